@@ -1,0 +1,1 @@
+"""What people and bots record: projects, subjects and their reviews."""

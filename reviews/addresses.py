@@ -1,0 +1,92 @@
+"""Web addresses: which are accepted, and when two are the same."""
+
+import ipaddress
+import re
+from contextlib import suppress
+from urllib.parse import SplitResult, quote, unquote, urlsplit
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
+_BARE_HOST = re.compile(r"([\w-]+(\.[\w-]+)+|localhost)(:\d+)?([/?#]|$)")
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
+_TRACKING = re.compile(r"(utm_\w+|gclid|fbclid)=")
+_SCP_STYLE = re.compile(r"[\w.-]+@([\w.-]+):(.+)")
+
+
+class BadAddress(ValueError):
+    pass
+
+
+def check_url(url: str) -> SplitResult:
+    """The parts of an http(s) address that is safe to show as a link."""
+    if not url.lower().startswith(("http://", "https://")):
+        raise BadAddress("Give a full address that starts with http:// or https://.")
+    if any(character.isspace() or not character.isprintable() or character == "\\" for character in url):
+        raise BadAddress("An address has no spaces, backslashes or control characters. Write a space as %20.")
+    try:
+        parts = urlsplit(url)
+        _authority(parts)
+    except ValueError:
+        raise BadAddress("The host or port cannot be read. Write it like https://example.com/page.") from None
+    if "@" in parts.netloc:
+        raise BadAddress("Take the user name and password out of the address.")
+    return parts
+
+
+def complete_url(typed: str) -> str:
+    """An address as a person types it, where `example.com/page` means https."""
+    url = f"https://{typed}" if _BARE_HOST.match(typed) else typed
+    check_url(url)
+    return url
+
+
+def repository_page(typed: str) -> str:
+    """A repository's web address, given that or the address it is cloned from."""
+    if clone := _SCP_STYLE.fullmatch(typed):
+        typed = f"https://{clone[1]}/{clone[2]}"
+    parts = check_url(complete_url(typed))
+    return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix('.git')}"
+
+
+def normalise(url: str) -> str:
+    """One spelling for all the addresses of a page.
+
+    The scheme, default port, case of the host, trailing slash, tracking parameters and order of the query
+    make no difference. Nor does a fragment, unless a single-page application routes by it.
+    """
+    parts = check_url(url)
+    path = _same_escapes(parts.path).rstrip("/")
+    pairs = (_same_escapes(pair) for pair in parts.query.split("&") if pair and not _TRACKING.match(pair))
+    query = "&".join(sorted(pairs))
+    route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
+    return _authority(parts) + path + (query and f"?{query}") + (route and f"#{route}")
+
+
+def title_for(url: str) -> str:
+    """A name for a page that was given none: its path, or its host for a home page."""
+    parts = check_url(url)
+    rest = parts.path.rstrip("/") + (parts.query and f"?{parts.query}")
+    if parts.fragment.startswith(("/", "!")):
+        rest += f"#{parts.fragment}"
+    readable = unquote(rest)
+    return (readable if readable.isprintable() else rest) or parts.netloc
+
+
+def _authority(parts: SplitResult) -> str:
+    host = (parts.hostname or "").rstrip(".")
+    port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
+    with suppress(ValueError):
+        return f"[{ipaddress.IPv6Address(host)}]{port}"
+    host = host.encode("idna").decode()
+    if not _HOST.fullmatch(host):
+        raise ValueError(host)
+    return host + port
+
+
+def _same_escapes(text: str) -> str:
+    def respell(escape: re.Match[str]) -> str:
+        character = unquote(escape[0])
+        return character if _UNRESERVED.fullmatch(character) else escape[0].upper()
+
+    return _ESCAPE.sub(respell, quote(text, safe="%/:@!$&'()*+,;=?"))

@@ -1,0 +1,101 @@
+"""Pieces of evidence: what kind a location is, and where a file's lines can be seen."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from urllib.parse import quote, urlsplit
+
+from reviews import limits
+from reviews.addresses import check_url
+
+# static/js/sheet.js picks the kind as a reviewer types, by these same two patterns.
+URL_PATTERN = r"^[a-zA-Z][a-zA-Z0-9+.-]*://"
+FILE_PATTERN = r"^[^\s:#]+(:L?\d+|#L\d+)[\d\s,:LC–-]*$"
+
+_LINES = re.compile(r"(:L?|#L)(?P<first>\d+)(C\d+)?(\s?[-–]\s?L?(?P<last>\d+)(C\d+)?)?([:,][\d\s,–-]*)?$")
+_LAST_LINE = 10_000_000
+
+
+class Kind(StrEnum):
+    FILE = "file"
+    URL = "url"
+    GREP = "grep"
+    GLOB = "glob"
+    COMMAND = "command"
+    OBSERVATION = "observation"
+
+
+class Forge(StrEnum):
+    GITHUB = "github"
+    GITLAB = "gitlab"
+
+
+class BadLocation(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class Citation:
+    kind: str
+    location: str
+    note: str = ""
+    commit: str = ""
+
+
+@dataclass(frozen=True)
+class FileSpan:
+    path: str
+    first_line: int | None = None
+    last_line: int | None = None
+
+
+def detect_kind(location: str) -> Kind:
+    if re.match(URL_PATTERN, location):
+        return Kind.URL
+    return Kind.FILE if re.match(FILE_PATTERN, location) else Kind.OBSERVATION
+
+
+def check_location(kind: str, location: str) -> None:
+    if kind == Kind.URL:
+        check_url(location)
+    elif kind == Kind.FILE:
+        parse_file(location)
+
+
+def parse_file(location: str) -> FileSpan:
+    """Read `path`, `path:12`, `path:12-30` or `path#L12-L30`. Of several ranges, the first is kept."""
+    lines = _LINES.search(location)
+    path = (location[: lines.start()] if lines else location).replace("\\", "/").removeprefix("./")
+    if not path or re.match(URL_PATTERN, path):
+        raise BadLocation(
+            "Give the file's path in the repository, like src/app.py:12-30, or change the kind."
+        )
+    if len(path) > limits.PATH:
+        raise BadLocation(f"A file's path has at most {limits.PATH} characters. Put the rest in the note.")
+    if not lines:
+        return FileSpan(path)
+    first, last = int(lines["first"]), int(lines["last"] or lines["first"])
+    if not 1 <= first <= last <= _LAST_LINE:
+        raise BadLocation(f"Lines run upwards from 1 to {_LAST_LINE:,}, like src/app.py:12-30.")
+    return FileSpan(path, first, last)
+
+
+def detect_forge(repository_url: str) -> Forge | None:
+    labels = re.split(r"[.-]", urlsplit(repository_url).hostname or "")
+    return next((forge for forge in Forge if forge in labels), None)
+
+
+def link_to_file(repository_url: str, forge: str, span: FileSpan, commit: str) -> str | None:
+    """None without a known forge, and for a path that is not inside the repository."""
+    on = forge or detect_forge(repository_url)
+    if not repository_url or not on or span.path.startswith(("/", "~")) or ".." in span.path.split("/"):
+        return None
+    blob, range_mark = ("blob", "-L") if on == Forge.GITHUB else ("-/blob", "-")
+    link = f"{repository_url}/{blob}/{commit or 'HEAD'}/{quote(span.path)}"
+    if span.first_line is None:
+        return link
+    # Both forges render markup files, without their lines, unless asked for the source.
+    if span.path.lower().endswith((".md", ".mdx", ".markdown", ".rst", ".adoc")):
+        link += "?plain=1"
+    link += f"#L{span.first_line}"
+    return link if span.last_line == span.first_line else f"{link}{range_mark}{span.last_line}"

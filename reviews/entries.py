@@ -1,0 +1,40 @@
+"""What a reviewer says about one dimension, before it is stored."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from reviews.citations import Citation, detect_kind
+
+
+@dataclass(frozen=True)
+class Entry:
+    dimension: str
+    level: int | None = None
+    not_applicable: str | None = None
+    """The reason. In a draft it is empty while N/A is chosen and the reason is not yet written."""
+    confidence: str | None = None
+    evidence: tuple[Citation, ...] = ()
+    base_version: int | None = None
+    """The subject's version when the reviewer started on this dimension."""
+    confirmed: bool = False
+    """In a draft: submit this even though nothing in it changed."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two entries that say the same, whenever they were made."""
+        evidence = [
+            (cited.kind or detect_kind(cited.location), cited.location, cited.note, cited.commit)
+            for cited in self.evidence
+        ]
+        said = json.dumps([self.level, self.not_applicable, self.confidence, evidence])
+        return hashlib.sha256(said.encode()).hexdigest()[:16]
+
+    def as_json(self) -> dict[str, Any]:
+        return {**asdict(self), "evidence": [asdict(cited) for cited in self.evidence]}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return cls(**{**data, "evidence": tuple(Citation(**cited) for cited in data.get("evidence", ()))})

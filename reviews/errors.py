@@ -1,0 +1,94 @@
+"""The ways in which Anchorline says no. The web turns them into problems, and the command into exit codes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class FieldError:
+    pointer: str
+    """A JSON Pointer into the request, such as `/scores/0/level`."""
+    detail: str
+
+
+class Refusal(Exception):
+    code = "refused"
+    suggestion = ""
+
+    def __init__(
+        self,
+        detail: str,
+        *,
+        code: str | None = None,
+        suggestion: str | None = None,
+        errors: Iterable[FieldError] = (),
+        **extra: Any,
+    ) -> None:
+        super().__init__(detail)
+        self.detail = detail
+        self.code = code or self.code
+        self.suggestion = suggestion or self.suggestion
+        self.errors = list(errors)
+        self.extra = extra
+
+
+class Unreadable(Refusal):
+    code = "unreadable"
+    suggestion = "Send one JSON object in UTF-8, with Content-Type: application/json."
+
+
+class SignInNeeded(Refusal):
+    code = "sign_in_needed"
+    suggestion = "Sign in, or send Authorization: Bearer TOKEN."
+
+
+class NotPermitted(Refusal):
+    code = "not_permitted"
+    suggestion = "Ask a manager of the project for a stronger role."
+
+
+class NotFound(Refusal):
+    code = "not_found"
+    suggestion = (
+        "Check the address. If it is in a private project, ask one of its managers for an invitation."
+    )
+
+
+class Conflict(Refusal):
+    code = "conflict"
+    suggestion = "Read the current state, then try again."
+
+
+class TooLarge(Refusal):
+    code = "too_large"
+    suggestion = "Split the request into smaller ones."
+
+
+class Invalid(Refusal):
+    code = "invalid"
+    suggestion = "Correct the fields that are named, and send it again."
+
+    def __init__(self, *errors: FieldError) -> None:
+        first, *others = errors
+        detail = f"{first.pointer.lstrip('/') or 'The request'}: {first.detail}"
+        super().__init__(f"{detail} ({len(others)} more to fix.)" if others else detail, errors=errors)
+
+
+class TooMany(Refusal):
+    code = "rate_limited"
+    suggestion = "Wait, then try again."
+
+    def __init__(self, detail: str, *, retry_after: int) -> None:
+        super().__init__(detail)
+        self.retry_after = retry_after
+
+
+def taken(pointer: str, detail: str) -> Conflict:
+    """The conflict of a field whose value must be unique."""
+    return Conflict(
+        detail,
+        code="already_exists",
+        suggestion="Use the one that exists, or choose another value.",
+        errors=[FieldError(pointer, detail)],
+    )

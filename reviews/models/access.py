@@ -1,0 +1,111 @@
+"""Who may do what, and the secrets that prove it."""
+
+import hashlib
+import secrets
+from datetime import datetime
+from typing import ClassVar, Self
+
+from django.db import models
+from django.db.models import Q
+
+from reviews import limits
+from reviews.models.accounts import Account
+from reviews.models.base import Record
+from reviews.models.projects import Project
+
+
+class Scope(models.TextChoices):
+    READ = "read"
+    REVIEW = "review"
+    DELTA = "delta"
+    REPORT = "report"
+    MANAGE = "manage"
+
+
+class Role(models.TextChoices):
+    """Weakest first."""
+
+    VIEWER = "viewer"
+    REVIEWER = "reviewer"
+    MANAGER = "manager"
+
+    @classmethod
+    def needed_for(cls, scope: str) -> "Role":
+        return {Scope.READ: cls.VIEWER, Scope.MANAGE: cls.MANAGER}.get(Scope(scope), cls.REVIEWER)
+
+    @property
+    def strength(self) -> int:
+        return list(Role).index(self)
+
+    def grants(self, scope: str) -> bool:
+        return self.strength >= Role.needed_for(scope).strength
+
+
+class Membership(Record):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="memberships", db_index=False)
+    account = models.ForeignKey(Account, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=16, choices=Role)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "account"], name="one_role_per_project"),
+            models.CheckConstraint(condition=Q(role__in=Role.values), name="role_is_known"),
+        ]
+
+
+class Credential(Record):
+    """A random secret, of which only the hash is stored."""
+
+    PREFIX: ClassVar[str] = ""
+
+    digest = models.CharField(max_length=64, unique=True)
+    created_by = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
+    expires_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+    """When it was revoked or, for a one-time link, used."""
+
+    secret: str | None = None
+    """Known only to the request that made it."""
+
+    class Meta:
+        abstract = True
+
+    def issue(self) -> Self:
+        self.secret = self.PREFIX + secrets.token_urlsafe(32)
+        self.digest = self.digest_of(self.secret)
+        self.save()
+        return self
+
+    @staticmethod
+    def digest_of(secret: str) -> str:
+        # 256 random bits cannot be guessed, so a slow hash would add nothing.
+        return hashlib.sha256(secret.encode()).hexdigest()
+
+    @staticmethod
+    def live_at(now: datetime) -> Q:
+        return Q(ended_at=None, expires_at__gt=now)
+
+
+class Token(Credential):
+    PREFIX = "anl_"
+
+    account = models.ForeignKey(Account, models.PROTECT, related_name="tokens")
+    name = models.CharField(max_length=limits.TITLE)
+    scopes = models.JSONField()
+    project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="+")
+    """Without one, the token reaches each project that its owner does."""
+
+    def grants(self, scope: str) -> bool:
+        return scope == Scope.READ or scope in self.scopes or Scope.MANAGE in self.scopes
+
+
+class Invitation(Credential):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="invitations")
+    role = models.CharField(max_length=16, choices=Role)
+    label = models.CharField(max_length=limits.TITLE, blank=True)
+
+
+class SignInLink(Credential):
+    """Signs a person in once. One who has a password must choose a new one on the way."""
+
+    account = models.ForeignKey(Account, models.PROTECT, related_name="sign_in_links")

@@ -1,0 +1,50 @@
+"""What is kept about writes: their log, their answers and their rate."""
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+from django.utils import timezone
+
+from reviews import limits
+from reviews.models.accounts import Account
+from reviews.models.projects import Project
+from scoring.models import AppendOnly
+
+
+class Event(AppendOnly):
+    """Who changed what, from what to what. It never holds evidence or a secret."""
+
+    type = models.CharField(max_length=64)
+    ref = models.CharField(max_length=100)
+    project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="+", db_index=False)
+    actor = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
+    """Null for the operator, at the command line."""
+    before = models.JSONField(null=True, encoder=DjangoJSONEncoder)
+    after = models.JSONField(null=True, encoder=DjangoJSONEncoder)
+    trace_id = models.CharField(max_length=32)
+    occurred_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "id"], name="events_in_order")]
+
+
+class StoredAnswer(models.Model):
+    """The first answer to an `Idempotency-Key`."""
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=limits.IDEMPOTENCY_KEY)
+    request_digest = models.CharField(max_length=64)
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
+    # Text, since PostgreSQL's JSON type would reorder the keys of a repeated answer.
+    document = models.TextField(blank=True)
+    expires_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["account", "key"], name="one_answer_per_key")]
+
+
+class RateCounter(models.Model):
+    """How often something has happened in a window of time."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    expires_at = models.DateTimeField(db_index=True)

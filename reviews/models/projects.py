@@ -1,0 +1,34 @@
+from django.db import models
+
+from reviews import limits
+from reviews.citations import Forge
+from reviews.models.base import Record
+from scoring.models import RubricVersion, load_rubric
+from scoring.rubric import Rubric
+
+
+class Project(Record):
+    slug = models.SlugField(max_length=limits.SLUG, unique=True)
+    name = models.CharField(max_length=limits.TITLE)
+    repository_url = models.CharField(max_length=limits.URL, blank=True)
+    # Only for a self-hosted forge whose host name does not tell.
+    forge = models.CharField(
+        max_length=16, blank=True, choices=[(forge.value, forge.value) for forge in Forge]
+    )
+    public = models.BooleanField(default=False)
+    invented = models.BooleanField(default=False)
+
+
+class Adoption(models.Model):
+    """The version of a rubric under which a project scores."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="adoptions", db_index=False)
+    rubric_key = models.SlugField(max_length=limits.SLUG, db_index=False)
+    rubric_version = models.ForeignKey(RubricVersion, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "rubric_key"], name="one_version_adopted")]
+
+    @property
+    def rubric(self) -> Rubric:
+        return load_rubric(self.rubric_version_id)

@@ -1,0 +1,193 @@
+"""The history of scores, and the pointers to those that stand."""
+
+from typing import Any
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from reviews import limits
+from reviews.citations import Citation, FileSpan, Kind, link_to_file
+from reviews.entries import Entry
+from reviews.models.accounts import Account
+from reviews.models.base import make_ref
+from reviews.models.projects import Project
+from reviews.models.subjects import Subject
+from scoring.engine import Result, Unscorable, calculate
+from scoring.models import AppendOnly, RubricVersion, load_rubric
+from scoring.rubric import Rubric
+
+
+class Review(AppendOnly):
+    class Cause(models.TextChoices):
+        REVIEW = "review"
+        DELTA = "delta"
+        RULING = "ruling"
+        IMPORT = "import"
+
+    subject = models.ForeignKey(Subject, models.PROTECT, related_name="reviews", db_index=False)
+    author = models.ForeignKey(Account, models.PROTECT, related_name="reviews")
+    rubric_version = models.ForeignKey(RubricVersion, models.PROTECT, related_name="+", db_index=False)
+    cause = models.CharField(max_length=16, choices=Cause, default=Cause.REVIEW)
+    version = models.PositiveIntegerField(null=True)
+    """The version of the subject that this review made. Null for one that is not official."""
+    summary = models.TextField(blank=True)
+    # All of the subject's levels, so that showing a review needs no walk through those before it.
+    levels_before = models.JSONField()
+    levels_after = models.JSONField()
+    observed_at = models.DateTimeField()
+    recorded_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["subject", "version"], name="one_review_per_version")]
+
+    @property
+    def ref(self) -> str:
+        return make_ref("review", self.pk)
+
+    @property
+    def rubric(self) -> Rubric:
+        return load_rubric(self.rubric_version_id)
+
+    @property
+    def result(self) -> Result:
+        return calculate(self.rubric, self.levels_after)
+
+
+class Score(AppendOnly):
+    """One dimension of a review, which gives it its author and rubric version."""
+
+    class Confidence(models.TextChoices):
+        HIGH = "high", "High: over 80% examined"
+        MEDIUM = "medium", "Medium: the key files"
+        LOW = "low", "Low: under 30% examined"
+
+    review = models.ForeignKey(Review, models.PROTECT, related_name="scores", db_index=False)
+    dimension = models.SlugField(max_length=limits.SLUG, db_index=False)
+    level = models.PositiveSmallIntegerField(null=True)
+    not_applicable = models.TextField(blank=True)
+    confidence = models.CharField(max_length=8, choices=Confidence, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["review", "dimension"], name="one_score_per_dimension"),
+            models.CheckConstraint(
+                condition=Q(level__isnull=False, not_applicable="") | (Q(level=None) & ~Q(not_applicable="")),
+                name="level_or_reason_for_none",
+            ),
+        ]
+
+    @property
+    def entry(self) -> Entry:
+        """This score as the start of another. Blanked evidence does not carry over."""
+        return Entry(
+            self.dimension,
+            self.level,
+            self.not_applicable or None,
+            self.confidence or None,
+            tuple(evidence.citation for evidence in self.evidence.all() if evidence.redaction_id is None),
+        )
+
+
+class Redaction(AppendOnly):
+    """A manager's act of blanking evidence: the one exception to history being left as it is."""
+
+    MARK = "[blanked]"
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+")
+    manager = models.ForeignKey(Account, models.PROTECT, related_name="+")
+    reason = models.CharField(max_length=limits.TITLE, blank=True)
+    fingerprints = models.JSONField()
+    """Of the blanked evidence, so that an open tab or a bot's next run cannot store it again."""
+    created_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def ref(self) -> str:
+        return make_ref("redaction", self.pk)
+
+    @staticmethod
+    def fingerprint(location: Any, note: Any) -> str:
+        # Keyed, so that a copy of the database is no way to test guesses at the secret.
+        return salted_hmac("redaction", f"{location}\0{note}", algorithm="sha256").hexdigest()
+
+
+class Evidence(AppendOnly):
+    score = models.ForeignKey(Score, models.PROTECT, related_name="evidence")
+    # Repeated from the subject, so that a project's evidence can be searched through one index.
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
+    kind = models.CharField(max_length=16, choices=[(kind.value, kind.value) for kind in Kind])
+    location = models.TextField()
+    note = models.TextField(blank=True)
+    path = models.CharField(max_length=limits.PATH, blank=True)
+    first_line = models.PositiveIntegerField(null=True)
+    last_line = models.PositiveIntegerField(null=True)
+    commit = models.CharField(max_length=64, blank=True)
+    redaction = models.ForeignKey(Redaction, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(condition=~Q(location=""), name="evidence_has_a_location"),
+            models.CheckConstraint(condition=Q(first_line__lte=F("last_line")), name="lines_run_upwards"),
+        ]
+        indexes = [
+            models.Index(fields=["project", "id"], name="evidence_in_order"),
+            models.Index(fields=["project", "path"], condition=~Q(path=""), name="evidence_by_path"),
+        ]
+
+    @property
+    def citation(self) -> Citation:
+        return Citation(self.kind, self.location, self.note, self.commit)
+
+    def link_in(self, project: Project) -> str | None:
+        if self.path:
+            span = FileSpan(self.path, self.first_line, self.last_line)
+            return link_to_file(project.repository_url, project.forge, span, self.commit)
+        return self.location if self.kind == Kind.URL and self.redaction_id is None else None
+
+
+class CurrentScore(models.Model):
+    """The official score of one dimension. Nothing else says what is current."""
+
+    subject = models.ForeignKey(Subject, models.PROTECT, related_name="current_scores", db_index=False)
+    dimension = models.SlugField(max_length=limits.SLUG, db_index=False)
+    score = models.ForeignKey(Score, models.PROTECT, related_name="+")
+    level = models.PositiveSmallIntegerField(null=True)
+    changed_at_version = models.PositiveIntegerField()
+    """Confirming a score as it stands leaves this alone, so a confirmation conflicts with nobody."""
+    another_look = models.CharField(max_length=limits.TITLE, blank=True)
+    """Why the score should be checked again, if it should."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["subject", "dimension"], name="one_current_score")]
+
+
+class Draft(models.Model):
+    """The dimensions that a reviewer has touched and not yet submitted. Nobody else sees it."""
+
+    subject = models.ForeignKey(Subject, models.PROTECT, related_name="drafts")
+    author = models.ForeignKey(Account, models.PROTECT, related_name="drafts", db_index=False)
+    scores = models.JSONField(default=list)
+    summary = models.TextField(blank=True)
+    saved_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["author", "subject"], name="one_draft_per_reviewer")]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [Entry.from_json(score) for score in self.scores]
+
+    @property
+    def result(self) -> Result | None:
+        """What the subject would come to, if this were submitted. None if all of it would be N/A."""
+        chosen = (
+            entry for entry in self.entries if entry.level is not None or entry.not_applicable is not None
+        )
+        levels = {**self.subject.levels, **{entry.dimension: entry.level for entry in chosen}}
+        try:
+            return calculate(self.subject.rubric, levels)
+        except Unscorable:
+            return None

@@ -1,0 +1,73 @@
+import hashlib
+from typing import TYPE_CHECKING
+
+from django.db import models
+from django.db.models import F, Q
+
+from reviews import addresses, limits
+from reviews.models.base import Record
+from reviews.models.projects import Adoption, Project
+from scoring.engine import Result, calculate
+from scoring.rubric import Levels, Rubric
+
+if TYPE_CHECKING:
+    from reviews.models.reviews import CurrentScore
+
+STANDING_IS_DUE = Q(computed_revision__lt=F("revision"))
+
+
+class Subject(Record):
+    """What gets scored: a page, a project or a task."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="subjects", db_index=False)
+    adoption = models.ForeignKey(Adoption, models.PROTECT, related_name="subjects")
+    slug = models.SlugField(max_length=limits.SLUG, db_index=False)
+    title = models.CharField(max_length=limits.TITLE)
+    url = models.CharField(max_length=limits.URL, blank=True)
+    address_key = models.CharField(max_length=64, blank=True)
+    paths = models.JSONField(default=list)
+    archived_at = models.DateTimeField(null=True)
+
+    # Rises only with the official scores.
+    version = models.PositiveIntegerField(default=0)
+    reviewed_at = models.DateTimeField(null=True)
+    # Rises with anything that the standing shows. The gap between the two is work that Celery owes.
+    revision = models.PositiveBigIntegerField(default=1)
+    computed_revision = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "slug"], name="one_subject_per_slug"),
+            models.UniqueConstraint(
+                fields=["adoption", "address_key"],
+                condition=~Q(address_key=""),
+                name="one_subject_per_address",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["project", "id"], name="subjects_in_order"),
+            models.Index(fields=["id"], condition=STANDING_IS_DUE, name="subjects_to_recompute"),
+        ]
+
+    @staticmethod
+    def key_for(url: str) -> str:
+        # Hashed, since an address can be longer than PostgreSQL lets an index entry be.
+        return hashlib.sha256(addresses.normalise(url).encode()).hexdigest() if url else ""
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.adoption.rubric
+
+    @property
+    def current(self) -> dict[str, "CurrentScore"]:
+        """The official scores by dimension, in the rubric's order."""
+        found = {current.dimension: current for current in self.current_scores.all()}
+        return {key: found[key] for key in self.rubric.by_key if key in found}
+
+    @property
+    def levels(self) -> Levels:
+        return {key: current.level for key, current in self.current.items()}
+
+    @property
+    def result(self) -> Result:
+        return calculate(self.rubric, self.levels)

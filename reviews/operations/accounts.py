@@ -1,0 +1,148 @@
+"""Accounts, their passwords, and the links that sign a person in once."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.contrib.auth import authenticate, password_validation
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from reviews import limits
+from reviews.errors import Conflict, FieldError, Invalid, taken
+from reviews.models import Account, Project, SignInLink
+from reviews.operations import rates
+from reviews.operations.credentials import end, end_all
+from reviews.operations.events import change, lock, log
+from reviews.operations.naming import first_free
+from reviews.queries.accounts import dead_link, site_admins
+from reviews.queries.viewer import Viewer
+
+
+def create_account(
+    *,
+    viewer: Viewer,
+    username: str,
+    name: str = "",
+    password: str | None = None,
+    bot_of: Project | None = None,
+) -> Account:
+    """The caller has established the right to: by an invitation, as a manager, or as the operator."""
+    if password is not None:
+        _check_strength("/password", password, Account(username=username, name=name))
+    account, created = Account.objects.get_or_create(
+        username=username, defaults={"name": name, "bot_of": bot_of, "password": make_password(password)}
+    )
+    if not created:
+        raise taken("/username", f"“{username}” is taken. Choose another, or sign in if it is yours.")
+    log(viewer, "account.created", account.ref, bot_of, after={"username": username})
+    return account
+
+
+@transaction.atomic
+def rename_self(*, viewer: Viewer, **changes: Any) -> Account:
+    viewer.require_person()
+    change(viewer, "account.edited", viewer.signed_in, None, changes)
+    return viewer.signed_in
+
+
+@transaction.atomic
+def set_admin(*, viewer: Viewer, account: Account, is_admin: bool) -> Account:
+    viewer.require_admin()
+    # Locked, so that two admins cannot each demote the other and leave none.
+    admins = list(site_admins(viewer).select_for_update(no_key=True))
+    if not is_admin and admins == [account]:
+        raise Conflict(
+            f"{account.display_name} is the only site admin.",
+            code="last_admin",
+            suggestion="Make someone else an admin first.",
+        )
+    if change(viewer, "account.edited", account, None, {"is_admin": is_admin}) and not is_admin:
+        end_all(viewer, "sign_in_link.revoked", SignInLink.objects.filter(created_by=account), None)
+    return account
+
+
+def check_password(*, username: str, password: str, address: str, pointer: str) -> Account:
+    """Call this outside any transaction: a failure has to stay counted."""
+    window = limits.FAILED_SIGN_IN_WINDOW
+    allowances = (
+        rates.Allowance(f"sign-in from {address}", limits.FAILED_SIGN_INS_PER_ADDRESS, window),
+        _sign_ins_as(username),
+    )
+    # Counted before the check and refunded after it, so that parallel guesses cannot outrun the count.
+    rates.spend(*allowances, what="failed sign-ins", now=timezone.now())
+    account = authenticate(username=username, password=password)
+    if account is None:
+        raise Invalid(FieldError(pointer, "The user name or the password is wrong."))
+    rates.refund(*allowances)
+    return account
+
+
+@transaction.atomic
+def change_password(*, viewer: Viewer, new_password: str) -> Account:
+    """The caller has checked the current password, if there is one."""
+    viewer.require_session()
+    _set_password(viewer, viewer.signed_in, new_password)
+    return viewer.signed_in
+
+
+@transaction.atomic
+def issue_sign_in_link(*, viewer: Viewer, account: Account) -> SignInLink:
+    viewer.require_admin()
+    viewer.require_session()
+    end_all(viewer, "sign_in_link.revoked", account.sign_in_links.all(), None)
+    expires_at = timezone.now() + limits.SIGN_IN_LINK_LIFETIME
+    link = SignInLink(account=account, created_by=viewer.account, expires_at=expires_at).issue()
+    log(viewer, "sign_in_link.created", link.ref, None, after={"account": account.username})
+    return link
+
+
+@transaction.atomic
+def use_sign_in_link(*, viewer: Viewer, link: SignInLink, new_password: str = "") -> Account:
+    account = link.account
+    holder = replace(viewer, account=account, token=None)
+    if not end(holder, "sign_in_link.used", link, None):
+        raise dead_link("Ask a site admin for a new link.")
+    if new_password:
+        _set_password(holder, account, new_password)
+    elif account.has_usable_password():
+        raise Invalid(FieldError("/new_password", "Choose a new password."))
+    return account
+
+
+@transaction.atomic
+def welcome_first_admin(*, viewer: Viewer) -> SignInLink | None:
+    """A link for the first admin, who is made if need be, for as long as no admin has a password."""
+    admins = list(site_admins(viewer))
+    if any(admin.has_usable_password() for admin in admins):
+        return None
+    if not admins:
+        username = first_free("admin", set(Account.objects.values_list("username", flat=True)))
+        admins = [
+            set_admin(viewer=viewer, account=create_account(viewer=viewer, username=username), is_admin=True)
+        ]
+    return issue_sign_in_link(viewer=viewer, account=admins[0])
+
+
+def _set_password(viewer: Viewer, account: Account, password: str) -> None:
+    _check_strength("/new_password", password, account)
+    lock(account)
+    account.set_password(password)
+    account.save(update_fields=["password"])
+    end_all(viewer, "sign_in_link.revoked", account.sign_in_links.all(), None)
+    rates.clear(_sign_ins_as(account.username))
+    log(viewer, "account.password_changed", account.ref, None)
+
+
+def _check_strength(pointer: str, password: str, account: Account) -> None:
+    try:
+        password_validation.validate_password(password, account)
+    except ValidationError as error:
+        raise Invalid(FieldError(pointer, " ".join(error.messages))) from None
+
+
+def _sign_ins_as(username: str) -> rates.Allowance:
+    return rates.Allowance(
+        f"sign-in as {username}", limits.FAILED_SIGN_INS_PER_ACCOUNT, limits.FAILED_SIGN_IN_WINDOW
+    )

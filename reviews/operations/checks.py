@@ -1,0 +1,121 @@
+"""What a list of scores must satisfy. A review, a dry run, a draft and the calculator all ask here."""
+
+from collections.abc import Container, Iterator, Sequence
+
+from reviews.entries import Entry
+from reviews.errors import Conflict, FieldError, Invalid
+from reviews.models import CurrentScore, Redaction, Subject
+from scoring.engine import Result, Unscorable, calculate, check_level, find_dimension
+from scoring.rubric import Levels, Rubric
+
+
+def check_entries(
+    rubric: Rubric,
+    entries: Sequence[Entry],
+    *,
+    finished: bool = True,
+    supported: bool = True,
+    blanked: Container[str] = (),
+) -> None:
+    """Refuse with every fault at once.
+
+    Entries need a level or N/A only if `finished`, and evidence or a reason for it only if also `supported`.
+    """
+    errors: list[FieldError] = []
+    seen: set[str] = set()
+    for index, entry in enumerate(entries):
+        faults = list(_rubric_faults(rubric, entry, repeated=entry.dimension in seen))
+        if finished:
+            faults += _gaps(entry, supported)
+        faults += _blanked_evidence(entry, blanked)
+        errors += (FieldError(f"/scores/{index}/{field}", detail) for field, detail in faults)
+        seen.add(entry.dimension)
+    if errors:
+        raise Invalid(*errors)
+
+
+def result_with(rubric: Rubric, levels: Levels, entries: Sequence[Entry]) -> Result:
+    try:
+        return calculate(rubric, {**levels, **{entry.dimension: entry.level for entry in entries}})
+    except Unscorable as error:
+        raise Invalid(FieldError("/scores", str(error))) from None
+
+
+def check_unchanged(subject: Subject, current: dict[str, CurrentScore], entries: Sequence[Entry]) -> None:
+    """Refuse entries whose dimension someone else has changed since their base version."""
+    errors, conflicts = [], []
+    for index, entry in enumerate(entries):
+        if entry.base_version is None:
+            continue
+        if entry.base_version > subject.version:
+            detail = f"{subject.title} is only at version {subject.version}. Send the version that you read."
+            raise Invalid(FieldError("/base_version", detail))
+        theirs = current.get(entry.dimension)
+        if theirs is not None and theirs.changed_at_version > entry.base_version:
+            author, title = theirs.score.review.author, subject.rubric.by_key[entry.dimension].title
+            detail = (
+                f"{author.display_name} gave {subject.title} {_spell(theirs.level)} for "
+                f"{title} after you started; yours is {_spell(entry.level)}."
+            )
+            errors.append(FieldError(f"/scores/{index}", detail))
+            conflicts.append(
+                {
+                    "subject": subject.slug,
+                    "dimension": entry.dimension,
+                    "yours": entry.level,
+                    "theirs": theirs.level,
+                    "author": author.username,
+                    "version": subject.version,
+                }
+            )
+    if errors:
+        raise Conflict(
+            " ".join(error.detail for error in errors),
+            code="score_changed",
+            suggestion=f"To replace their score, send yours again with base_version {subject.version}.",
+            errors=errors,
+            conflicts=conflicts,
+        )
+
+
+def check_active(subject: Subject) -> None:
+    if subject.archived_at:
+        raise Conflict(
+            f"{subject.title} is archived.", code="archived", suggestion="Have a manager restore it."
+        )
+
+
+def _rubric_faults(rubric: Rubric, entry: Entry, *, repeated: bool) -> Iterator[tuple[str, str]]:
+    try:
+        dimension = find_dimension(rubric, entry.dimension)
+    except Unscorable as error:
+        yield "dimension", str(error)
+        return
+    if repeated:
+        yield "dimension", f"{dimension.title} is scored twice. Keep one."
+    if entry.level is not None and entry.not_applicable is not None:
+        yield "not_applicable", "Give a level or a reason why the dimension does not apply, but not both."
+    elif entry.level is not None or entry.not_applicable is not None:
+        try:
+            check_level(rubric, dimension, entry.level)
+        except Unscorable as error:
+            yield "not_applicable" if entry.level is None else "level", str(error)
+
+
+def _gaps(entry: Entry, supported: bool) -> Iterator[tuple[str, str]]:
+    if entry.level is None and entry.not_applicable is None:
+        yield "level", "Choose a level."
+    if supported and entry.level is None and entry.not_applicable == "":
+        yield "not_applicable", "Say why this does not apply. If it is only not built yet, score it 0."
+    if supported and entry.level is not None and not entry.evidence:
+        yield "evidence", "Cite at least one piece of evidence. For something absent, say where you looked."
+
+
+def _blanked_evidence(entry: Entry, blanked: Container[str]) -> Iterator[tuple[str, str]]:
+    for index, cited in enumerate(entry.evidence):
+        if blanked and Redaction.fingerprint(cited.location, cited.note) in blanked:
+            yield f"evidence/{index}/location", "A manager blanked this evidence. Cite it without the secret."
+
+
+def _spell(level: int | None) -> str:
+    return "N/A" if level is None else str(level)

@@ -1,0 +1,99 @@
+"""Filling the project `demo`, through the same writes as real data."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import transaction
+
+from reviews import invention
+from reviews.errors import Conflict
+from reviews.models import Account, Project, Role, Subject
+from reviews.operations.accounts import create_account
+from reviews.operations.events import lock
+from reviews.operations.members import admit
+from reviews.operations.projects import create_project
+from reviews.operations.reviews import Submission, append_reviews
+from reviews.operations.standings import BATCH, recompute_all_due
+from reviews.operations.subjects import NewSubject, add_subjects, set_archived
+from reviews.queries.subjects import subjects_of, with_scores
+from reviews.queries.viewer import Viewer
+
+SLUG = "demo"
+
+
+@dataclass(frozen=True)
+class Filled:
+    project: Project
+    added: int
+    archived: int
+
+
+@transaction.atomic
+def fill_demo(*, viewer: Viewer, count: int, now: datetime) -> Filled:
+    """Leave exactly `count` invented subjects in the backlog.
+
+    People may have scored them, so a surplus is archived, not deleted. Subjects of their own are left alone.
+    """
+    viewer.require_admin()
+    project = _demo_project(viewer)
+    lock(project)
+    reviewers = [_invented_reviewer(viewer, project, letter) for letter in invention.REVIEWERS]
+    wanted = {each.slug: each for each in map(invention.invent_subject, range(count))}
+
+    archived = 0
+    for subject in subjects_of(viewer, project).prefetch_related(None):
+        surplus = wanted.pop(subject.slug, None) is None
+        if invention.is_invented(subject.slug, subject.url) and surplus != bool(subject.archived_at):
+            set_archived(viewer=viewer, subject=subject, archived=surplus)
+            archived += surplus
+
+    missing = list(wanted.values())
+    for start in range(0, len(missing), BATCH):
+        _add(viewer, project, missing[start : start + BATCH], reviewers, now)
+    # Now, so that the backlog is whole when the command ends, with a worker or without.
+    recompute_all_due()
+    return Filled(project, len(missing), archived)
+
+
+def _demo_project(viewer: Viewer) -> Project:
+    project = Project.objects.filter(slug=SLUG).first()
+    if project is None:
+        return create_project(viewer=viewer, slug=SLUG, name="Demo (invented data)", invented=True)
+    if not project.invented:
+        raise Conflict(
+            "The project “demo” was made by a person, and invented data would mix with theirs.",
+            suggestion="Point ANCHORLINE_DATA_DIR at another folder to try the demo.",
+        )
+    return project
+
+
+def _invented_reviewer(viewer: Viewer, project: Project, letter: str) -> Account:
+    username = f"{SLUG}/invented-{letter.lower()}"
+    if bot := project.bots.filter(username=username).first():
+        return bot
+    bot = create_account(viewer=viewer, username=username, name=f"Invented reviewer {letter}", bot_of=project)
+    admit(viewer=viewer, project=project, account=bot, role=Role.REVIEWER)
+    return bot
+
+
+def _add(
+    viewer: Viewer,
+    project: Project,
+    batch: list[invention.InventedSubject],
+    reviewers: list[Account],
+    now: datetime,
+) -> None:
+    created: list[Subject] = []
+    for rubric in dict.fromkeys(each.rubric for each in batch):
+        new = [
+            NewSubject(each.title, each.url, each.slug, each.paths) for each in batch if each.rubric == rubric
+        ]
+        created += add_subjects(viewer=viewer, project=project, rubric=rubric, subjects=new).created
+    invented = {each.slug: each for each in batch}
+    subjects = with_scores(subjects_of(viewer, project)).filter(pk__in=[subject.pk for subject in created])
+    submissions = [
+        Submission(subject, reviewers[review.reviewer], review.entries, now - review.age, review.summary)
+        for subject in subjects.order_by("id")
+        for review in invention.invent_history(invented[subject.slug], subject.rubric)
+    ]
+    append_reviews(viewer=viewer, submissions=submissions)

@@ -1,0 +1,83 @@
+"""Drafts are one reviewer's scratch space, so they append no events."""
+
+from collections.abc import Container, Sequence
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews.citations import Citation
+from reviews.entries import Entry
+from reviews.errors import FieldError, Invalid
+from reviews.models import Draft, Redaction, Scope, Subject
+from reviews.operations.checks import check_active, check_entries
+from reviews.queries.reviews import blanked_fingerprints
+from reviews.queries.subjects import scored_like, with_scores
+from reviews.queries.viewer import Viewer
+
+
+@transaction.atomic
+def save_draft(
+    *, viewer: Viewer, subject: Subject, scores: Sequence[Entry] = (), summary: str = "", start_from: str = ""
+) -> Draft:
+    """Replace the viewer's draft; an empty one is discarded.
+
+    `start_from` names another subject, whose scores fill the dimensions that `scores` leaves out.
+    """
+    viewer.require(Scope.REVIEW, subject.project)
+    check_active(subject)
+    check_entries(subject.rubric, scores, finished=False)
+    entries = list(scores)
+    if start_from:
+        typed = {entry.dimension for entry in entries}
+        entries += (each for each in _copied(viewer, subject, start_from) if each.dimension not in typed)
+    blanked = blanked_fingerprints(viewer, subject.project)
+    stored = [_fit_to_store(subject, entry, blanked).as_json() for entry in entries]
+    return _store(Draft(subject=subject, author=viewer.signed_in, scores=stored, summary=summary))
+
+
+def drop_submitted(*, viewer: Viewer, subject: Subject, dimensions: Container[str]) -> None:
+    """Take out of the viewer's draft what a review has just settled, and keep the rest."""
+    if draft := subject.drafts.filter(author=viewer.signed_in).first():
+        rest = [score for score in draft.scores if score["dimension"] not in dimensions]
+        _store(
+            Draft(
+                subject=subject, author=viewer.signed_in, scores=rest, summary=draft.summary if rest else ""
+            )
+        )
+
+
+def _store(draft: Draft) -> Draft:
+    if not draft.scores and not draft.summary:
+        Draft.objects.filter(subject=draft.subject, author=draft.author).delete()
+        return draft
+    draft.saved_at = timezone.now()
+    Draft.objects.bulk_create(
+        [draft],
+        update_conflicts=True,
+        unique_fields=["author", "subject"],
+        update_fields=["scores", "summary", "saved_at"],
+    )
+    return draft
+
+
+def _copied(viewer: Viewer, subject: Subject, slug: str) -> list[Entry]:
+    source = with_scores(scored_like(viewer, subject)).filter(slug=slug).first()
+    if source is None:
+        detail = f"“{slug}” is not another scored subject of this project and rubric."
+        raise Invalid(FieldError("/start_from", detail))
+
+    def retarget(cited: Citation) -> Citation:
+        # Evidence that cites the other page itself would be wrong here, and easy to overlook.
+        return replace(cited, location=subject.url) if subject.url and cited.location == source.url else cited
+
+    entries = (current.score.entry for current in source.current.values())
+    return [replace(entry, evidence=tuple(map(retarget, entry.evidence))) for entry in entries]
+
+
+def _fit_to_store(subject: Subject, entry: Entry, blanked: Container[str]) -> Entry:
+    evidence = (
+        each for each in entry.evidence if Redaction.fingerprint(each.location, each.note) not in blanked
+    )
+    base_version = subject.version if entry.base_version is None else min(entry.base_version, subject.version)
+    return replace(entry, evidence=tuple(evidence), base_version=base_version)

@@ -1,0 +1,11 @@
+from datetime import datetime
+
+from django.contrib.sessions.models import Session
+
+from reviews.models import RateCounter, StoredAnswer
+
+
+def forget_expired(*, now: datetime) -> None:
+    StoredAnswer.objects.filter(expires_at__lte=now).delete()
+    RateCounter.objects.filter(expires_at__lte=now).delete()
+    Session.objects.filter(expire_date__lte=now).delete()

@@ -1,0 +1,79 @@
+"""Doing a write once, however often it is sent."""
+
+import json
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+
+from reviews import limits
+from reviews.errors import Conflict
+from reviews.models import Account, Project, StoredAnswer
+
+Document = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Answer:
+    document: Document
+    repeated: bool = False
+
+
+def digest_request(request: Any) -> str:
+    # Keyed, since a request can hold a password.
+    return salted_hmac("idempotency", json.dumps(request, sort_keys=True), algorithm="sha256").hexdigest()
+
+
+def without_secrets(document: Document, secret_keys: Container[str]) -> Document:
+    return {key: None if key in secret_keys else value for key, value in document.items()}
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One request that carries an idempotency key."""
+
+    account: Account
+    key: str
+    request_digest: str
+    now: datetime
+
+    def earlier_answer(self) -> Answer | None:
+        stored = StoredAnswer.objects.filter(
+            account=self.account, key=self.key, expires_at__gt=self.now
+        ).first()
+        return self._repeat(stored) if stored else None
+
+    @transaction.atomic
+    def run(
+        self, write: Callable[[], Document], *, project: Project | None, secret_keys: Container[str]
+    ) -> Answer:
+        """A write that is refused leaves its key unused."""
+        answers = StoredAnswer.objects.filter(account=self.account, key=self.key)
+        answers.filter(expires_at__lte=self.now).delete()
+        # A twin that arrives meanwhile waits on this row's unique index, and then finds the answer.
+        stored, first = answers.get_or_create(
+            account=self.account,
+            key=self.key,
+            defaults={
+                "request_digest": self.request_digest,
+                "project": project,
+                "expires_at": self.now + limits.IDEMPOTENCY_LIFETIME,
+            },
+        )
+        if not first:
+            return self._repeat(stored)
+        document = write()
+        answers.update(document=json.dumps(without_secrets(document, secret_keys)))
+        return Answer(document)
+
+    def _repeat(self, stored: StoredAnswer) -> Answer:
+        if stored.request_digest != self.request_digest:
+            raise Conflict(
+                "This Idempotency-Key was used for a different request.",
+                code="idempotency_key_reused",
+                suggestion="Send a new key with each new request.",
+            )
+        return Answer(json.loads(stored.document), repeated=True)

@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews import limits
+from reviews.models import Invitation, Membership, Project, Role, Scope
+from reviews.operations.accounts import create_account
+from reviews.operations.credentials import end
+from reviews.operations.events import log
+from reviews.operations.members import admit
+from reviews.queries.accounts import dead_link
+from reviews.queries.viewer import Viewer
+
+
+@transaction.atomic
+def invite(*, viewer: Viewer, project: Project, role: str = Role.REVIEWER, label: str = "") -> Invitation:
+    viewer.require(Scope.MANAGE, project)
+    invitation = Invitation(
+        project=project,
+        role=role,
+        label=label,
+        created_by=viewer.account,
+        expires_at=timezone.now() + limits.INVITATION_LIFETIME,
+    ).issue()
+    log(viewer, "invitation.created", invitation.ref, project, after={"role": role, "label": label})
+    return invitation
+
+
+@transaction.atomic
+def revoke_invitation(*, viewer: Viewer, invitation: Invitation) -> Invitation:
+    viewer.require(Scope.MANAGE, invitation.project)
+    end(viewer, "invitation.revoked", invitation, invitation.project)
+    return invitation
+
+
+@transaction.atomic
+def accept_invitation(*, viewer: Viewer, invitation: Invitation, **newcomer: str) -> Membership:
+    """Join as the person who is signed in, or as a newcomer with a user name and password."""
+    if viewer.is_anonymous:
+        account = create_account(viewer=viewer, bot_of=None, **newcomer)
+        viewer = replace(viewer, account=account)
+    viewer.require_session()
+    if not end(viewer, "invitation.accepted", invitation, invitation.project):
+        raise dead_link("Ask a manager of the project for a new invitation.")
+    return admit(
+        viewer=viewer, project=invitation.project, account=viewer.signed_in, role=Role(invitation.role)
+    )

@@ -1,0 +1,90 @@
+"""Who belongs to a project, and in which role."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews.errors import Conflict, taken
+from reviews.models import Account, Membership, Project, Role, Scope
+from reviews.operations.accounts import create_account
+from reviews.operations.credentials import end_all
+from reviews.operations.events import change, lock, log
+from reviews.queries.lookup import one
+from reviews.queries.viewer import Viewer
+
+
+def admit(*, viewer: Viewer, project: Project, account: Account, role: Role) -> Membership:
+    """Give an account at least this role. The caller has established the right to."""
+    member, created = project.memberships.get_or_create(account=account, defaults={"role": role})
+    if created:
+        log(viewer, "member.added", member.ref, project, after={"account": account.username, "role": role})
+    elif Role(member.role).strength < role.strength:
+        change(viewer, "member.role_changed", member, project, {"role": role})
+    if account == viewer.account:
+        viewer.roles[project.pk] = Role(member.role)
+    return member
+
+
+@transaction.atomic
+def change_role(*, viewer: Viewer, member: Membership, role: str) -> Membership:
+    viewer.require(Scope.MANAGE, member.project)
+    _lock_members(member)
+    if role != Role.MANAGER:
+        _step_down(viewer, member)
+    change(viewer, "member.role_changed", member, member.project, {"role": role})
+    return member
+
+
+@transaction.atomic
+def remove_member(*, viewer: Viewer, member: Membership) -> Membership:
+    """Their reviews stay. Anyone may leave; removing another takes a manager."""
+    project, account = member.project, member.account
+    if account != viewer.account or viewer.token:
+        viewer.require(Scope.MANAGE, project)
+    _lock_members(member)
+    _step_down(viewer, member)
+    end_all(viewer, "token.revoked", account.tokens.filter(project=project), project)
+    account.drafts.filter(subject__project=project).delete()
+    Membership.objects.filter(pk=member.pk).delete()
+    log(
+        viewer,
+        "member.removed",
+        member.ref,
+        project,
+        before={"account": account.username, "role": member.role},
+    )
+    return member
+
+
+@transaction.atomic
+def create_bot(*, viewer: Viewer, project: Project, name: str, role: str = Role.REVIEWER) -> Membership:
+    """A name that was used before brings that bot back, with its history and none of its tokens."""
+    viewer.require(Scope.MANAGE, project)
+    lock(project)
+    username = f"{project.slug}/{name}"
+    if project.memberships.filter(account__username=username).exists():
+        raise taken("/name", f"{project.name} already has a bot called “{name}”.")
+    bot = project.bots.filter(username=username).first()
+    bot = bot or create_account(viewer=viewer, username=username, name=name, bot_of=project)
+    return admit(viewer=viewer, project=project, account=bot, role=Role(role))
+
+
+def _lock_members(member: Membership) -> None:
+    # Without the lock, two managers could each demote the other and leave none.
+    lock(member.project)
+    member.role = one(Membership.objects.filter(pk=member.pk), "They are no longer a member.").role
+
+
+def _step_down(viewer: Viewer, member: Membership) -> None:
+    if member.role != Role.MANAGER:
+        return
+    project = member.project
+    others = project.memberships.filter(role=Role.MANAGER, account__bot_of=None).exclude(pk=member.pk)
+    if not member.account.is_bot and not others.exists():
+        raise Conflict(
+            f"{member.account.display_name} is the only person who manages {project.name}.",
+            code="last_manager",
+            suggestion="Make someone else a manager first.",
+        )
+    # Their open invitations would be a way back in.
+    invitations = project.invitations.filter(created_by=member.account, expires_at__gt=timezone.now())
+    end_all(viewer, "invitation.revoked", invitations, project)

@@ -1,0 +1,48 @@
+from typing import Any
+
+from django.db import transaction
+
+from reviews.errors import FieldError, Invalid, taken
+from reviews.models import Adoption, Project, Role, Scope
+from reviews.operations.events import change, log
+from reviews.operations.members import admit
+from reviews.operations.naming import slug_stem
+from reviews.queries.rubrics import newest_rubrics
+from reviews.queries.viewer import Viewer
+
+
+@transaction.atomic
+def create_project(*, viewer: Viewer, name: str, slug: str = "", **settings: Any) -> Project:
+    viewer.require_person()
+    slug = slug or slug_stem(name, fallback="")
+    if not slug:
+        raise Invalid(
+            FieldError("/slug", "This name gives no slug. Type one, in lower-case letters and hyphens.")
+        )
+    project, created = Project.objects.get_or_create(slug=slug, defaults={"name": name, **settings})
+    if not created:
+        raise taken("/slug", f"The slug “{slug}” is not available. Choose another.")
+    log(viewer, "project.created", project.ref, project, after={"slug": slug, "name": name, **settings})
+    if viewer.account:
+        admit(viewer=viewer, project=project, account=viewer.account, role=Role.MANAGER)
+    return project
+
+
+@transaction.atomic
+def edit_project(*, viewer: Viewer, project: Project, **changes: Any) -> Project:
+    viewer.require(Scope.MANAGE, project)
+    change(viewer, "project.edited", project, project, changes)
+    return project
+
+
+def adopt_rubric(*, viewer: Viewer, project: Project, key: str) -> Adoption:
+    """The project's version of a rubric. Its first use adopts the newest."""
+    rubrics = newest_rubrics(viewer)
+    if key not in rubrics:
+        raise Invalid(FieldError("/rubric", f"There is no rubric “{key}”. Use one of: {', '.join(rubrics)}."))
+    adoption, created = project.adoptions.get_or_create(
+        rubric_key=key, defaults={"rubric_version_id": rubrics[key].id}
+    )
+    if created:
+        log(viewer, "rubric.adopted", project.ref, project, after={"rubric_version": rubrics[key].id})
+    return adoption

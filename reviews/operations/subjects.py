@@ -1,0 +1,130 @@
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews import addresses, limits
+from reviews.errors import taken
+from reviews.models import Adoption, Event, Project, Scope, Subject
+from reviews.operations.events import change, event, lock
+from reviews.operations.naming import first_free, slug_stem
+from reviews.operations.projects import adopt_rubric
+from reviews.operations.standings import outdate_standings
+from reviews.queries.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class NewSubject:
+    title: str = ""
+    url: str = ""
+    slug: str = ""
+    paths: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Added:
+    created: list[Subject]
+    existing: list[Subject]
+    """Those that the project already had at one of the addresses."""
+
+
+@transaction.atomic
+def create_subject(*, viewer: Viewer, project: Project, rubric: str, **details: Any) -> Subject:
+    added = add_subjects(viewer=viewer, project=project, rubric=rubric, subjects=[NewSubject(**details)])
+    if added.existing:
+        raise _address_taken(added.existing[0])
+    return added.created[0]
+
+
+@transaction.atomic
+def add_subjects(*, viewer: Viewer, project: Project, rubric: str, subjects: Sequence[NewSubject]) -> Added:
+    viewer.require(Scope.REVIEW, project)
+    # Slugs and addresses are checked before they are inserted, so one writer at a time.
+    lock(project)
+    adoption = adopt_rubric(viewer=viewer, project=project, key=rubric)
+    keys = [Subject.key_for(new.url) for new in subjects]
+    existing = list(adoption.subjects.filter(address_key__in=keys).exclude(address_key="").order_by("id"))
+    known = {subject.address_key for subject in existing}
+    slugs = _slugs_in_the_way(project, subjects)
+
+    created = []
+    for new, key in zip(subjects, keys, strict=True):
+        if key and key in known:
+            continue
+        if new.slug in slugs:
+            raise taken("/slug", f"{project.name} already has a subject with the slug “{new.slug}”.")
+        created.append(_build(project, adoption, new, key, new.slug or first_free(_stem(new), slugs)))
+        known.add(key)
+        slugs.add(created[-1].slug)
+
+    Subject.objects.bulk_create(created)
+    Event.objects.bulk_create(
+        event(viewer, "subject.created", each.ref, project, after={"title": each.title, "url": each.url})
+        for each in created
+    )
+    outdate_standings(created)
+    return Added(created, existing)
+
+
+@transaction.atomic
+def edit_subject(*, viewer: Viewer, subject: Subject, **changes: Any) -> Subject:
+    viewer.require(Scope.REVIEW, subject.project)
+    lock(subject.project)
+    key = Subject.key_for(changes.get("url", ""))
+    if key and (twin := subject.adoption.subjects.filter(address_key=key).exclude(pk=subject.pk).first()):
+        raise _address_taken(twin)
+    _change(viewer, "subject.edited", subject, changes)
+    if "url" in changes:
+        Subject.objects.filter(pk=subject.pk).update(address_key=key)
+    return subject
+
+
+@transaction.atomic
+def set_archived(*, viewer: Viewer, subject: Subject, archived: bool) -> Subject:
+    """An archived subject leaves the backlog and takes no reviews. Its history stays."""
+    viewer.require(Scope.MANAGE, subject.project)
+    lock(subject)
+    if archived:
+        _change(viewer, "subject.archived", subject, {"archived_at": subject.archived_at or timezone.now()})
+    else:
+        _change(viewer, "subject.restored", subject, {"archived_at": None})
+    return subject
+
+
+def _change(viewer: Viewer, type_: str, subject: Subject, values: dict[str, Any]) -> None:
+    if change(viewer, type_, subject, subject.project, values, new_version=False):
+        outdate_standings([subject])
+
+
+def _build(project: Project, adoption: Adoption, new: NewSubject, key: str, slug: str) -> Subject:
+    return Subject(
+        project=project,
+        adoption=adoption,
+        slug=slug,
+        title=_title(new),
+        url=new.url,
+        address_key=key,
+        paths=new.paths,
+    )
+
+
+def _title(new: NewSubject) -> str:
+    return new.title or addresses.title_for(new.url)[: limits.TITLE]
+
+
+def _stem(new: NewSubject) -> str:
+    return new.slug or slug_stem(_title(new), fallback="subject")
+
+
+def _slugs_in_the_way(project: Project, subjects: Sequence[NewSubject]) -> set[str]:
+    slugs = project.subjects.values_list("slug", flat=True)
+    return set(slugs.filter(slug__startswith=_stem(subjects[0])) if len(subjects) == 1 else slugs)
+
+
+def _address_taken(holder: Subject) -> Exception:
+    state = " It is archived; restore it to score it again." if holder.archived_at else ""
+    return taken(
+        "/url", f"“{holder.title}” ({holder.slug}) already has this address under this rubric.{state}"
+    )

@@ -1,0 +1,94 @@
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews.errors import FieldError, Invalid
+from reviews.models import Account, Project, Role, Scope, Token
+from reviews.operations.accounts import create_account, set_admin
+from reviews.operations.credentials import end
+from reviews.operations.events import log
+from reviews.operations.members import admit
+from reviews.queries.accounts import tokens_of
+from reviews.queries.viewer import Viewer
+
+DEFAULT_DAYS = 90
+
+
+@transaction.atomic
+def create_token(
+    *,
+    viewer: Viewer,
+    account: Account,
+    name: str,
+    scopes: Iterable[str],
+    project: Project | None = None,
+    expires_in_days: int = DEFAULT_DAYS,
+) -> Token:
+    viewer.require_session()
+    tokens_of(viewer, account)
+    project = account.bot_of or project
+    granted = [scope for scope in Scope if scope in set(scopes)]
+    # Every request checks the owner's role too. This only spares them a token that would not work.
+    owner = Viewer(account)
+    if project and (beyond := [scope for scope in granted if not owner.can(scope, project)]):
+        needed = Role.needed_for(beyond[-1])
+        detail = f"The {beyond[-1]} scope takes the {needed} role in {project.name}. Leave it out."
+        raise Invalid(FieldError("/scopes", detail))
+
+    token = Token(
+        account=account,
+        name=name,
+        scopes=granted,
+        project=project,
+        created_by=viewer.account,
+        expires_at=timezone.now() + timedelta(days=expires_in_days),
+    ).issue()
+    after = {"account": account.username, "name": name, "scopes": granted, "expires_at": token.expires_at}
+    log(viewer, "token.created", token.ref, project, after=after)
+    return token
+
+
+@transaction.atomic
+def revoke_token(*, viewer: Viewer, token: Token) -> Token:
+    # Whoever holds a token may end it, such as on finding it leaked.
+    if token != viewer.token:
+        tokens_of(viewer, token.account)
+    end(viewer, "token.revoked", token, token.project)
+    return token
+
+
+@transaction.atomic
+def provision_token(
+    *,
+    viewer: Viewer,
+    username: str,
+    bot: bool,
+    admin: bool,
+    project: Project | None,
+    scopes: list[str],
+    name: str,
+    expires_in_days: int,
+) -> Token:
+    """Make a token, with whatever account, rights and membership it needs."""
+    viewer.require_admin()
+    bot_of = project if bot else None
+    full_name = f"{bot_of.slug}/{username}" if bot_of else username
+    account = Account.objects.filter(username=full_name).first()
+    account = account or create_account(
+        viewer=viewer, username=full_name, name=username if bot else "", bot_of=bot_of
+    )
+    if admin:
+        set_admin(viewer=viewer, account=account, is_admin=True)
+    if project:
+        role = max(map(Role.needed_for, scopes), key=lambda role: role.strength)
+        admit(viewer=viewer, project=project, account=account, role=role)
+    return create_token(
+        viewer=viewer,
+        account=account,
+        name=name,
+        scopes=scopes,
+        project=project,
+        expires_in_days=expires_in_days,
+    )

@@ -1,0 +1,67 @@
+from collections import Counter
+
+from django.db.models import QuerySet
+
+from reviews.models import Draft, Evidence, Project, Redaction, Review, Scope, Subject
+from reviews.queries.lookup import one
+from reviews.queries.viewer import Viewer
+
+_RECENT_EVIDENCE_SEARCHED = 300
+_RECENT_EVIDENCE_PER_DIMENSION = 4
+
+
+def history_of(viewer: Viewer, subject: Subject) -> QuerySet[Review]:
+    viewer.require(Scope.READ, subject.project)
+    return subject.reviews.exclude(version=None).select_related("author").prefetch_related("scores__evidence")
+
+
+def find_review(viewer: Viewer, subject: Subject, review_id: int) -> Review:
+    return one(history_of(viewer, subject).filter(pk=review_id), f"{subject.title} has no such review.")
+
+
+def evidence_in(viewer: Viewer, project: Project) -> QuerySet[Evidence]:
+    viewer.require(Scope.READ, project)
+    official = Evidence.objects.filter(project=project, score__review__version__isnull=False)
+    return official.select_related("score__review__subject")
+
+
+def find_evidence(viewer: Viewer, project: Project, evidence_id: int) -> Evidence:
+    return one(evidence_in(viewer, project).filter(pk=evidence_id), "There is no such evidence.")
+
+
+def recent_evidence(viewer: Viewer, project: Project) -> list[Evidence]:
+    """The last few distinct citations of each dimension, newest first."""
+    latest = evidence_in(viewer, project).filter(redaction=None).order_by("-id")[:_RECENT_EVIDENCE_SEARCHED]
+    distinct: dict[tuple[str, str, str], Evidence] = {}
+    offered = Counter[str]()
+    for evidence in latest:
+        dimension = evidence.score.dimension
+        key = (dimension, evidence.location, evidence.note)
+        if key not in distinct and offered[dimension] < _RECENT_EVIDENCE_PER_DIMENSION:
+            distinct[key] = evidence
+            offered[dimension] += 1
+    return list(distinct.values())
+
+
+def blanked_fingerprints(viewer: Viewer, project: Project) -> set[str]:
+    viewer.require(Scope.READ, project)
+    stored = Redaction.objects.filter(project=project).values_list("fingerprints", flat=True)
+    return {fingerprint for fingerprints in stored for fingerprint in fingerprints}
+
+
+def draft_for(viewer: Viewer, subject: Subject) -> Draft:
+    """The viewer's draft, or an empty one that is not stored."""
+    viewer.require(Scope.REVIEW, subject.project)
+    return subject.drafts.filter(author=viewer.signed_in).first() or Draft(
+        subject=subject, author=viewer.signed_in
+    )
+
+
+def open_drafts(viewer: Viewer) -> QuerySet[Draft]:
+    drafts = Draft.objects.filter(viewer.belongs("subject__project__"), author=viewer.signed_in)
+    return (
+        drafts.filter(subject__archived_at=None)
+        .select_related("subject__project", "subject__adoption")
+        .prefetch_related("subject__current_scores")
+        .order_by("-saved_at")
+    )

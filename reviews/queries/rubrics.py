@@ -1,0 +1,21 @@
+"""Rubrics are open to every viewer, signed in or not."""
+
+from reviews.errors import NotFound
+from reviews.queries.viewer import Viewer
+from scoring.models import RubricVersion, load_rubric
+from scoring.rubric import Rubric
+
+
+def newest_rubrics(viewer: Viewer) -> dict[str, Rubric]:
+    newest = dict(RubricVersion.objects.order_by("key", "version").values_list("key", "id"))
+    return {key: load_rubric(version_id) for key, version_id in newest.items()}
+
+
+def find_rubric(viewer: Viewer, key: str, version: int | None = None) -> Rubric:
+    versions = RubricVersion.objects.filter(key=key).order_by("version")
+    if version is not None:
+        versions = versions.filter(version=version)
+    if version_id := versions.values_list("id", flat=True).last():
+        return load_rubric(version_id)
+    known = ", ".join(rubric.id for rubric in newest_rubrics(viewer).values())
+    raise NotFound("There is no such rubric.", suggestion=f"The newest versions are: {known}.")

@@ -1,0 +1,115 @@
+"""Who is asking, and what they may see and do."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from uuid import uuid4
+
+from django.db.models import Q
+
+from reviews.errors import NotFound, NotPermitted, Refusal, SignInNeeded
+from reviews.models import Account, Membership, Project, Role, Scope, Token
+
+
+@dataclass
+class Viewer:
+    account: Account | None = None
+    token: Token | None = None
+    trace_id: str = field(default_factory=lambda: uuid4().hex)
+    is_operator: bool = False
+    """Someone at the server's command line, who holds the database anyway."""
+
+    @property
+    def is_anonymous(self) -> bool:
+        return self.account is None and not self.is_operator
+
+    @property
+    def signed_in(self) -> Account:
+        if self.account is None:
+            raise SignInNeeded("Sign in to do this.")
+        return self.account
+
+    @property
+    def is_admin(self) -> bool:
+        return self.is_operator or (self.account is not None and self.account.is_admin)
+
+    @cached_property
+    def roles(self) -> dict[int, Role]:
+        if self.account is None:
+            return {}
+        rows = Membership.objects.filter(account=self.account).values_list("project_id", "role")
+        return {project_id: Role(role) for project_id, role in rows}
+
+    @property
+    def _confined_to(self) -> int | None:
+        return self.token.project_id if self.token else None
+
+    def role_in(self, project: Project) -> Role | None:
+        if self._confined_to not in (None, project.pk):
+            return None
+        return Role.MANAGER if self.is_admin else self.roles.get(project.pk)
+
+    def belongs(self, project_path: str = "") -> Q:
+        """A filter for rows of the projects where the viewer has a role."""
+        if self.is_admin and self._confined_to is None:
+            return Q(**{f"{project_path}id__isnull": False})
+        ids = [self._confined_to] if self.is_admin else self.roles
+        return Q(**{f"{project_path}id__in": [pk for pk in ids if self._confined_to in (None, pk)]})
+
+    def sees(self, project_path: str = "") -> Q:
+        """A filter for rows of visible projects. The path leads to a row's project, as `project__` does."""
+        return self.belongs(project_path) | Q(**{f"{project_path}public": True})
+
+    def can(self, scope: Scope, project: Project) -> bool:
+        if scope is Scope.READ and project.public:
+            return True
+        role = self.role_in(project)
+        return role is not None and role.grants(scope) and (self.token is None or self.token.grants(scope))
+
+    def require(self, scope: Scope, project: Project) -> None:
+        if self.can(scope, project):
+            return
+        self._require_identity()
+        role = self.role_in(project)
+        if role is None and self._confined_to not in (None, project.pk):
+            raise _weak_token("This token is for another project.")
+        if role is None or not role.grants(scope):
+            raise NotPermitted(f"This takes the {Role.needed_for(scope)} role in {project.name}.")
+        raise _weak_token(f"This takes a token with the {scope} scope.")
+
+    def require_member(self, project: Project) -> None:
+        self._require_identity()
+        if self.role_in(project) is None:
+            raise NotPermitted(f"Only members of {project.name} see this.")
+
+    def require_person(self) -> None:
+        """For what lies outside any one project."""
+        self._require_identity()
+        if self.account is not None and self.account.is_bot:
+            raise NotPermitted("A bot works only inside its project.", suggestion="Have a person do this.")
+        if self.token and (self._confined_to is not None or not self.token.grants(Scope.MANAGE)):
+            raise _weak_token("This takes a token with the manage scope that is not confined to a project.")
+
+    def require_admin(self) -> None:
+        self.require_person()
+        if not self.is_admin:
+            raise NotPermitted("Only a site admin may do this.", suggestion="Ask a site admin.")
+
+    def require_session(self) -> None:
+        """For making credentials, so that a leaked token cannot outlive its revocation."""
+        self._require_identity()
+        if self.token:
+            raise NotPermitted("A token cannot do this.", suggestion="Sign in with a browser.")
+
+    def not_found(self, detail: str) -> Refusal:
+        """The answer for a project that is absent or private. Which of the two must not show."""
+        return SignInNeeded("Sign in to see this.") if self.is_anonymous else NotFound(detail)
+
+    def _require_identity(self) -> None:
+        if self.is_anonymous:
+            raise SignInNeeded("Sign in to do this.")
+
+
+def _weak_token(detail: str) -> NotPermitted:
+    return NotPermitted(
+        detail, code="token_too_weak", suggestion="Make a token with the scope and project needed."
+    )
