@@ -1,0 +1,37 @@
+"""The `anchorline` command. Its modules import Django only inside the commands that need it."""
+
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from portal.cli.accounts import reset_link, token
+from portal.cli.demo import demo
+from portal.cli.output import ExitCode, report_refusal
+from portal.cli.processes import manage, serve, worker
+from reviews.errors import Refusal
+
+
+@click.group(
+    commands=[serve, worker, demo, token, reset_link, manage], context_settings={"max_content_width": 100}
+)
+@click.version_option(package_name="anchorline")
+@click.help_option("-h", "--help")
+def anchorline() -> None:
+    """Govern how ready your pages and projects are for AI agents."""
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        anchorline.main(arguments, prog_name="anchorline", standalone_mode=False)
+    except click.ClickException as error:
+        # Click's own code for a usage error is 2, which we keep for invalid input.
+        error.show()
+        sys.exit(ExitCode.USAGE)
+    except click.Abort:
+        sys.exit(ExitCode.INTERRUPTED)
+    except Refusal as refusal:
+        sys.exit(report_refusal(refusal, as_json="--json" in arguments))
+    sys.exit(ExitCode.SUCCESS)

@@ -1,0 +1,41 @@
+"""For the commands that work on the database itself."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from portal.cli.output import Unreachable
+from reviews.errors import Refusal
+
+if TYPE_CHECKING:
+    from reviews.queries.viewer import Viewer
+
+
+def open_database() -> None:
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import DatabaseError
+
+    from portal.startup import start_django
+
+    try:
+        start_django()
+    except ImproperlyConfigured as error:
+        raise Refusal(str(error), code="bad_setting") from None
+    except DatabaseError as error:
+        raise Unreachable(
+            f"The database cannot be used: {str(error).strip().splitlines()[0]}.",
+            suggestion="Check DATABASE_URL, or ANCHORLINE_DATA_DIR if that is not set.",
+        ) from None
+
+
+@contextmanager
+def as_operator(*, dry_run: bool = False) -> Iterator["Viewer"]:
+    """One transaction with every right, which a dry run rolls back."""
+    open_database()
+    from django.db import transaction
+
+    from reviews.queries.viewer import Viewer
+
+    with transaction.atomic():
+        yield Viewer(is_operator=True)
+        transaction.set_rollback(dry_run)

@@ -1,0 +1,53 @@
+"""What commands print, and how they exit."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from enum import IntEnum
+from typing import Any
+
+import click
+
+from reviews import errors
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Run every check and store nothing.")
+
+
+class ExitCode(IntEnum):
+    SUCCESS = 0
+    USAGE = 1
+    INVALID = 2
+    NOT_FOUND = 3
+    NOT_PERMITTED = 4
+    CONFLICT = 5
+    UNREACHABLE = 7
+    INTERRUPTED = 130
+
+
+class Unreachable(errors.Refusal):
+    code = "unreachable"
+
+
+_EXIT_CODES: dict[type[errors.Refusal], ExitCode] = {
+    errors.NotFound: ExitCode.NOT_FOUND,
+    errors.NotPermitted: ExitCode.NOT_PERMITTED,
+    errors.SignInNeeded: ExitCode.NOT_PERMITTED,
+    errors.Conflict: ExitCode.CONFLICT,
+    Unreachable: ExitCode.UNREACHABLE,
+}
+
+
+def report(document: Mapping[str, Any], text: str, *, as_json: bool, dry_run: bool = False) -> None:
+    if as_json:
+        click.echo(json.dumps({**document, **({"dry_run": True} if dry_run else {})}))
+    else:
+        click.echo("Dry run: every check passed, and nothing was stored." if dry_run else text)
+
+
+def report_refusal(refusal: errors.Refusal, *, as_json: bool) -> ExitCode:
+    click.echo(f"Error: {refusal.detail} {refusal.suggestion}".strip(), err=True)
+    if as_json:
+        document = {"code": refusal.code, "detail": refusal.detail, "suggestions": [refusal.suggestion]}
+        click.echo(json.dumps({**document, "errors": [asdict(error) for error in refusal.errors]}))
+    return _EXIT_CODES.get(type(refusal), ExitCode.INVALID)

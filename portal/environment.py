@@ -1,0 +1,105 @@
+"""Reading the environment. A wrong setting fails at start, and says how to fix it."""
+
+import os
+import re
+import secrets
+from pathlib import Path
+from typing import Any
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+from reviews.addresses import BadAddress, check_url
+
+_SHORTEST_KEY = 32
+
+
+def data_dir() -> Path:
+    folder = Path(os.environ.get("ANCHORLINE_DATA_DIR") or platformdirs.user_data_dir("anchorline", False))
+    folder = folder.expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise _bad_folder(folder, error) from None
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    if key := os.environ.get("ANCHORLINE_SECRET_KEY"):
+        if len(key) < _SHORTEST_KEY:
+            raise ImproperlyConfigured(
+                f"ANCHORLINE_SECRET_KEY needs at least {_SHORTEST_KEY} characters. "
+                "Make one with: python -c 'import secrets; print(secrets.token_urlsafe(50))'"
+            )
+        return key
+    file = folder / "secret_key"
+    try:
+        # Locked, so that a server and a worker that start together agree on one key.
+        with FileLock(folder / "secret_key.lock"):
+            file.touch(mode=0o600)
+            if not file.read_text().strip():
+                file.write_text(secrets.token_urlsafe(50))
+            return file.read_text().strip()
+    except OSError as error:
+        raise _bad_folder(folder, error) from None
+
+
+def database(folder: Path) -> dict[str, Any]:
+    reused = {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+    if url := os.environ.get("DATABASE_URL"):
+        if not url.startswith(("postgres://", "postgresql://")):
+            raise ImproperlyConfigured(
+                "DATABASE_URL must look like postgres://user:password@host:5432/name. Unset it to use SQLite."
+            )
+        try:
+            return {**environ.Env.db_url_config(url), **reused}
+        except ValueError:
+            raise ImproperlyConfigured(
+                "DATABASE_URL cannot be read. Check its port, and percent-encode its password."
+            ) from None
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "anchorline.sqlite3",
+        "OPTIONS": {
+            # Writers queue for the lock from the start; one that had to upgrade to it would fail at once.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            # secure_delete, so that blanked evidence does not linger in the file's free pages.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+        },
+        **reused,
+    }
+
+
+def redis_url() -> str:
+    url = os.environ.get("REDIS_URL", "")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured(
+            "REDIS_URL must look like redis://host:6379/0. Unset it to run without a worker."
+        )
+    return url
+
+
+def public_url() -> str:
+    url = os.environ.get("ANCHORLINE_PUBLIC_URL", "").rstrip("/")
+    try:
+        if url and any(check_url(url)[2:]):
+            raise BadAddress("Give only the scheme and host, like https://anchorline.example.com.")
+    except BadAddress as error:
+        raise ImproperlyConfigured(f"ANCHORLINE_PUBLIC_URL: {error}") from None
+    return url.lower()
+
+
+def whole_number(name: str, default: int, *, least: int = 0) -> int:
+    text = os.environ.get(name) or str(default)
+    if not re.fullmatch(r"[0-9]{1,9}", text) or int(text) < least:
+        raise ImproperlyConfigured(f"{name} must be a whole number of at least {least}, not “{text}”.")
+    return int(text)
+
+
+def _bad_folder(folder: Path, error: OSError) -> ImproperlyConfigured:
+    return ImproperlyConfigured(
+        f"The data folder {folder} cannot be used: {error.strerror}. Set ANCHORLINE_DATA_DIR to one that can."
+    )

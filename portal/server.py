@@ -1,0 +1,55 @@
+"""The web server, and the sweep that it runs when there is no worker to."""
+
+import logging
+import threading
+import time
+from typing import Any
+
+from django.conf import settings
+from django.db import connections
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+logger = logging.getLogger(__name__)
+
+# Several, since a slow upload holds one. Each keeps a database connection.
+_THREADS_PER_WORKER = 8
+
+
+def serve(host: str, port: int, workers: int) -> None:
+    # Workers are forked, and must not share this process's connection.
+    connections.close_all()
+    Granian(
+        "portal.wsgi:application",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=workers,
+        blocking_threads=_THREADS_PER_WORKER,
+        websockets=False,
+        respawn_failed_workers=True,
+        workers_kill_timeout=10,
+        log_level=LogLevels.error,
+    ).serve(target_loader=_load_in_worker, wrap_loader=False)
+
+
+def _load_in_worker() -> Any:
+    from portal.wsgi import application
+
+    if not settings.REDIS_URL:
+        threading.Thread(target=_sweep_for_ever, name="sweep", daemon=True).start()
+    return application
+
+
+def _sweep_for_ever() -> None:
+    from reviews.tasks import sweep
+
+    while True:
+        try:
+            sweep.delay()
+        except Exception:
+            logger.exception("The sweep failed, and will run again.")
+        finally:
+            connections.close_all()
+        time.sleep(settings.SWEEP_SECONDS)

@@ -1,0 +1,6 @@
+from django.urls import include, path
+
+urlpatterns = [path("", include("reviews.web.urls"))]
+
+handler400 = "reviews.web.site.bad_request"
+handler500 = "reviews.web.site.server_error"

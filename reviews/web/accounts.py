@@ -1,0 +1,161 @@
+"""A person's own account, and everyone's as a site admin sees them."""
+
+from functools import cached_property
+from typing import Any
+
+from django.contrib.auth import update_session_auth_hash
+from django.db.models import QuerySet
+from rest_framework.serializers import BooleanField, CharField, DateTimeField, SerializerMethodField
+
+from reviews import limits
+from reviews.models import Account, SignInLink
+from reviews.operations import accounts
+from reviews.operations.idempotency import Document
+from reviews.queries.accounts import all_people, find_person
+from reviews.web.base.inputs import Input, Line, NoInput, Password
+from reviews.web.base.links import absolute, path_to
+from reviews.web.base.resource import ListResource, Resource
+from reviews.web.documents import Author, Output
+from reviews.web.sessions import client_address
+
+
+class AccountDocument(Author):
+    ref = CharField()
+    is_admin = BooleanField()
+    has_password = BooleanField(source="has_usable_password")
+    created_at = DateTimeField()
+
+
+class AccountChanges(Input):
+    name = Line(max_length=limits.TITLE, allow_blank=True, help_text="Shown beside your scores.")
+
+
+class OwnAccount(Resource):
+    template = "account.html"
+    layout = "layouts/account.html"
+    output = AccountDocument
+    input = AccountChanges
+    edits = True
+
+    def read(self) -> Account:
+        return self.viewer.signed_in
+
+    def write(self, **changes: str) -> Account:
+        return accounts.rename_self(viewer=self.viewer, **changes)
+
+
+class PasswordChange(Input):
+    current_password = Password()
+    new_password = Password(new=True)
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        if not self.context["viewer"].signed_in.has_usable_password():
+            del fields["current_password"]
+        return fields
+
+
+class OwnPassword(Resource):
+    template = "account_password.html"
+    layout = "layouts/account.html"
+    output = AccountDocument
+    input = PasswordChange
+
+    def read(self) -> Account:
+        return self.viewer.signed_in
+
+    def authorise(self) -> None:
+        self.viewer.require_session()
+
+    def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
+        if "current_password" in data:
+            accounts.check_password(
+                username=self.viewer.signed_in.username,
+                password=data.pop("current_password"),
+                address=client_address(self),
+                pointer="/current_password",
+            )
+        return data
+
+    def write(self, new_password: str) -> Account:
+        return accounts.change_password(viewer=self.viewer, new_password=new_password)
+
+    def committed(self, written: Account) -> None:
+        update_session_auth_hash(self.request._request, written)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return path_to("account"), "Password saved. Any other browser is signed out."
+
+
+class PersonDocument(AccountDocument):
+    href = SerializerMethodField()
+    last_login = DateTimeField(allow_null=True)
+
+    def get_href(self, person: Account) -> str:
+        return path_to("person", person.username)
+
+
+class PersonList(ListResource):
+    template = "people.html"
+    output = PersonDocument
+    order = "username"
+
+    def read(self) -> QuerySet[Account]:
+        return all_people(self.viewer)
+
+
+class OfPerson(Resource):
+    output = PersonDocument
+
+    @cached_property
+    def person(self) -> Account:
+        return find_person(self.viewer, self.kwargs["username"])
+
+    def read(self) -> Account:
+        return self.person
+
+    def authorise(self) -> None:
+        self.read()
+
+
+class PersonChanges(Input):
+    is_admin = BooleanField(label="Site admin", help_text="Manages every project, and every person's access.")
+
+
+class PersonDetail(OfPerson):
+    template = "person.html"
+    input = PersonChanges
+    edits = True
+
+    def write(self, is_admin: bool | None = None) -> Account:
+        if is_admin is None:
+            return self.person
+        return accounts.set_admin(viewer=self.viewer, account=self.person, is_admin=is_admin)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        stepped_down = self.person == self.viewer.account and not answer["is_admin"]
+        return path_to("home" if stepped_down else "people"), "Saved."
+
+
+class ResetLinkDocument(Output):
+    ref = CharField()
+    link = SerializerMethodField()
+    expires_at = DateTimeField()
+
+    def get_link(self, link: SignInLink) -> str:
+        return absolute(self.context["request"], path_to("sign-in-link", link.secret))
+
+
+class IssueResetLink(OfPerson):
+    template = "person_reset.html"
+    input = NoInput
+    answer = ResetLinkDocument
+    creates = True
+    secret_keys = ("link",)
+
+    def write(self) -> SignInLink:
+        return accounts.issue_sign_in_link(viewer=self.viewer, account=self.person)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        notice = f"Send this link to {self.person.display_name}. It works once, within 24 hours."
+        return path_to("person", self.person.username), notice

@@ -1,0 +1,1 @@
+"""The base view, and the parts of HTTP that it settles once for every resource."""

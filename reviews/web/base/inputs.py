@@ -1,0 +1,169 @@
+"""What input serializers are made of. Each message says how to fix the value."""
+
+import re
+from collections.abc import Callable, Container, Iterator, Mapping
+from difflib import get_close_matches
+from typing import Any, ClassVar
+
+from rest_framework import serializers
+from rest_framework.settings import api_settings
+
+from reviews import limits
+from reviews.errors import FieldError, Invalid
+
+_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+class Input(serializers.Serializer[Any]):
+    """Drives validation and the form alike, and refuses keys that it does not know."""
+
+    null_differs: ClassVar[Container[str]] = ()
+    """Keys for which null and empty text mean different things."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        unknown = [key for key in data if key not in self.fields] if isinstance(data, Mapping) else []
+        faults: dict[str, Any] = {
+            key[:100]: [self._unknown(key[:100])] for key in unknown[: limits.ERRORS_LISTED]
+        }
+        try:
+            values = super().to_internal_value(data)
+        except serializers.ValidationError as error:
+            raise serializers.ValidationError({**faults, **error.detail}) from None  # type: ignore[dict-item]
+        if faults:
+            raise serializers.ValidationError(faults)
+        # A document shows empty text as null, so null is taken back as empty text.
+        return {key: "" if value is None and self._is_text(key) else value for key, value in values.items()}
+
+    def _is_text(self, key: str) -> bool:
+        return key not in self.null_differs and getattr(self.fields[key], "allow_blank", False)
+
+    def checked(self) -> dict[str, Any]:
+        if not self.is_valid():
+            raise Invalid(*_field_errors(self.errors, ""))
+        return dict(self.validated_data)
+
+    def _unknown(self, key: str) -> str:
+        if close := get_close_matches(key, list(self.fields), n=1):
+            return f"Unknown key “{key}”. Did you mean “{close[0]}”?"
+        return f"Unknown key “{key}”. Leave it out; the keys here are: {', '.join(self.fields) or 'none'}."
+
+
+class NoInput(Input):
+    """For an action that takes no keys."""
+
+
+def _field_errors(detail: Any, pointer: str) -> Iterator[FieldError]:
+    if isinstance(detail, str):
+        yield FieldError(pointer, str(detail))
+        return
+    for key, nested in detail.items() if isinstance(detail, Mapping) else enumerate(detail):
+        is_message = isinstance(nested, str) and not isinstance(detail, Mapping)
+        step = "/" + str(key).replace("~", "~0").replace("/", "~1")
+        yield from _field_errors(
+            nested, pointer if is_message or key == api_settings.NON_FIELD_ERRORS_KEY else pointer + step
+        )
+
+
+class Text(serializers.CharField):
+    default_error_messages = {
+        "required": "Fill this in.",
+        "blank": "Fill this in.",
+        "invalid": "Give this as text.",
+        "max_length": "Shorten this to at most {max_length} characters.",
+        "min_length": "Give at least {min_length} characters.",
+    }
+
+    def to_internal_value(self, data: Any) -> str:
+        return one_line_ending(super().to_internal_value(data))
+
+
+def one_line_ending(text: str) -> str:
+    # Browsers send CRLF, and the same text must compare equal however it came.
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+class Line(Text):
+    def to_internal_value(self, data: Any) -> str:
+        line = super().to_internal_value(data)
+        if _CONTROL.search(line):
+            raise serializers.ValidationError("Keep this to one line, with no control characters.")
+        return line
+
+
+class Parsed(Line):
+    """A line that a function tidies, or refuses with a ValueError that says why."""
+
+    def __init__(self, parse: Callable[[str], str], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.parse = parse
+
+    def to_internal_value(self, data: Any) -> str:
+        line = super().to_internal_value(data)
+        if self.max_length is not None and len(line) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        try:
+            return self.parse(line)
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
+def pattern_parser(pattern: str, fix: str, *, lower: bool = False) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        text = text.lower() if lower else text
+        if not re.fullmatch(pattern, text):
+            raise ValueError(fix)
+        return text
+
+    return parse
+
+
+USERNAME_PATTERN = r"[a-z0-9][a-z0-9@._+-]*"
+parse_slug = pattern_parser(
+    r"[a-z0-9][a-z0-9_-]*", "Use lower-case letters, digits and hyphens, like my-site."
+)
+parse_username = pattern_parser(
+    USERNAME_PATTERN, "Use letters, digits and @ . _ + -, with no spaces.", lower=True
+)
+
+
+class Password(Text):
+    def __init__(self, *, new: bool = False, **kwargs: Any) -> None:
+        style = {"widget": "password", "autocomplete": "new-password" if new else "current-password"}
+        if new:
+            kwargs.setdefault("help_text", "At least 10 characters, and not a common password.")
+        super().__init__(max_length=limits.PASSWORD, trim_whitespace=False, style=style, **kwargs)
+
+
+class Choice(serializers.ChoiceField):
+    """Any letter case is accepted."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if data == "" and self.allow_blank:
+            return ""
+        for value in self.choices:
+            if isinstance(data, str) and str(value).lower() == data.strip().lower():
+                return value
+        raise serializers.ValidationError(f"Use one of: {', '.join(map(str, self.choices))}.")
+
+
+class WholeNumber(serializers.IntegerField):
+    default_error_messages = {
+        "invalid": "Give a whole number.",
+        "min_value": "Give at least {min_value}.",
+        "max_value": "Give at most {max_value}.",
+    }
+
+
+class Many(serializers.ListField):
+    default_error_messages = {
+        "required": "Give at least one.",
+        "empty": "Give at least one.",
+        "not_a_list": "Give a list.",
+        "max_length": "Give at most {max_length}.",
+    }
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        # DRF would validate every item before it counts them.
+        if isinstance(data, list) and self.max_length is not None and len(data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return super().to_internal_value(data)

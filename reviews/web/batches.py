@@ -1,0 +1,124 @@
+"""Giving many subjects the same score at once."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from django.db.models import QuerySet
+from django.http import QueryDict
+from django.template.defaultfilters import pluralize
+from rest_framework.response import Response
+
+from reviews import limits
+from reviews.errors import FieldError, Invalid
+from reviews.models import Review, Scope, Subject
+from reviews.operations.idempotency import Document
+from reviews.operations.reviews import record_reviews
+from reviews.queries.projects import adopted_rubrics
+from reviews.queries.subjects import active_subjects, matching
+from reviews.web.base.inputs import Input, Line, Many, Parsed, Text, WholeNumber, pattern_parser
+from reviews.web.base.paging import PageFilters
+from reviews.web.base.resource import ListResource
+from reviews.web.documents import Output, SubjectSummary
+from reviews.web.evidence import RecentEvidence
+from reviews.web.reviews import ReviewSummary
+from reviews.web.scoped import InProject
+from reviews.web.scores import OPTIONAL, Scores
+from reviews.web.sheet import Sheet, as_review, read_sheet
+from scoring.rubric import Dimension, Rubric
+
+_parse_subject = pattern_parser(r"[\w-]{1,64}(@[0-9]{1,9})?", "Give a subject's slug, or slug@version.")
+
+
+class BatchFilters(PageFilters):
+    limit = WholeNumber(min_value=1, max_value=limits.PAGE_SIZE, default=limits.SUBJECTS_PER_BATCH)
+    dimension = Line(max_length=2 * limits.SLUG + 1, required=False, help_text="As rubric/dimension.")
+    q = Line(max_length=limits.TITLE, required=False)
+
+
+class BatchInput(Input):
+    subjects = Many(
+        child=Parsed(_parse_subject),
+        allow_empty=False,
+        max_length=limits.SUBJECTS_PER_BATCH,
+        help_text="Slugs. Written slug@version, each is checked as a review's base_version is.",
+        error_messages=dict.fromkeys(("required", "empty"), "Choose at least one subject."),
+    )
+    scores = Scores()
+    summary = Text(max_length=limits.SUMMARY, **OPTIONAL)
+
+    def validate_subjects(self, named: list[str]) -> dict[str, int | None]:
+        parts = (each.partition("@") for each in named)
+        return {slug: int(version) if version else None for slug, _, version in parts}
+
+
+class BatchDocument(Output):
+    reviews = ReviewSummary(many=True, source="*")
+
+
+class ScoreMany(InProject, ListResource):
+    """Its list is of the subjects that can be given the chosen dimension."""
+
+    template = "score_many.html"
+    tab = "score-many"
+    filters = BatchFilters
+    output = SubjectSummary
+    order = "slug"
+    write_scope = Scope.REVIEW
+    input = BatchInput
+    answer = BatchDocument
+
+    @cached_property
+    def dimensions(self) -> dict[str, tuple[Rubric, Dimension]]:
+        rubrics = adopted_rubrics(self.viewer, self.project).values()
+        return {
+            f"{rubric.key}/{each.key}": (rubric, each) for rubric in rubrics for each in rubric.dimensions
+        }
+
+    @cached_property
+    def choice(self) -> str | None:
+        """None in a project that has no subjects yet."""
+        choice = self.chosen.get("dimension") or next(iter(self.dimensions), None)
+        if choice and choice not in self.dimensions:
+            raise Invalid(
+                FieldError("/dimension", f"Use one of: {', '.join(self.dimensions) or 'none yet'}.")
+            )
+        return choice
+
+    def read(self) -> QuerySet[Subject]:
+        self.authorise()
+        subjects = active_subjects(
+            self.viewer, self.project, self.choice and self.dimensions[self.choice][0].key
+        )
+        return matching(subjects, self.chosen["q"]) if "q" in self.chosen else subjects
+
+    def page(self, *, status: int = 200, errors: Sequence[FieldError] = (), **extra: Any) -> Response:
+        self.authorise()
+        if self.choice:
+            typed = self.typed or {}
+            rubric, dimension = self.dimensions[self.choice]
+            sheet = Sheet(rubric, typed.get("scores", []), errors=errors)
+            extra |= {
+                "choice": self.choice,
+                "dimensions": self.dimensions,
+                "rubric": rubric,
+                "sheet": sheet,
+                "row": sheet.rows[dimension.key],
+                "ticked": {each.partition("@")[0] for each in typed.get("subjects", [])},
+                "recent": self.sibling(RecentEvidence, {}).document(),
+            }
+        return super().page(status=status, errors=errors, **extra)
+
+    def read_form(self, form: QueryDict) -> dict[str, Any]:
+        return as_review(read_sheet(form, super().read_form))
+
+    def write(self, **data: Any) -> list[Review]:
+        return record_reviews(viewer=self.viewer, project=self.project, **data)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        count = len(answer["reviews"])
+        return (
+            f"{self.request.path}?{urlencode(self.form_filters())}",
+            f"Scored {count} subject{pluralize(count)}.",
+        )

@@ -1,0 +1,150 @@
+"""Output serializers that several resources share."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+    SerializerMethodField,
+)
+
+from reviews.models import Evidence, Project, Scope, Subject
+from reviews.web.base.links import path_to
+from scoring.engine import Result
+from scoring.explanation import explain
+from scoring.rubric import Levels
+
+
+class Output(serializers.Serializer[Any]):
+    pass
+
+
+class OptionalText(CharField):
+    """Null where the table holds an empty string."""
+
+    def to_representation(self, value: str) -> Any:
+        return value or None
+
+
+class Author(Output):
+    username = CharField()
+    name = CharField(source="display_name")
+    is_bot = BooleanField()
+
+
+class ProjectDocument(Output):
+    ref = CharField()
+    href = SerializerMethodField()
+    slug = CharField()
+    name = CharField()
+    repository_url = OptionalText()
+    forge = OptionalText()
+    public = BooleanField()
+    invented = BooleanField()
+    created_at = DateTimeField()
+    role = SerializerMethodField()
+    scopes = SerializerMethodField(help_text="What the viewer may do here.")
+
+    def get_href(self, project: Project) -> str:
+        return path_to("project", project.slug)
+
+    def get_role(self, project: Project) -> str | None:
+        role = self.context["viewer"].role_in(project)
+        return role.value if role else None
+
+    def get_scopes(self, project: Project) -> list[str]:
+        return [scope.value for scope in Scope if self.context["viewer"].can(scope, project)]
+
+
+class ResultDocument(Output):
+    total = IntegerField()
+    max = IntegerField()
+    bucket = CharField(allow_null=True)
+    capped_by = ListField(child=CharField())
+    complete = BooleanField()
+    scaled = IntegerField(allow_null=True)
+    rating = CharField(allow_null=True)
+    unscored = ListField(child=CharField())
+    highest_total = IntegerField(source="highest.total")
+    best_possible = CharField()
+    worst_possible = CharField()
+    explanation = SerializerMethodField()
+
+    def get_explanation(self, result: Result) -> str:
+        return explain(result)
+
+
+class LiftDocument(Output):
+    dimension = CharField(source="dimension.key")
+    title = CharField(source="dimension.title")
+    before = IntegerField()
+    after = IntegerField()
+    required = BooleanField()  # type: ignore[assignment]
+    anchor = CharField()
+
+
+class RouteDocument(Output):
+    bucket = CharField()
+    steps = IntegerField()
+    changes = LiftDocument(source="lifts", many=True)
+
+
+class SubjectSummary(Output):
+    ref = CharField()
+    href = SerializerMethodField()
+    project = CharField(source="project.slug")
+    slug = CharField()
+    title = CharField()
+    rubric = CharField(source="rubric.key")
+    rubric_version = IntegerField(source="rubric.version")
+    url = OptionalText()
+    paths = ListField(child=CharField())
+    archived = SerializerMethodField()
+    version = IntegerField()
+    reviewed_at = DateTimeField(allow_null=True)
+    levels = SerializerMethodField(help_text="Null is N/A, and an unscored dimension is absent.")
+    result = ResultDocument()
+
+    def get_href(self, subject: Subject) -> str:
+        return path_to("subject", subject.project.slug, subject.slug)
+
+    def get_archived(self, subject: Subject) -> bool:
+        return subject.archived_at is not None
+
+    def get_levels(self, subject: Subject) -> Levels:
+        return subject.levels
+
+
+class EvidenceDocument(Output):
+    id = IntegerField()
+    kind = CharField()
+    location = CharField()
+    note = CharField()
+    commit = OptionalText()
+    path = OptionalText()
+    first_line = IntegerField(allow_null=True)
+    last_line = IntegerField(allow_null=True)
+    link = SerializerMethodField()
+    blanked = SerializerMethodField()
+
+    def get_link(self, evidence: Evidence) -> str | None:
+        return evidence.link_in(self.context["project"])
+
+    def get_blanked(self, evidence: Evidence) -> bool:
+        return evidence.redaction_id is not None
+
+
+class ScoreDocument(Output):
+    dimension = CharField()
+    level = IntegerField(allow_null=True)
+    not_applicable = OptionalText()
+    confidence = OptionalText()
+    evidence = EvidenceDocument(many=True)
+    author = Author(source="review.author")
+    rubric_version = IntegerField(source="review.rubric.version")
+    observed_at = DateTimeField(source="review.observed_at")
+    review = CharField(source="review.ref")

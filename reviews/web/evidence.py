@@ -1,0 +1,72 @@
+from functools import cached_property
+from typing import Any
+
+from django.template.defaultfilters import pluralize
+from rest_framework.serializers import CharField, IntegerField
+
+from reviews import limits
+from reviews.models import Evidence
+from reviews.operations.idempotency import Document
+from reviews.operations.redactions import Blanked, blank_evidence
+from reviews.queries.reviews import find_evidence, recent_evidence
+from reviews.web.base.inputs import Input, Line
+from reviews.web.documents import EvidenceDocument, Output
+from reviews.web.scoped import InProject
+
+
+class CitedEvidence(EvidenceDocument):
+    subject = CharField(source="score.review.subject.slug")
+    dimension = CharField(source="score.dimension")
+
+
+class RecentEvidenceDocument(Output):
+    results = CitedEvidence(many=True)
+    next = CharField(allow_null=True)
+
+
+class RecentEvidence(InProject):
+    template = "evidence.html"
+    output = RecentEvidenceDocument
+
+    def read(self) -> dict[str, Any]:
+        return {"results": recent_evidence(self.viewer, self.project), "next": None}
+
+
+class BlankInput(Input):
+    secret = Line(
+        min_length=6,
+        max_length=limits.NOTE,
+        required=False,
+        label="The secret itself",
+        help_text="Paste it to blank it from this project's other evidence, summaries and drafts too.",
+        style={"widget": "password", "autocomplete": "off"},
+    )
+    reason = Line(max_length=limits.TITLE, required=False, allow_blank=True, help_text="Kept in the log.")
+
+
+class BlankedDocument(Output):
+    ref = CharField(source="redaction.ref")
+    pieces = IntegerField(help_text="How many pieces of evidence were blanked.")
+
+
+class BlankEvidence(InProject):
+    template = "evidence_blank.html"
+    tab = "subjects"
+    output = CitedEvidence
+    input = BlankInput
+    answer = BlankedDocument
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return find_evidence(self.viewer, self.project, self.kwargs["evidence"])
+
+    def read(self) -> Evidence:
+        self.authorise()
+        return self.evidence
+
+    def write(self, **data: str) -> Blanked:
+        return blank_evidence(viewer=self.viewer, evidence=self.evidence, **data)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        notice = f"Blanked in {answer['pieces']} place{pluralize(answer['pieces'])}. Now revoke the secret."
+        return self.project_path("subject", self.evidence.score.review.subject.slug), notice

@@ -1,0 +1,128 @@
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
+
+from reviews import limits
+from reviews.models import Invitation, Membership, Role
+from reviews.operations.idempotency import Document
+from reviews.operations.invitations import accept_invitation, invite, revoke_invitation
+from reviews.queries.accounts import invitation_with_secret
+from reviews.queries.projects import find_invitation, invitations_to
+from reviews.web.base.inputs import Input, Line, NoInput, Parsed, Password, parse_username
+from reviews.web.base.links import absolute, path_to
+from reviews.web.base.resource import ListResource
+from reviews.web.documents import Author, Output
+from reviews.web.members import role_choice
+from reviews.web.scoped import InProject
+from reviews.web.sessions import OpenToStrangers
+
+
+class InvitationInput(Input):
+    label = Line(  # type: ignore[assignment]
+        max_length=limits.TITLE,
+        required=False,
+        allow_blank=True,
+        label="For whom",
+        help_text="A note for managers.",
+    )
+    role = role_choice(default=Role.REVIEWER.value)
+
+
+class InvitationDocument(Output):
+    ref = CharField()
+    id = IntegerField()
+    label = CharField()  # type: ignore[assignment]
+    role = CharField()
+    created_by = Author(allow_null=True)
+    expires_at = DateTimeField()
+
+
+class NewInvitation(InvitationDocument):
+    link = SerializerMethodField()
+
+    def get_link(self, invitation: Invitation) -> str:
+        return absolute(self.context["request"], path_to("join", invitation.secret))
+
+
+class InvitationList(InProject, ListResource):
+    template = "invitations.html"
+    tab = "members"
+    output = InvitationDocument
+    input = InvitationInput
+    answer = NewInvitation
+    secret_keys = ("link",)
+
+    def read(self) -> QuerySet[Invitation]:
+        return invitations_to(self.viewer, self.project).filter(Invitation.live_at(timezone.now()))
+
+    def write(self, **data: str) -> Invitation:
+        return invite(viewer=self.viewer, project=self.project, **data)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return (
+            self.request.path,
+            "Send this link to the person whom you invite. It works once, within 7 days.",
+        )
+
+
+class RevokeInvitation(InProject):
+    template = "invitation_revoke.html"
+    tab = "members"
+    output = InvitationDocument
+    input = NoInput
+
+    def read(self) -> Invitation:
+        return find_invitation(self.viewer, self.project, self.kwargs["invitation"])
+
+    def write(self) -> Invitation:
+        return revoke_invitation(viewer=self.viewer, invitation=self.read())
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return self.project_path("invitations"), "Invitation revoked."
+
+
+class Newcomer(Input):
+    username = Parsed(
+        parse_username, max_length=limits.USERNAME, label="User name", style={"autocomplete": "username"}
+    )
+    name = Line(
+        max_length=limits.TITLE, required=False, allow_blank=True, help_text="Shown beside your scores."
+    )
+    password = Password(new=True)
+
+
+class Offer(Output):
+    project = CharField(source="project.slug")
+    project_name = CharField(source="project.name")
+    role = CharField()
+
+
+class Join(OpenToStrangers):
+    template = "join.html"
+    output = Offer
+    input = Newcomer
+
+    @cached_property
+    def invitation(self) -> Invitation:
+        return invitation_with_secret(self.kwargs["secret"], timezone.now())
+
+    def read(self) -> Invitation:
+        return self.invitation
+
+    def input_serializer(self, **kwargs: Any) -> Input:
+        return super().input_serializer(**kwargs) if self.viewer.is_anonymous else NoInput(**kwargs)
+
+    def write(self, **newcomer: str) -> Membership:
+        return accept_invitation(viewer=self.viewer, invitation=self.invitation, **newcomer)
+
+    def committed(self, written: Membership) -> None:
+        if self.viewer.is_anonymous:
+            self.sign_in(written.account)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return path_to(
+            "project", answer["project"]
+        ), f"You are a {answer['role']} of {answer['project_name']}."

@@ -1,0 +1,108 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import QueryDict
+from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
+
+from reviews import limits
+from reviews.models import Review, Scope
+from reviews.operations.idempotency import Document
+from reviews.operations.reviews import record_review
+from reviews.queries.reviews import find_review, history_of
+from reviews.queries.subjects import next_to_review
+from reviews.web.base.inputs import Input, Text, WholeNumber
+from reviews.web.base.links import path_to
+from reviews.web.base.resource import ListResource, Resource
+from reviews.web.documents import Author, Output, ResultDocument, ScoreDocument
+from reviews.web.drafts import DraftPage, TakesSheet
+from reviews.web.scoped import InSubject
+from reviews.web.scores import OPTIONAL, Scores
+from reviews.web.sheet import as_review
+from scoring.explanation import warnings_for
+
+
+class ReviewInput(Input):
+    scores = Scores()
+    base_version = WholeNumber(
+        min_value=0,
+        required=False,
+        allow_null=True,
+        help_text="The subject's version as you read it. If a dimension named here has changed since, 409.",
+    )
+    summary = Text(max_length=limits.SUMMARY, **OPTIONAL)
+
+
+class ReviewSummary(Output):
+    ref = CharField()
+    href = SerializerMethodField()
+    subject = CharField(source="subject.slug")
+    version = IntegerField(help_text="The version of the subject that this review made.")
+    result = ResultDocument(help_text="Of the whole subject, after this review.")
+    changes = SerializerMethodField(
+        help_text="Levels that differ from before; null is N/A, or unscored if `first`."
+    )
+    warnings = SerializerMethodField()
+
+    def get_href(self, review: Review) -> str:
+        return path_to("review", self.context["project"].slug, review.subject.slug, review.pk)
+
+    def get_changes(self, review: Review) -> list[Document]:
+        before, after = review.levels_before, review.levels_after
+        return [
+            {"dimension": key, "before": before.get(key), "after": after[key], "first": key not in before}
+            for key in review.rubric.by_key
+            if key in after and (key not in before or before[key] != after[key])
+        ]
+
+    def get_warnings(self, review: Review) -> list[str]:
+        return warnings_for(review.rubric, review.levels_after)
+
+
+class ReviewDocument(ReviewSummary):
+    author = Author()
+    cause = CharField()
+    summary = CharField()
+    rubric_version = IntegerField(source="rubric.version")
+    observed_at = DateTimeField()
+    recorded_at = DateTimeField()
+    scores = ScoreDocument(many=True)
+
+
+class ReviewList(TakesSheet, ListResource):
+    template = "reviews.html"
+    output = ReviewDocument
+    order = "-version"
+    write_scope = Scope.REVIEW
+    input = ReviewInput
+
+    def read(self) -> QuerySet[Review]:
+        return history_of(self.viewer, self.subject)
+
+    def path(self) -> str:
+        return self.subject_path("reviews")
+
+    def form_page(self) -> type[Resource]:
+        return DraftPage
+
+    def read_form(self, form: QueryDict) -> dict[str, Any]:
+        return as_review(super().read_form(form))
+
+    def write(self, **data: Any) -> Review:
+        review = record_review(viewer=self.viewer, subject=self.subject, **data)
+        return find_review(self.viewer, self.subject, review.pk)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        notice = f"Saved {self.subject.title}. {answer['result']['explanation']}"
+        if self.posted_form.get("_then") != "next":
+            return self.subject_path("subject"), "Review saved."
+        if following := next_to_review(self.viewer, self.subject):
+            return self.project_path("draft", following.slug), notice
+        return f"{path_to('backlog')}?project={self.project.slug}", f"{notice} Nothing else is waiting here."
+
+
+class ReviewDetail(InSubject):
+    template = "review.html"
+    output = ReviewDocument
+
+    def read(self) -> Review:
+        return find_review(self.viewer, self.subject, self.kwargs["review"])

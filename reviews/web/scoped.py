@@ -1,0 +1,51 @@
+"""Base views for what lies inside a project, or inside one of its subjects."""
+
+from functools import cached_property
+from typing import Any, ClassVar
+
+from reviews.models import Project, Scope, Subject
+from reviews.queries.projects import find_project
+from reviews.queries.subjects import find_subject
+from reviews.web.base.links import path_to
+from reviews.web.base.resource import Resource
+from reviews.web.documents import ProjectDocument, SubjectSummary
+
+
+class InProject(Resource):
+    layout = "layouts/project.html"
+    tab: ClassVar[str] = ""
+    write_scope: ClassVar[Scope] = Scope.MANAGE
+
+    @cached_property
+    def project(self) -> Project:
+        return find_project(self.viewer, self.kwargs["project"])
+
+    def within(self) -> Project:
+        return self.project
+
+    def authorise(self) -> None:
+        self.viewer.require(self.write_scope, self.project)
+
+    def frame(self) -> dict[str, Any]:
+        return {"project": self.serialize(ProjectDocument, self.project), "tab": self.tab}
+
+    def project_path(self, name: str, *args: object) -> str:
+        return path_to(name, self.project.slug, *args)
+
+
+class InSubject(InProject):
+    tab = "subjects"
+
+    @cached_property
+    def subject(self) -> Subject:
+        return find_subject(self.viewer, self.project, self.kwargs["subject"])
+
+    def authorise(self) -> None:
+        self.viewer.require(self.write_scope, self.subject.project)
+
+    def frame(self) -> dict[str, Any]:
+        subject = self.serialize(SubjectSummary, self.subject)
+        return {**super().frame(), "subject": subject, "rubric": self.subject.rubric}
+
+    def subject_path(self, name: str) -> str:
+        return self.project_path(name, self.subject.slug)

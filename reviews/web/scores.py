@@ -1,0 +1,93 @@
+"""The `scores` of a request, as reviews, drafts and the calculator take them."""
+
+from typing import Any
+
+from rest_framework.serializers import BooleanField, ValidationError
+
+from reviews import limits
+from reviews.citations import Citation, Kind, check_location, detect_kind
+from reviews.entries import Entry
+from reviews.models import Score
+from reviews.web.base.inputs import Choice, Input, Line, Many, Parsed, Text, WholeNumber, pattern_parser
+
+parse_commit = pattern_parser(
+    r"[0-9a-f]{7,64}", "Give a commit's hash: 7 to 64 hexadecimal digits.", lower=True
+)
+OPTIONAL: dict[str, Any] = {"required": False, "allow_blank": True, "allow_null": True}
+
+
+class EvidenceInput(Input):
+    kind = Choice([kind.value for kind in Kind], help_text="Told from the location, if left out.", **OPTIONAL)
+    location = Line(
+        max_length=limits.LOCATION,
+        error_messages=dict.fromkeys(
+            ("required", "blank"), "Say where you saw this, or where you looked for it."
+        ),
+    )
+    note = Text(max_length=limits.NOTE, **OPTIONAL)
+    commit = Parsed(parse_commit, **OPTIONAL)
+
+    def validate(self, attrs: dict[str, Any]) -> Citation:
+        kind = attrs.get("kind") or detect_kind(attrs["location"]).value
+        try:
+            check_location(kind, attrs["location"])
+        except ValueError as error:
+            raise ValidationError({"location": str(error)}) from None
+        return Citation(**{**attrs, "kind": kind})
+
+
+class ScoreInput(Input):
+    null_differs = ("not_applicable",)
+
+    dimension = Line(max_length=limits.SLUG)
+    level = WholeNumber(required=False, allow_null=True)
+    not_applicable = Text(
+        max_length=limits.NOTE, help_text="Why it does not apply, in place of a level.", **OPTIONAL
+    )
+    confidence = Choice(Score.Confidence.choices, **OPTIONAL)
+    evidence = Many(child=EvidenceInput(), max_length=limits.EVIDENCE_PER_SCORE, required=False)
+    base_version = WholeNumber(
+        min_value=0, required=False, allow_null=True, help_text="In place of the review's."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> Entry:
+        # Beside a level, an empty reason says nothing. Alone, it is N/A that still needs its reason.
+        reason = attrs.get("not_applicable")
+        said = {
+            "not_applicable": reason if reason or attrs.get("level") is None else None,
+            "confidence": attrs.get("confidence") or None,
+            "evidence": tuple(attrs.get("evidence", ())),
+        }
+        return Entry(**{**attrs, **said})
+
+
+class Scores(Many):
+    def __init__(
+        self, score: type[ScoreInput] = ScoreInput, *, allow_empty: bool = False, **kwargs: Any
+    ) -> None:
+        nothing = "Score at least one dimension, or confirm one as it stands."
+        super().__init__(
+            child=score(),
+            max_length=limits.SCORES_PER_REVIEW,
+            allow_empty=allow_empty,
+            error_messages={"empty": nothing, "required": nothing},
+            **kwargs,
+        )
+
+
+class DraftEvidence(Input):
+    """Half-typed or too long, it is kept. Only a review has to be right."""
+
+    kind = Choice([kind.value for kind in Kind], allow_blank=True, default="")
+    location = Text(allow_blank=True, default="")
+    note = Text(allow_blank=True, default="")
+    commit = Text(allow_blank=True, default="")
+
+    def validate(self, attrs: dict[str, Any]) -> Citation:
+        return Citation(**attrs)
+
+
+class DraftScore(ScoreInput):
+    not_applicable = Text(**OPTIONAL)
+    evidence = Many(child=DraftEvidence(), max_length=2 * limits.EVIDENCE_PER_SCORE, required=False)
+    confirmed = BooleanField(required=False)

@@ -1,0 +1,138 @@
+"""Signing in and out."""
+
+from functools import cached_property
+from typing import Any
+
+from django.contrib import auth
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from rest_framework.serializers import BooleanField, CharField, DateTimeField
+from rest_framework.throttling import BaseThrottle
+
+from reviews import limits
+from reviews.models import Account, SignInLink
+from reviews.operations.accounts import check_password, use_sign_in_link
+from reviews.operations.idempotency import Document
+from reviews.queries.accounts import sign_in_link_with_secret
+from reviews.web.base.inputs import Input, Line, NoInput, Password
+from reviews.web.base.links import path_to
+from reviews.web.base.resource import Resource
+from reviews.web.documents import Author, Output
+
+
+class SessionDocument(Output):
+    account = Author(allow_null=True)
+
+
+class OpenToStrangers(Resource):
+    """A form whose credentials are in the request itself."""
+
+    layout = "layouts/narrow.html"
+
+    def authorise(self) -> None:
+        pass
+
+    def sign_in(self, account: Account) -> None:
+        auth.login(self.request._request, account)
+
+
+def client_address(resource: Resource) -> str:
+    return str(BaseThrottle().get_ident(resource.request))
+
+
+class ReturnAddress(Input):
+    next = Line(max_length=4000, required=False, style={"widget": "hidden"})
+
+
+class Credentials(ReturnAddress):
+    username = Line(
+        max_length=limits.USERNAME, label="User name", style={"autocomplete": "username", "autofocus": True}
+    )
+    password = Password()
+
+
+class SignIn(OpenToStrangers):
+    template = "sign_in.html"
+    filters = ReturnAddress
+    output = SessionDocument
+    input = Credentials
+
+    def read(self) -> Any:
+        return self.viewer
+
+    def initial_values(self, doc: Document) -> dict[str, Any]:
+        return self.chosen
+
+    def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
+        account = check_password(
+            username=data["username"].lower(),
+            password=data["password"],
+            address=client_address(self),
+            pointer="/password",
+        )
+        return {"account": account}
+
+    def write(self, account: Account) -> dict[str, Account]:
+        return {"account": account}
+
+    def committed(self, written: dict[str, Account]) -> None:
+        self.sign_in(written["account"])
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        wanted = self.posted_form.get("next", "")
+        is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+        return wanted if is_ours else path_to("home"), ""
+
+
+class SignOut(OpenToStrangers):
+    template = "sign_out.html"
+    output = SessionDocument
+    input = NoInput
+
+    def read(self) -> Any:
+        return self.viewer
+
+    def write(self) -> dict[str, None]:
+        return {"account": None}
+
+    def committed(self, written: Any) -> None:
+        auth.logout(self.request._request)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return path_to("sign-in"), "You are signed out."
+
+
+class SignInLinkDocument(Output):
+    account = Author()
+    needs_password = BooleanField(source="account.has_usable_password")
+    expires_at = DateTimeField()
+    ref = CharField()
+
+
+class NewPassword(Input):
+    new_password = Password(new=True, required=False)
+
+
+class UseSignInLink(OpenToStrangers):
+    """Only the POST uses the link up, so a chat program's preview of it does not."""
+
+    template = "sign_in_link.html"
+    output = SignInLinkDocument
+    input = NewPassword
+    answer = SessionDocument
+
+    @cached_property
+    def link(self) -> SignInLink:
+        return sign_in_link_with_secret(self.kwargs["secret"], timezone.now())
+
+    def read(self) -> SignInLink:
+        return self.link
+
+    def write(self, **data: str) -> dict[str, Account]:
+        return {"account": use_sign_in_link(viewer=self.viewer, link=self.link, **data)}
+
+    def committed(self, written: dict[str, Account]) -> None:
+        self.sign_in(written["account"])
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return path_to("home"), ""

@@ -1,0 +1,193 @@
+"""The score sheet: `scores` as a form, with fields named like `scores.write-path.evidence.0.note`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import QueryDict
+
+from reviews import citations, limits
+from reviews.citations import Citation
+from reviews.entries import Entry
+from reviews.errors import FieldError
+from reviews.models import CurrentScore, Subject
+from reviews.web.base.inputs import one_line_ending
+from reviews.web.scores import EvidenceInput, ScoreInput
+from scoring.rubric import Dimension, Levels, Rubric
+
+NOT_APPLICABLE = "na"
+_FIELD = re.compile(
+    r"scores\.(?P<dimension>[\w-]+)\."
+    r"(evidence\.(?P<row>[0-9]{1,4})\.(?P<part>kind|location|note|commit)"
+    r"|(?P<name>level|not_applicable|confidence|confirmed|base_version|origin))"
+)
+
+
+def read_sheet(form: QueryDict, read_rest: Callable[[QueryDict], dict[str, Any]]) -> dict[str, Any]:
+    """A form's data, with only the dimensions that were changed or confirmed as its `scores`."""
+    rest = form.copy()
+    fields: dict[str, dict[str, str]] = defaultdict(dict)
+    rows: dict[str, dict[int, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for name in form:
+        if found := _FIELD.fullmatch(name):
+            value = one_line_ending(rest.pop(name)[-1]).strip()
+            of_dimension = fields[found["dimension"]]
+            if found["name"]:
+                of_dimension[found["name"]] = value
+            else:
+                rows[found["dimension"]][int(found["row"])][found["part"]] = value
+
+    scores = []
+    for key, typed in fields.items():
+        entry = _entry(key, typed, [row for _, row in sorted(rows[key].items())])
+        # Compared with what the page began with, since another reviewer may have changed the score meanwhile.
+        changed = entry.fingerprint != typed.get("origin", Entry(key).fingerprint)
+        if (changed or entry.confirmed) and key != form.get("_undo"):
+            scores.append(entry.as_json())
+    return {**read_rest(rest), "scores": scores}
+
+
+def _entry(key: str, typed: Mapping[str, str], rows: list[dict[str, str]]) -> Entry:
+    level = typed.get("level", "")
+    cited = (Citation(**{"kind": "", "location": "", **row}) for row in rows)
+    return Entry(
+        key,
+        level=None if level == NOT_APPLICABLE else _number(level),
+        not_applicable=typed.get("not_applicable", "") if level == NOT_APPLICABLE else None,
+        confidence=typed.get("confidence") or None,
+        evidence=tuple(each for each in cited if each.location or each.note or each.commit),
+        base_version=_number(typed.get("base_version", "")),
+        confirmed=bool(typed.get("confirmed")),
+    )
+
+
+def _number(text: str) -> Any:
+    """Anything else is passed on as it is, for the serializer to refuse by name."""
+    return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else text or None
+
+
+def as_review(data: dict[str, Any]) -> dict[str, Any]:
+    """A sheet's data less what only a draft keeps."""
+    scores = [{key: value for key, value in score.items() if key != "confirmed"} for score in data["scores"]]
+    return {**data, "scores": scores}
+
+
+@dataclass(frozen=True)
+class EvidenceRow:
+    cited: Citation
+    errors: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    dimension: Dimension
+    typed: Entry | None
+    current: CurrentScore | None
+    version: int
+    errors: Mapping[str, str]
+    """By the rest of the pointer, such as `level` or `evidence/0/note`."""
+
+    @property
+    def name(self) -> str:
+        return f"scores.{self.dimension.key}"
+
+    @property
+    def official(self) -> Entry:
+        return self.current.score.entry if self.current else Entry(self.dimension.key)
+
+    @property
+    def entry(self) -> Entry:
+        return self.typed or self.official
+
+    @property
+    def is_not_applicable(self) -> bool:
+        return self.entry.not_applicable is not None
+
+    @property
+    def changed(self) -> bool:
+        return self.entry.fingerprint != self.official.fingerprint
+
+    @property
+    def confirmed(self) -> bool:
+        return self.current is not None and self.typed is not None and not self.changed
+
+    @property
+    def base_version(self) -> int:
+        started_at = self.entry.base_version
+        return started_at if self.changed and isinstance(started_at, int) else self.version
+
+    @property
+    def in_conflict(self) -> bool:
+        return self.current is not None and self.current.changed_at_version > self.base_version
+
+    @property
+    def lacks(self) -> str:
+        """What has to be added before this dimension can be submitted."""
+        if self.typed is None:
+            return ""
+        if self.is_not_applicable:
+            return "" if self.entry.not_applicable else "reason"
+        if self.entry.level is None:
+            return "level"
+        return "" if any(cited.location for cited in self.entry.evidence) else "evidence"
+
+    @property
+    def evidence(self) -> list[EvidenceRow]:
+        """Those typed and one to spare, so that more can be added without JavaScript."""
+        spare = [Citation("", "")] if len(self.entry.evidence) < limits.EVIDENCE_PER_SCORE else []
+        return [
+            EvidenceRow(cited, _below(self.errors, f"evidence/{index}/"))
+            for index, cited in enumerate([*self.entry.evidence, *spare])
+        ]
+
+
+class Sheet:
+    """What was typed, laid over a subject's official scores."""
+
+    kinds = EvidenceInput().fields["kind"].choices  # type: ignore[attr-defined]
+    confidences = ScoreInput().fields["confidence"].choices  # type: ignore[attr-defined]
+    patterns = {"url": citations.URL_PATTERN, "file": citations.FILE_PATTERN}
+    most_evidence = limits.EVIDENCE_PER_SCORE
+
+    def __init__(
+        self,
+        rubric: Rubric,
+        scores: Sequence[Mapping[str, Any]],
+        subject: Subject | None = None,
+        errors: Sequence[FieldError] = (),
+    ) -> None:
+        by_pointer = {error.pointer: error.detail for error in errors}
+        typed = {score["dimension"]: Entry.from_json(score) for score in scores}
+        faults = {score["dimension"]: _below(by_pointer, f"/scores/{i}/") for i, score in enumerate(scores)}
+        current, version = (subject.current, subject.version) if subject else ({}, 0)
+        self.rows = {
+            key: SheetRow(dimension, typed.get(key), current.get(key), version, faults.get(key, {}))
+            for key, dimension in rubric.by_key.items()
+        }
+        named = {f"/scores/{i}": rubric.by_key.get(score["dimension"]) for i, score in enumerate(scores)}
+        self.summary = [(named.get("/".join(error.pointer.split("/")[:3])), error.detail) for error in errors]
+
+    def __iter__(self) -> Iterator[SheetRow]:
+        return iter(self.rows.values())
+
+    @property
+    def levels(self) -> Levels:
+        chosen = (row for row in self if isinstance(row.entry.level, int) or row.is_not_applicable)
+        return {row.dimension.key: row.entry.level for row in chosen}
+
+    @property
+    def start(self) -> str:
+        """The dimension to open on: one that is wrong, else one that is unfinished, else the first."""
+        wrong = (row for row in self if row.errors or row.in_conflict)
+        unfinished = (row for row in self if row.lacks or not (row.typed or row.current))
+        return (next(wrong, None) or next(unfinished, None) or next(iter(self))).dimension.key
+
+
+def _below(errors: Mapping[str, str], prefix: str) -> dict[str, str]:
+    return {
+        pointer.removeprefix(prefix): detail
+        for pointer, detail in errors.items()
+        if pointer.startswith(prefix)
+    }

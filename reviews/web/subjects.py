@@ -1,0 +1,246 @@
+import re
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.serializers import BooleanField, CharField, SerializerMethodField, ValidationError
+
+from reviews import limits
+from reviews.addresses import BadAddress, complete_url
+from reviews.models import CurrentScore, Scope, Subject
+from reviews.operations.idempotency import Document
+from reviews.operations.subjects import (
+    Added,
+    NewSubject,
+    add_subjects,
+    create_subject,
+    edit_subject,
+    set_archived,
+)
+from reviews.queries.rubrics import newest_rubrics
+from reviews.queries.subjects import matching, subjects_of
+from reviews.web.base.inputs import Choice, Input, Line, Many, NoInput, Parsed, Text, parse_slug
+from reviews.web.base.paging import PageFilters
+from reviews.web.base.resource import ListResource
+from reviews.web.documents import Output, ProjectDocument, RouteDocument, ScoreDocument, SubjectSummary
+from reviews.web.reviews import ReviewList
+from reviews.web.scoped import InProject, InSubject
+from scoring.explanation import warnings_for
+from scoring.steps import route_to_next_bucket
+
+
+class SubjectDocument(SubjectSummary):
+    scores = SerializerMethodField(help_text="The official score of each dimension that has one.")
+    next_bucket = SerializerMethodField(help_text="The fewest level steps to a better bucket.")
+    warnings = SerializerMethodField()
+
+    def get_scores(self, subject: Subject) -> list[Document]:
+        score = ScoreDocument(context=self.context)
+
+        def official(current: CurrentScore) -> Document:
+            return {
+                **score.to_representation(current.score),
+                "changed_at_version": current.changed_at_version,
+                "another_look": current.another_look or None,
+            }
+
+        return [official(current) for current in subject.current.values()]
+
+    def get_next_bucket(self, subject: Subject) -> Document | None:
+        route = route_to_next_bucket(subject.result)
+        return RouteDocument(route).data if route else None
+
+    def get_warnings(self, subject: Subject) -> list[str]:
+        return warnings_for(subject.rubric, subject.levels)
+
+
+class SubjectChanges(Input):
+    title = Line(max_length=limits.TITLE, style={"placeholder": "Pricing"})
+    url = Parsed(
+        complete_url,
+        max_length=limits.URL,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        label="Address",
+        style={"placeholder": "https://example.com/pricing"},
+    )
+    paths = Many(
+        child=Line(max_length=limits.PATH),
+        max_length=limits.PATHS_PER_SUBJECT,
+        required=False,
+        help_text="The repository's files that make it up, as globs, one a line.",
+        style={"placeholder": "src/routes/pricing/**"},
+    )
+
+
+class UnderRubric(Input):
+    def get_fields(self) -> dict[str, Any]:
+        rubrics = newest_rubrics(self.context["viewer"]).values()
+        choices = [
+            (each.key, f"A {each.subject_noun}: {each.title}, {len(each.dimensions)} dimensions")
+            for each in rubrics
+        ]
+        rubric = Choice(choices, initial=choices[0][0], label="Score it as", style={"widget": "radios"})
+        return {**super().get_fields(), "rubric": rubric}
+
+
+class SubjectInput(UnderRubric, SubjectChanges):
+    slug = Parsed(
+        parse_slug,
+        max_length=limits.SLUG,
+        required=False,
+        help_text="Its name in addresses, which never changes. Left empty, it comes from the title.",
+    )
+
+
+class SubjectFilters(PageFilters):
+    q = Line(max_length=limits.TITLE, required=False)
+    archived = BooleanField(default=False, help_text="List the archived subjects, in place of the others.")
+
+
+class SubjectList(InProject, ListResource):
+    template = "subjects.html"
+    fragment = "results"
+    tab = "subjects"
+    filters = SubjectFilters
+    output = SubjectSummary
+    write_scope = Scope.REVIEW
+    input = SubjectInput
+    answer = SubjectDocument
+
+    def read(self) -> QuerySet[Subject]:
+        subjects = subjects_of(self.viewer, self.project).filter(
+            archived_at__isnull=not self.chosen["archived"]
+        )
+        return matching(subjects, self.chosen["q"]) if "q" in self.chosen else subjects
+
+    def write(self, **data: Any) -> Subject:
+        return create_subject(viewer=self.viewer, project=self.project, **data)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return answer["href"], f"Added {answer['title']}."
+
+
+class SubjectDetail(InSubject):
+    template = "subject.html"
+    panels = {"history": (ReviewList, {"limit": 20})}
+    output = SubjectDocument
+    write_scope = Scope.REVIEW
+    input = SubjectChanges
+    edits = True
+
+    def read(self) -> Subject:
+        return self.subject
+
+    def write(self, **changes: Any) -> Subject:
+        return edit_subject(viewer=self.viewer, subject=self.subject, **changes)
+
+
+class ArchiveSubject(InSubject):
+    template = "subject_archive.html"
+    output = SubjectDocument
+    input = NoInput
+    archives = True
+
+    def read(self) -> Subject:
+        return self.subject
+
+    def write(self) -> Subject:
+        return set_archived(viewer=self.viewer, subject=self.subject, archived=self.archives)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return answer["href"], f"{'Archived' if self.archives else 'Restored'} {answer['title']}."
+
+
+class RestoreSubject(ArchiveSubject):
+    template = "subject_restore.html"
+    archives = False
+
+
+class PastedAddresses(UnderRubric):
+    urls = Many(
+        child=Text(allow_blank=True),
+        # Room for a blank line after each address.
+        max_length=2 * limits.URLS_PER_PASTE,
+        label="Addresses",
+        help_text="One a line, each with a title after it if you like. Those already here are passed over.",
+        error_messages={"max_length": f"Add at most {limits.URLS_PER_PASTE:,} addresses at a time."},
+        style={
+            "rows": 12,
+            "keep_blank_lines": True,
+            "placeholder": "https://example.com/pricing\nhttps://example.com/docs  Developer docs",
+        },
+    )
+
+    def validate_urls(self, lines: list[str]) -> list[NewSubject]:
+        subjects: list[NewSubject] = []
+        faults = {}
+        for index, line in enumerate(lines):
+            try:
+                subjects += filter(None, [_read_pasted_line(line)])
+            except BadAddress as error:
+                faults[str(index)] = [f"Line {index + 1}, “{line[:60]}”: {error}"]
+        if faults:
+            raise ValidationError(faults)
+        if not 1 <= len(subjects) <= limits.URLS_PER_PASTE:
+            raise ValidationError(f"Give from 1 to {limits.URLS_PER_PASTE:,} addresses.")
+        return subjects
+
+
+_INVISIBLE = re.compile("[\ufeff\u200b]")
+_LIST_MARK = re.compile(r"^([-*•]|\d+[.)])\s+")
+_MARKDOWN_LINK = re.compile(r"\[(?P<title>[^\]]*)\]\((?P<url>\S+)\)")
+_ADDRESS_THEN_TITLE = re.compile(
+    r"[\"'<]?(?P<url>\S+?)[\"'>]?([,;]*$|[,;]?\s+|[,;](?=\"))\"?(?P<title>.*?)\"?"
+)
+
+
+def _read_pasted_line(line: str) -> NewSubject | None:
+    """An address as it is copied from a list, a spreadsheet or a Markdown file. None for an empty line."""
+    line = _LIST_MARK.sub("", _INVISIBLE.sub("", line).strip())
+    if not line.strip(",; \t"):
+        return None
+    if len(line) > limits.URL:
+        raise BadAddress(f"A line has at most {limits.URL:,} characters.")
+    found = _MARKDOWN_LINK.fullmatch(line) or _ADDRESS_THEN_TITLE.fullmatch(line)
+    title = " ".join(found["title"].split()) if found else ""
+    if not found or re.search(r"https?://", title):
+        raise BadAddress("Put each address on a line of its own, before its title.")
+    if len(title) > limits.TITLE or not title.isprintable():
+        raise BadAddress(f"A title has at most {limits.TITLE} characters, and no control characters.")
+    return NewSubject(title, complete_url(found["url"]))
+
+
+class AddedSubject(Output):
+    ref = CharField()
+    slug = CharField()
+    title = CharField()
+    url = CharField()
+
+
+class AddedDocument(Output):
+    created = AddedSubject(many=True)
+    existing = AddedSubject(
+        many=True, help_text="Those that the project already had at one of the addresses."
+    )
+
+
+class AddSubjects(InProject):
+    template = "subjects_add.html"
+    tab = "subjects"
+    output = ProjectDocument
+    write_scope = Scope.REVIEW
+    input = PastedAddresses
+    answer = AddedDocument
+    creates = True
+
+    def read(self) -> Any:
+        self.authorise()
+        return self.project
+
+    def write(self, rubric: str, urls: list[NewSubject]) -> Added:
+        return add_subjects(viewer=self.viewer, project=self.project, rubric=rubric, subjects=urls)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        passed_over = f" Passed over {len(answer['existing'])} already here." if answer["existing"] else ""
+        return self.project_path("subjects"), f"Added {len(answer['created'])}.{passed_over}"

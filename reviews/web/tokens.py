@@ -1,0 +1,154 @@
+from functools import cached_property
+from typing import Any, ClassVar
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from rest_framework.serializers import (
+    CharField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+    SerializerMethodField,
+)
+
+from reviews import limits
+from reviews.models import Account, Scope, Token
+from reviews.operations.idempotency import Document
+from reviews.operations.tokens import DEFAULT_DAYS, create_token, revoke_token
+from reviews.queries.accounts import find_token, tokens_of
+from reviews.queries.projects import find_bot, find_project, visible_projects
+from reviews.web.base.inputs import Choice, Input, Line, Many, NoInput, Parsed, WholeNumber, parse_username
+from reviews.web.base.links import path_to
+from reviews.web.base.resource import ListResource, Resource
+from reviews.web.documents import Author, Output
+from reviews.web.scoped import InProject
+
+_SCOPES = [
+    (Scope.READ.value, "read: see what the owner sees"),
+    (Scope.REVIEW.value, "review: add subjects and score them"),
+    (Scope.DELTA.value, "delta: post a pull request's changes"),
+    (Scope.REPORT.value, "report: post the outcomes of agents' runs"),
+    (Scope.MANAGE.value, "manage: everything that the owner may do"),
+]
+
+
+class TokenDocument(Output):
+    ref = CharField()
+    id = IntegerField()
+    name = CharField()
+    account = Author()
+    scopes = ListField(child=CharField())
+    project = CharField(source="project.slug", allow_null=True)
+    state = SerializerMethodField()
+    created_at = DateTimeField()
+    expires_at = DateTimeField()
+
+    def get_state(self, token: Token) -> str:
+        if token.ended_at:
+            return "revoked"
+        return "active" if token.expires_at > timezone.now() else "expired"
+
+
+class NewToken(TokenDocument):
+    token = CharField(source="secret")
+
+
+class BotTokenInput(Input):
+    name = Line(
+        max_length=limits.TITLE, help_text="What it is for, so that you know what revoking it would stop."
+    )
+    scopes = Many(
+        child=Choice(_SCOPES),
+        allow_empty=False,
+        max_length=len(Scope),
+        initial=[Scope.READ.value],
+        style={"widget": "checkboxes"},
+    )
+    expires_in_days = WholeNumber(
+        min_value=1, max_value=limits.TOKEN_DAYS, default=DEFAULT_DAYS, label="Days until it expires"
+    )
+
+
+class OperatorTokenInput(BotTokenInput):
+    """What `anchorline token create` is given."""
+
+    username = Parsed(parse_username, max_length=limits.USERNAME)
+
+
+class OwnTokenInput(BotTokenInput):
+    def get_fields(self) -> dict[str, Any]:
+        viewer = self.context["viewer"]
+        projects = visible_projects(viewer).filter(viewer.belongs()).values_list("slug", "name")
+        project = Choice(
+            list(projects),
+            required=False,
+            allow_blank=True,
+            allow_null=True,
+            style={"blank_label": "All of mine"},
+        )
+        return {**super().get_fields(), "project": project}
+
+
+class TokenList(ListResource):
+    template = "tokens.html"
+    layout = "layouts/account.html"
+    output = TokenDocument
+    input: ClassVar[type[Input]] = OwnTokenInput
+    answer = NewToken
+    secret_keys = ("token",)
+
+    @property
+    def owner(self) -> Account:
+        return self.viewer.signed_in
+
+    def read(self) -> QuerySet[Token]:
+        return tokens_of(self.viewer, self.owner)
+
+    def authorise(self) -> None:
+        self.read()
+        self.viewer.require_session()
+
+    def write(self, project: str = "", **data: Any) -> Token:
+        confined_to = find_project(self.viewer, project) if project else None
+        return create_token(viewer=self.viewer, account=self.owner, project=confined_to, **data)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return self.request.path, "Copy this token now. It is not stored, and cannot be shown again."
+
+
+class BotTokenList(InProject, TokenList):
+    tab = "bots"
+    input = BotTokenInput
+
+    @cached_property
+    def owner(self) -> Account:
+        return find_bot(self.viewer, self.project, self.kwargs["bot"]).account
+
+    def frame(self) -> dict[str, Any]:
+        return {**super().frame(), "bot": self.serialize(Author, self.owner)}
+
+
+class RevokeToken(Resource):
+    template = "token_revoke.html"
+    output = TokenDocument
+    input = NoInput
+
+    def read(self) -> Token:
+        return find_token(self.viewer, self.kwargs["token"])
+
+    def authorise(self) -> None:
+        self.read()
+
+    def write(self) -> Token:
+        return revoke_token(viewer=self.viewer, token=self.read())
+
+    def frame(self) -> dict[str, Any]:
+        return {"list_path": self.list_path}
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return self.list_path, f"Revoked {answer['name']}."
+
+    @property
+    def list_path(self) -> str:
+        project, _, bot = self.read().account.username.partition("/")
+        return path_to("bot-tokens", project, bot) if bot else path_to("tokens")

@@ -1,0 +1,40 @@
+// Small helps for every page. Each page works without them.
+
+document.addEventListener("click", async (event) => {
+  const asking = event.target.closest("[data-ask]");
+  if (asking && !confirm(asking.dataset.ask)) event.preventDefault();
+
+  const copy = event.target.closest("[data-copy]");
+  if (copy) {
+    const source = document.getElementById(copy.dataset.copy);
+    getSelection().selectAllChildren(source);
+    // The clipboard is offered only over https and on localhost. Elsewhere the text is left selected.
+    if (navigator.clipboard) {
+      await navigator.clipboard.writeText(source.textContent);
+      copy.textContent = "Copied";
+    }
+  }
+});
+
+// A second press would be answered as a repeat, which leaves out a secret that is shown once.
+const sent = new WeakMap();
+addEventListener("submit", (event) => {
+  if (event.defaultPrevented || event.target.method !== "post") return;
+  if (Date.now() - (sent.get(event.target) ?? 0) < 2000) event.preventDefault();
+  else sent.set(event.target, Date.now());
+});
+
+// Empty filters would only clutter the address.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "get") return;
+  for (const [name, value] of [...detail.formData]) if (value === "") detail.formData.delete(name);
+});
+
+const failure = document.getElementById("request-failed");
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.successful) failure.hidden = true;
+});
+for (const type of ["htmx:responseError", "htmx:sendError"]) {
+  // A draft's background save has a notice of its own.
+  document.addEventListener(type, ({ target }) => (failure.hidden = target.matches("[data-draft]")));
+}

@@ -1,0 +1,55 @@
+// The review screen: one dimension at a time.
+
+import { enableDraft } from "./draft.js";
+import { enableSheet, form } from "./sheet.js";
+
+const sections = [...form.querySelectorAll("[data-dimension]")];
+const sectionFor = (key) => sections.find((section) => section.id === key);
+let current = sectionFor(location.hash.slice(1)) ?? sectionFor(form.dataset.start);
+
+function markCurrent() {
+  for (const section of sections) section.classList.toggle("shown", section === current);
+  for (const link of form.querySelectorAll("#rail [data-go]")) {
+    link.ariaCurrent = link.dataset.go === current.id ? "step" : null;
+  }
+}
+
+function show(section) {
+  current = section;
+  markCurrent();
+  history.replaceState(history.state, "", `#${section.id}`);
+  section.querySelector("h2").focus({ preventScroll: true });
+  if (section.getBoundingClientRect().top < 0) section.scrollIntoView();
+}
+
+function step(by) {
+  const section = sections[sections.indexOf(current) + by];
+  if (section) show(section);
+  return section;
+}
+
+const showKeys = () => document.getElementById("keys").showModal();
+
+document.addEventListener("click", (event) => {
+  const control = event.target.closest("[data-go], [data-step], [data-keys]");
+  if (!control) return;
+  event.preventDefault();
+  if (control.dataset.go) show(sectionFor(control.dataset.go));
+  else if (control.dataset.step) step(Number(control.dataset.step));
+  else showKeys();
+});
+document.addEventListener("htmx:afterSwap", markCurrent);
+addEventListener("hashchange", () => show(sectionFor(location.hash.slice(1)) ?? current));
+
+enableSheet({
+  current: () => current,
+  keys: {
+    j: () => step(1),
+    k: () => step(-1),
+    c: () => current.querySelector("[data-confirm]")?.click(),
+    "?": showKeys,
+  },
+  onEnter: () => step(1) ?? form.querySelector("#save").focus(),
+});
+markCurrent();
+enableDraft(form);

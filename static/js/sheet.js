@@ -1,0 +1,106 @@
+// Scoring one dimension: its evidence rows and its keys. The review screen and "Score many" share this.
+
+export const form = document.querySelector("[data-sheet]");
+
+const PARTS = ["kind", "location", "note", "commit"];
+const part = (row, name) => row.querySelector(`[data-part="${name}"]`);
+const rowsOf = (section) => [...section.querySelectorAll(".citation")];
+const isEmpty = (row) => PARTS.slice(1).every((name) => !part(row, name).value);
+const announceChange = () => form.dispatchEvent(new Event("input"));
+
+function pickKind(row) {
+  const kind = part(row, "kind");
+  const location = part(row, "location").value.trim();
+  if (kind.value && !("guessed" in kind.dataset)) return;
+  const matches = (pattern) => new RegExp(pattern).test(location);
+  if (matches(form.dataset.urlPattern)) kind.value = "url";
+  else if (matches(form.dataset.filePattern)) kind.value = "file";
+  else kind.value = location ? "observation" : "";
+  kind.dataset.guessed = "";
+}
+
+/** The section's empty row, which is added if need be and if there is room. */
+function spareRow(section) {
+  const rows = rowsOf(section);
+  const last = rows.at(-1);
+  if (isEmpty(last) || rows.length >= Number(form.dataset.mostEvidence)) return rows.find(isEmpty);
+  const row = last.cloneNode(true);
+  row.dataset.row = Number(last.dataset.row) + 1;
+  row.querySelectorAll(".error").forEach((error) => error.remove());
+  for (const name of PARTS) {
+    const field = part(row, name);
+    field.name = field.name.replace(/\.\d+\.(\w+)$/, `.${row.dataset.row}.$1`);
+    field.value = "";
+    field.removeAttribute("aria-invalid");
+  }
+  last.after(row);
+  return row;
+}
+
+function cite(section, citation) {
+  const row = spareRow(section);
+  if (!row) return;
+  for (const name of PARTS) part(row, name).value = citation[name];
+  spareRow(section);
+  announceChange();
+}
+
+function removeRow(section, row) {
+  for (const name of PARTS) part(row, name).value = "";
+  if (row !== rowsOf(section).at(-1)) row.remove();
+  part(spareRow(section), "location").focus();
+  announceChange();
+}
+
+function pickLevel(section, value) {
+  const choice = section.querySelector(`.anchors input[value="${value}"]`);
+  choice?.click();
+  (choice && value === "na" ? section.querySelector(".reason textarea") : choice)?.focus();
+}
+
+/**
+ * @param current gives the dimension's section that keys act on
+ * @param keys further keys, each with what it does
+ * @param onEnter what Enter does in a one-line field, in place of submitting
+ */
+export function enableSheet({ current, keys = {}, onEnter = () => {} }) {
+  const actions = {
+    n: () => pickLevel(current(), "na"),
+    e: () => part(spareRow(current()) ?? rowsOf(current()).at(-1), "location").focus(),
+    r: () => current().querySelector("[data-cite]")?.focus(),
+    ...keys,
+  };
+
+  // In the capture phase, so that the kind is settled before the draft is saved.
+  form.addEventListener("input", ({ target }) => {
+    const row = target.closest(".citation");
+    if (!row) return;
+    if (target.dataset.part === "kind") delete target.dataset.guessed;
+    if (target.dataset.part === "location") pickKind(row);
+    spareRow(row.closest("[data-dimension]"));
+  }, true);
+
+  form.addEventListener("click", ({ target }) => {
+    const section = target.closest("[data-dimension]");
+    if (target.matches("[data-cite]")) cite(section, target.dataset);
+    if (target.matches("[data-remove]")) removeRow(section, target.closest(".citation"));
+  });
+
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (event.isComposing || document.querySelector("dialog[open]")) return;
+    const typing = target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+    const modified = event.ctrlKey || event.metaKey || event.altKey;
+    let action;
+    if (key === "Enter" && (event.ctrlKey || event.metaKey)) {
+      const button = (event.shiftKey && form.querySelector("#save-next")) || form.querySelector("#save");
+      action = () => form.requestSubmit(button);
+    } else if (key === "Enter" && target.matches("[data-sheet] input")) action = onEnter;
+    else if (key === "Escape" && typing) action = () => current().querySelector("h2").focus({ preventScroll: true });
+    else if (!typing && !modified) action = /^\d$/.test(key) ? () => pickLevel(current(), key) : actions[key];
+    if (action) {
+      event.preventDefault();
+      action();
+    }
+  });
+}
