@@ -2,7 +2,6 @@
 
 import ipaddress
 import re
-from contextlib import suppress
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -76,9 +75,9 @@ def title_for(url: str) -> str:
 def _authority(parts: SplitResult) -> str:
     host = (parts.hostname or "").rstrip(".")
     port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
-    with suppress(ValueError):
+    if ":" in host:
         return f"[{ipaddress.IPv6Address(host)}]{port}"
-    host = host.encode("idna").decode()
+    host = host if host.isascii() else host.encode("idna").decode()
     if not _HOST.fullmatch(host):
         raise ValueError(host)
     return host + port

@@ -119,11 +119,11 @@ def _entry(subject: InventedSubject, dimension: Dimension, level: int | None, di
         return Entry(dimension.key, not_applicable=dimension.not_applicable_when)
     file, *findings = _words()["findings"][dimension.key]
     if level == 0:
-        cited = Citation(Kind.URL, subject.url, findings[0])
+        cited = Citation(Kind.URL.value, subject.url, findings[0])
     else:
         line = dice.randint(3, 120)
         location = f"{subject.paths[0].removesuffix('**')}{file}:{line}-{line + dice.randint(2, 30)}"
-        cited = Citation(Kind.FILE, location, findings[level])
+        cited = Citation(Kind.FILE.value, location, findings[level])
     return Entry(
         dimension.key, level, confidence=dice.choice(("high", "high", "medium", "low")), evidence=(cited,)
     )

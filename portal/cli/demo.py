@@ -1,3 +1,5 @@
+import gc
+
 import click
 
 from portal.cli.database import as_operator
@@ -22,6 +24,8 @@ def demo(count: int, as_json: bool, dry_run: bool) -> None:
         from reviews.operations.demo import fill_demo
         from reviews.queries.backlog import count_by_severity, standings
 
+        # The cycle collector would otherwise walk all of Django, again and again, as rows are made.
+        gc.freeze()
         filled = fill_demo(viewer=operator, count=count, now=timezone.now())
         counts = count_by_severity(standings(operator, project=filled.project))
     document = {"project": "demo", "subjects": count, "added": filled.added, "archived": filled.archived}

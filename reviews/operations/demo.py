@@ -10,12 +10,12 @@ from reviews.errors import Conflict
 from reviews.models import Account, Project, Role, Subject
 from reviews.operations.accounts import create_account
 from reviews.operations.events import lock
+from reviews.operations.ledger import Submission, append_reviews
 from reviews.operations.members import admit
 from reviews.operations.projects import create_project
-from reviews.operations.reviews import Submission, append_reviews
 from reviews.operations.standings import BATCH, recompute_all_due
 from reviews.operations.subjects import NewSubject, add_subjects, set_archived
-from reviews.queries.subjects import subjects_of, with_scores
+from reviews.queries.subjects import subjects_of
 from reviews.queries.viewer import Viewer
 
 SLUG = "demo"
@@ -90,10 +90,9 @@ def _add(
         ]
         created += add_subjects(viewer=viewer, project=project, rubric=rubric, subjects=new).created
     invented = {each.slug: each for each in batch}
-    subjects = with_scores(subjects_of(viewer, project)).filter(pk__in=[subject.pk for subject in created])
     submissions = [
         Submission(subject, reviewers[review.reviewer], review.entries, now - review.age, review.summary)
-        for subject in subjects.order_by("id")
+        for subject in created
         for review in invention.invent_history(invented[subject.slug], subject.rubric)
     ]
     append_reviews(viewer=viewer, submissions=submissions)

@@ -1,10 +1,13 @@
 """The log of writes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+from django.utils import timezone
 
 from reviews.models import Event, Project
 from reviews.models.base import Record
+from reviews.operations.bulk import Row, insert
 from reviews.queries.viewer import Viewer
 
 State = Mapping[str, Any] | None
@@ -18,17 +21,22 @@ def event(
     *,
     before: State = None,
     after: State = None,
-) -> Event:
-    """An event that is not yet stored, for writes that log many at once."""
-    return Event(
-        type=type_,
-        ref=ref,
-        project=project,
-        actor=viewer.account,
-        before=before,
-        after=after,
-        trace_id=viewer.trace_id,
-    )
+) -> Row:
+    """An event that is not yet stored, for `log_all`."""
+    return {
+        "type": type_,
+        "ref": ref,
+        "project_id": project and project.pk,
+        "actor_id": viewer.account and viewer.account.pk,
+        "before": before,
+        "after": after,
+        "trace_id": viewer.trace_id,
+        "occurred_at": timezone.now(),
+    }
+
+
+def log_all(events: Sequence[Row]) -> None:
+    insert(Event, events)
 
 
 def log(
@@ -40,7 +48,7 @@ def log(
     before: State = None,
     after: State = None,
 ) -> None:
-    event(viewer, type_, ref, project, before=before, after=after).save()
+    log_all([event(viewer, type_, ref, project, before=before, after=after)])
 
 
 def lock(record: Record) -> None:

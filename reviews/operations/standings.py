@@ -6,8 +6,9 @@ from celery import current_app
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from reviews.models import Standing, Subject
+from reviews.models import CurrentScore, Standing, Subject
 from reviews.models.subjects import STANDING_IS_DUE
+from scoring.engine import calculate
 
 BATCH = 500
 _STANDING_FIELDS = [field.name for field in Standing._meta.concrete_fields if not field.primary_key]
@@ -47,16 +48,22 @@ def _recompute_batch(candidates: QuerySet[Subject]) -> int:
         candidates.filter(STANDING_IS_DUE)
         .select_for_update(of=["self"], no_key=True)
         .select_related("adoption")
-        .prefetch_related("current_scores")
         .order_by("id")
     )
+    levels: dict[int, dict[str, int | None]] = {subject.pk: {} for subject in claimed}
+    scores = CurrentScore.objects.filter(subject__in=list(levels))
+    for subject_id, dimension, level in scores.values_list("subject", "dimension", "level"):
+        levels[subject_id][dimension] = level
+
     Standing.objects.filter(subject__in=[subject for subject in claimed if subject.archived_at]).delete()
     Standing.objects.bulk_create(
-        [Standing.of(subject, subject.result) for subject in claimed if not subject.archived_at],
+        [
+            Standing.of(each, calculate(each.rubric, levels[each.pk]))
+            for each in claimed
+            if not each.archived_at
+        ],
         update_conflicts=True,
         unique_fields=["subject"],
         update_fields=_STANDING_FIELDS,
     )
-    return Subject.objects.filter(pk__in=[subject.pk for subject in claimed]).update(
-        computed_revision=F("revision")
-    )
+    return Subject.objects.filter(pk__in=list(levels)).update(computed_revision=F("revision"))

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from reviews import addresses, limits
 from reviews.errors import taken
-from reviews.models import Adoption, Event, Project, Scope, Subject
-from reviews.operations.events import change, event, lock
+from reviews.models import Adoption, Project, Scope, Subject
+from reviews.operations.events import change, event, lock, log_all
 from reviews.operations.naming import first_free, slug_stem
 from reviews.operations.projects import adopt_rubric
 from reviews.operations.standings import outdate_standings
@@ -60,9 +60,11 @@ def add_subjects(*, viewer: Viewer, project: Project, rubric: str, subjects: Seq
         slugs.add(created[-1].slug)
 
     Subject.objects.bulk_create(created)
-    Event.objects.bulk_create(
-        event(viewer, "subject.created", each.ref, project, after={"title": each.title, "url": each.url})
-        for each in created
+    log_all(
+        [
+            event(viewer, "subject.created", each.ref, project, after={"title": each.title, "url": each.url})
+            for each in created
+        ]
     )
     outdate_standings(created)
     return Added(created, existing)
@@ -119,8 +121,12 @@ def _stem(new: NewSubject) -> str:
 
 
 def _slugs_in_the_way(project: Project, subjects: Sequence[NewSubject]) -> set[str]:
+    stems = [_stem(new) for new in subjects]
     slugs = project.subjects.values_list("slug", flat=True)
-    return set(slugs.filter(slug__startswith=_stem(subjects[0])) if len(subjects) == 1 else slugs)
+    # Usually no slug needs a number, and the index can tell that without reading them all.
+    if len(set(stems)) == len(stems) and not slugs.filter(slug__in=stems).exists():
+        return set()
+    return set(slugs.filter(slug__startswith=stems[0]) if len(set(stems)) == 1 else slugs)
 
 
 def _address_taken(holder: Subject) -> Exception:

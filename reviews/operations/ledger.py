@@ -1,0 +1,135 @@
+"""The one place where reviews are appended, and their scores made official."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models import OuterRef, Subquery
+
+from reviews.citations import Citation, FileSpan, Kind, parse_file
+from reviews.entries import Entry
+from reviews.models import Account, CurrentScore, Evidence, Review, Score, Subject
+from reviews.operations.bulk import Row, insert
+from reviews.operations.events import event, log_all
+from reviews.operations.standings import outdate_standings
+from reviews.queries.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Submission:
+    subject: Subject
+    author: Account
+    entries: Sequence[Entry]
+    observed_at: datetime
+    summary: str = ""
+
+
+@dataclass(frozen=True)
+class _Official:
+    entry: Entry
+    changed_at_version: int
+
+
+def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list[Review]:
+    """Store checked submissions, in order, for subjects that are locked and loaded `with_scores`.
+
+    It takes the same few queries for one as for hundreds.
+    """
+    official = {subject: _official_scores(subject) for subject in {each.subject for each in submissions}}
+    reviews = Review.objects.bulk_create([_advance(each, official[each.subject]) for each in submissions])
+    scored = [
+        (review, entry)
+        for review, submission in zip(reviews, submissions, strict=True)
+        for entry in _in_rubric_order(submission)
+    ]
+    score_ids = insert(Score, [_score_row(review, entry) for review, entry in scored])
+
+    evidence: list[Row] = []
+    current: dict[tuple[Subject, str], Row] = {}
+    for (review, entry), score_id in zip(scored, score_ids, strict=True):
+        subject = review.subject
+        evidence += (_evidence_row(subject, score_id, cited) for cited in entry.evidence)
+        current[subject, entry.dimension] = _current_row(
+            subject, score_id, official[subject][entry.dimension]
+        )
+    insert(Evidence, evidence)
+    insert(CurrentScore, list(current.values()), replacing=["subject_id", "dimension"])
+
+    newest = Review.objects.filter(subject=OuterRef("pk")).exclude(version=None).order_by("-version")
+    Subject.objects.filter(pk__in=[subject.pk for subject in official]).update(
+        version=Subquery(newest.values("version")[:1]), reviewed_at=Subquery(newest.values("observed_at")[:1])
+    )
+    log_all([_event_for(viewer, review) for review in reviews])
+    outdate_standings(official)
+    return reviews
+
+
+def _official_scores(subject: Subject) -> dict[str, _Official]:
+    # Version 0 has none, and saying so here spares a query for each new subject.
+    current = subject.current if subject.version else {}
+    return {key: _Official(each.score.entry, each.changed_at_version) for key, each in current.items()}
+
+
+def _advance(submission: Submission, official: dict[str, _Official]) -> Review:
+    """Move the subject and its official scores on by one review."""
+    subject = submission.subject
+    subject.version += 1
+    before = {key: each.entry.level for key, each in official.items()}
+    for entry in submission.entries:
+        old = official.get(entry.dimension)
+        confirms = old and old.entry.level == entry.level and old.entry.fingerprint == entry.fingerprint
+        official[entry.dimension] = _Official(
+            entry, old.changed_at_version if old and confirms else subject.version
+        )
+    return Review(
+        subject=subject,
+        author=submission.author,
+        rubric_version_id=subject.rubric.id,
+        version=subject.version,
+        summary=submission.summary,
+        levels_before=before,
+        levels_after={key: each.entry.level for key, each in official.items()},
+        observed_at=submission.observed_at,
+    )
+
+
+def _in_rubric_order(submission: Submission) -> list[Entry]:
+    order = list(submission.subject.rubric.by_key)
+    return sorted(submission.entries, key=lambda entry: order.index(entry.dimension))
+
+
+def _score_row(review: Review, entry: Entry) -> Row:
+    return {
+        "review_id": review.pk,
+        "dimension": entry.dimension,
+        "level": entry.level,
+        "not_applicable": entry.not_applicable or "",
+        "confidence": entry.confidence or "",
+    }
+
+
+def _evidence_row(subject: Subject, score_id: int, cited: Citation) -> Row:
+    span = parse_file(cited.location) if cited.kind == Kind.FILE else FileSpan("")
+    return {"score_id": score_id, "project_id": subject.project_id, **vars(cited), **vars(span)}
+
+
+def _current_row(subject: Subject, score_id: int, official: _Official) -> Row:
+    return {
+        "subject_id": subject.pk,
+        "dimension": official.entry.dimension,
+        "score_id": score_id,
+        "level": official.entry.level,
+        "changed_at_version": official.changed_at_version,
+        "another_look": "",
+    }
+
+
+def _event_for(viewer: Viewer, review: Review) -> Row:
+    after: dict[str, Any] = {
+        "levels": review.levels_after,
+        "subject": review.subject.slug,
+        "version": review.version,
+    }
+    before = {"levels": review.levels_before}
+    return event(viewer, "review.recorded", review.ref, review.subject.project, before=before, after=after)
