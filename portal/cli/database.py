@@ -11,16 +11,24 @@ if TYPE_CHECKING:
     from reviews.queries.viewer import Viewer
 
 
-def open_database() -> None:
+@contextmanager
+def settings_checked() -> Iterator[None]:
     from django.core.exceptions import ImproperlyConfigured
+
+    try:
+        yield
+    except ImproperlyConfigured as error:
+        raise Refusal(str(error), code="bad_setting") from None
+
+
+def open_database() -> None:
     from django.db import DatabaseError
 
     from portal.startup import start_django
 
     try:
-        start_django()
-    except ImproperlyConfigured as error:
-        raise Refusal(str(error), code="bad_setting") from None
+        with settings_checked():
+            start_django()
     except DatabaseError as error:
         raise Unreachable(
             f"The database cannot be used: {str(error).strip().splitlines()[0]}.",

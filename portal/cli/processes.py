@@ -5,7 +5,7 @@ import socket
 
 import click
 
-from portal.cli.database import as_operator, open_database
+from portal.cli.database import as_operator, open_database, settings_checked
 from portal.cli.demo import DEFAULT_SUBJECTS
 from reviews.errors import Conflict, Refusal
 
@@ -97,4 +97,5 @@ def manage(arguments: tuple[str, ...]) -> None:
     from portal.startup import use_our_settings
 
     use_our_settings()
-    execute_from_command_line(["anchorline manage", *arguments])
+    with settings_checked():
+        execute_from_command_line(["anchorline manage", *arguments])

@@ -1,22 +1,34 @@
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
+from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models import Q
 
 from reviews import limits
 from reviews.models.base import Record
 
+USERNAME_PATTERN = r"[a-z0-9][a-z0-9@._+-]*"
+_is_username = RegexValidator(rf"^{USERNAME_PATTERN}\Z", "Use lower-case letters, digits and @ . _ + -.")
+
+
+class AccountManager(BaseUserManager["Account"]):
+    def create_superuser(self, username: str, password: str | None = None) -> "Account":
+        """For Django's `createsuperuser`."""
+        return self.create(username=username, password=make_password(password), is_admin=True)
+
 
 class Account(AbstractBaseUser, Record):
     """A person, or a bot. A bot belongs to one project and is named `project/name`."""
 
-    username = models.CharField(max_length=limits.SLUG + 1 + limits.USERNAME, unique=True)
+    username = models.CharField(
+        max_length=limits.SLUG + 1 + limits.USERNAME, unique=True, validators=[_is_username]
+    )
     name = models.CharField(max_length=limits.TITLE, blank=True)
     bot_of = models.ForeignKey("reviews.Project", models.PROTECT, null=True, related_name="bots")
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
 
-    objects = BaseUserManager["Account"]()
+    objects = AccountManager()
 
     USERNAME_FIELD = "username"
 

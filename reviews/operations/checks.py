@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 
+from reviews.citations import check_location
 from reviews.entries import Entry
 from reviews.errors import Conflict, FieldError, Invalid
 from reviews.models import CurrentScore, Redaction, Subject
@@ -27,6 +28,7 @@ def check_entries(
         faults = list(_rubric_faults(rubric, entry, repeated=entry.dimension in seen))
         if finished:
             faults += _gaps(entry, supported)
+            faults += _bad_locations(entry)
         faults += _blanked_evidence(entry, blanked)
         errors += (FieldError(f"/scores/{index}/{field}", detail) for field, detail in faults)
         seen.add(entry.dimension)
@@ -109,6 +111,14 @@ def _gaps(entry: Entry, supported: bool) -> Iterator[tuple[str, str]]:
         yield "not_applicable", "Say why this does not apply. If it is only not built yet, score it 0."
     if supported and entry.level is not None and not entry.evidence:
         yield "evidence", "Cite at least one piece of evidence. For something absent, say where you looked."
+
+
+def _bad_locations(entry: Entry) -> Iterator[tuple[str, str]]:
+    for index, cited in enumerate(entry.evidence):
+        try:
+            check_location(cited.kind, cited.location)
+        except ValueError as error:
+            yield f"evidence/{index}/location", str(error)
 
 
 def _blanked_evidence(entry: Entry, blanked: Container[str]) -> Iterator[tuple[str, str]]:

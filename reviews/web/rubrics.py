@@ -13,7 +13,7 @@ from reviews.web.base.links import path_to
 from reviews.web.base.resource import Resource
 from reviews.web.documents import OptionalText, Output, ResultDocument, RouteDocument
 from reviews.web.scores import Scores
-from reviews.web.sheet import Sheet, read_sheet
+from reviews.web.sheet import Sheet, as_review, read_sheet
 from scoring.engine import Result, calculate
 from scoring.explanation import warnings_for
 from scoring.rubric import Rubric
@@ -157,7 +157,7 @@ class Calculator(Resource):
         pass
 
     def read_form(self, form: QueryDict) -> dict[str, Any]:
-        return read_sheet(form, super().read_form)
+        return as_review(read_sheet(form, super().read_form))
 
     def write(self, scores: list[Entry]) -> Result:
         check_entries(self.rubric, scores, supported=False)

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from rest_framework.serializers import BooleanField, ValidationError
+from rest_framework.serializers import BooleanField
 
 from reviews import limits
-from reviews.citations import Citation, Kind, check_location, detect_kind
+from reviews.citations import Citation, Kind, detect_kind
 from reviews.entries import Entry
 from reviews.models import Score
 from reviews.web.base.inputs import Choice, Input, Line, Many, Parsed, Text, WholeNumber, pattern_parser
@@ -29,10 +29,6 @@ class EvidenceInput(Input):
 
     def validate(self, attrs: dict[str, Any]) -> Citation:
         kind = attrs.get("kind") or detect_kind(attrs["location"]).value
-        try:
-            check_location(kind, attrs["location"])
-        except ValueError as error:
-            raise ValidationError({"location": str(error)}) from None
         return Citation(**{**attrs, "kind": kind})
 
 

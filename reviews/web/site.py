@@ -1,5 +1,6 @@
 """Resources of the site as a whole: its health, and the answers to requests that reach no other."""
 
+import logging
 from typing import Any
 
 from django.core.exceptions import DisallowedHost
@@ -10,8 +11,11 @@ from rest_framework.request import Request
 from rest_framework.serializers import CharField
 
 from reviews.errors import NotFound, Refusal, Unreadable
+from reviews.web.base.middleware import trace_id_of
 from reviews.web.base.resource import Resource
 from reviews.web.documents import Output
+
+logger = logging.getLogger(__name__)
 
 
 class HealthDocument(Output):
@@ -71,6 +75,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    logger.error("The next error has the trace id %s.", trace_id_of(request))
     refusal = Refusal(
         "Something went wrong on our side.",
         code="server_error",

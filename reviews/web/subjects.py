@@ -1,11 +1,10 @@
-import re
 from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework.serializers import BooleanField, CharField, SerializerMethodField, ValidationError
 
 from reviews import limits
-from reviews.addresses import BadAddress, complete_url
+from reviews.addresses import complete_url
 from reviews.models import CurrentScore, Scope, Subject
 from reviews.operations.idempotency import Document
 from reviews.operations.subjects import (
@@ -16,6 +15,7 @@ from reviews.operations.subjects import (
     edit_subject,
     set_archived,
 )
+from reviews.pasted import read_list
 from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.subjects import matching, subjects_of
 from reviews.web.base.inputs import Choice, Input, Line, Many, NoInput, Parsed, Text, parse_slug
@@ -159,7 +159,7 @@ class RestoreSubject(ArchiveSubject):
 
 class PastedAddresses(UnderRubric):
     urls = Many(
-        child=Text(allow_blank=True),
+        child=Text(allow_blank=True, trim_whitespace=False),
         # Room for a blank line after each address.
         max_length=2 * limits.URLS_PER_PASTE,
         label="Addresses",
@@ -173,42 +173,12 @@ class PastedAddresses(UnderRubric):
     )
 
     def validate_urls(self, lines: list[str]) -> list[NewSubject]:
-        subjects: list[NewSubject] = []
-        faults = {}
-        for index, line in enumerate(lines):
-            try:
-                subjects += filter(None, [_read_pasted_line(line)])
-            except BadAddress as error:
-                faults[str(index)] = [f"Line {index + 1}, “{line[:60]}”: {error}"]
-        if faults:
-            raise ValidationError(faults)
-        if not 1 <= len(subjects) <= limits.URLS_PER_PASTE:
+        pasted = read_list(lines)
+        if pasted.faults:
+            raise ValidationError({str(index): fault for index, fault in pasted.faults.items()})
+        if not 1 <= len(pasted.listed) <= limits.URLS_PER_PASTE:
             raise ValidationError(f"Give from 1 to {limits.URLS_PER_PASTE:,} addresses.")
-        return subjects
-
-
-_INVISIBLE = re.compile("[\ufeff\u200b]")
-_LIST_MARK = re.compile(r"^([-*•]|\d+[.)])\s+")
-_MARKDOWN_LINK = re.compile(r"\[(?P<title>[^\]]*)\]\((?P<url>\S+)\)")
-_ADDRESS_THEN_TITLE = re.compile(
-    r"[\"'<]?(?P<url>\S+?)[\"'>]?([,;]*$|[,;]?\s+|[,;](?=\"))\"?(?P<title>.*?)\"?"
-)
-
-
-def _read_pasted_line(line: str) -> NewSubject | None:
-    """An address as it is copied from a list, a spreadsheet or a Markdown file. None for an empty line."""
-    line = _LIST_MARK.sub("", _INVISIBLE.sub("", line).strip())
-    if not line.strip(",; \t"):
-        return None
-    if len(line) > limits.URL:
-        raise BadAddress(f"A line has at most {limits.URL:,} characters.")
-    found = _MARKDOWN_LINK.fullmatch(line) or _ADDRESS_THEN_TITLE.fullmatch(line)
-    title = " ".join(found["title"].split()) if found else ""
-    if not found or re.search(r"https?://", title):
-        raise BadAddress("Put each address on a line of its own, before its title.")
-    if len(title) > limits.TITLE or not title.isprintable():
-        raise BadAddress(f"A title has at most {limits.TITLE} characters, and no control characters.")
-    return NewSubject(title, complete_url(found["url"]))
+        return [NewSubject(each.title, each.url) for each in pasted.listed]
 
 
 class AddedSubject(Output):

@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 from django.urls.converters import StringConverter
 
+from reviews.models.accounts import USERNAME_PATTERN
 from reviews.web import (
     accounts,
     backlog,
@@ -18,7 +19,6 @@ from reviews.web import (
     subjects,
     tokens,
 )
-from reviews.web.base.inputs import USERNAME_PATTERN
 
 
 class UsernameConverter(StringConverter):

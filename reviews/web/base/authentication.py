@@ -1,3 +1,4 @@
+from django.contrib import auth
 from django.utils import timezone
 from rest_framework import authentication
 from rest_framework.exceptions import PermissionDenied
@@ -20,9 +21,12 @@ class BearerAuthentication(authentication.BaseAuthentication):
         return token.account, token
 
 
-class SessionAuthentication(authentication.SessionAuthentication):
-    def enforce_csrf(self, request: Request) -> None:
-        """Left to `check_csrf`, which covers the writes of people who are not signed in as well."""
+class SessionAuthentication(authentication.BaseAuthentication):
+    """CSRF is left to `check_csrf`, which covers the writes of people who are not signed in as well."""
+
+    def authenticate(self, request: Request) -> tuple[Account, None] | None:
+        account = auth.get_user(request._request)
+        return (account, None) if isinstance(account, Account) else None
 
 
 def check_csrf(request: Request) -> None:

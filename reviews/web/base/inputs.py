@@ -10,6 +10,7 @@ from rest_framework.settings import api_settings
 
 from reviews import limits
 from reviews.errors import FieldError, Invalid
+from reviews.models.accounts import USERNAME_PATTERN
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -117,7 +118,6 @@ def pattern_parser(pattern: str, fix: str, *, lower: bool = False) -> Callable[[
     return parse
 
 
-USERNAME_PATTERN = r"[a-z0-9][a-z0-9@._+-]*"
 parse_slug = pattern_parser(
     r"[a-z0-9][a-z0-9_-]*", "Use lower-case letters, digits and hyphens, like my-site."
 )

@@ -1,0 +1,105 @@
+"""A list of addresses, as it is copied from a text file, a Markdown list or a spreadsheet."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from reviews import limits
+from reviews.addresses import BadAddress, complete_url
+
+_INVISIBLE = re.compile("[\ufeff\u200b]")
+_LIST_MARK = re.compile(r"^([-*•]|\d+[.)])\s+")
+_MARKDOWN_LINK = re.compile(r"\[(?P<title>[^\]]*)\]\((?P<url>\S+)\)")
+_SCHEME = re.compile(r"https?://", re.IGNORECASE)
+_SEPARATORS = "\t,;|"
+_ADDRESS_HEADINGS = {"url", "urls", "address", "addresses", "link", "page url"}
+_TITLE_HEADINGS = {"title", "name", "page", "page title"}
+
+
+@dataclass(frozen=True)
+class Listed:
+    url: str
+    title: str
+
+
+@dataclass
+class Pasted:
+    listed: list[Listed] = field(default_factory=list)
+    faults: dict[int, str] = field(default_factory=dict)
+    """By the index of the line."""
+
+
+@dataclass(frozen=True)
+class _Columns:
+    separator: str
+    url: int
+    title: int | None
+
+    def read(self, line: str) -> tuple[str, str]:
+        cells = dict(enumerate(_cells(line, self.separator)))
+        return cells.get(self.url, ""), "" if self.title is None else cells.get(self.title, "")
+
+
+def read_list(lines: Sequence[str]) -> Pasted:
+    lines = [_INVISIBLE.sub("", line) for line in lines]
+    start, columns = _find_heading(lines)
+    pasted = Pasted()
+    for index, line in enumerate(lines[start:], start):
+        if not line.strip().strip(f'{_SEPARATORS} "'):
+            continue
+        try:
+            if len(line) > limits.URL:
+                raise BadAddress(f"A line has at most {limits.URL:,} characters.")
+            pasted.listed.append(_listed(*(columns.read(line) if columns else _read_alone(line))))
+        except BadAddress as error:
+            pasted.faults[index] = f"Line {index + 1}, “{line.strip()[:60]}”: {error}"
+    return pasted
+
+
+def _find_heading(lines: Sequence[str]) -> tuple[int, _Columns | None]:
+    """Where the rows start, and their columns, if a heading stands above the first address."""
+    for index, line in enumerate(lines):
+        if _SCHEME.search(line) or len(line) > limits.URL:
+            break
+        for separator in _SEPARATORS:
+            names = [cell.lower() for cell in _cells(line, separator)]
+            url = next((at for at, name in enumerate(names) if name in _ADDRESS_HEADINGS), None)
+            if url is not None:
+                title = next((at for at, name in enumerate(names) if name in _TITLE_HEADINGS), None)
+                return index + 1, _Columns(separator, url, title)
+    return 0, None
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        return [
+            cell.strip()
+            for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=separator != "\t"))
+        ]
+    except (csv.Error, StopIteration):
+        return []
+
+
+def _read_alone(line: str) -> tuple[str, str]:
+    """The address and title on a line that has no heading to go by."""
+    line = _LIST_MARK.sub("", line.strip())
+    if link := _MARKDOWN_LINK.fullmatch(line):
+        return link["url"], link["title"]
+    if "\t" in line or line.startswith('"'):
+        separator = "\t" if "\t" in line else ";" if '";' in line else ","
+        cells = sorted(filter(None, _cells(line, separator)), key=lambda cell: not _SCHEME.match(cell))
+        return "".join(cells[:1]), " ".join(cells[1:])
+    url, *title = line.split(maxsplit=1)
+    if re.search(r'[,;]["A-Z]', url):
+        raise BadAddress("Where does the address end? Put a space before its title, or write a comma as %2C.")
+    return url.rstrip(",;").strip("<>"), "".join(title)
+
+
+def _listed(url: str, title: str) -> Listed:
+    url, title = complete_url(url), " ".join(title.split())
+    if _SCHEME.search(title):
+        raise BadAddress("Put each address on a line of its own.")
+    if len(title) > limits.TITLE or not title.isprintable():
+        raise BadAddress(f"A title has at most {limits.TITLE} characters, and no control characters.")
+    return Listed(url, title)

@@ -1,0 +1,92 @@
+import os
+import shutil
+from itertools import count
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tests.live import Portal
+from tests.world import PAGE, PASSWORD, page_scores
+
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+_numbers = count(1)
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("needs Chromium: install it, or set CHROMIUM to its path")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(scope="package")
+def portal(browser, tmp_path_factory):
+    with Portal(tmp_path_factory.mktemp("browser")) as portal:
+        portal.serve("--demo")
+        portal.admin = portal.api("--user", "admin", "--admin")
+        yield portal
+
+
+@pytest.fixture
+def visit(browser, portal):
+    """Opens a browser of its own. A script error or a breach of the content security policy fails the test."""
+    contexts, errors = [], []
+
+    def watch(page):
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+
+    def open_browser(**options):
+        context = browser.new_context(base_url=portal.url, **options)
+        context.on("page", watch)
+        contexts.append(context)
+        return context.new_page()
+
+    yield open_browser
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+class Team:
+    """A project of the test's own."""
+
+    def __init__(self, portal, visit):
+        self.api, self.visit = portal.admin, visit
+        self.project = self.api.write("/projects/", {"name": f"Team {next(_numbers)}"})
+        self.href = self.project["href"]
+
+    def subject(self, title, *levels, rubric=PAGE):
+        href = self.api.write(f"{self.href}subjects/", {"title": title, "rubric": rubric})["href"]
+        if levels:
+            self.api.write(f"{href}reviews/", {"scores": page_scores(*levels)})
+        return href
+
+    def join(self, role="reviewer", **options):
+        page = self.visit(**options)
+        page.username = f"person{next(_numbers)}"
+        page.goto(self.api.write(f"{self.href}invitations/", {"role": role})["link"])
+        page.get_by_label("User name").fill(page.username)
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Join").click()
+        page.wait_for_url(self.href)
+        return page
+
+    def levels(self, subject):
+        return list(self.api.read(subject)["levels"].values())
+
+
+@pytest.fixture
+def team(portal, visit):
+    return Team(portal, visit)
+
+
+def assert_accessible(page):
+    results = Axe().run(page)
+    assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{page.url} scrolls sideways"

@@ -1,0 +1,50 @@
+import pytest
+from django.urls import reverse
+
+from tests.browser.conftest import assert_accessible
+from tests.reviews.web.routes import parameters_by_route
+from tests.world import SURFACE
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture(scope="module")
+def every_screen(portal):
+    api = portal.admin
+    portal.json("token", "create", "--user", "spare")
+    review = api.read("/projects/demo/subjects/checkout/reviews/")["results"][0]
+    invitation = api.write("/projects/demo/invitations/")
+    values = {
+        "project": "demo",
+        "subject": "checkout",
+        "rubric": SURFACE,
+        "review": review["href"].split("/")[-2],
+        "evidence": review["scores"][0]["evidence"][0]["id"],
+        "member": api.read("/projects/demo/bots/")["results"][0]["id"],
+        "invitation": invitation["id"],
+        "bot": "invented-a",
+        "token": portal.json("token", "create", "--user", "invented-a", "--bot", "--project", "demo")["id"],
+        "username": "admin",
+    }
+    secrets = {
+        "join": invitation["link"],
+        "sign-in-link": portal.json("reset-link", "--user", "spare")["link"],
+    }
+    paths = [
+        reverse(
+            name,
+            args=[secrets[name].split("/")[-2] if each == "secret" else values[each] for each in parameters],
+        )
+        for name, parameters in parameters_by_route().items()
+    ]
+    return [*paths, "/projects/demo/subjects/orders-api/draft/", "/nowhere/"]
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
+def test_no_screen_has_an_axe_violation_or_scrolls_sideways(team, every_screen, scheme, width, subtests):
+    page = team.join(color_scheme=scheme, viewport={"width": width, "height": 800})
+    team.api.write(f"/people/{page.username}/", {"is_admin": True})
+    for path in every_screen:
+        with subtests.test(path):
+            assert page.goto(path).status == (404 if path == "/nowhere/" else 200)
+            assert_accessible(page)

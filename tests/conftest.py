@@ -1,0 +1,43 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from scoring.models import load_rubric
+from tests.world import World
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=150,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail a test that would be skipped.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("services") and not (
+        os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")
+    ):
+        pytest.skip("needs PostgreSQL and Redis: set DATABASE_URL and REDIS_URL, or run .ci/run")
+
+
+@pytest.fixture
+def world(db):
+    # Read once in a process, which would otherwise make query counts depend on the order of the tests.
+    load_rubric("agent-first-page@1"), load_rubric("agent-surface@1")
+    return World()

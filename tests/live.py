@@ -1,0 +1,145 @@
+"""Real `anchorline` processes, on a database of their own.
+
+With DATABASE_URL that is a new PostgreSQL database, and with REDIS_URL a real worker can run beside the server.
+"""
+
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import psycopg
+import requests
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def eventually(check, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < deadline, f"still not true after {seconds} s"
+        time.sleep(0.1)
+    return result
+
+
+class Portal:
+    def __init__(self, folder, *, command=None, **env):
+        self.folder = Path(folder)
+        self.command = command or [str(Path(sys.executable).with_name("anchorline"))]
+        self.env = {**os.environ, "ANCHORLINE_DATA_DIR": str(self.folder / "data"), **env}
+        self.processes = []
+        self.database = None
+        if url := self.env.get("DATABASE_URL"):
+            self.database = f"live_{uuid4().hex}"
+            self._administer(f"CREATE DATABASE {self.database}")
+            self.env["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{self.database}").geturl()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        while self.processes:
+            self.stop(self.processes[-1])
+        if self.database:
+            self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
+
+    def run(self, *arguments, **env):
+        command = [*self.command, *arguments]
+        return subprocess.run(
+            command, env={**self.env, **env}, cwd=self.folder, capture_output=True, text=True, timeout=120
+        )
+
+    def json(self, *arguments):
+        done = self.run(*arguments, "--json")
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    def serve(self, *arguments, worker=True, **env):
+        port = free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        self.server = self._start("serve", "--port", str(port), *arguments, **env)
+        eventually(self._is_up)
+        if worker and self.env.get("REDIS_URL"):
+            self.work()
+        return self
+
+    def work(self, **env):
+        worker = self._start("worker", **env)
+        # Its first sweep shows that it takes tasks.
+        eventually(lambda: re.search(r"sweep\S+ succeeded", worker.log.read_text()))
+        return worker
+
+    def stop(self, process):
+        self.processes.remove(process)
+        process.terminate()
+        try:
+            return process.wait(30)
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise
+
+    @property
+    def sign_in_link(self):
+        return re.search(r"http://\S+/sign-in/\S+", self.server.log.read_text())[0]
+
+    def api(self, *token_arguments):
+        token = self.json("token", "create", *(token_arguments or ("--user", "root", "--admin")))["token"]
+        return Api(self, token)
+
+    def _start(self, *arguments, **env):
+        log = self.folder / f"{arguments[0]}-{uuid4().hex[:6]}.log"
+        with log.open("w") as output:
+            process = subprocess.Popen(
+                [*self.command, *arguments],
+                env={**self.env, **env},
+                cwd=self.folder,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+        process.log = log
+        self.processes.append(process)
+        return process
+
+    def _is_up(self):
+        assert self.server.poll() is None, self.server.log.read_text()
+        try:
+            return requests.get(f"{self.url}/healthz", timeout=5).ok
+        except requests.RequestException:
+            return False
+
+    @staticmethod
+    def _administer(statement):
+        with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as connection:
+            connection.execute(statement)
+
+
+class Api:
+    def __init__(self, portal, token):
+        self.portal = portal
+        self.token = token
+
+    def request(self, method, path, headers=None, **more):
+        headers = {"Authorization": f"Bearer {self.token}", **(headers or {})}
+        return requests.request(method, self.portal.url + path, headers=headers, timeout=60, **more)
+
+    def read(self, path):
+        return self._ok(self.request("GET", path))
+
+    def write(self, path, body=None):
+        return self._ok(self.request("POST", path, json=body or {}))
+
+    @staticmethod
+    def _ok(response):
+        assert response.ok, response.text
+        return response.json()

@@ -1,0 +1,28 @@
+"""The manual names every setting, command and route."""
+
+import re
+from pathlib import Path
+
+from django.urls import get_resolver
+
+from portal.cli import anchorline
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_every_setting_and_command_is_documented():
+    source = "".join(path.read_text() for path in (ROOT / "portal").rglob("*.py"))
+    settings = set(re.findall(r'"(ANCHORLINE_[A-Z_]+|[A-Z]+_URL)"', source))
+    names = [f"`{name}`" for name in settings] + [f"`anchorline {name}" for name in anchorline.commands]
+    manual = (ROOT / "docs/operating.md").read_text()
+    assert len(settings) > 5
+    assert [name for name in names if name not in manual] == []
+
+
+def test_every_route_is_documented():
+    routes = get_resolver().reverse_dict
+    patterns = [
+        "/" + re.sub(r"%\(\w+\)s", "{}", routes[name][0][0][0]) for name in routes if isinstance(name, str)
+    ]
+    manual = re.sub(r"\{\w+\}", "{}", (ROOT / "docs/api.md").read_text())
+    assert [pattern for pattern in patterns if f"`{pattern}`" not in manual] == []

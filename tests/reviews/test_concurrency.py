@@ -1,0 +1,85 @@
+"""Real threads and real commits, on whichever database is configured."""
+
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from django.db import connection
+
+from reviews import limits
+from reviews.models import Account, Membership, Review, Role
+from tests.world import PAGE, PAGE_DIMENSIONS, PASSWORD, Caller, score
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def at_once(count, request):
+    start = Barrier(count)
+
+    def run(number):
+        try:
+            start.wait()
+            return request(number).status_code
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(count) as pool:
+        return Counter(pool.map(run, range(count)))
+
+
+def bots(world, count):
+    return [Caller(token=world.bot.token.secret) for _ in range(count)]
+
+
+def test_of_two_changes_to_one_dimension_only_one_wins(world):
+    subject, callers = world.subject(), bots(world, 5)
+    statuses = at_once(
+        5, lambda n: callers[n].post(f"{subject}reviews/", {"scores": [score(level=n)], "base_version": 0})
+    )
+    assert statuses == {201: 1, 409: 4}
+
+
+def test_changes_to_different_dimensions_all_land(world):
+    subject, callers = world.subject(), bots(world, 5)
+    bodies = [{"scores": [score(key, 3)], "base_version": 0} for key in PAGE_DIMENSIONS]
+    assert at_once(5, lambda n: callers[n].post(f"{subject}reviews/", bodies[n])) == {201: 5}
+    assert [len(review.levels_after) for review in Review.objects.order_by("version")] == [1, 2, 3, 4, 5]
+    [row] = world.manager.read("/backlog/")["results"]
+    assert (row["total"], row["bucket"]) == (15, "P2")
+
+
+def test_twins_with_one_idempotency_key_write_once(world):
+    subject, callers = world.subject(), bots(world, 6)
+    key = {"Idempotency-Key": "run-1"}
+    assert at_once(6, lambda n: callers[n].post(f"{subject}reviews/", {"scores": [score()]}, **key)) == {
+        201: 6
+    }
+    assert Review.objects.count() == 1
+
+
+def test_one_address_is_added_once(world):
+    callers, body = bots(world, 4), {"title": "Pricing", "rubric": PAGE, "url": "https://example.com/"}
+    assert at_once(4, lambda n: callers[n].post("/projects/acme/subjects/", body)) == {201: 1, 409: 3}
+
+
+def test_an_invitation_admits_one_person(world):
+    link = world.manager.write("/projects/acme/invitations/")["link"]
+    statuses = at_once(4, lambda n: Caller().post(link, {"username": f"new{n}", "password": PASSWORD}))
+    assert statuses == {200: 1, 404: 3}
+    assert Account.objects.filter(username__startswith="new").count() == 1
+
+
+def test_two_managers_cannot_both_step_down(world):
+    callers = [world.manager, Caller(world.person("second", Role.MANAGER))]
+    paths = [f"/projects/acme/members/{each.account.memberships.get().pk}/" for each in callers]
+    assert at_once(2, lambda n: callers[n].post(paths[n], {"role": "viewer"})) == {200: 1, 409: 1}
+    assert Membership.objects.filter(role="manager").count() == 1
+
+
+def test_parallel_guesses_do_not_outrun_the_limit(world):
+    allowed = limits.FAILED_SIGN_INS_PER_ACCOUNT
+    statuses = at_once(
+        allowed + 4, lambda n: Caller().post("/sign-in/", {"username": "mana", "password": f"no{n}"})
+    )
+    assert statuses == {422: allowed, 429: 4}

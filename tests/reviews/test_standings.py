@@ -1,0 +1,60 @@
+from datetime import timedelta
+
+import pytest
+from celery.canvas import Signature
+from django.utils import timezone
+
+from reviews import tasks
+from reviews.models import RateCounter, Standing, StoredAnswer, Subject
+from reviews.operations import standings
+from tests.world import page_scores
+
+
+@pytest.fixture
+def broker_is_down(monkeypatch):
+    def refuse(*_):
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr(Signature, "delay", refuse)
+
+
+def buckets(world):
+    backlog = world.manager.read("/backlog/")
+    return [row["bucket"] for row in backlog["results"]], backlog["recomputing"]
+
+
+def test_a_lost_task_fails_no_write_and_the_sweep_repairs_it(world, broker_is_down):
+    subject = world.subject("Pricing", 1, 1, 1, 1, 1)
+    assert world.manager.read(subject)["result"]["bucket"] == "P0"
+    assert buckets(world) == ([], 1)
+    assert b"once the worker has recomputed it" in world.manager.open("/backlog/").content
+    tasks.sweep()
+    assert buckets(world) == (["P0"], 0)
+
+
+def test_tasks_may_run_late_or_twice(world, broker_is_down):
+    subject = world.subject("Pricing", 1, 1, 1, 1, 1)
+    world.manager.write(f"{subject}reviews/", {"scores": page_scores(4, 4, 4, 4, 4)})
+    ids = [Subject.objects.get().pk, 10**9]
+    assert [standings.recompute(ids), standings.recompute(ids)] == [1, 0]
+    assert buckets(world) == (["Healthy"], 0)
+
+
+def test_the_sweep_works_in_batches_of_a_fixed_cost(
+    world, broker_is_down, monkeypatch, django_assert_num_queries
+):
+    for number in range(6):
+        world.subject(f"Page {number}", 2, 2)
+    monkeypatch.setattr(standings, "BATCH", 3)
+    with django_assert_num_queries(2 * 7 + 1):
+        assert standings.recompute_all_due() == 6
+    assert Standing.objects.count() == 6
+
+
+def test_the_sweep_drops_only_what_has_expired(world):
+    for key, hours in (("old", -1), ("new", 1)):
+        expires_at = timezone.now() + timedelta(hours=hours)
+        StoredAnswer.objects.create(account=world.manager.account, key=key, expires_at=expires_at)
+        RateCounter.objects.create(key=key, expires_at=expires_at)
+    tasks.sweep()
+    assert (StoredAnswer.objects.get().key, RateCounter.objects.get().key) == ("new", "new")

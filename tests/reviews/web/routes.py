@@ -1,0 +1,123 @@
+"""Every route, with who may read it, who may write to it, and a valid body."""
+
+from dataclasses import dataclass, field
+
+from django.urls import get_resolver, reverse
+
+from reviews.models import Evidence, Review, Role
+from reviews.operations.accounts import issue_sign_in_link
+from tests.world import OPERATOR, PAGE, PASSWORD, score
+
+ROLES = ("anonymous", "outsider", "viewer", "reviewer", "manager", "admin", "bot")
+ANYONE = frozenset(ROLES)
+SIGNED_IN = ANYONE - {"anonymous"}
+PEOPLE = SIGNED_IN - {"bot"}
+MEMBERS = SIGNED_IN - {"outsider"}
+REVIEWERS = MEMBERS - {"viewer"}
+MANAGERS = frozenset({"manager", "admin"})
+ADMINS = frozenset({"admin"})
+
+# In every text of the private project, and in markup, so that a leak or a missed escape shows.
+PLANTED = "<zebra>"
+
+
+@dataclass(frozen=True)
+class Route:
+    readers: frozenset
+    writers: frozenset | None = None
+    body: dict = field(default_factory=dict)
+    status: int = 200
+    public: bool = False
+    """Anyone may read it once the project is public."""
+
+
+ROUTES = {
+    "health": Route(ANYONE),
+    "home": Route(SIGNED_IN, public=True),
+    "backlog": Route(SIGNED_IN, public=True),
+    "rubrics": Route(ANYONE),
+    "rubric": Route(ANYONE),
+    "calculator": Route(ANYONE, ANYONE, {"scores": [score()]}),
+    "sign-in": Route(ANYONE, ANYONE, {"username": "spare", "password": PASSWORD}),
+    "sign-in-link": Route(ANYONE, ANYONE, {"new_password": "another long password"}),
+    "sign-out": Route(ANYONE, ANYONE),
+    "join": Route(ANYONE, ANYONE - {"bot"}),
+    "account": Route(SIGNED_IN, PEOPLE, {"name": "New name"}),
+    "password": Route(
+        SIGNED_IN, PEOPLE, {"current_password": PASSWORD, "new_password": "another long password"}
+    ),
+    "tokens": Route(PEOPLE, PEOPLE, {"name": "Script", "scopes": ["read"]}, 201),
+    "revoke-token": Route(MANAGERS, MANAGERS),
+    "people": Route(ADMINS),
+    "person": Route(ADMINS, ADMINS, {"is_admin": True}),
+    "reset-link": Route(ADMINS, ADMINS, status=201),
+    "projects": Route(SIGNED_IN, PEOPLE, {"slug": "new", "name": "New"}, 201, public=True),
+    "project": Route(MEMBERS, MANAGERS, {"name": "Renamed"}, public=True),
+    "subjects": Route(MEMBERS, REVIEWERS, {"title": "New", "rubric": PAGE}, 201, public=True),
+    "add-subjects": Route(REVIEWERS, REVIEWERS, {"urls": ["https://example.com/a"], "rubric": PAGE}, 201),
+    "score-many": Route(REVIEWERS, REVIEWERS, {"subjects": ["one"], "scores": [score()]}, 201),
+    "subject": Route(MEMBERS, REVIEWERS, {"title": "Renamed"}, public=True),
+    "archive-subject": Route(MEMBERS, MANAGERS, public=True),
+    "restore-subject": Route(MEMBERS, MANAGERS, public=True),
+    "draft": Route(REVIEWERS, REVIEWERS, {"scores": [{"dimension": "write-path", "level": 1}]}),
+    "reviews": Route(MEMBERS, REVIEWERS, {"scores": [score()]}, 201, public=True),
+    "review": Route(MEMBERS, public=True),
+    "recent-evidence": Route(MEMBERS, public=True),
+    "blank-evidence": Route(MANAGERS, MANAGERS),
+    "members": Route(MEMBERS),
+    "member": Route(MEMBERS, MANAGERS, {"role": "reviewer"}),
+    "remove-member": Route(MEMBERS, MANAGERS),
+    "invitations": Route(MANAGERS, MANAGERS, {"role": "viewer"}, 201),
+    "revoke-invitation": Route(MANAGERS, MANAGERS),
+    "bots": Route(MEMBERS, MANAGERS, {"name": "new"}, 201),
+    "bot-tokens": Route(MANAGERS, MANAGERS, {"name": "CI", "scopes": ["read"]}, 201),
+}
+WRITABLE = [name for name, route in ROUTES.items() if route.writers]
+
+
+def parameters_by_route():
+    routes = get_resolver().reverse_dict
+    return {name: routes[name][0][0][1] for name in routes if isinstance(name, str) and name != "nowhere"}
+
+
+def body_for(name, role):
+    if (name, role) == ("join", "anonymous"):
+        return {"username": "newcomer", "password": PASSWORD}
+    return ROUTES[name].body
+
+
+def populate(world):
+    """Give the project one of everything, and return each route's address."""
+    manager = world.manager
+    manager.write("/projects/acme/", {"name": PLANTED, "repository_url": "https://github.com/zebra/site"})
+    subject = world.subject(
+        PLANTED, 1, 1, 1, 1, 1, slug="one", url="https://example.com/zebra", paths=[PLANTED]
+    )
+    evidence = [{"kind": "file", "location": f"{PLANTED}:1", "note": PLANTED}]
+    manager.write(f"{subject}reviews/", {"scores": [score(level=3, evidence=evidence)], "summary": PLANTED})
+    manager.write(f"{subject}draft/", {"scores": [score(level=4, evidence=evidence)], "summary": PLANTED})
+    world.subject(f"{PLANTED} two", 2)
+    manager.write("/projects/acme/bots/", {"name": "spare"})
+    token = manager.write("/projects/acme/bots/spare/tokens/", {"name": PLANTED, "scopes": ["read"]})
+    invitation = manager.write("/projects/acme/invitations/", {"label": PLANTED})
+    spare = world.person("spare", Role.VIEWER)
+    values = {
+        "project": "acme",
+        "subject": "one",
+        "rubric": PAGE,
+        "review": Review.objects.get(summary=PLANTED).pk,
+        "evidence": Evidence.objects.get(note=PLANTED).pk,
+        "member": spare.memberships.get().pk,
+        "invitation": invitation["id"],
+        "bot": "spare",
+        "token": token["id"],
+        "username": "spare",
+    }
+    secrets = {
+        "join": invitation["link"].split("/")[-2],
+        "sign-in-link": issue_sign_in_link(viewer=OPERATOR, account=spare).secret,
+    }
+    return {
+        name: reverse(name, args=[secrets[name] if each == "secret" else values[each] for each in parameters])
+        for name, parameters in parameters_by_route().items()
+    }

@@ -1,0 +1,214 @@
+"""What the base view promises, held against every route, in every representation, for every role."""
+
+import re
+from contextlib import contextmanager
+
+import pytest
+from django.db import transaction
+from django.urls import resolve
+
+from reviews.models import Event
+from reviews.web.base.resource import Resource
+from tests.reviews.web.routes import (
+    MEMBERS,
+    PLANTED,
+    ROLES,
+    ROUTES,
+    WRITABLE,
+    body_for,
+    parameters_by_route,
+    populate,
+)
+from tests.world import BROWSER, Caller, everything_stored
+
+PROBLEM_KEYS = {
+    "type",
+    "title",
+    "status",
+    "detail",
+    "instance",
+    "code",
+    "is_retriable",
+    "suggestions",
+    "trace_id",
+}
+UNLOGGED = {"calculator", "draft", "sign-in", "sign-out", "restore-subject"}
+
+
+@pytest.fixture
+def paths(world):
+    return populate(world)
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def refusal_status(name, role, path, *, public):
+    if role == "anonymous":
+        return 401
+    hidden_project = role == "outsider" and not public and path.startswith("/projects/acme/")
+    return 404 if hidden_project or (name == "revoke-token" and role not in MEMBERS) else 403
+
+
+def assert_problem(response, status):
+    assert (response.status_code, response["Content-Type"]) == (status, "application/problem+json")
+    problem = response.json()
+    assert problem.keys() >= PROBLEM_KEYS
+    assert (problem["status"], problem["trace_id"]) == (status, response["X-Trace-Id"])
+    assert all(problem["suggestions"])
+
+
+def test_every_route_is_listed_and_on_the_base_view(paths):
+    assert parameters_by_route().keys() == ROUTES.keys()
+    for name, path in paths.items():
+        view = resolve(path).func.view_class
+        assert issubclass(view, Resource)
+        assert (view.input is not None) == (name in WRITABLE)
+
+
+@pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
+@pytest.mark.parametrize("role", ROLES)
+def test_reading(world, paths, role, public, subtests):
+    if public:
+        world.make_public()
+    caller = getattr(world, role)
+    for name, route in ROUTES.items():
+        with subtests.test(name):
+            path = paths[name]
+            as_json, page, fragment = (
+                caller.get(path),
+                caller.open(path),
+                caller.get(path, **{"HX-Request": "true"}),
+            )
+            for response in (as_json, page, fragment):
+                assert {"Accept", "Authorization", "Cookie", "HX-Request"} <= set(
+                    response["Vary"].split(", ")
+                )
+                assert "default-src 'none'" in response["Content-Security-Policy"]
+            assert PLANTED.encode() not in page.content + fragment.content
+            if role in route.readers or (public and route.public):
+                assert_readable(caller, path, as_json, page, fragment)
+            else:
+                assert_refused(refusal_status(name, role, path, public=public), as_json, page, fragment)
+
+
+def assert_readable(caller, path, as_json, page, fragment):
+    assert [each.status_code for each in (as_json, page, fragment)] == [200, 200, 200]
+    assert as_json["Content-Type"] == "application/json"
+    assert (
+        caller.open(f"{path}?format=json").json() == caller.get(path, Accept="*/*").json() == as_json.json()
+    )
+    unchanged = caller.get(path, **{"If-None-Match": as_json["ETag"]})
+    assert (unchanged.status_code, unchanged.content, unchanged["ETag"]) == (304, b"", as_json["ETag"])
+    assert page.content.startswith(b"<!doctype html>")
+    assert page.content.count(b"<h1") == 1
+    assert fragment.content.strip()
+    assert b"<html" not in fragment.content
+    assert not re.search(rb"<script(?![^>]* src=)| style=| on[a-z]+=", page.content)
+    if caller.account and "health" not in path:
+        assert "ETag" not in page
+
+
+def assert_refused(status, as_json, page, fragment):
+    assert_problem(as_json, status)
+    if status == 401:
+        assert (page.status_code, page["Location"][:15]) == (302, "/sign-in/?next=")
+        assert fragment["HX-Redirect"] == page["Location"]
+    else:
+        assert (page.status_code, fragment.status_code) == (status, status)
+        assert page["Content-Type"].startswith("text/html")
+
+
+@pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
+@pytest.mark.parametrize("role", ROLES)
+def test_writing(world, paths, role, public, subtests):
+    if public:
+        world.make_public()
+    account = getattr(world, role).account
+    for name, route in ROUTES.items():
+        with subtests.test(name), undone():
+            caller = world.bot if role == "bot" else Caller(account)
+            path, body, before = paths[name], body_for(name, role), everything_stored()
+            if route.writers is None:
+                assert_problem(caller.post(path), 405)
+            elif role not in route.writers:
+                assert_problem(caller.post(path, body), refusal_status(name, role, path, public=public))
+            else:
+                assert caller.post(f"{path}?dry_run=true", body).json()["dry_run"] is True
+                unknown = caller.post(path, {**body, "colour": "red"})
+                assert_problem(unknown, 422)
+                assert [error["pointer"] for error in unknown.json()["errors"]] == ["/colour"]
+            assert without_counters(everything_stored()) == without_counters(before)
+            if role in (route.writers or ()):
+                assert_written(caller, name, path, body)
+
+
+def without_counters(stored):
+    return re.sub(r"'reviews_ratecounter': \[.*?\], 'reviews_redaction'", "", stored)
+
+
+def assert_written(caller, name, path, body):
+    events = Event.objects.count()
+    response = caller.post(path, body)
+    assert response.status_code == ROUTES[name].status, response.content
+    if name not in UNLOGGED:
+        assert Event.objects.count() > events
+        assert Event.objects.latest("id").trace_id == response["X-Trace-Id"]
+    if response.status_code == 201 and name not in ("add-subjects", "score-many"):
+        assert re.fullmatch(r"[a-z]+:\d+@\d+", response.json()["ref"])
+
+
+@pytest.mark.parametrize("name", WRITABLE)
+def test_a_browser_is_redirected_and_needs_its_csrf_token(world, paths, name):
+    body = body_for(name, "admin")
+    forged = Caller(world.admin.account, enforce_csrf_checks=True).post(paths[name], body)
+    response = world.admin.post(paths[name], body, Accept=BROWSER)
+    if name == "calculator":
+        assert (forged.status_code, response.status_code) == (200, 200)
+    else:
+        assert (forged.status_code, forged.json()["code"]) == (403, "csrf_failed")
+        assert response.status_code == 303
+        assert world.admin.open(response["Location"]).status_code == 200
+
+
+@pytest.mark.parametrize("name", [name for name in WRITABLE if not name.startswith("sign-")])
+def test_a_repeat_gets_the_first_answer_and_writes_nothing(world, paths, name):
+    key, body = {"Idempotency-Key": "once"}, body_for(name, "admin")
+    first = world.admin.post(paths[name], body, **key)
+    stored = everything_stored()
+    second = world.admin.post(paths[name], body, **key)
+    assert everything_stored() == stored
+    assert (second.status_code, second["Idempotent-Replayed"]) == (first.status_code, "true")
+    secrets = {key: None for key in ("token", "link") if key in first.json()}
+    assert second.json() == {**first.json(), **secrets}
+    assert world.admin.post(paths[name], {**body, "other": 1}, **key).status_code == 409
+
+
+@pytest.mark.parametrize("role", ["anonymous", "outsider", "token for another project"])
+def test_a_private_project_shows_nowhere(world, paths, role, subtests):
+    other = world.manager.write("/projects/", {"slug": "open", "name": "Open", "public": True})
+    world.subject("Visible", 1, project=other["slug"])
+    if role in ROLES:
+        caller = getattr(world, role)
+    else:
+        caller = world.token_of(
+            world.admin.account, "manage", project=type(world.project).objects.get(slug="open")
+        )
+    searches = {"search": "/backlog/?q=zeb", "filter": "/backlog/?project=acme"}
+    assert b"zebra" in world.manager.get(searches["search"]).content
+
+    for name, path in {**paths, **searches}.items():
+        if name == "join":  # Its secret is the invitation to look.
+            continue
+        with subtests.test(name):
+            for ask in (caller.get, caller.open, caller.post):
+                real, absent = ask(path), ask(path.replace("acme", "nope"))
+                assert b"zebra" not in real.content
+                assert real.status_code == absent.status_code
+                if "acme" in path and ask != caller.open:
+                    assert real.json()["detail"].replace("acme", "nope") == absent.json()["detail"]
+    assert sum(caller.read("/backlog/")["counts"].values()) == 1

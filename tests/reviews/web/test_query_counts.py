@@ -1,0 +1,69 @@
+"""Each page costs a pinned number of queries, however many rows it shows."""
+
+import pytest
+
+from reviews.models import Role
+from tests.world import PAGE, page_scores, score
+
+SUBJECT = "/projects/acme/subjects/first/"
+
+
+def add_one_of_everything(world, number):
+    manager = world.manager
+    manager.write("/projects/", {"name": f"Project {number}"})
+    subject = world.subject(f"Page {number}", 1, 2)
+    manager.write(f"{subject}draft/", {"scores": [score()]})
+    manager.write(f"{SUBJECT}reviews/", {"scores": page_scores(*[number] * (number + 1))})
+    world.person(f"person{number}", Role.VIEWER)
+    manager.write("/projects/acme/bots/", {"name": f"bot{number}"})
+    manager.write("/projects/acme/bots/bot0/tokens/", {"name": "CI", "scopes": ["read"]})
+    manager.write("/projects/acme/invitations/")
+    manager.write("/tokens/", {"name": "Script", "scopes": ["read"], "project": "acme"})
+
+
+@pytest.mark.parametrize("rows", [1, 3])
+@pytest.mark.parametrize(
+    ("path", "as_json", "as_html"),
+    [
+        ("/", 8, 13),
+        ("/backlog/", 6, 8),
+        ("/projects/", 5, 5),
+        ("/projects/acme/", 5, 9),
+        ("/projects/acme/subjects/", 6, 7),
+        ("/projects/acme/score-many/", 7, 8),
+        ("/projects/acme/recent-evidence/", 5, 5),
+        ("/projects/acme/members/", 5, 5),
+        ("/projects/acme/invitations/", 5, 5),
+        ("/projects/acme/bots/", 5, 5),
+        ("/projects/acme/bots/bot0/tokens/", 7, 7),
+        (SUBJECT, 7, 10),
+        (f"{SUBJECT}reviews/", 10, 10),
+        (f"{SUBJECT}draft/", 8, 10),
+        ("/tokens/", 3, 5),
+        ("/people/", 3, 3),
+    ],
+)
+def test_reads(world, django_assert_num_queries, rows, path, as_json, as_html):
+    world.subject("First")
+    for number in range(rows):
+        add_one_of_everything(world, number)
+    caller = world.admin if path == "/people/" else world.manager
+    with django_assert_num_queries(as_json):
+        caller.read(path)
+    with django_assert_num_queries(as_html):
+        assert caller.open(path).status_code == 200
+
+
+@pytest.mark.parametrize("rows", [1, 3])
+def test_writes(world, django_assert_num_queries, rows):
+    """These include the savepoints, and the recompute that follows the commit."""
+    world.subject("First", 1)
+    bot = world.bot
+    with django_assert_num_queries(22):
+        urls = [f"https://example.com/{number}" for number in range(rows)]
+        added = bot.write("/projects/acme/add-subjects/", {"rubric": PAGE, "urls": urls})
+    with django_assert_num_queries(23):
+        slugs = [subject["slug"] for subject in added["created"]]
+        bot.write("/projects/acme/score-many/", {"subjects": slugs, "scores": [score()]})
+    with django_assert_num_queries(33):
+        bot.write(f"{SUBJECT}reviews/", {"scores": page_scores(*[2] * rows)})

@@ -1,0 +1,178 @@
+"""A private project with a member in each role, and clients that act as them."""
+
+import json
+from contextlib import contextmanager
+from functools import cached_property
+
+from django.db import connection
+from django.test import Client, TestCase
+from selectolax.lexbor import LexborHTMLParser
+
+from reviews.models import Account, Role
+from reviews.operations.accounts import create_account
+from reviews.operations.members import admit, create_bot
+from reviews.operations.projects import create_project
+from reviews.operations.tokens import create_token
+from reviews.queries.viewer import Viewer
+
+PAGE = "agent-first-page"
+SURFACE = "agent-surface"
+PAGE_DIMENSIONS = ["discoverability", "machine-readability", "write-path", "quality-gate", "observability"]
+PASSWORD = "a long enough password"
+BROWSER = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+OPERATOR = Viewer(is_operator=True)
+
+
+def score(dimension="discoverability", level=2, location="robots.txt:1-3", **more):
+    return {
+        "dimension": dimension,
+        "level": level,
+        "evidence": [{"kind": "file", "location": location}],
+        **more,
+    }
+
+
+def page_scores(*levels):
+    return [
+        score(key, level) for key, level in zip(PAGE_DIMENSIONS, levels, strict=False) if level is not None
+    ]
+
+
+def pointers(response, status=422):
+    assert response.status_code == status, response.content
+    return {error["pointer"]: error["detail"] for error in response.json()["errors"]}
+
+
+def html(response):
+    return LexborHTMLParser(response.content.decode())
+
+
+def text(response, selector="main"):
+    return " ".join(html(response).css_first(selector).text().split())
+
+
+def form_values(response, selector="main form[method=post]"):
+    """What a browser would send for a form as it stands."""
+    values = {}
+    for field in html(response).css_first(selector).css("input[name], textarea[name], select[name]"):
+        attributes = field.attributes
+        if attributes.get("type") in ("radio", "checkbox") and "checked" not in attributes:
+            continue
+        if field.tag == "select":
+            value = (field.css_first("option[selected]") or field.css_first("option")).attributes["value"]
+        else:
+            value = field.text().replace("\n", "\r\n") if field.tag == "textarea" else attributes.get("value")
+        values[attributes["name"]] = value or ""
+    return values
+
+
+@contextmanager
+def committing():
+    """Run what a commit would, inside a test's transaction."""
+    if connection.in_atomic_block:
+        with TestCase.captureOnCommitCallbacks(execute=True):
+            yield
+    else:
+        yield
+
+
+class Caller:
+    def __init__(self, account=None, token=None, **client):
+        self.account = account
+        self.client = Client(headers={"Authorization": f"Bearer {token}"} if token else {}, **client)
+        if account and not token:
+            self.client.force_login(account)
+
+    def get(self, path, **headers):
+        return self.client.get(path, headers={"Accept": "application/json", **headers})
+
+    def read(self, path):
+        response = self.get(path)
+        assert response.status_code == 200, response.content
+        return response.json()
+
+    def open(self, path, **headers):
+        return self.get(path, Accept=BROWSER, **headers)
+
+    def send(self, path, raw, content_type="application/json", method="POST", **headers):
+        with committing():
+            return self.client.generic(method, path, raw, content_type, headers=headers)
+
+    def post(self, path, body=None, **headers):
+        return self.send(path, json.dumps(body or {}), **headers)
+
+    def write(self, path, body=None):
+        response = self.post(path, body)
+        assert response.status_code in (200, 201), response.content
+        return response.json()
+
+    def submit(self, path, fields=None, **headers):
+        with committing():
+            return self.client.post(path, fields or {}, headers={"Accept": BROWSER, **headers})
+
+
+class World:
+    def __init__(self):
+        self.manager = Caller(self.person("mana"))
+        self.project = create_project(viewer=Viewer(self.manager.account), slug="acme", name="Acme")
+
+    def person(self, username, role=None):
+        account = create_account(viewer=OPERATOR, username=username, password=PASSWORD)
+        if role:
+            admit(viewer=OPERATOR, project=self.project, account=account, role=role)
+        return account
+
+    @cached_property
+    def anonymous(self):
+        return Caller()
+
+    @cached_property
+    def outsider(self):
+        return Caller(self.person("outa"))
+
+    @cached_property
+    def viewer(self):
+        return Caller(self.person("vera", Role.VIEWER))
+
+    @cached_property
+    def reviewer(self):
+        return Caller(self.person("remy", Role.REVIEWER))
+
+    @cached_property
+    def admin(self):
+        account = self.person("root")
+        Account.objects.filter(pk=account.pk).update(is_admin=True)
+        account.refresh_from_db()
+        return Caller(account)
+
+    @cached_property
+    def bot(self):
+        account = create_bot(viewer=OPERATOR, project=self.project, name="ci").account
+        return self.token_of(account, "review")
+
+    def token_of(self, account, *scopes, project=None):
+        token = create_token(viewer=OPERATOR, account=account, name="test", scopes=scopes, project=project)
+        caller = Caller(account, token.secret)
+        caller.token = token
+        return caller
+
+    def subject(self, title="Pricing", *levels, rubric=PAGE, project="acme", **more):
+        """Add a subject, score it if levels are given, and return its address."""
+        body = {"title": title, "rubric": rubric, **more}
+        href = self.manager.write(f"/projects/{project}/subjects/", body)["href"]
+        if levels:
+            self.manager.write(f"{href}reviews/", {"scores": page_scores(*levels)})
+        return href
+
+    def make_public(self):
+        self.manager.write("/projects/acme/", {"public": True})
+
+
+def everything_stored():
+    """Every row of every table, as text."""
+    with connection.cursor() as cursor:
+        rows = {}
+        for table in sorted(connection.introspection.table_names()):
+            cursor.execute(f'SELECT * FROM "{table}"')
+            rows[table] = sorted(map(str, cursor.fetchall()))
+    return str(rows)
