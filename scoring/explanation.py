@@ -29,7 +29,8 @@ def _explain_complete(result: Result) -> str:
     verdict = f"{band.bucket} ({band.lowest}–{band.highest})"
     opening = f"{score} rates {band.rating} and" if band.rating else score
     if result.capped_by:
-        return f"{opening} would fall in {verdict}, but {_capping(result, result.capped_by)} it at {result.bucket}."
+        capping = _capping(result, result.capped_by)
+        return f"{opening} would fall in {verdict}, but {capping} it at {result.bucket}."
     return f"{opening} falls in {verdict}."
 
 

@@ -1,6 +1,6 @@
 """Real `anchorline` processes, on a database of their own.
 
-With DATABASE_URL that is a new PostgreSQL database, and with REDIS_URL a real worker can run beside the server.
+With DATABASE_URL that is a new PostgreSQL database, and with REDIS_URL a real worker runs too.
 """
 
 import json

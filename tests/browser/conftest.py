@@ -34,7 +34,7 @@ def portal(browser, tmp_path_factory):
 
 @pytest.fixture
 def visit(browser, portal):
-    """Opens a browser of its own. A script error or a breach of the content security policy fails the test."""
+    """Opens a browser of its own. A script error or a breach of the CSP fails the test."""
     contexts, errors = [], []
 
     def watch(page):

@@ -6,7 +6,7 @@ import redis
 from tests.live import Portal, eventually, free_port
 from tests.world import PAGE, page_scores
 
-LOSE_THE_STANDINGS = "from reviews.models import *; Standing.objects.all().delete(); Subject.objects.update(computed_revision=0)"
+LOSE_THE_STANDINGS = "Standing.objects.all().delete(); Subject.objects.update(computed_revision=0)"
 
 
 def buckets(api):
