@@ -251,5 +251,5 @@ def test_the_calculator_needs_no_evidence_and_no_sign_in(world):
     )
     assert "/scores/0/level" in pointers(world.anonymous.post(path, {"scores": [score(level=7)]}))
     page = world.anonymous.submit(f"/rubrics/{SURFACE}/calculate/", {"scores.testing.level": "na"})
-    assert "0/27" in text(page, "#outcome")
+    assert "–/27" in text(page, "#outcome")
     assert form_values(page) == {"scores.testing.level": "na"}
