@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -46,7 +47,7 @@ def read_list(lines: Sequence[str]) -> Pasted:
     start, columns = _find_heading(lines)
     pasted = Pasted()
     for index, line in enumerate(lines[start:], start):
-        if not line.strip().strip(f'{_SEPARATORS} "'):
+        if not line.strip().strip(f'{_SEPARATORS} "') or line.startswith("```"):
             continue
         try:
             if len(line) > limits.URL:
@@ -100,6 +101,6 @@ def _listed(url: str, title: str) -> Listed:
     url, title = complete_url(url), " ".join(title.split())
     if _SCHEME.search(title):
         raise BadAddress("Put each address on a line of its own.")
-    if len(title) > limits.TITLE or not title.isprintable():
+    if len(title) > limits.TITLE or any(unicodedata.category(each) == "Cc" for each in title):
         raise BadAddress(f"A title has at most {limits.TITLE} characters, and no control characters.")
     return Listed(url, title)

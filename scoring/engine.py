@@ -85,6 +85,21 @@ def calculate(rubric: Rubric, levels: Levels) -> Result:
     return Result(rubric, in_order, maximum, unscored, lowest, highest)
 
 
+@dataclass(frozen=True)
+class Change:
+    dimension: str
+    before: int | None
+    after: int | None
+
+
+def changes_between(rubric: Rubric, before: Levels, after: Levels) -> list[Change]:
+    """In the rubric's order. A dimension's first score is a change, even to N/A."""
+    differing = (
+        key for key in rubric.by_key if key in after and (key not in before or before[key] != after[key])
+    )
+    return [Change(key, before.get(key), after[key]) for key in differing]
+
+
 def find_dimension(rubric: Rubric, key: str) -> Dimension:
     try:
         return rubric.by_key[key]

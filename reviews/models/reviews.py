@@ -14,7 +14,7 @@ from reviews.models.accounts import Account
 from reviews.models.base import make_ref
 from reviews.models.projects import Project
 from reviews.models.subjects import Subject
-from scoring.engine import Result, Unscorable, calculate
+from scoring.engine import Change, Result, Unscorable, calculate, changes_between
 from scoring.models import AppendOnly, RubricVersion, load_rubric
 from scoring.rubric import Rubric
 
@@ -53,6 +53,14 @@ class Review(AppendOnly):
     @property
     def result(self) -> Result:
         return calculate(self.rubric, self.levels_after)
+
+    @property
+    def changes(self) -> list[Change]:
+        return changes_between(self.rubric, self.levels_before, self.levels_after)
+
+    @property
+    def newly_scored(self) -> list[str]:
+        return [change.dimension for change in self.changes if change.dimension not in self.levels_before]
 
 
 class Score(AppendOnly):

@@ -78,6 +78,12 @@ class ResultDocument(Output):
         return explain(result)
 
 
+class ChangeDocument(Output):
+    dimension = CharField()
+    before = IntegerField(allow_null=True)
+    after = IntegerField(allow_null=True)
+
+
 class LiftDocument(Output):
     dimension = CharField(source="dimension.key")
     title = CharField(source="dimension.title")

@@ -2,7 +2,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import QueryDict
-from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
+from rest_framework.serializers import (
+    CharField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+    SerializerMethodField,
+)
 
 from reviews import limits
 from reviews.models import Review, Scope
@@ -13,7 +19,7 @@ from reviews.queries.subjects import next_to_review
 from reviews.web.base.inputs import Input, Text, WholeNumber
 from reviews.web.base.links import path_to
 from reviews.web.base.resource import ListResource, Resource
-from reviews.web.documents import Author, Output, ResultDocument, ScoreDocument
+from reviews.web.documents import Author, ChangeDocument, Output, ResultDocument, ScoreDocument
 from reviews.web.drafts import DraftPage, TakesSheet
 from reviews.web.scoped import InSubject
 from reviews.web.scores import OPTIONAL, Scores
@@ -38,21 +44,12 @@ class ReviewSummary(Output):
     subject = CharField(source="subject.slug")
     version = IntegerField(help_text="The version of the subject that this review made.")
     result = ResultDocument(help_text="Of the whole subject, after this review.")
-    changes = SerializerMethodField(
-        help_text="Levels that differ from before; null is N/A, or unscored if `first`."
-    )
+    changes = ChangeDocument(many=True, help_text="The levels that differ from before.")
+    newly_scored = ListField(child=CharField(), help_text="Where `before` is null for unscored, not for N/A.")
     warnings = SerializerMethodField()
 
     def get_href(self, review: Review) -> str:
         return path_to("review", self.context["project"].slug, review.subject.slug, review.pk)
-
-    def get_changes(self, review: Review) -> list[Document]:
-        before, after = review.levels_before, review.levels_after
-        return [
-            {"dimension": key, "before": before.get(key), "after": after[key], "first": key not in before}
-            for key in review.rubric.by_key
-            if key in after and (key not in before or before[key] != after[key])
-        ]
 
     def get_warnings(self, review: Review) -> list[str]:
         return warnings_for(review.rubric, review.levels_after)

@@ -1,6 +1,7 @@
 """The one base view. A resource declares a query, an operation, their serializers and a template."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, ClassVar
 from urllib.parse import parse_qsl, urlencode
@@ -18,7 +19,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 from rest_framework.views import APIView
 
-from reviews.errors import Conflict, FieldError, Invalid, TooMany
+from reviews.errors import Conflict, FieldError, Invalid, Refusal, TooMany
 from reviews.models import Account, Project, Token
 from reviews.operations.idempotency import Document
 from reviews.queries.viewer import Viewer
@@ -263,7 +264,11 @@ class Resource(APIView):
                 f"{path_to('sign-in')}?{urlencode({'next': self.request.get_full_path()})}", status=302
             )
         if self.typed is not None and isinstance(problem.refusal, Invalid | Conflict | TooMany):
-            return self._form_again(status=problem.status, errors=problem.refusal.errors, problem=document)
+            # The form's own page may be gone by now.
+            with suppress(Refusal):
+                return self._form_again(
+                    status=problem.status, errors=problem.refusal.errors, problem=document
+                )
         return self.problem_page(document)
 
     def problem_page(self, document: Document) -> Response:

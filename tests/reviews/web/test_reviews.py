@@ -43,7 +43,7 @@ def test_a_later_review_changes_only_what_it_names(world):
     review = world.reviewer.write(
         f"{subject}reviews/", {"scores": [score("write-path", 0, confidence="low")]}
     )
-    assert review["changes"] == [{"dimension": "write-path", "before": 4, "after": 0, "first": False}]
+    assert review["changes"] == [{"dimension": "write-path", "before": 4, "after": 0}]
     document = world.viewer.read(subject)
     assert (document["result"]["bucket"], document["result"]["capped_by"]) == ("P1", ["write-path"])
     assert [each["author"]["username"] for each in document["scores"]] == [

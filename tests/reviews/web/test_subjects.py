@@ -134,7 +134,7 @@ def test_archiving_leaves_the_backlog_and_keeps_the_history(world):
         "https://example.com/a\nhttps://example.com/b Second page",
         "\ufeffhttps://example.com/a\r\n\r\n  https://example.com/b\tSecond page  \r\n",
         "example.com/a\rexample.com/b\u00a0Second page",
-        "- https://example.com/a\n- [Second page](https://example.com/b)",
+        "```\n- https://example.com/a\n- [Second page](https://example.com/b)\n```",
         "1. <https://example.com/a>\n2) https://example.com/b, Second page",
         '"https://example.com/a",\n"https://example.com/b","Second page"\n,',
         "https://example.com/a\t\nSecond page\thttps://example.com/b",
@@ -148,6 +148,12 @@ def test_a_pasted_list_as_people_have_it(world, pasted):
         ("https://example.com/a", "/a"),
         ("https://example.com/b", "Second page"),
     ]
+
+
+def test_a_pasted_title_may_hold_joined_letters_and_emoji(world):
+    title = "می\u200cخواهم 👩\u200d🎨"
+    added = world.bot.write(ADD, {"rubric": PAGE, "urls": [f"https://example.com/a {title}"]})
+    assert added["created"][0]["title"] == title
 
 
 def test_a_pasted_list_passes_over_what_is_there(world):
