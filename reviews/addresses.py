@@ -10,6 +10,7 @@ _BARE_HOST = re.compile(r"([\w-]+(\.[\w-]+)+|localhost)(:\d+)?([/?#]|$)")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _TRACKING = re.compile(r"(utm_\w+|gclid|fbclid)=")
+_INSIDE_REPOSITORY = re.compile(r"^(/[^/]+/[^/]+)/(tree|blob|pulls?|issues|commits?|actions)(/.*)?$")
 _SCP_STYLE = re.compile(r"[\w.-]+@([\w.-]+):(.+)")
 
 
@@ -45,7 +46,9 @@ def repository_page(typed: str) -> str:
     if clone := _SCP_STYLE.fullmatch(typed):
         typed = f"https://{clone[1]}/{clone[2]}"
     parts = check_url(complete_url(typed))
-    return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix('.git')}"
+    # Copied from a browser, it may go on into a branch, a file or a pull request.
+    path = _INSIDE_REPOSITORY.sub(r"\1", parts.path.partition("/-/")[0])
+    return f"{parts.scheme}://{parts.netloc}{path.rstrip('/').removesuffix('.git')}"
 
 
 def normalise(url: str) -> str:

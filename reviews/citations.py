@@ -8,10 +8,6 @@ from urllib.parse import quote, urlsplit
 from reviews import limits
 from reviews.addresses import check_url
 
-# static/js/sheet.js picks the kind as a reviewer types, by these same two patterns.
-URL_PATTERN = r"^[a-zA-Z][a-zA-Z0-9+.-]*://"
-FILE_PATTERN = r"^[^\s:#]+(:L?\d+|#L\d+)[\d\s,:LC–-]*$"
-
 _LINES = re.compile(r"(:L?|#L)(?P<first>\d+)(C\d+)?(\s?[-–]\s?L?(?P<last>\d+)(C\d+)?)?([:,][\d\s,–-]*)?$")
 _LAST_LINE = 10_000_000
 
@@ -23,6 +19,17 @@ class Kind(StrEnum):
     GLOB = "glob"
     COMMAND = "command"
     OBSERVATION = "observation"
+
+
+# The first that matches tells a location's kind. The review screen uses these too, as a reviewer types.
+KIND_PATTERNS = {
+    Kind.URL: r"^[a-zA-Z][a-zA-Z0-9+.-]*://",
+    Kind.GREP: r"^(\$ )?(grep|rg|git grep) ",
+    Kind.COMMAND: r"^(\$|curl|wget|git|npm|npx|pnpm|uv|uvx|python3?|node) ",
+    Kind.FILE: r"^([^\s:#/]*/[^:#]+|[^\s:#/]+)(:L?|#L)\d[\d\s,:LC–-]*$",
+    Kind.GLOB: r"^(?=\S*\*)\S+$",
+}
+COMMIT_PATTERN = r"[0-9a-f]{7,64}"
 
 
 class Forge(StrEnum):
@@ -50,9 +57,8 @@ class FileSpan:
 
 
 def detect_kind(location: str) -> Kind:
-    if re.match(URL_PATTERN, location):
-        return Kind.URL
-    return Kind.FILE if re.match(FILE_PATTERN, location) else Kind.OBSERVATION
+    matching = (kind for kind, pattern in KIND_PATTERNS.items() if re.match(pattern, location))
+    return next(matching, Kind.OBSERVATION)
 
 
 def check_location(kind: str, location: str) -> None:
@@ -66,7 +72,7 @@ def parse_file(location: str) -> FileSpan:
     """Read `path`, `path:12`, `path:12-30` or `path#L12-L30`. Of several ranges, the first is kept."""
     lines = _LINES.search(location)
     path = (location[: lines.start()] if lines else location).replace("\\", "/").removeprefix("./")
-    if not path or re.match(URL_PATTERN, path):
+    if not path or re.match(KIND_PATTERNS[Kind.URL], path):
         raise BadLocation(
             "Give the file's path in the repository, like src/app.py:12-30, or change the kind."
         )

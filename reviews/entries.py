@@ -23,6 +23,11 @@ class Entry:
     """In a draft: submit this even though nothing in it changed."""
 
     @property
+    def is_chosen(self) -> bool:
+        """Whether it has a level or N/A. A form that is shown again may hold anything."""
+        return isinstance(self.level, int) or (self.level is None and self.not_applicable is not None)
+
+    @property
     def fingerprint(self) -> str:
         """Equal for two entries that say the same, whenever they were made."""
         evidence = [

@@ -50,9 +50,7 @@ class NotPermitted(Refusal):
 
 class NotFound(Refusal):
     code = "not_found"
-    suggestion = (
-        "Check the address. If it is in a private project, ask one of its managers for an invitation."
-    )
+    suggestion = "Check how it is spelt."
 
 
 class Conflict(Refusal):

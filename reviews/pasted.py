@@ -92,6 +92,8 @@ def _read_alone(line: str) -> tuple[str, str]:
         cells = sorted(filter(None, _cells(line, separator)), key=lambda cell: not _SCHEME.match(cell))
         return "".join(cells[:1]), " ".join(cells[1:])
     url, *title = line.split(maxsplit=1)
+    if title and not _SCHEME.search(url) and _SCHEME.match(last := line.split()[-1]):
+        url, title = last, [line.removesuffix(last).strip(" -–:,")]
     if re.search(r'[,;]["A-Z]', url):
         raise BadAddress("Where does the address end? Put a space before its title, or write a comma as %2C.")
     return url.rstrip(",;").strip("<>"), "".join(title)

@@ -81,8 +81,7 @@ def calculate(rubric: Rubric, levels: Levels) -> Result:
     highest = lowest
     if unscored:
         highest = _outcome(rubric, {each.key: given.get(each.key, each.top) for each in applicable}, maximum)
-    in_order = {key: levels[key] for key in rubric.by_key if key in levels}
-    return Result(rubric, in_order, maximum, unscored, lowest, highest)
+    return Result(rubric, rubric.own(levels), maximum, unscored, lowest, highest)
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from scoring.buckets import Bucket
+
+T = TypeVar("T")
 
 Definition = Mapping[str, Any]
 """A rubric, or a part of one, as its data file spells it."""
@@ -109,6 +111,10 @@ class Rubric:
     @cached_property
     def by_key(self) -> Mapping[str, Dimension]:
         return {dimension.key: dimension for dimension in self.dimensions}
+
+    def own(self, by_dimension: Mapping[str, T]) -> dict[str, T]:
+        """What belongs to this version's dimensions, in their order."""
+        return {key: by_dimension[key] for key in self.by_key if key in by_dimension}
 
     @classmethod
     def from_definition(cls, definition: Definition) -> Self:

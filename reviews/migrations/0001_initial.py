@@ -457,6 +457,57 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("type", models.CharField(max_length=64)),
+                ("ref", models.CharField(max_length=100)),
+                (
+                    "before",
+                    models.JSONField(encoder=django.core.serializers.json.DjangoJSONEncoder, null=True),
+                ),
+                (
+                    "after",
+                    models.JSONField(encoder=django.core.serializers.json.DjangoJSONEncoder, null=True),
+                ),
+                ("trace_id", models.CharField(max_length=32)),
+                ("occurred_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="reviews.project",
+                    ),
+                ),
+                (
+                    "subject",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="reviews.subject",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Draft",
             fields=[
                 (
@@ -643,51 +694,6 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.CreateModel(
-            name="Event",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("type", models.CharField(max_length=64)),
-                ("ref", models.CharField(max_length=100)),
-                (
-                    "before",
-                    models.JSONField(encoder=django.core.serializers.json.DjangoJSONEncoder, null=True),
-                ),
-                (
-                    "after",
-                    models.JSONField(encoder=django.core.serializers.json.DjangoJSONEncoder, null=True),
-                ),
-                ("trace_id", models.CharField(max_length=32)),
-                ("occurred_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "actor",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="reviews.project",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [models.Index(fields=["project", "id"], name="events_in_order")],
-            },
-        ),
         migrations.AddConstraint(
             model_name="adoption",
             constraint=models.UniqueConstraint(fields=("project", "rubric_key"), name="one_version_adopted"),
@@ -781,6 +787,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="review",
             constraint=models.UniqueConstraint(fields=("subject", "version"), name="one_review_per_version"),
+        ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(fields=["project", "id"], name="events_in_order"),
         ),
         migrations.AddConstraint(
             model_name="draft",

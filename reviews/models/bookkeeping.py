@@ -7,6 +7,7 @@ from django.utils import timezone
 from reviews import limits
 from reviews.models.accounts import Account
 from reviews.models.projects import Project
+from reviews.models.subjects import Subject
 from scoring.models import AppendOnly
 
 
@@ -16,6 +17,7 @@ class Event(AppendOnly):
     type = models.CharField(max_length=64)
     ref = models.CharField(max_length=100)
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="+", db_index=False)
+    subject = models.ForeignKey(Subject, models.PROTECT, null=True, related_name="+")
     actor = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
     """Null for the operator, at the command line."""
     before = models.JSONField(null=True, encoder=DjangoJSONEncoder)

@@ -1,6 +1,7 @@
 """The history of scores, and the pointers to those that stand."""
 
-from typing import Any
+import json
+from collections.abc import Container
 
 from django.db import models
 from django.db.models import F, Q
@@ -115,10 +116,18 @@ class Redaction(AppendOnly):
     def ref(self) -> str:
         return make_ref("redaction", self.pk)
 
+    @classmethod
+    def forbids(cls, fingerprints: Container[str], location: str, note: str) -> bool:
+        forms = ((location, note), (location, None), (None, note))
+        return location == cls.MARK or any(
+            cls.fingerprint(*form) in fingerprints for form in forms if fingerprints
+        )
+
     @staticmethod
-    def fingerprint(location: Any, note: Any) -> str:
+    def fingerprint(location: str | None, note: str | None) -> str:
+        """Of a piece of evidence or, with None for one half, of the half that is known to hold the secret."""
         # Keyed, so that a copy of the database is no way to test guesses at the secret.
-        return salted_hmac("redaction", f"{location}\0{note}", algorithm="sha256").hexdigest()
+        return salted_hmac("redaction", json.dumps([location, note]), algorithm="sha256").hexdigest()
 
 
 class Evidence(AppendOnly):
@@ -191,11 +200,8 @@ class Draft(models.Model):
     @property
     def result(self) -> Result | None:
         """What the subject would come to, if this were submitted. None if all of it would be N/A."""
-        chosen = (
-            entry for entry in self.entries if entry.level is not None or entry.not_applicable is not None
-        )
-        levels = {**self.subject.levels, **{entry.dimension: entry.level for entry in chosen}}
+        chosen = {entry.dimension: entry.level for entry in self.entries if entry.is_chosen}
         try:
-            return calculate(self.subject.rubric, levels)
+            return calculate(self.subject.rubric, {**self.subject.levels, **chosen})
         except Unscorable:
             return None

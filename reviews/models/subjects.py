@@ -61,8 +61,7 @@ class Subject(Record):
     @property
     def current(self) -> dict[str, "CurrentScore"]:
         """The official scores by dimension, in the rubric's order."""
-        found = {current.dimension: current for current in self.current_scores.all()}
-        return {key: found[key] for key in self.rubric.by_key if key in found}
+        return self.rubric.own({current.dimension: current for current in self.current_scores.all()})
 
     @property
     def levels(self) -> Levels:

@@ -11,10 +11,11 @@ from django.utils import timezone
 
 from reviews import limits
 from reviews.errors import Conflict, FieldError, Invalid, taken
-from reviews.models import Account, Project, SignInLink
+from reviews.models import Account, Invitation, Project, Role, SignInLink
 from reviews.operations import rates
+from reviews.operations.changes import change, lock
 from reviews.operations.credentials import end, end_all
-from reviews.operations.events import change, lock, log
+from reviews.operations.events import log
 from reviews.operations.naming import first_free
 from reviews.queries.accounts import dead_link, site_admins
 from reviews.queries.viewer import Viewer
@@ -50,6 +51,7 @@ def rename_self(*, viewer: Viewer, **changes: Any) -> Account:
 @transaction.atomic
 def set_admin(*, viewer: Viewer, account: Account, is_admin: bool) -> Account:
     viewer.require_admin()
+    viewer.require_session()
     # Locked, so that two admins cannot each demote the other and leave none.
     admins = list(site_admins(viewer).select_for_update(no_key=True))
     if not is_admin and admins == [account]:
@@ -60,6 +62,10 @@ def set_admin(*, viewer: Viewer, account: Account, is_admin: bool) -> Account:
         )
     if change(viewer, "account.edited", account, None, {"is_admin": is_admin}) and not is_admin:
         end_all(viewer, "sign_in_link.revoked", SignInLink.objects.filter(created_by=account), None)
+        # Like those links, their invitations would be a way back in.
+        managed = account.memberships.filter(role=Role.MANAGER).values("project")
+        for invitation in Invitation.objects.filter(created_by=account).exclude(project__in=managed):
+            end(viewer, "invitation.revoked", invitation, invitation.project)
     return account
 
 
@@ -101,6 +107,8 @@ def issue_sign_in_link(*, viewer: Viewer, account: Account) -> SignInLink:
 @transaction.atomic
 def use_sign_in_link(*, viewer: Viewer, link: SignInLink, new_password: str = "") -> Account:
     account = link.account
+    # The account before its link, as a change of password takes them.
+    lock(account)
     holder = replace(viewer, account=account, token=None)
     if not end(holder, "sign_in_link.used", link, None):
         raise dead_link("Ask a site admin for a new link.")

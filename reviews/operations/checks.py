@@ -1,6 +1,6 @@
 """What a list of scores must satisfy. A review, a dry run, a draft and the calculator all ask here."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from reviews.citations import check_location
 from reviews.entries import Entry
@@ -43,41 +43,52 @@ def result_with(rubric: Rubric, levels: Levels, entries: Sequence[Entry]) -> Res
         raise Invalid(FieldError("/scores", str(error))) from None
 
 
-def check_unchanged(subject: Subject, current: dict[str, CurrentScore], entries: Sequence[Entry]) -> None:
-    """Refuse entries whose dimension someone else has changed since their base version."""
+def check_against(entries: Sequence[Entry], base_versions: Mapping[Subject, int | None]) -> None:
+    """Refuse entries that do not fit these locked subjects as they are now, naming every conflict."""
     errors, conflicts = [], []
-    for index, entry in enumerate(entries):
-        if entry.base_version is None:
-            continue
-        if entry.base_version > subject.version:
-            detail = f"{subject.title} is only at version {subject.version}. Send the version that you read."
-            raise Invalid(FieldError("/base_version", detail))
-        theirs = current.get(entry.dimension)
-        if theirs is not None and theirs.changed_at_version > entry.base_version:
-            author, title = theirs.score.review.author, subject.rubric.by_key[entry.dimension].title
-            detail = (
-                f"{author.display_name} gave {subject.title} {_spell(theirs.level)} for "
-                f"{title} after you started; yours is {_spell(entry.level)}."
-            )
-            errors.append(FieldError(f"/scores/{index}", detail))
-            conflicts.append(
-                {
-                    "subject": subject.slug,
-                    "dimension": entry.dimension,
-                    "yours": entry.level,
-                    "theirs": theirs.level,
-                    "author": author.username,
-                    "version": subject.version,
-                }
-            )
+    for subject, base_version in base_versions.items():
+        check_active(subject)
+        result_with(subject.rubric, subject.levels, entries)
+        for index, entry in enumerate(entries):
+            if theirs := _changed_since(subject, entry, base_version):
+                errors.append(FieldError(f"/scores/{index}", _tell_conflict(subject, entry, theirs)))
+                conflicts.append(
+                    {
+                        "subject": subject.slug,
+                        "dimension": entry.dimension,
+                        "yours": entry.level,
+                        "theirs": theirs.level,
+                        "author": theirs.score.review.author.username,
+                        "version": subject.version,
+                    }
+                )
     if errors:
         raise Conflict(
-            " ".join(error.detail for error in errors),
+            errors[0].detail + (f" There are {len(errors) - 1} more like it." if errors[1:] else ""),
             code="score_changed",
-            suggestion=f"To replace their score, send yours again with base_version {subject.version}.",
+            suggestion="To replace their score, send yours again from the version in `conflicts`.",
             errors=errors,
             conflicts=conflicts,
         )
+
+
+def _changed_since(subject: Subject, entry: Entry, base_version: int | None) -> CurrentScore | None:
+    base = base_version if entry.base_version is None else entry.base_version
+    if base is None:
+        return None
+    if base > subject.version:
+        detail = f"{subject.title} is only at version {subject.version}. Send the version that you read."
+        raise Invalid(FieldError("/base_version", detail))
+    current = subject.current.get(entry.dimension)
+    return current if current and current.changed_at_version > base else None
+
+
+def _tell_conflict(subject: Subject, yours: Entry, theirs: CurrentScore) -> str:
+    author, title = theirs.score.review.author.display_name, subject.rubric.by_key[yours.dimension].title
+    difference = (
+        ", on evidence of their own" if yours.level == theirs.level else f"; yours is {_spell(yours.level)}"
+    )
+    return f"{author} scored {title} {_spell(theirs.level)} on “{subject.title}” meanwhile{difference}."
 
 
 def check_active(subject: Subject) -> None:
@@ -123,7 +134,7 @@ def _bad_locations(entry: Entry) -> Iterator[tuple[str, str]]:
 
 def _blanked_evidence(entry: Entry, blanked: Container[str]) -> Iterator[tuple[str, str]]:
     for index, cited in enumerate(entry.evidence):
-        if blanked and Redaction.fingerprint(cited.location, cited.note) in blanked:
+        if Redaction.forbids(blanked, cited.location, cited.note):
             yield f"evidence/{index}/location", "A manager blanked this evidence. Cite it without the secret."
 
 

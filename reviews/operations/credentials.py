@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from reviews.models import Project
 from reviews.models.access import Credential
-from reviews.operations.events import change, lock
+from reviews.operations.changes import change, lock
 from reviews.queries.viewer import Viewer
 
 

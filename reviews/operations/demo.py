@@ -9,7 +9,7 @@ from reviews import invention
 from reviews.errors import Conflict
 from reviews.models import Account, Project, Role, Subject
 from reviews.operations.accounts import create_account
-from reviews.operations.events import lock
+from reviews.operations.changes import lock
 from reviews.operations.ledger import Submission, append_reviews
 from reviews.operations.members import admit
 from reviews.operations.projects import create_project

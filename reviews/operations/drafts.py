@@ -1,5 +1,6 @@
 """Drafts are one reviewer's scratch space, so they append no events."""
 
+import re
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
@@ -11,28 +12,39 @@ from reviews.entries import Entry
 from reviews.errors import FieldError, Invalid
 from reviews.models import Draft, Redaction, Scope, Subject
 from reviews.operations.checks import check_active, check_entries
-from reviews.queries.reviews import blanked_fingerprints
-from reviews.queries.subjects import scored_like, with_scores
+from reviews.queries.reviews import blanked_fingerprints, draft_for
+from reviews.queries.subjects import locking, scored_like, with_scores
 from reviews.queries.viewer import Viewer
 
 
 @transaction.atomic
 def save_draft(
-    *, viewer: Viewer, subject: Subject, scores: Sequence[Entry] = (), summary: str = "", start_from: str = ""
+    *,
+    viewer: Viewer,
+    subject: Subject,
+    scores: Sequence[Entry] = (),
+    summary: str = "",
+    start_from: str = "",
+    replacing: Container[str] | None = None,
 ) -> Draft:
     """Replace the viewer's draft; an empty one is discarded.
 
-    `start_from` names another subject, whose scores fill the dimensions that `scores` leaves out.
+    With `replacing`, drafted dimensions that neither it nor `scores` names are kept: another tab wrote them.
+    `start_from` names another subject, whose scores fill the dimensions that are still not drafted.
     """
     viewer.require(Scope.REVIEW, subject.project)
     check_active(subject)
     check_entries(subject.rubric, scores, finished=False)
-    entries = list(scores)
-    if start_from:
-        typed = {entry.dimension for entry in entries}
-        entries += (each for each in _copied(viewer, subject, start_from) if each.dimension not in typed)
+    list(locking(Subject.objects.filter(pk=subject.pk)).values_list("id"))
+    kept = (
+        []
+        if replacing is None
+        else [e for e in draft_for(viewer, subject).entries if e.dimension not in replacing]
+    )
+    copied = _copied(viewer, subject, start_from) if start_from else []
+    entries = subject.rubric.own({entry.dimension: entry for entry in (*copied, *kept, *scores)})
     blanked = blanked_fingerprints(viewer, subject.project)
-    stored = [_fit_to_store(subject, entry, blanked).as_json() for entry in entries]
+    stored = [_fit_to_store(subject, entry, blanked).as_json() for entry in entries.values()]
     return _store(Draft(subject=subject, author=viewer.signed_in, scores=stored, summary=summary))
 
 
@@ -69,15 +81,19 @@ def _copied(viewer: Viewer, subject: Subject, slug: str) -> list[Entry]:
 
     def retarget(cited: Citation) -> Citation:
         # Evidence that cites the other page itself would be wrong here, and easy to overlook.
-        return replace(cited, location=subject.url) if subject.url and cited.location == source.url else cited
+        if not subject.url or not source.url:
+            return cited
+        its_address = re.escape(source.url) + r"(?![\w%-]|/[\w%])"
+        return replace(cited, location=re.sub(its_address, lambda _: subject.url, cited.location))
 
     entries = (current.score.entry for current in source.current.values())
-    return [replace(entry, evidence=tuple(map(retarget, entry.evidence))) for entry in entries]
+    copies = (replace(entry, evidence=tuple(map(retarget, entry.evidence))) for entry in entries)
+    # A copy of what stands already would count as confirmed, though nobody has looked.
+    standing = {(key, current.score.entry.fingerprint) for key, current in subject.current.items()}
+    return [entry for entry in copies if (entry.dimension, entry.fingerprint) not in standing]
 
 
 def _fit_to_store(subject: Subject, entry: Entry, blanked: Container[str]) -> Entry:
-    evidence = (
-        each for each in entry.evidence if Redaction.fingerprint(each.location, each.note) not in blanked
-    )
+    evidence = (each for each in entry.evidence if not Redaction.forbids(blanked, each.location, each.note))
     base_version = subject.version if entry.base_version is None else min(entry.base_version, subject.version)
     return replace(entry, evidence=tuple(evidence), base_version=base_version)

@@ -132,4 +132,4 @@ def _event_for(viewer: Viewer, review: Review) -> Row:
         "version": review.version,
     }
     before = {"levels": review.levels_before}
-    return event(viewer, "review.recorded", review.ref, review.subject.project, before=before, after=after)
+    return event(viewer, "review.recorded", review.ref, review.subject, before=before, after=after)

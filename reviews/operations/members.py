@@ -6,8 +6,9 @@ from django.utils import timezone
 from reviews.errors import Conflict, taken
 from reviews.models import Account, Membership, Project, Role, Scope
 from reviews.operations.accounts import create_account
+from reviews.operations.changes import change, lock
 from reviews.operations.credentials import end_all
-from reviews.operations.events import change, lock, log
+from reviews.operations.events import log
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer
 

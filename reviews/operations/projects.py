@@ -4,7 +4,8 @@ from django.db import transaction
 
 from reviews.errors import FieldError, Invalid, taken
 from reviews.models import Adoption, Project, Role, Scope
-from reviews.operations.events import change, log
+from reviews.operations.changes import change
+from reviews.operations.events import log
 from reviews.operations.members import admit
 from reviews.operations.naming import slug_stem
 from reviews.queries.rubrics import newest_rubrics

@@ -1,6 +1,7 @@
 """Blanking evidence that holds a secret."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,9 @@ from django.db.models.functions import Replace
 
 from reviews.errors import FieldError, Invalid
 from reviews.models import Draft, Evidence, Project, Redaction, Review, Scope, Score, StoredAnswer
+from reviews.operations.changes import lock
 from reviews.operations.events import log
+from reviews.queries.subjects import locking
 from reviews.queries.viewer import Viewer
 
 _FREE_TEXT = {"summary", "not_applicable", "location", "note"}
@@ -31,8 +34,11 @@ def blank_evidence(*, viewer: Viewer, evidence: Evidence, secret: str = "", reas
     project = evidence.project
     viewer.require(Scope.MANAGE, project)
     _check_secret(evidence, secret, reason)
+    # Every write of evidence holds its subject, so none that is under way can bring a copy in afterwards.
+    lock(project)
+    list(locking(project.subjects.all()).values_list("id"))
     pieces = _pieces_to_blank(evidence, secret)
-    fingerprints = {Redaction.fingerprint(piece.location, piece.note) for piece in pieces}
+    fingerprints = {fingerprint for piece in pieces for fingerprint in _fingerprints(piece, secret)}
     redaction = Redaction.objects.create(
         project=project, manager=viewer.signed_in, reason=reason, fingerprints=sorted(fingerprints)
     )
@@ -49,7 +55,13 @@ def blank_evidence(*, viewer: Viewer, evidence: Evidence, secret: str = "", reas
     if secret:
         _blank_free_text(project, secret)
     _blank_copies(project, _Scrubber(fingerprints, secret))
-    log(viewer, "evidence.blanked", redaction.ref, project, after={"evidence": ids, "reason": reason})
+    log(
+        viewer,
+        "evidence.blanked",
+        redaction.ref,
+        evidence.score.review.subject,
+        after={"evidence": ids, "reason": reason},
+    )
     return Blanked(redaction, len(ids))
 
 
@@ -62,6 +74,14 @@ def _check_secret(evidence: Evidence, secret: str, reason: str) -> None:
 
 def _holds(evidence: Evidence, secret: str) -> bool:
     return secret in evidence.location or secret in evidence.note or secret in evidence.commit
+
+
+def _fingerprints(piece: Evidence, secret: str) -> Iterator[str]:
+    yield Redaction.fingerprint(piece.location, piece.note)
+    if secret and secret in piece.location:
+        yield Redaction.fingerprint(piece.location, None)
+    if secret and secret in piece.note:
+        yield Redaction.fingerprint(None, piece.note)
 
 
 def _pieces_to_blank(evidence: Evidence, secret: str) -> list[Evidence]:
@@ -105,15 +125,14 @@ class _Scrubber:
         return value
 
     def _is_blanked_evidence(self, value: dict[str, Any]) -> bool:
-        return (
-            "location" in value
-            and Redaction.fingerprint(value["location"], value["note"]) in self.fingerprints
-        )
+        return "location" in value and Redaction.forbids(self.fingerprints, value["location"], value["note"])
 
 
 def _blank_copies(project: Project, scrub: _Scrubber) -> None:
-    for draft in Draft.objects.filter(subject__project=project).select_for_update(of=["self"]).order_by("id"):
+    for draft in Draft.objects.filter(subject__project=project):
         scores, summary = scrub(draft.scores), scrub(draft.summary, "summary")
+        for score in scores:
+            score["evidence"] = [each for each in score["evidence"] if each["location"] != Redaction.MARK]
         if (scores, summary) != (draft.scores, draft.summary):
             Draft.objects.filter(pk=draft.pk).update(scores=scores, summary=summary)
     for answer in StoredAnswer.objects.filter(project=project).exclude(document="").iterator():

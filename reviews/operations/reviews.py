@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import replace
 
 from django.db import transaction
 from django.utils import timezone
@@ -7,11 +6,11 @@ from django.utils import timezone
 from reviews.entries import Entry
 from reviews.errors import FieldError, Invalid
 from reviews.models import Project, Review, Scope, Subject
-from reviews.operations.checks import check_active, check_entries, check_unchanged, result_with
+from reviews.operations.checks import check_against, check_entries
 from reviews.operations.drafts import drop_submitted
 from reviews.operations.ledger import Submission, append_reviews
 from reviews.queries.reviews import blanked_fingerprints
-from reviews.queries.subjects import subjects_of, with_scores
+from reviews.queries.subjects import locking, subjects_of, with_scores
 from reviews.queries.viewer import Viewer
 
 
@@ -48,24 +47,14 @@ def record_reviews(
     viewer.require(Scope.REVIEW, project)
     locked = _lock(viewer, project, list(subjects))
     check_entries(locked[0].rubric, scores, blanked=blanked_fingerprints(viewer, project))
+    check_against(scores, {subject: subjects[subject.slug] for subject in locked})
     now = timezone.now()
-    submissions = []
-    for subject in locked:
-        base = subjects[subject.slug]
-        entries = [
-            each if each.base_version is not None else replace(each, base_version=base) for each in scores
-        ]
-        check_active(subject)
-        check_unchanged(subject, subject.current, entries)
-        result_with(subject.rubric, subject.levels, entries)
-        submissions.append(Submission(subject, viewer.signed_in, entries, now, summary))
+    submissions = [Submission(subject, viewer.signed_in, scores, now, summary) for subject in locked]
     return append_reviews(viewer=viewer, submissions=submissions)
 
 
 def _lock(viewer: Viewer, project: Project, slugs: list[str]) -> list[Subject]:
-    # In order of id, so that two writes to overlapping subjects cannot deadlock.
-    named = with_scores(subjects_of(viewer, project)).filter(slug__in=slugs).order_by("id")
-    locked = list(named.select_for_update(of=["self"], no_key=True))
+    locked = list(locking(with_scores(subjects_of(viewer, project)).filter(slug__in=slugs)))
     if missing := sorted(set(slugs) - {subject.slug for subject in locked}):
         raise Invalid(FieldError("/subjects", f"{project.name} has no subject called: {', '.join(missing)}."))
     if len({subject.adoption_id for subject in locked}) > 1:

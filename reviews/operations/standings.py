@@ -8,6 +8,7 @@ from django.db.models import F, QuerySet
 
 from reviews.models import CurrentScore, Standing, Subject
 from reviews.models.subjects import STANDING_IS_DUE
+from reviews.queries.subjects import locking
 from scoring.engine import calculate
 
 BATCH = 500
@@ -44,12 +45,7 @@ def recompute_all_due() -> int:
 @transaction.atomic
 def _recompute_batch(candidates: QuerySet[Subject]) -> int:
     # The lock is the claim: a second worker waits, then finds nothing due, and no write slips in between.
-    claimed = list(
-        candidates.filter(STANDING_IS_DUE)
-        .select_for_update(of=["self"], no_key=True)
-        .select_related("adoption")
-        .order_by("id")
-    )
+    claimed = list(locking(candidates.filter(STANDING_IS_DUE).select_related("adoption")))
     levels: dict[int, dict[str, int | None]] = {subject.pk: {} for subject in claimed}
     scores = CurrentScore.objects.filter(subject__in=list(levels))
     for subject_id, dimension, level in scores.values_list("subject", "dimension", "level"):
@@ -58,7 +54,7 @@ def _recompute_batch(candidates: QuerySet[Subject]) -> int:
     Standing.objects.filter(subject__in=[subject for subject in claimed if subject.archived_at]).delete()
     Standing.objects.bulk_create(
         [
-            Standing.of(each, calculate(each.rubric, levels[each.pk]))
+            Standing.of(each, calculate(each.rubric, each.rubric.own(levels[each.pk])))
             for each in claimed
             if not each.archived_at
         ],

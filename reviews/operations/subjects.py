@@ -8,7 +8,8 @@ from django.utils import timezone
 from reviews import addresses, limits
 from reviews.errors import taken
 from reviews.models import Adoption, Project, Scope, Subject
-from reviews.operations.events import change, event, lock, log_all
+from reviews.operations.changes import change, lock
+from reviews.operations.events import event, log_all
 from reviews.operations.naming import first_free, slug_stem
 from reviews.operations.projects import adopt_rubric
 from reviews.operations.standings import outdate_standings
@@ -62,7 +63,7 @@ def add_subjects(*, viewer: Viewer, project: Project, rubric: str, subjects: Seq
     Subject.objects.bulk_create(created)
     log_all(
         [
-            event(viewer, "subject.created", each.ref, project, after={"title": each.title, "url": each.url})
+            event(viewer, "subject.created", each.ref, each, after={"title": each.title, "url": each.url})
             for each in created
         ]
     )
@@ -96,7 +97,7 @@ def set_archived(*, viewer: Viewer, subject: Subject, archived: bool) -> Subject
 
 
 def _change(viewer: Viewer, type_: str, subject: Subject, values: dict[str, Any]) -> None:
-    if change(viewer, type_, subject, subject.project, values, new_version=False):
+    if change(viewer, type_, subject, subject, values, new_version=False):
         outdate_standings([subject])
 
 
@@ -117,7 +118,12 @@ def _title(new: NewSubject) -> str:
 
 
 def _stem(new: NewSubject) -> str:
-    return new.slug or slug_stem(_title(new), fallback="subject")
+    # A title in another alphabet leaves nothing for a slug, but the address often does.
+    return (
+        new.slug
+        or slug_stem(_title(new), "")
+        or slug_stem(new.url and addresses.title_for(new.url), "subject")
+    )
 
 
 def _slugs_in_the_way(project: Project, subjects: Sequence[NewSubject]) -> set[str]:

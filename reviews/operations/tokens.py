@@ -10,7 +10,6 @@ from reviews.operations.accounts import create_account, set_admin
 from reviews.operations.credentials import end
 from reviews.operations.events import log
 from reviews.operations.members import admit
-from reviews.queries.accounts import tokens_of
 from reviews.queries.viewer import Viewer
 
 DEFAULT_DAYS = 90
@@ -27,7 +26,7 @@ def create_token(
     expires_in_days: int = DEFAULT_DAYS,
 ) -> Token:
     viewer.require_session()
-    tokens_of(viewer, account)
+    viewer.require_control_of(account)
     project = account.bot_of or project
     granted = [scope for scope in Scope if scope in set(scopes)]
     # Every request checks the owner's role too. This only spares them a token that would not work.
@@ -54,7 +53,7 @@ def create_token(
 def revoke_token(*, viewer: Viewer, token: Token) -> Token:
     # Whoever holds a token may end it, such as on finding it leaked.
     if token != viewer.token:
-        tokens_of(viewer, token.account)
+        viewer.require_control_of(token.account)
     end(viewer, "token.revoked", token, token.project)
     return token
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 
 from reviews.errors import NotFound, SignInNeeded
-from reviews.models import Account, Invitation, Scope, SignInLink, Token
+from reviews.models import Account, Invitation, SignInLink, Token
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer
 
@@ -24,12 +24,7 @@ def site_admins(viewer: Viewer) -> QuerySet[Account]:
 
 
 def tokens_of(viewer: Viewer, account: Account) -> QuerySet[Token]:
-    if account.bot_of is not None:
-        viewer.require(Scope.MANAGE, account.bot_of)
-    elif account == viewer.account:
-        viewer.require_person()
-    else:
-        viewer.require_admin()
+    viewer.require_control_of(account)
     return account.tokens.select_related("project")
 
 
@@ -39,7 +34,7 @@ def find_token(viewer: Viewer, token_id: int) -> Token:
     tokens = Token.objects.filter(own | viewer.belongs("account__bot_of__")).select_related("account__bot_of")
     token = one(tokens.filter(pk=token_id), "There is no such token.")
     if token != viewer.token:
-        tokens_of(viewer, token.account)
+        viewer.require_control_of(token.account)
     return token
 
 

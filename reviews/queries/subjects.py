@@ -30,6 +30,11 @@ def with_scores(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
     return subjects.prefetch_related(None).prefetch_related(Prefetch("current_scores", current))
 
 
+def locking(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
+    """In order of id, so that two writes to overlapping subjects cannot deadlock."""
+    return subjects.select_for_update(of=["self"], no_key=True).order_by("id")
+
+
 def find_subject(viewer: Viewer, project: Project, slug: str) -> Subject:
     subjects = with_scores(subjects_of(viewer, project)).filter(slug=slug)
     return one(subjects, f"{project.name} has no subject called “{slug}”.")

@@ -94,6 +94,15 @@ class Viewer:
         if not self.is_admin:
             raise NotPermitted("Only a site admin may do this.", suggestion="Ask a site admin.")
 
+    def require_control_of(self, account: Account) -> None:
+        """For an account's tokens: one's own, a managed bot's or, for an admin, anyone's."""
+        if account.bot_of is not None:
+            self.require(Scope.MANAGE, account.bot_of)
+        elif account == self.account:
+            self.require_person()
+        else:
+            self.require_admin()
+
     def require_session(self) -> None:
         """For making credentials, so that a leaked token cannot outlive its revocation."""
         self._require_identity()
@@ -102,7 +111,10 @@ class Viewer:
 
     def not_found(self, detail: str) -> Refusal:
         """The answer for a project that is absent or private. Which of the two must not show."""
-        return SignInNeeded("Sign in to see this.") if self.is_anonymous else NotFound(detail)
+        if self.is_anonymous:
+            return SignInNeeded("Sign in to see this.")
+        invite = "Check the address. If the project is private, ask one of its managers for an invitation."
+        return NotFound(detail, suggestion=None if self.is_admin else invite)
 
     def _require_identity(self) -> None:
         if self.is_anonymous:

@@ -10,12 +10,13 @@ from rest_framework.serializers import BooleanField, CharField, DateTimeField, S
 from reviews import limits
 from reviews.models import Account, SignInLink
 from reviews.operations import accounts
-from reviews.operations.idempotency import Document
 from reviews.queries.accounts import all_people, find_person
 from reviews.web.base.inputs import Input, Line, NoInput, Password
 from reviews.web.base.links import absolute, path_to
-from reviews.web.base.resource import ListResource, Resource
-from reviews.web.documents import Author, Output
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document, Output
+from reviews.web.base.resource import Resource
+from reviews.web.documents import Author
 from reviews.web.sessions import client_address
 
 

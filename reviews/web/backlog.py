@@ -14,15 +14,13 @@ from rest_framework.serializers import (
 from reviews import limits
 from reviews.errors import FieldError, Invalid
 from reviews.models import Project, Severity, Standing
-from reviews.operations.idempotency import Document
 from reviews.queries import backlog
 from reviews.queries.projects import find_project, require_something_visible, visible_projects
 from reviews.queries.rubrics import newest_rubrics
 from reviews.web.base.inputs import Choice, Line
 from reviews.web.base.links import path_to
-from reviews.web.base.paging import PageFilters
-from reviews.web.base.resource import ListResource
-from reviews.web.documents import OptionalText, Output
+from reviews.web.base.lists import ListResource, PageFilters
+from reviews.web.base.outputs import Document, OptionalText, Output
 
 _SEVERITY_LABELS = dict(Severity.choices)
 

@@ -13,14 +13,13 @@ from rest_framework.response import Response
 from reviews import limits
 from reviews.errors import FieldError, Invalid
 from reviews.models import Review, Scope, Subject
-from reviews.operations.idempotency import Document
 from reviews.operations.reviews import record_reviews
 from reviews.queries.projects import adopted_rubrics
 from reviews.queries.subjects import active_subjects, matching
 from reviews.web.base.inputs import Input, Line, Many, Parsed, Text, WholeNumber, pattern_parser
-from reviews.web.base.paging import PageFilters
-from reviews.web.base.resource import ListResource
-from reviews.web.documents import Output, SubjectSummary
+from reviews.web.base.lists import ListResource, PageFilters
+from reviews.web.base.outputs import Document, Output
+from reviews.web.documents import SubjectSummary
 from reviews.web.evidence import RecentEvidence
 from reviews.web.reviews import ReviewSummary
 from reviews.web.scoped import InProject
@@ -61,6 +60,7 @@ class ScoreMany(InProject, ListResource):
     """Its list is of the subjects that can be given the chosen dimension."""
 
     template = "score_many.html"
+    fragment = "checklist"
     tab = "score-many"
     filters = BatchFilters
     output = SubjectSummary
@@ -97,6 +97,8 @@ class ScoreMany(InProject, ListResource):
         self.authorise()
         if self.choice:
             typed = self.typed or {}
+            # Unticked, so that replacing someone's score is a choice and not a second press of the button.
+            conflicting = {each["subject"] for each in extra.get("problem", {}).get("conflicts", [])}
             rubric, dimension = self.dimensions[self.choice]
             sheet = Sheet(rubric, typed.get("scores", []), errors=errors)
             extra |= {
@@ -105,8 +107,8 @@ class ScoreMany(InProject, ListResource):
                 "rubric": rubric,
                 "sheet": sheet,
                 "row": sheet.rows[dimension.key],
-                "ticked": {each.partition("@")[0] for each in typed.get("subjects", [])},
-                "recent": self.sibling(RecentEvidence, {}).document(),
+                "ticked": {each.partition("@")[0] for each in typed.get("subjects", [])} - conflicting,
+                "recent": self.panel(RecentEvidence, limit=limits.PAGE_SIZE),
             }
         return super().page(status=status, errors=errors, **extra)
 
@@ -117,8 +119,10 @@ class ScoreMany(InProject, ListResource):
         return record_reviews(viewer=self.viewer, project=self.project, **data)
 
     def landing(self, answer: Document) -> tuple[str, str]:
-        count = len(answer["reviews"])
-        return (
-            f"{self.request.path}?{urlencode(self.form_filters())}",
-            f"Scored {count} subject{pluralize(count)}.",
-        )
+        reviews = answer["reviews"]
+        replaced = sum(len(each["changes"]) > len(each["newly_scored"]) for each in reviews)
+        scored = ", ".join(score["dimension"] for score in (self.typed or {}).get("scores", [])) or "levels"
+        notice = f"Scored {scored} on {len(reviews)} subject{pluralize(len(reviews))}."
+        if replaced:
+            notice += f" That changed an earlier level on {replaced}."
+        return f"{self.request.path}?{urlencode(self.form_filters())}", notice

@@ -1,8 +1,5 @@
 """Output serializers that several resources share."""
 
-from typing import Any
-
-from rest_framework import serializers
 from rest_framework.serializers import (
     BooleanField,
     CharField,
@@ -14,20 +11,10 @@ from rest_framework.serializers import (
 
 from reviews.models import Evidence, Project, Scope, Subject
 from reviews.web.base.links import path_to
+from reviews.web.base.outputs import OptionalText, Output
 from scoring.engine import Result
 from scoring.explanation import explain
 from scoring.rubric import Levels
-
-
-class Output(serializers.Serializer[Any]):
-    pass
-
-
-class OptionalText(CharField):
-    """Null where the table holds an empty string."""
-
-    def to_representation(self, value: str) -> Any:
-        return value or None
 
 
 class Author(Output):

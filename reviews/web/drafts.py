@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.core import signing
 from django.http import HttpResponse, QueryDict
+from django.template.defaultfilters import pluralize
+from django.utils.crypto import constant_time_compare
 from rest_framework.response import Response
 from rest_framework.serializers import (
     CharField,
@@ -18,35 +20,40 @@ from rest_framework.serializers import (
 
 from reviews import limits
 from reviews.errors import FieldError, Refusal
-from reviews.models import Draft, Scope
+from reviews.models import Account, Draft, Scope
 from reviews.operations.checks import check_active
 from reviews.operations.drafts import save_draft
-from reviews.operations.idempotency import Document
 from reviews.queries.accounts import account_with_id
 from reviews.queries.reviews import draft_for
 from reviews.queries.subjects import scored_like
 from reviews.queries.viewer import Viewer
 from reviews.web.base.bodies import read_body
-from reviews.web.base.inputs import Input, Line, Text
+from reviews.web.base.inputs import Input, Line, Many, Text
 from reviews.web.base.links import path_to
+from reviews.web.base.outputs import Document, Output
 from reviews.web.base.problems import Problem
 from reviews.web.base.representations import is_htmx
-from reviews.web.documents import Output, ResultDocument, ScoreDocument
+from reviews.web.documents import ResultDocument, ScoreDocument
 from reviews.web.evidence import RecentEvidence
 from reviews.web.scoped import InSubject
 from reviews.web.scores import DraftScore, Scores
 from reviews.web.sheet import Sheet, read_sheet
 from scoring.explanation import warnings_for
 
-_PASS_LIFETIME = timedelta(days=30)
 _SUBJECTS_TO_START_FROM = 50
 
 
 class DraftInput(Input):
     scores = Scores(DraftScore, allow_empty=True, required=False)
-    summary = Text(required=False, allow_blank=True)
+    summary = Text(max_length=limits.DRAFT_TEXT, required=False, allow_blank=True)
     start_from = Line(
         max_length=limits.SLUG, required=False, help_text="A subject whose scores fill the rest."
+    )
+    replacing = Many(
+        child=Line(max_length=limits.SLUG),
+        max_length=limits.SCORES_PER_REVIEW,
+        required=False,
+        help_text="Keep the drafted dimensions that neither this nor `scores` names.",
     )
 
 
@@ -64,32 +71,41 @@ class DraftDocument(Output):
         return warnings_for(result.rubric, result.levels) if result else []
 
 
+def _pass_text(account: Account) -> str:
+    """A new password voids the pass, as it does a session."""
+    return f"{account.pk}.{account.get_session_auth_hash()[:16]}"
+
+
 class TakesSheet(InSubject):
     """A resource that the review screen posts to."""
 
     def read_form(self, form: QueryDict) -> dict[str, Any]:
         return read_sheet(form, super().read_form)
 
-    def refuse_browser(self, problem: Problem, document: Document) -> HttpResponse:
+    def refuse_browser(self, problem: Problem) -> HttpResponse:
+        if self.request.method == "POST" and is_htmx(self.request):
+            # A background save never redirects: the page keeps the draft, and says why.
+            return self.problem_page(problem)
         signed_out = problem.status == 401 or problem.refusal.code == "csrf_failed"
         if self.request.method != "POST" or not signed_out:
-            return super().refuse_browser(problem, document)
-        if is_htmx(self.request):
-            # A background save never redirects: the page keeps the draft, and says so.
-            return self.problem_page(document)
+            return super().refuse_browser(problem)
         with suppress(Refusal, signing.BadSignature):
-            self._keep_draft()
-            return self.redirect(self._draft_path(), status=302)
-        return super().refuse_browser(problem, document)
+            form = read_body(self.request)
+            if isinstance(form, QueryDict) and not self.params:
+                self._keep_draft(form)
+                return self.redirect(self._draft_path(), status=302)
+        return super().refuse_browser(problem)
 
-    def _keep_draft(self) -> None:
+    def _keep_draft(self, form: QueryDict) -> None:
         """Save a sheet that was sent after its sign-in ended. Its signed pass allows only that."""
-        form = read_body(self.request)
-        pass_ = self._pass_signer().unsign(str(form.get("_pass", "")), max_age=_PASS_LIFETIME)
-        keeper = self.sibling(DraftPage, {}, fresh=True)
-        keeper.viewer = Viewer(account_with_id(int(pass_)), trace_id=self.viewer.trace_id)
-        if isinstance(form, QueryDict):
-            keeper.write(**keeper.input_serializer(data=keeper.read_form(form)).checked())
+        signed = self._pass_signer().unsign(form.get("_pass", ""), max_age=settings.SESSION_COOKIE_AGE)
+        account = account_with_id(int(signed.partition(".")[0]))
+        if not constant_time_compare(signed, _pass_text(account)):
+            raise signing.BadSignature
+        keeper = self.sibling(DraftPage, {})
+        keeper.viewer = Viewer(account, trace_id=self.viewer.trace_id)
+        typed = read_sheet(form, lambda rest: {"summary": rest.get("summary", ""), "replacing": []})
+        keeper.write(**DraftInput(data=typed).checked())
 
     def _pass_signer(self) -> signing.TimestampSigner:
         return signing.TimestampSigner(salt=self._draft_path())
@@ -129,14 +145,16 @@ class DraftPage(TakesSheet):
                 key: score.to_representation(each.score) for key, each in self.subject.current.items()
             },
             "others": others[:_SUBJECTS_TO_START_FROM],
-            "recent": self.sibling(RecentEvidence, {}).document(),
-            "draft_pass": self._pass_signer().sign(str(self.viewer.signed_in.pk)),
+            "recent": self.panel(RecentEvidence, limit=limits.PAGE_SIZE),
+            "draft_pass": self._pass_signer().sign(_pass_text(self.viewer.signed_in)),
         }
 
     def read_form(self, form: QueryDict) -> dict[str, Any]:
         if form.get("_then") == "discard":
             return {"scores": []}
         data = super().read_form(form)
+        if "_drafted" in form:
+            data["replacing"] = f"{form['_drafted']} {form.get('_undo', '')}".split()
         if form.get("_then") == "copy":
             data["start_from"] = form.get("_start_from", "")
         return data
@@ -145,15 +163,20 @@ class DraftPage(TakesSheet):
         return save_draft(viewer=self.viewer, subject=self.subject, **data)
 
     def answer_browser(self, answer: Document) -> HttpResponse:
-        return self.page(doc=answer) if is_htmx(self.request) else super().answer_browser(answer)
+        # The rail shows this tab's sheet, which the stored draft may have more than.
+        return self.page() if is_htmx(self.request) else super().answer_browser(answer)
 
     def landing(self, answer: Document) -> tuple[str, str]:
-        notices = {
-            "discard": "Draft discarded.",
-            "copy": "Scores copied into your draft. Check that each level and its evidence hold here too.",
-        }
         dimension = self.posted_form.get("_undo") or self.posted_form.get("_at")
-        anchor = f"#{dimension}" if dimension in self.subject.rubric.by_key else ""
-        return self.request.path + anchor, notices.get(
-            self.posted_form.get("_then", ""), "" if anchor else "Draft saved."
+        if dimension in self.subject.rubric.by_key:
+            return f"{self.request.path}#{dimension}", ""
+        if self.posted_form.get("_then") != "copy":
+            return self.request.path, "Draft saved." if answer["saved_at"] else "Draft discarded."
+        kept = len((self.typed or {})["scores"])
+        copied = len(answer["scores"]) - kept
+        notice = (
+            f"Copied {copied} score{pluralize(copied)}. Check that each level and its evidence hold here."
         )
+        if kept:
+            notice += f" Kept the {kept} already in your draft; discard the draft first to replace those."
+        return self.request.path, notice

@@ -1,16 +1,16 @@
 from functools import cached_property
-from typing import Any
 
 from django.template.defaultfilters import pluralize
 from rest_framework.serializers import CharField, IntegerField
 
 from reviews import limits
 from reviews.models import Evidence
-from reviews.operations.idempotency import Document
 from reviews.operations.redactions import Blanked, blank_evidence
 from reviews.queries.reviews import find_evidence, recent_evidence
 from reviews.web.base.inputs import Input, Line
-from reviews.web.documents import EvidenceDocument, Output
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document, Output
+from reviews.web.documents import EvidenceDocument
 from reviews.web.scoped import InProject
 
 
@@ -19,17 +19,12 @@ class CitedEvidence(EvidenceDocument):
     dimension = CharField(source="score.dimension")
 
 
-class RecentEvidenceDocument(Output):
-    results = CitedEvidence(many=True)
-    next = CharField(allow_null=True)
-
-
-class RecentEvidence(InProject):
+class RecentEvidence(InProject, ListResource):
     template = "evidence.html"
-    output = RecentEvidenceDocument
+    output = CitedEvidence
 
-    def read(self) -> dict[str, Any]:
-        return {"results": recent_evidence(self.viewer, self.project), "next": None}
+    def read(self) -> list[Evidence]:
+        return recent_evidence(self.viewer, self.project)
 
 
 class BlankInput(Input):

@@ -7,8 +7,9 @@ from reviews.queries.reviews import open_drafts
 from reviews.queries.subjects import review_queue
 from reviews.web.backlog import Backlog
 from reviews.web.base.links import path_to
+from reviews.web.base.outputs import Output
 from reviews.web.base.resource import Resource
-from reviews.web.documents import Output, SubjectSummary
+from reviews.web.documents import SubjectSummary
 from reviews.web.projects import ProjectList
 
 _ROWS = 6
@@ -30,7 +31,6 @@ class HomeDocument(Output):
 class Home(Resource):
     template = "home.html"
     output = HomeDocument
-    panels = {"backlog": (Backlog, {"limit": _ROWS}), "projects": (ProjectList, {"limit": _ROWS})}
 
     def read(self) -> dict[str, Any]:
         require_something_visible(self.viewer)
@@ -39,3 +39,6 @@ class Home(Resource):
             "waiting": review_queue(self.viewer)[:_ROWS],
             "links": {name: path_to(name) for name in ("backlog", "projects", "rubrics")},
         }
+
+    def frame(self) -> dict[str, Any]:
+        return {"backlog": self.panel(Backlog, limit=_ROWS), "projects": self.panel(ProjectList, limit=_ROWS)}

@@ -7,14 +7,14 @@ from rest_framework.serializers import CharField, DateTimeField, IntegerField, S
 
 from reviews import limits
 from reviews.models import Invitation, Membership, Role
-from reviews.operations.idempotency import Document
 from reviews.operations.invitations import accept_invitation, invite, revoke_invitation
 from reviews.queries.accounts import invitation_with_secret
 from reviews.queries.projects import find_invitation, invitations_to
 from reviews.web.base.inputs import Input, Line, NoInput, Parsed, Password, parse_username
 from reviews.web.base.links import absolute, path_to
-from reviews.web.base.resource import ListResource
-from reviews.web.documents import Author, Output
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document, Output
+from reviews.web.documents import Author
 from reviews.web.members import role_choice
 from reviews.web.scoped import InProject
 from reviews.web.sessions import OpenToStrangers

@@ -8,13 +8,13 @@ from rest_framework.serializers import CharField, DateTimeField, IntegerField, S
 
 from reviews import limits
 from reviews.models import Membership, Role
-from reviews.operations.idempotency import Document
 from reviews.operations.members import change_role, create_bot, remove_member
 from reviews.queries.projects import bots_of, find_member, people_of
 from reviews.web.base.inputs import Choice, Input, NoInput, Parsed, parse_username
 from reviews.web.base.links import path_to
-from reviews.web.base.resource import ListResource
-from reviews.web.documents import Author, Output
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document, Output
+from reviews.web.documents import Author
 from reviews.web.scoped import InProject
 
 ROLES = [

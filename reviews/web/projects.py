@@ -7,7 +7,6 @@ from reviews import limits
 from reviews.addresses import repository_page
 from reviews.citations import Forge
 from reviews.models import Project
-from reviews.operations.idempotency import Document
 from reviews.operations.projects import create_project, edit_project
 from reviews.queries.backlog import count_by_project
 from reviews.queries.projects import require_something_visible, visible_projects
@@ -15,7 +14,8 @@ from reviews.queries.viewer import Viewer
 from reviews.web.backlog import Backlog
 from reviews.web.base.inputs import Choice, Input, Line, Parsed, parse_slug
 from reviews.web.base.links import path_to
-from reviews.web.base.resource import ListResource
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document
 from reviews.web.documents import ProjectDocument
 from reviews.web.scoped import InProject
 
@@ -99,8 +99,7 @@ class ProjectDetail(InProject):
         return _with_counts(self.viewer, [self.project])[0]
 
     def frame(self) -> dict[str, Any]:
-        worst = self.sibling(Backlog, {"project": self.project.slug, "limit": 8})
-        return {**super().frame(), "backlog": worst.document()}
+        return {**super().frame(), "backlog": self.panel(Backlog, project=self.project.slug, limit=8)}
 
     def write(self, **changes: Any) -> Project:
         edit_project(viewer=self.viewer, project=self.project, **changes)

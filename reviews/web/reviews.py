@@ -12,14 +12,15 @@ from rest_framework.serializers import (
 
 from reviews import limits
 from reviews.models import Review, Scope
-from reviews.operations.idempotency import Document
 from reviews.operations.reviews import record_review
 from reviews.queries.reviews import find_review, history_of
 from reviews.queries.subjects import next_to_review
 from reviews.web.base.inputs import Input, Text, WholeNumber
 from reviews.web.base.links import path_to
-from reviews.web.base.resource import ListResource, Resource
-from reviews.web.documents import Author, ChangeDocument, Output, ResultDocument, ScoreDocument
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document, Output
+from reviews.web.base.resource import Resource
+from reviews.web.documents import Author, ChangeDocument, ResultDocument, ScoreDocument
 from reviews.web.drafts import DraftPage, TakesSheet
 from reviews.web.scoped import InSubject
 from reviews.web.scores import OPTIONAL, Scores

@@ -6,12 +6,13 @@ from rest_framework.serializers import BooleanField, CharField, IntegerField, Li
 
 from reviews.entries import Entry
 from reviews.operations.checks import check_entries, result_with
-from reviews.operations.idempotency import Document
 from reviews.queries.rubrics import find_rubric, newest_rubrics
 from reviews.web.base.inputs import Input, WholeNumber
 from reviews.web.base.links import path_to
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document, OptionalText, Output
 from reviews.web.base.resource import Resource
-from reviews.web.documents import OptionalText, Output, ResultDocument, RouteDocument
+from reviews.web.documents import ResultDocument, RouteDocument
 from reviews.web.scores import Scores
 from reviews.web.sheet import Sheet, as_review, read_sheet
 from scoring.engine import Result, calculate
@@ -89,17 +90,13 @@ class RubricDocument(Output):
         return path_to("rubric", rubric.key)
 
 
-class RubricListDocument(Output):
-    results = RubricDocument(many=True)
-    next = CharField(allow_null=True)
-
-
-class RubricList(Resource):
+class RubricList(ListResource):
     template = "rubrics.html"
-    output = RubricListDocument
+    output = RubricDocument
+    order = "key"
 
-    def read(self) -> dict[str, Any]:
-        return {"results": list(newest_rubrics(self.viewer).values()), "next": None}
+    def read(self) -> list[Rubric]:
+        return list(newest_rubrics(self.viewer).values())
 
 
 class VersionFilter(Input):
@@ -133,12 +130,11 @@ class CalculationDocument(Output):
 
 
 class Calculator(Resource):
-    """Its POST stores nothing, so it is open to anyone, from anywhere."""
-
     template = "calculator.html"
     fragment = "outcome"
     output = CalculationDocument
     input = Calculation
+    stores = False
 
     @cached_property
     def rubric(self) -> Rubric:
@@ -151,10 +147,7 @@ class Calculator(Resource):
         return {"rubric": self.rubric, "sheet": Sheet(self.rubric, (self.typed or {}).get("scores", []))}
 
     def authorise(self) -> None:
-        pass
-
-    def check_origin(self) -> None:
-        pass
+        """Anyone may calculate."""
 
     def read_form(self, form: QueryDict) -> dict[str, Any]:
         return as_review(read_sheet(form, super().read_form))

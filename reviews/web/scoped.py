@@ -1,5 +1,6 @@
 """Base views for what lies inside a project, or inside one of its subjects."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -13,6 +14,7 @@ from reviews.web.documents import ProjectDocument, SubjectSummary
 
 class InProject(Resource):
     layout = "layouts/project.html"
+    looked_up: ClassVar[Sequence[str]] = ("project",)
     tab: ClassVar[str] = ""
     write_scope: ClassVar[Scope] = Scope.MANAGE
 
@@ -34,6 +36,7 @@ class InProject(Resource):
 
 
 class InSubject(InProject):
+    looked_up = ("project", "subject")
     tab = "subjects"
 
     @cached_property

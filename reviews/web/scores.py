@@ -5,14 +5,12 @@ from typing import Any
 from rest_framework.serializers import BooleanField
 
 from reviews import limits
-from reviews.citations import Citation, Kind, detect_kind
+from reviews.citations import COMMIT_PATTERN, Citation, Kind, detect_kind
 from reviews.entries import Entry
 from reviews.models import Score
 from reviews.web.base.inputs import Choice, Input, Line, Many, Parsed, Text, WholeNumber, pattern_parser
 
-parse_commit = pattern_parser(
-    r"[0-9a-f]{7,64}", "Give a commit's hash: 7 to 64 hexadecimal digits.", lower=True
-)
+parse_commit = pattern_parser(COMMIT_PATTERN, "Give a commit's hash: 7 to 64 hexadecimal digits.", lower=True)
 OPTIONAL: dict[str, Any] = {"required": False, "allow_blank": True, "allow_null": True}
 
 
@@ -75,15 +73,15 @@ class DraftEvidence(Input):
     """Half-typed or too long, it is kept. Only a review has to be right."""
 
     kind = Choice([kind.value for kind in Kind], allow_blank=True, default="")
-    location = Text(allow_blank=True, default="")
-    note = Text(allow_blank=True, default="")
-    commit = Text(allow_blank=True, default="")
+    location = Text(max_length=limits.DRAFT_TEXT, allow_blank=True, default="")
+    note = Text(max_length=limits.DRAFT_TEXT, allow_blank=True, default="")
+    commit = Text(max_length=limits.DRAFT_TEXT, allow_blank=True, default="")
 
     def validate(self, attrs: dict[str, Any]) -> Citation:
         return Citation(**attrs)
 
 
 class DraftScore(ScoreInput):
-    not_applicable = Text(**OPTIONAL)
+    not_applicable = Text(max_length=limits.DRAFT_TEXT, **OPTIONAL)
     evidence = Many(child=DraftEvidence(), max_length=2 * limits.EVIDENCE_PER_SCORE, required=False)
     confirmed = BooleanField(required=False)

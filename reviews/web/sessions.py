@@ -12,12 +12,12 @@ from rest_framework.throttling import BaseThrottle
 from reviews import limits
 from reviews.models import Account, SignInLink
 from reviews.operations.accounts import check_password, use_sign_in_link
-from reviews.operations.idempotency import Document
 from reviews.queries.accounts import sign_in_link_with_secret
 from reviews.web.base.inputs import Input, Line, NoInput, Password
 from reviews.web.base.links import path_to
+from reviews.web.base.outputs import Document, Output
 from reviews.web.base.resource import Resource
-from reviews.web.documents import Author, Output
+from reviews.web.documents import Author
 
 
 class SessionDocument(Output):

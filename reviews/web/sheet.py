@@ -1,5 +1,6 @@
 """The score sheet: `scores` as a form, with fields named like `scores.write-path.evidence.0.note`."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -110,6 +111,16 @@ class SheetRow:
         return self.entry.fingerprint != self.official.fingerprint
 
     @property
+    def keeps_old_evidence(self) -> bool:
+        """A new level, on nothing but what was cited for the old one."""
+        entry, official = self.entry, self.official
+        return (
+            entry.level not in (None, official.level)
+            and bool(entry.evidence)
+            and entry.evidence == official.evidence
+        )
+
+    @property
     def confirmed(self) -> bool:
         return self.current is not None and self.typed is not None and not self.changed
 
@@ -148,7 +159,7 @@ class Sheet:
 
     kinds = EvidenceInput().fields["kind"].choices  # type: ignore[attr-defined]
     confidences = ScoreInput().fields["confidence"].choices  # type: ignore[attr-defined]
-    patterns = {"url": citations.URL_PATTERN, "file": citations.FILE_PATTERN}
+    kind_patterns = json.dumps(citations.KIND_PATTERNS)
     most_evidence = limits.EVIDENCE_PER_SCORE
 
     def __init__(
@@ -174,8 +185,7 @@ class Sheet:
 
     @property
     def levels(self) -> Levels:
-        chosen = (row for row in self if isinstance(row.entry.level, int) or row.is_not_applicable)
-        return {row.dimension.key: row.entry.level for row in chosen}
+        return {key: row.entry.level for key, row in self.rows.items() if row.entry.is_chosen}
 
     @property
     def start(self) -> str:

@@ -12,8 +12,8 @@ from rest_framework.serializers import CharField
 
 from reviews.errors import NotFound, Refusal, Unreadable
 from reviews.web.base.middleware import trace_id_of
+from reviews.web.base.outputs import Output
 from reviews.web.base.resource import Resource
-from reviews.web.documents import Output
 
 logger = logging.getLogger(__name__)
 

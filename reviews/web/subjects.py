@@ -6,7 +6,6 @@ from rest_framework.serializers import BooleanField, CharField, SerializerMethod
 from reviews import limits
 from reviews.addresses import complete_url
 from reviews.models import CurrentScore, Scope, Subject
-from reviews.operations.idempotency import Document
 from reviews.operations.subjects import (
     Added,
     NewSubject,
@@ -19,9 +18,9 @@ from reviews.pasted import read_list
 from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.subjects import matching, subjects_of
 from reviews.web.base.inputs import Choice, Input, Line, Many, NoInput, Parsed, Text, parse_slug
-from reviews.web.base.paging import PageFilters
-from reviews.web.base.resource import ListResource
-from reviews.web.documents import Output, ProjectDocument, RouteDocument, ScoreDocument, SubjectSummary
+from reviews.web.base.lists import ListResource, PageFilters
+from reviews.web.base.outputs import Document, Output
+from reviews.web.documents import ProjectDocument, RouteDocument, ScoreDocument, SubjectSummary
 from reviews.web.reviews import ReviewList
 from reviews.web.scoped import InProject, InSubject
 from scoring.explanation import warnings_for
@@ -123,7 +122,6 @@ class SubjectList(InProject, ListResource):
 
 class SubjectDetail(InSubject):
     template = "subject.html"
-    panels = {"history": (ReviewList, {"limit": 20})}
     output = SubjectDocument
     write_scope = Scope.REVIEW
     input = SubjectChanges
@@ -131,6 +129,9 @@ class SubjectDetail(InSubject):
 
     def read(self) -> Subject:
         return self.subject
+
+    def frame(self) -> dict[str, Any]:
+        return {**super().frame(), "history": self.panel(ReviewList, limit=20)}
 
     def write(self, **changes: Any) -> Subject:
         return edit_subject(viewer=self.viewer, subject=self.subject, **changes)

@@ -13,14 +13,15 @@ from rest_framework.serializers import (
 
 from reviews import limits
 from reviews.models import Account, Scope, Token
-from reviews.operations.idempotency import Document
 from reviews.operations.tokens import DEFAULT_DAYS, create_token, revoke_token
 from reviews.queries.accounts import find_token, tokens_of
 from reviews.queries.projects import find_bot, find_project, visible_projects
 from reviews.web.base.inputs import Choice, Input, Line, Many, NoInput, Parsed, WholeNumber, parse_username
 from reviews.web.base.links import path_to
-from reviews.web.base.resource import ListResource, Resource
-from reviews.web.documents import Author, Output
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document, Output
+from reviews.web.base.resource import Resource
+from reviews.web.documents import Author
 from reviews.web.scoped import InProject
 
 _SCOPES = [

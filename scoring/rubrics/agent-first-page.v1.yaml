@@ -55,7 +55,7 @@ dimensions:
       - text: One signal is present, usually the sitemap entry or the robots.txt permission. The page has no structured data.
       - text: Two signals are present, usually the sitemap entry and the robots.txt permission. JSON-LD and the alternate link are both absent.
       - text: Three signals are present (say, all but the alternate link), and the JSON-LD makes correct use of schema.org or the site's own published vocabulary.
-      - text: All four are present. The alternate link leads to a generic API operation that fetches any record by type and id, and the JSON-LD `@id` resolves to a stable reference for the record.
+      - text: All four are present. The alternate link leads to a generic API operation that fetches any record by type and id, and following the JSON-LD's `@id` reaches a lasting reference for the record.
 
   - key: machine-readability
     title: Machine-readability
@@ -113,4 +113,4 @@ dimensions:
       - text: There are free-text logs, but neither events nor counters.
       - text: Writes publish an event and reads do not. Logs are structured in part.
       - text: Reads and writes both publish events, logs are structured with all the required fields, and an analytics counter is kept.
-      - text: Everything in level 3. Events carry a full reference (`type:id@version`) so that subscribers can drop repeats, and the page links to its own observability dashboard.
+      - text: Everything in level 3. Events carry a full reference (`type:id@version`) so that subscribers can drop repeats, and a dashboard of this page's activity is linked from it.

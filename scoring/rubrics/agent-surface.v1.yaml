@@ -144,10 +144,10 @@ dimensions:
     question: Can agents find the project, read it, learn its rules and call it?
     notes:
       - >-
-        Apply an optional check only where its capability exists: MCP metadata for a remote MCP server, OAuth metadata
-        for protected resources, Agent Skills discovery for published skills, WebMCP for agent interactions within a
-        page, commerce manifests for commerce, and Web Bot Auth for signed bot identity. Record the others as not
-        applicable; they neither pass nor fail.
+        An optional check is due only when the project has the matching capability. Running a remote MCP server calls
+        for its metadata; protecting resources, for OAuth's; publishing skills, for Agent Skills discovery; letting
+        agents act within a page, for WebMCP; selling, for a commerce manifest; and signing a bot's identity, for Web
+        Bot Auth. A check that is not due neither passes nor fails.
       - >-
         That a file exists proves nothing. Parse it, reject HTML, sign-in and placeholder bodies, follow its links and
         try the capability safely. Check linked Agent Skills against their published digests. Sample advertised MCP
@@ -174,11 +174,11 @@ dimensions:
           - JSON-LD of type `FAQPage`, `TechArticle` or `WebAPI`
           - "`robots.txt` allows retrieval bots explicitly and names the sitemap"
           - OpenAPI can be found at a stable address
-      - text: Agents can read the whole web surface. The core discovery files are valid in meaning as well as present, each capability signal that applies is published and verified, and unrelated optional protocols are recorded as not applicable.
+      - text: Agents can read the whole web surface. The core discovery files are valid in meaning as well as present, each capability signal that applies is published and verified, and optional protocols that have no bearing are set aside as N/A.
         patterns:
           - "`llms-full.txt`, where it is useful"
           - Markdown responses or `.md` routes
-          - Content Signals that are coherent and agree with robots.txt, plus RSL where a price or licence condition applies
+          - Content Signals that are coherent and agree with robots.txt, plus RSL if access is priced or licensed
           - Each applicable API Catalog, MCP, Agent Skills, OAuth, Web Bot Auth, WebMCP or commerce file parses, links to real content and advertises what works
 
   - key: authentication
@@ -187,8 +187,8 @@ dimensions:
     notes:
       - >-
         Access delegated by a user takes Authorization Code with PKCE; a service acting for itself may use Client
-        Credentials. Asking for consent when connecting is fine. Routine protected requests need scoped tokens and
-        structured failures.
+        Credentials. Asking for consent when connecting is fine. After that, each request should carry a scoped
+        token, and a refusal should be structured.
       - Score only the flows that the advertised capabilities need. A consumer integration loses nothing for lacking Client Credentials.
     examine: [auth configuration, OAuth endpoints, middleware, JWT validation, "`.well-known/oauth-*`"]
     anchors:

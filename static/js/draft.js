@@ -10,6 +10,7 @@ export async function enableDraft(form) {
   let leaving = false;
   let timer;
   let status;
+  let cause;
   let saving = Promise.resolve();
 
   const local = {
@@ -38,9 +39,8 @@ export async function enableDraft(form) {
     unsent ||= !saved;
     state.textContent = saved ? "Draft saved" : "Draft not saved";
     notice.hidden = saved;
-    for (const cause of notice.querySelectorAll("[data-cause]")) {
-      cause.hidden = (cause.dataset.cause === "signed-out") !== (status === 401);
-    }
+    document.getElementById("signed-out").hidden = status !== 401;
+    document.getElementById("other-cause").textContent = status === 401 ? "" : cause;
   }
 
   // One at a time, so that an older save never lands on a newer one.
@@ -57,7 +57,13 @@ export async function enableDraft(form) {
     timer = setTimeout(save, PAUSE_MS);
   }
 
-  form.addEventListener("htmx:afterRequest", ({ detail }) => (status = detail.xhr.status));
+  form.addEventListener("htmx:afterRequest", ({ detail }) => {
+    status = detail.xhr.status;
+    const answer = new DOMParser().parseFromString(detail.xhr.responseText, "text/html");
+    cause = answer.getElementById("detail")?.textContent ?? "Check your connection. It saves again as you type.";
+  });
+  // A refusal is told in the notice, and must not take the rail's place.
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => (detail.shouldSwap = detail.xhr.status === 200));
   form.addEventListener("input", ({ target }) => target.name === "_start_from" || changed());
   addEventListener("focus", save);
   addEventListener("online", save);
@@ -67,7 +73,8 @@ export async function enableDraft(form) {
     if (leaving) return void (leaving = false);
     event.preventDefault();
     await save();
-    if (unsent && (status === 0 || status === 401)) return notice.scrollIntoView({ block: "nearest" });
+    // Only a draft that is invalid goes on, to be told where. Any other refusal would take the typing off the screen.
+    if (unsent && status !== 422) return notice.scrollIntoView({ block: "nearest" });
     local.clear();
     csrfToken();
     // A form ignores a request to submit while it is still handling the first.

@@ -52,4 +52,9 @@ enableSheet({
   onEnter: () => step(1) ?? form.querySelector("#save").focus(),
 });
 markCurrent();
+if ("refused" in form.dataset) {
+  // This page came from the reviews' address, where a reload would post the old form again.
+  history.replaceState(history.state, "", form.dataset.draft);
+  current.querySelector("[aria-invalid]")?.focus();
+}
 enableDraft(form);

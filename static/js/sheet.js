@@ -12,10 +12,8 @@ function pickKind(row) {
   const kind = part(row, "kind");
   const location = part(row, "location").value.trim();
   if (kind.value && !("guessed" in kind.dataset)) return;
-  const matches = (pattern) => new RegExp(pattern).test(location);
-  if (matches(form.dataset.urlPattern)) kind.value = "url";
-  else if (matches(form.dataset.filePattern)) kind.value = "file";
-  else kind.value = location ? "observation" : "";
+  const patterns = Object.entries(JSON.parse(form.dataset.kinds));
+  kind.value = location && (patterns.find(([, pattern]) => new RegExp(pattern).test(location))?.[0] ?? "observation");
   kind.dataset.guessed = "";
 }
 

@@ -43,7 +43,7 @@ def every_screen(portal):
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
 def test_no_screen_has_an_axe_violation_or_scrolls_sideways(team, every_screen, scheme, width, subtests):
     page = team.join(color_scheme=scheme, viewport={"width": width, "height": 800})
-    team.api.write(f"/people/{page.username}/", {"is_admin": True})
+    team.api.portal.api("--user", page.username, "--admin")
     for path in every_screen:
         with subtests.test(path):
             assert page.goto(path).status == (404 if path == "/nowhere/" else 200)

@@ -186,7 +186,7 @@ def test_similar_pages_take_no_typing(team):
     _, copy, cited, batched = team.subject("Source", 1, 2, 3, 4, 4), *map(team.subject, "BCD")
     page = team.join()
     page.goto(f"{copy}draft/")
-    page.get_by_label("Subject to start from").select_option(label="Source")
+    page.get_by_label("Start from").select_option(label="Source")
     press(page, "Copy scores")
     expect(page.locator("#rail")).to_contain_text("14/20")
     press(page, "Save and next")
@@ -198,11 +198,14 @@ def test_similar_pages_take_no_typing(team):
 
     page.get_by_role("link", name="Score many").click()
     page.get_by_label("Dimension").select_option(label="Observability (page)")
-    press(page, "Show")
     choose(page, "observability", 0, "No logs in the shared layout")
+    page.get_by_label("Only subjects with").fill("c")
+    expect(page.locator("[name=subjects]")).to_have_count(2)
+    page.get_by_label("Only subjects with").fill("")
+    expect(page.locator("[name=subjects]")).to_have_count(4)
     press(page, "Unscored")
-    press(page, "Score the ticked subjects")
-    expect(page.get_by_text("Scored 2 subjects.")).to_be_visible()
+    press(page, "Score Observability")
+    expect(page.get_by_text("Scored observability on 2 subjects.")).to_be_visible()
     assert [team.levels(each) for each in (copy, cited, batched)] == [[1, 2, 3, 4, 4], [4, 0], [0]]
 
 
@@ -235,3 +238,24 @@ def test_a_manager_gives_a_bot_a_token(team, portal):
     assert Api(portal, token).read(team.href)["role"] == "reviewer"
     page.reload()
     expect(page.locator("#secret")).to_have_count(0)
+
+
+def test_a_refusal_opens_on_its_field_and_a_lost_role_is_told_as_such(team):
+    subject, page = team.subject("Docs"), team.join()
+    page.goto(f"{subject}draft/")
+    page.keyboard.type("j3k")
+    page.keyboard.press("Control+Enter")
+    location = page.locator("#machine-readability").get_by_label("Location").first
+    expect(location).to_be_focused()
+    page.keyboard.type("curl -I https://example.com")
+    expect(page.locator("#machine-readability").get_by_label("Kind").first).to_have_value("command")
+    expect_saved(page)
+    page.reload()
+    page.locator("#go-machine-readability").click()
+    expect(location).to_have_value("curl -I https://example.com")
+
+    team.api.write(team.api.read(f"{team.href}members/")["results"][-1]["href"], {"role": "viewer"})
+    location.fill("still mine")
+    press(page, "Save review")
+    expect(page.locator("#unsaved")).to_contain_text("This takes the reviewer role")
+    expect(location).to_have_value("still mine")

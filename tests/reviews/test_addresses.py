@@ -56,7 +56,14 @@ def test_any_text_is_accepted_or_refused_by_name(text):
 
 
 @pytest.mark.parametrize(
-    "typed", ["github.com/acme/site", "https://github.com/acme/site.git/", "git@github.com:acme/site.git"]
+    "typed",
+    [
+        "github.com/acme/site",
+        "https://github.com/acme/site/tree/main/src?tab=readme",
+        "https://github.com/acme/site/-/tree/main",
+        "https://github.com/acme/site.git/",
+        "git@github.com:acme/site.git",
+    ],
 )
 def test_repository_addresses(typed):
     assert repository_page(typed) == "https://github.com/acme/site"

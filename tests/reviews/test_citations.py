@@ -35,6 +35,10 @@ def test_bad_file_locations(location):
         ("https://example.com:8080", "url"),
         ("src/app.py:12-30", "file"),
         ("README.md#L4", "file"),
+        ("docs/read me.md:4", "file"),
+        ("grep -rn etag src/", "grep"),
+        ("curl -I https://example.com:8080", "command"),
+        ("**/openapi.{json,yaml}", "glob"),
         ("Looked at 10:30 and found nothing", "observation"),
     ],
 )

@@ -9,7 +9,7 @@ from django.db import connection
 
 from reviews import limits
 from reviews.models import Account, Membership, Review, Role
-from tests.world import PAGE, PAGE_DIMENSIONS, PASSWORD, Caller, score
+from tests.world import PAGE, PAGE_DIMENSIONS, PASSWORD, Caller, everything_stored, score
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -83,3 +83,12 @@ def test_parallel_guesses_do_not_outrun_the_limit(world):
         allowed + 4, lambda n: Caller().post("/sign-in/", {"username": "mana", "password": f"no{n}"})
     )
     assert statuses == {422: allowed, 429: 4}
+
+
+def test_no_review_under_way_brings_blanked_evidence_back(world):
+    body = {"scores": [score(location="the-secret.env")]}
+    subjects, callers = [world.subject(f"Page {n}") for n in range(6)], bots(world, 6)
+    [evidence] = world.bot.write(f"{subjects[0]}reviews/", body)["scores"][0]["evidence"]
+    blank = f"/projects/acme/evidence/{evidence['id']}/blank/"
+    at_once(6, lambda n: callers[n].post(f"{subjects[n]}reviews/", body) if n else world.manager.post(blank))
+    assert "the-secret" not in everything_stored()

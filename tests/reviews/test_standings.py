@@ -5,7 +5,7 @@ from celery.canvas import Signature
 from django.utils import timezone
 
 from reviews import tasks
-from reviews.models import RateCounter, Standing, StoredAnswer, Subject
+from reviews.models import CurrentScore, RateCounter, Standing, StoredAnswer, Subject
 from reviews.operations import standings
 from tests.world import page_scores
 
@@ -58,3 +58,10 @@ def test_the_sweep_drops_only_what_has_expired(world):
         RateCounter.objects.create(key=key, expires_at=expires_at)
     tasks.sweep()
     assert (StoredAnswer.objects.get().key, RateCounter.objects.get().key) == ("new", "new")
+
+
+def test_a_score_for_a_dimension_that_the_rubric_lacks_stops_no_sweep(world, broker_is_down):
+    world.subject("Pricing", 1, 1)
+    CurrentScore.objects.filter(dimension="discoverability").update(dimension="dropped")
+    tasks.sweep()
+    assert Standing.objects.get().levels == {"machine-readability": 1}

@@ -9,8 +9,9 @@ from rest_framework import serializers
 
 from reviews import limits
 from reviews.errors import FieldError, Invalid
-from reviews.operations.idempotency import Answer, Attempt, Document, digest_request, without_secrets
+from reviews.operations.idempotency import Answer, Attempt, digest_request, without_secrets
 from reviews.web.base.inputs import Input, Line
+from reviews.web.base.outputs import Document
 
 if TYPE_CHECKING:
     from reviews.web.base.resource import Resource
@@ -24,7 +25,7 @@ class WriteOptions(Input):
 
 
 def run_write(resource: "Resource", body: dict[str, Any], *, dry_run: bool) -> Answer:
-    attempt = None if dry_run else _attempt(resource, body)
+    attempt = None if dry_run or not resource.stores else _attempt(resource, body)
     # Before validation, since a request that has succeeded once may not be valid a second time.
     if attempt and (earlier := attempt.earlier_answer()):
         return earlier
@@ -36,6 +37,8 @@ def run_write(resource: "Resource", body: dict[str, Any], *, dry_run: bool) -> A
         written.append(resource.write(**data))
         return resource.serialize(resource.answer or resource.output, written[0])
 
+    if not resource.stores:
+        return Answer({**write(), **({"dry_run": True} if dry_run else {})})
     with transaction.atomic():
         if attempt:
             answer = attempt.run(write, project=resource.within(), secret_keys=resource.secret_keys)

@@ -127,6 +127,15 @@ class TestPasswords:
         call_command("createsuperuser", username="boss", interactive=False)
         assert (sign_in("boss").status_code, Account.objects.get(username="boss").is_admin) == (200, True)
 
+    def test_a_demoted_admins_links_end(self, world):
+        world.admin.write("/people/mana/", {"is_admin": True})
+        links = [
+            world.admin.write(path)["link"]
+            for path in ("/projects/acme/invitations/", "/people/mana/reset-link/")
+        ]
+        world.manager.write("/people/root/", {"is_admin": False})
+        assert [world.admin.get(link).status_code for link in links] == [404, 404]
+
     def test_the_last_admin_stays(self, world):
         assert world.admin.post("/people/root/", {"is_admin": False}).json()["code"] == "last_admin"
 
@@ -236,6 +245,7 @@ class TestTokens:
         assert caller.post("/projects/", {"name": "Allowed"}).status_code == 201
         for path in ("/tokens/", "/account/password/", "/people/mana/reset-link/"):
             assert caller.post(path).status_code == 403
+        assert caller.post("/people/mana/", {"is_admin": True}).status_code == 403
 
     def test_a_confined_token_works_in_its_project_alone(self, world):
         world.manager.write("/projects/", {"name": "Other"})

@@ -58,6 +58,8 @@ def test_filters(world, mixed, query, expected):
     [
         ("bucket=P9", "P0, P1, P2, Unscored, Healthy"),
         ("rubric=speed", f"{PAGE}, {SURFACE}"),
+        ("buckett=P0", "Did you mean “bucket”"),
+        ("bucket=P0&bucket=P1", "once"),
         ("limit=201", "at most 200"),
         ("limit=0", "at least 1"),
         ("cursor=nonsense", "not from this list"),

@@ -71,3 +71,22 @@ def test_a_manager_reaches_only_their_own_project(world, leak):
     world.outsider.write(f"{theirs}reviews/", {"scores": [score(evidence=[LEAK])]})
     assert world.manager.write(leak, {"secret": SECRET})["pieces"] == 2
     assert world.outsider.read(theirs)["scores"][0]["evidence"][0]["note"] == LEAK["note"]
+
+
+def test_a_draft_loses_the_evidence_and_the_mark_is_no_evidence(world, leak):
+    world.manager.write(leak)
+    [drafted] = world.reviewer.read("/projects/acme/subjects/c/draft/")["scores"]
+    assert [each["location"] for each in drafted["evidence"]] == [SAFE["location"]]
+    assert (
+        world.bot.post(
+            "/projects/acme/subjects/c/reviews/", {"scores": [score(location="[blanked]")]}
+        ).status_code
+        == 422
+    )
+
+
+@pytest.mark.parametrize("edited", [{"note": "Reworded"}, {"location": "elsewhere.py"}])
+def test_given_the_secret_the_half_that_held_it_cannot_come_back(world, leak, edited):
+    world.manager.write(leak, {"secret": SECRET})
+    body = {"scores": [score(evidence=[LEAK | edited])]}
+    assert world.bot.post("/projects/acme/subjects/a/reviews/", body).status_code == 422

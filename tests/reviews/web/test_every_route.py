@@ -175,7 +175,7 @@ def test_a_browser_is_redirected_and_needs_its_csrf_token(world, paths, name):
         assert world.admin.open(response["Location"]).status_code == 200
 
 
-@pytest.mark.parametrize("name", [name for name in WRITABLE if not name.startswith("sign-")])
+@pytest.mark.parametrize("name", [name for name in WRITABLE if not name.startswith(("sign-", "calculator"))])
 def test_a_repeat_gets_the_first_answer_and_writes_nothing(world, paths, name):
     key, body = {"Idempotency-Key": "once"}, body_for(name, "admin")
     first = world.admin.post(paths[name], body, **key)
@@ -186,6 +186,13 @@ def test_a_repeat_gets_the_first_answer_and_writes_nothing(world, paths, name):
     secrets = {key: None for key in ("token", "link") if key in first.json()}
     assert second.json() == {**first.json(), **secrets}
     assert world.admin.post(paths[name], {**body, "other": 1}, **key).status_code == 409
+
+
+def test_a_bad_form_for_something_that_is_gone_is_not_found(world, paths):
+    for name in WRITABLE:
+        gone = re.sub(r"/(\d+|one|spare|agent-first-page|[\w-]{43})/", "/99999/", paths[name])
+        if gone != paths[name]:
+            assert world.admin.submit(gone, {"colour": "red"}).status_code == 404, name
 
 
 @pytest.mark.parametrize("role", ["anonymous", "outsider", "token for another project"])

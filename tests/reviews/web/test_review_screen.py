@@ -3,7 +3,7 @@
 import pytest
 
 from reviews.models import Draft, Review
-from tests.world import SURFACE, Caller, form_values, html, page_scores, score, text
+from tests.world import PASSWORD, SURFACE, Caller, form_values, html, page_scores, score, text
 
 HTMX = {"HX-Request": "true"}
 
@@ -149,14 +149,35 @@ def test_a_sheet_sent_after_the_sign_in_ended_becomes_the_draft(world):
 
 def test_starting_from_another_subject_fills_what_is_not_typed(world):
     source = world.subject("Source", 1, 2, url="https://example.com/source")
-    evidence = [{"location": "https://example.com/source"}]
+    evidence = [
+        {"location": f"curl https://example.com/source{rest}"} for rest in (".json", "-code", "/more")
+    ]
     world.bot.write(f"{source}reviews/", {"scores": [score("write-path", 3, evidence=evidence)]})
     subject = world.subject("Copy", url="https://example.com/copy")
     fields = sheet(world.reviewer, subject) | typing("discoverability", 4, "mine.py:1")
     world.reviewer.submit(f"{subject}draft/", fields | {"_then": "copy", "_start_from": "source"})
     world.reviewer.submit(f"{subject}reviews/", sheet(world.reviewer, subject))
     assert submitted() == {"discoverability": 4, "machine-readability": 2, "write-path": 3}
-    assert world.viewer.read(subject)["scores"][2]["evidence"][0]["location"] == "https://example.com/copy"
+    cited = [
+        each["location"].split("/", 3)[3] for each in world.viewer.read(subject)["scores"][2]["evidence"]
+    ]
+    assert cited == ["copy.json", "source-code", "source/more"]
+
+
+def test_a_copy_says_what_it_left_and_confirms_nothing_unseen(world):
+    world.subject("Source", 1, 2, 3)
+    subject = world.subject("Copy", 1)
+    fields = sheet(world.reviewer, subject) | typing("write-path", 4) | {"_then": "copy"}
+    page = world.reviewer.open(world.reviewer.submit(f"{subject}draft/", fields)["Location"])
+    assert "Copied 1 score. Check" in text(page)
+    assert "Kept the 1 already in your draft" in text(page)
+    assert "confirmed" not in text(page, "#rail")
+
+
+def test_a_new_level_on_the_old_evidence_is_pointed_out(world):
+    subject = world.subject("Pricing", 3)
+    fields = sheet(world.reviewer, subject) | typing("discoverability", 0)
+    assert "old evidence" in text(world.reviewer.submit(f"{subject}draft/", fields, **HTMX), "body")
 
 
 def test_there_is_no_starting_from_another_project(world):
@@ -192,3 +213,35 @@ def test_save_and_next_goes_round_the_open_subjects_and_ends_at_the_backlog(worl
         f"{first}draft/",
         "/backlog/?project=acme",
     ]
+
+
+@pytest.mark.parametrize("level", ["-1", "2.5", "abc", "9"])
+@pytest.mark.parametrize("route", ["draft/", "reviews/"])
+def test_a_level_that_is_no_choice_is_refused_by_name(world, level, route):
+    subject = world.subject()
+    response = world.reviewer.submit(
+        subject + route, sheet(world.reviewer, subject) | typing("write-path", level, "a")
+    )
+    assert (response.status_code, bool(text(response, "#write-path .error"))) == (422, True)
+
+
+def test_two_tabs_keep_each_others_dimensions(world):
+    subject = world.subject()
+    first, second = sheet(world.reviewer, subject), sheet(world.reviewer, subject)
+    world.reviewer.submit(f"{subject}draft/", first | typing("write-path", 1), **HTMX)
+    rail = world.reviewer.submit(f"{subject}draft/", second | typing("observability", 2), **HTMX)
+    assert [each["dimension"] for each in Draft.objects.get().scores] == ["write-path", "observability"]
+    world.reviewer.submit(f"{subject}draft/", second | form_values(rail, "body"), **HTMX)
+    assert [each["dimension"] for each in Draft.objects.get().scores] == ["write-path"]
+
+
+def test_a_sheets_pass_discards_nothing_and_ends_with_the_password(world):
+    subject = world.subject()
+    world.reviewer.write(f"{subject}draft/", {"scores": [score()]})
+    fields = sheet(world.reviewer, subject)
+    Caller().submit(f"{subject}draft/", fields | {"_then": "discard"})
+    world.reviewer.write(
+        "/account/password/", {"current_password": PASSWORD, "new_password": "something quite new"}
+    )
+    Caller().submit(f"{subject}draft/", fields | typing("write-path", 1))
+    assert [each["dimension"] for each in Draft.objects.get().scores] == ["discoverability"]

@@ -224,19 +224,25 @@ def test_scoring_many_is_all_or_nothing(world, other, status):
     assert levels(world, first) == []
 
 
-def test_a_conflict_in_the_batch_form_keeps_the_typing_and_can_be_sent_again(world):
-    subject = world.subject("A")
+def test_the_batch_form_names_every_conflict_keeps_the_typing_and_unticks_them(world):
+    subjects = [world.subject(title) for title in "ABC"]
     fields = form_values(world.reviewer.open(f"{MANY}?dimension={PAGE}/write-path"))
-    fields |= {
-        "scores.write-path.level": "0",
-        "scores.write-path.evidence.0.location": "No form",
-        "subjects": "a@0",
-    }
-    world.bot.write(f"{subject}reviews/", {"scores": [score("write-path", 3)]})
-    refused = world.reviewer.submit(MANY, fields)
-    assert (refused.status_code, "ci gave A 3 for Write path" in text(refused)) == (409, True)
+    fields |= {"scores.write-path.level": "0", "scores.write-path.evidence.0.location": "No form"}
+    world.bot.write(MANY, {"subjects": ["a", "b"], "scores": [score("write-path", 3)]})
+    refused = world.reviewer.submit(MANY, fields | {"subjects": ["a@0", "b@0", "c@0"]})
+    assert refused.status_code == 409
+    assert all(f"ci scored Write path 3 on “{title}”" in text(refused) for title in "AB")
     assert world.reviewer.submit(MANY, form_values(refused)).status_code == 303
-    assert levels(world, subject) == [0]
+    assert [levels(world, each) for each in subjects] == [[3], [3], [0]]
+
+
+def test_short_lists_are_paged_like_the_others(world):
+    first = world.anonymous.read("/rubrics/?limit=1")
+    second = world.anonymous.read(first["next"])
+    assert ([each["key"] for each in first["results"] + second["results"]], second["next"]) == (
+        [PAGE, SURFACE],
+        None,
+    )
 
 
 def test_the_calculator_needs_no_evidence_and_no_sign_in(world):

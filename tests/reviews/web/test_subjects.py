@@ -83,6 +83,10 @@ def test_slugs_are_numbered_when_derived_and_refused_when_given(world):
     )
 
 
+def test_a_title_in_another_alphabet_takes_its_slug_from_the_address(world):
+    assert world.subject("Доставка", url="https://example.com/delivery") == f"{SUBJECTS}delivery/"
+
+
 def test_an_address_is_unique_under_one_rubric(world):
     world.subject("Pricing", url="https://example.com/pricing")
     same = {"title": "Again", "url": "HTTP://Example.com:80/pricing/#plans"}
@@ -135,6 +139,7 @@ def test_archiving_leaves_the_backlog_and_keeps_the_history(world):
         "\ufeffhttps://example.com/a\r\n\r\n  https://example.com/b\tSecond page  \r\n",
         "example.com/a\rexample.com/b\u00a0Second page",
         "```\n- https://example.com/a\n- [Second page](https://example.com/b)\n```",
+        "https://example.com/a\nSecond page - https://example.com/b",
         "1. <https://example.com/a>\n2) https://example.com/b, Second page",
         '"https://example.com/a",\n"https://example.com/b","Second page"\n,',
         "https://example.com/a\t\nSecond page\thttps://example.com/b",

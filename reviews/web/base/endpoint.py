@@ -1,0 +1,100 @@
+"""What goes around every request: who asks, for which representation, and how a refusal is answered."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.encoding import escape_uri_path
+from django_htmx.http import HttpResponseClientRedirect
+from rest_framework.exceptions import MethodNotAllowed
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from reviews.errors import FieldError, Invalid
+from reviews.models import Account, Token
+from reviews.queries.viewer import Viewer
+from reviews.web.base import bodies, representations
+from reviews.web.base.authentication import BearerAuthentication, SessionAuthentication
+from reviews.web.base.links import path_to
+from reviews.web.base.middleware import trace_id_of
+from reviews.web.base.outputs import Document
+from reviews.web.base.problems import Problem
+from reviews.web.base.representations import PROBLEM_JSON, Page, is_htmx
+
+
+class Endpoint(APIView):
+    authentication_classes = (BearerAuthentication, SessionAuthentication)
+    content_negotiation_class = representations.Negotiation
+    parser_classes = bodies.PARSERS
+    renderer_classes = representations.RENDERERS
+    # What a viewer may see is the queries' business, and what they may do the operations'.
+    permission_classes = ()
+    metadata_class = None
+
+    viewer: Viewer
+    params: Mapping[str, Any]
+
+    @property
+    def wants_html(self) -> bool:
+        return isinstance(getattr(self.request, "accepted_renderer", None), representations.PageRenderer)
+
+    def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        super().setup(request, *args, **kwargs)
+        self.viewer = Viewer(trace_id=trace_id_of(request))
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        self.params = request.query_params.dict()
+        super().initial(request, *args, **kwargs)
+        self.viewer.account = request.user if isinstance(request.user, Account) else None
+        self.viewer.token = request.auth if isinstance(request.auth, Token) else None
+        if request.method not in self.allowed_methods:
+            raise MethodNotAllowed(str(request.method))
+        bodies.check_size(request)
+        for name, values in request.query_params.lists():
+            if len(set(values)) > 1:
+                raise Invalid(FieldError(f"/{name[:100]}", "Give this parameter once."))
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        response = super().finalize_response(request, response, *args, **kwargs)
+        if isinstance(response, Response):
+            response.render()
+        return representations.make_cacheable(request, response, self.viewer, is_html=self.wants_html)
+
+    def render(self, template: str, layout: str, context: dict[str, Any], status: int) -> Response:
+        layout = "layouts/fragment.html" if is_htmx(self.request) else layout
+        return Response(Page(template, {"layout": layout, "viewer": self.viewer, **context}), status=status)
+
+    def redirect(self, address: str, *, status: int) -> HttpResponse:
+        if is_htmx(self.request):
+            return HttpResponseClientRedirect(address)
+        return HttpResponseRedirect(address, status=status)
+
+    def handle_exception(self, exc: Exception) -> Any:
+        problem = Problem.of(exc)
+        if problem is None:
+            raise exc
+        if self.wants_html:
+            response = self.refuse_browser(problem)
+        else:
+            self.request.accepted_renderer, self.request.accepted_media_type = JSONRenderer(), PROBLEM_JSON
+            response = Response(self.describe(problem), problem.status, content_type=PROBLEM_JSON)
+        for name, value in problem.headers.items():
+            response[name] = value
+        return response
+
+    def describe(self, problem: Problem) -> Document:
+        return problem.document(instance=escape_uri_path(self.request.path), trace_id=self.viewer.trace_id)
+
+    def refuse_browser(self, problem: Problem) -> HttpResponse:
+        if problem.status == 401 and problem.refusal.code != "bad_token":
+            query = urlencode({"next": self.request.get_full_path()})
+            return self.redirect(f"{path_to('sign-in')}?{query}", status=302)
+        return self.problem_page(problem)
+
+    def problem_page(self, problem: Problem) -> Response:
+        return self.render(
+            "problem.html", "layouts/narrow.html", {"doc": self.describe(problem)}, problem.status
+        )
