@@ -71,7 +71,9 @@ def check_location(kind: str, location: str) -> None:
 def parse_file(location: str) -> FileSpan:
     """Read `path`, `path:12`, `path:12-30` or `path#L12-L30`. Of several ranges, the first is kept."""
     lines = _LINES.search(location)
-    path = (location[: lines.start()] if lines else location).replace("\\", "/").removeprefix("./")
+    path = (
+        (location[: lines.start()] if lines else location).replace("\\", "/").removeprefix("./").rstrip("/")
+    )
     if not path or re.match(KIND_PATTERNS[Kind.URL], path):
         raise BadLocation(
             "Give the file's path in the repository, like src/app.py:12-30, or change the kind."
@@ -105,3 +107,10 @@ def link_to_file(repository_url: str, forge: str, span: FileSpan, commit: str) -
         link += "?plain=1"
     link += f"#L{span.first_line}"
     return link if span.last_line == span.first_line else f"{link}{range_mark}{span.last_line}"
+
+
+def link_to_pull(repository_url: str, forge: str, number: int) -> str | None:
+    on = forge or detect_forge(repository_url)
+    if not repository_url or not on:
+        return None
+    return f"{repository_url}/{'pull' if on == Forge.GITHUB else '-/merge_requests'}/{number}"

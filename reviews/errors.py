@@ -1,8 +1,8 @@
 """The ways in which Anchorline says no. The web turns them into problems, and the command into exit codes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,20 @@ class Refusal(Exception):
         self.suggestion = suggestion or self.suggestion
         self.errors = list(errors)
         self.extra = extra
+
+    def below(self, pointer: str) -> Self:
+        """This refusal, for when what it is about lies at a pointer inside a larger request."""
+        return self._repointed([replace(error, pointer=pointer + error.pointer) for error in self.errors])
+
+    def without(self, pointer: str) -> Self:
+        """The reverse of `below`."""
+        return self._repointed(
+            [replace(each, pointer=each.pointer.removeprefix(pointer)) for each in self.errors]
+        )
+
+    def _repointed(self, errors: list[FieldError]) -> Self:
+        self.errors = errors
+        return self
 
 
 class Unreadable(Refusal):
@@ -68,9 +82,22 @@ class Invalid(Refusal):
     suggestion = "Correct the fields that are named, and send it again."
 
     def __init__(self, *errors: FieldError) -> None:
+        super().__init__(self._summarise(list(errors)), errors=errors)
+
+    def _repointed(self, errors: list[FieldError]) -> Self:
+        return type(self)(*errors)
+
+    @staticmethod
+    def _summarise(errors: list[FieldError]) -> str:
         first, *others = errors
         detail = f"{first.pointer.lstrip('/') or 'The request'}: {first.detail}"
-        super().__init__(f"{detail} ({len(others)} more to fix.)" if others else detail, errors=errors)
+        return f"{detail} ({len(others)} more to fix.)" if others else detail
+
+
+class Unreachable(Refusal):
+    """For the command: the server or the database cannot be reached."""
+
+    code = "unreachable"
 
 
 class TooMany(Refusal):

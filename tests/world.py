@@ -148,7 +148,7 @@ class World:
     @cached_property
     def bot(self):
         account = create_bot(viewer=OPERATOR, project=self.project, name="ci").account
-        return self.token_of(account, "review")
+        return self.token_of(account, "review", "delta")
 
     def token_of(self, account, *scopes, project=None):
         token = create_token(viewer=OPERATOR, account=account, name="test", scopes=scopes, project=project)

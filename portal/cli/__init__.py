@@ -1,5 +1,6 @@
 """The `anchorline` command. Its modules import Django only inside the commands that need it."""
 
+import io
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -7,6 +8,7 @@ from typing import NoReturn
 import click
 
 from portal.cli.accounts import reset_link, token
+from portal.cli.delta import delta
 from portal.cli.demo import demo
 from portal.cli.output import ExitCode, report_refusal
 from portal.cli.processes import manage, serve, worker
@@ -14,7 +16,8 @@ from reviews.errors import Refusal
 
 
 @click.group(
-    commands=[serve, worker, demo, token, reset_link, manage], context_settings={"max_content_width": 100}
+    commands=[serve, worker, delta, demo, token, reset_link, manage],
+    context_settings={"max_content_width": 100},
 )
 @click.version_option(package_name="anchorline")
 @click.help_option("-h", "--help")
@@ -24,6 +27,9 @@ def anchorline() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = sys.argv[1:] if arguments is None else arguments
+    # A CI job's locale may be ASCII, which must not turn a result into a crash.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         anchorline.main(arguments, prog_name="anchorline", standalone_mode=False)
     except click.ClickException as error:

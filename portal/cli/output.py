@@ -1,7 +1,7 @@
 """What commands print, and how they exit."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from enum import IntEnum
 from typing import Any
@@ -21,12 +21,9 @@ class ExitCode(IntEnum):
     NOT_FOUND = 3
     NOT_PERMITTED = 4
     CONFLICT = 5
+    GATE_FAILED = 6
     UNREACHABLE = 7
     INTERRUPTED = 130
-
-
-class Unreachable(errors.Refusal):
-    code = "unreachable"
 
 
 _EXIT_CODES: dict[type[errors.Refusal], ExitCode] = {
@@ -34,7 +31,7 @@ _EXIT_CODES: dict[type[errors.Refusal], ExitCode] = {
     errors.NotPermitted: ExitCode.NOT_PERMITTED,
     errors.SignInNeeded: ExitCode.NOT_PERMITTED,
     errors.Conflict: ExitCode.CONFLICT,
-    Unreachable: ExitCode.UNREACHABLE,
+    errors.Unreachable: ExitCode.UNREACHABLE,
 }
 
 
@@ -45,8 +42,22 @@ def report(document: Mapping[str, Any], text: str, *, as_json: bool, dry_run: bo
         click.echo("Dry run: every check passed, and nothing was stored." if dry_run else text)
 
 
+def report_table(
+    document: Mapping[str, Any], rows: Sequence[Sequence[str]], lines: Sequence[str], *, as_json: bool
+) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    report(document, "\n".join([*table, "", *lines] if table else lines), as_json=as_json)
+
+
+def warn(message: str) -> None:
+    click.echo(f"Warning: {message}", err=True)
+
+
 def report_refusal(refusal: errors.Refusal, *, as_json: bool) -> ExitCode:
     click.echo(f"Error: {refusal.detail} {refusal.suggestion}".strip(), err=True)
+    for error in refusal.errors[1:]:
+        click.echo(f"Also {error.pointer.lstrip('/')}: {error.detail}", err=True)
     if as_json:
         document = {"code": refusal.code, "detail": refusal.detail, "suggestions": [refusal.suggestion]}
         click.echo(json.dumps({**document, "errors": [asdict(error) for error in refusal.errors]}))

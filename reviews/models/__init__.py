@@ -4,6 +4,7 @@ from reviews.models.access import Invitation, Membership, Role, Scope, SignInLin
 from reviews.models.accounts import Account
 from reviews.models.bookkeeping import Event, RateCounter, StoredAnswer
 from reviews.models.projects import Adoption, Project
+from reviews.models.pulls import Decision, Delta, Gate, Part, PullRequest, Push
 from reviews.models.reviews import CurrentScore, Draft, Evidence, Redaction, Review, Score
 from reviews.models.standings import Severity, Standing
 from reviews.models.subjects import Subject
@@ -12,12 +13,18 @@ __all__ = [
     "Account",
     "Adoption",
     "CurrentScore",
+    "Decision",
+    "Delta",
     "Draft",
     "Event",
     "Evidence",
+    "Gate",
     "Invitation",
     "Membership",
+    "Part",
     "Project",
+    "PullRequest",
+    "Push",
     "RateCounter",
     "Redaction",
     "Review",

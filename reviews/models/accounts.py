@@ -45,5 +45,10 @@ class Account(AbstractBaseUser, Record):
         return self.bot_of_id is not None
 
     @property
+    def bot_name(self) -> str:
+        """A bot's name within its project."""
+        return self.username.partition("/")[2]
+
+    @property
     def display_name(self) -> str:
         return self.name or self.username

@@ -56,6 +56,10 @@ class Review(AppendOnly):
         return calculate(self.rubric, self.levels_after)
 
     @property
+    def result_before(self) -> Result:
+        return calculate(self.rubric, self.levels_before)
+
+    @property
     def changes(self) -> list[Change]:
         return changes_between(self.rubric, self.levels_before, self.levels_after)
 

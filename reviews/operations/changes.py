@@ -24,11 +24,15 @@ def change(
     values: Mapping[str, Any],
     *,
     new_version: bool = True,
+    even_if_same: bool = False,
 ) -> bool:
-    """Store those of the values that differ, and log them. False if none did."""
+    """Store those of the values that differ, and log them. False if none did.
+
+    `even_if_same` is for a record whose change lies in the rows that belong to it.
+    """
     lock(record)
     after = {name: value for name, value in values.items() if getattr(record, name) != value}
-    if not after:
+    if not after and not even_if_same:
         return False
     before = {name: getattr(record, name) for name in after}
     for name, value in after.items():

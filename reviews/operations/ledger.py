@@ -14,6 +14,7 @@ from reviews.operations.bulk import Row, insert
 from reviews.operations.events import event, log_all
 from reviews.operations.standings import outdate_standings
 from reviews.queries.viewer import Viewer
+from scoring.rubric import Levels
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Submission:
     entries: Sequence[Entry]
     observed_at: datetime
     summary: str = ""
+    cause: str = Review.Cause.REVIEW
 
 
 @dataclass(frozen=True)
@@ -36,24 +38,14 @@ def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list
 
     It takes the same few queries for one as for hundreds.
     """
+    if not submissions:
+        return []
     official = {subject: _official_scores(subject) for subject in {each.subject for each in submissions}}
-    reviews = Review.objects.bulk_create([_advance(each, official[each.subject]) for each in submissions])
-    scored = [
-        (review, entry)
-        for review, submission in zip(reviews, submissions, strict=True)
-        for entry in _in_rubric_order(submission)
-    ]
-    score_ids = insert(Score, [_score_row(review, entry) for review, entry in scored])
-
-    evidence: list[Row] = []
-    current: dict[tuple[Subject, str], Row] = {}
-    for (review, entry), score_id in zip(scored, score_ids, strict=True):
-        subject = review.subject
-        evidence += (_evidence_row(subject, score_id, cited) for cited in entry.evidence)
-        current[subject, entry.dimension] = _current_row(
-            subject, score_id, official[subject][entry.dimension]
-        )
-    insert(Evidence, evidence)
+    reviews = [_advance(each, official[each.subject]) for each in submissions]
+    current = {
+        (review.subject, key): _current_row(review.subject, score_id, official[review.subject][key])
+        for review, key, score_id in _store(reviews, submissions)
+    }
     insert(CurrentScore, list(current.values()), replacing=["subject_id", "dimension"])
 
     newest = Review.objects.filter(subject=OuterRef("pk")).exclude(version=None).order_by("-version")
@@ -63,6 +55,34 @@ def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list
     log_all([_event_for(viewer, review) for review in reviews])
     outdate_standings(official)
     return reviews
+
+
+def append_proposals(submissions: Sequence[Submission]) -> list[Review]:
+    """Store checked submissions as reviews that are not official, and so change no score."""
+    reviews = [_review(each, each.subject.levels, version=None) for each in submissions]
+    _store(reviews, submissions)
+    return reviews
+
+
+def _store(reviews: list[Review], submissions: Sequence[Submission]) -> list[tuple[Review, str, int]]:
+    """Insert reviews with their scores and evidence. Gives each score's review, dimension and id."""
+    Review.objects.bulk_create(reviews)
+    scored = [
+        (review, entry)
+        for review, submission in zip(reviews, submissions, strict=True)
+        for entry in _in_rubric_order(submission)
+    ]
+    ids = insert(Score, [_score_row(review, entry) for review, entry in scored])
+    stored = [(review, entry, score_id) for (review, entry), score_id in zip(scored, ids, strict=True)]
+    insert(
+        Evidence,
+        [
+            _evidence_row(review.subject, id_, cited)
+            for review, entry, id_ in stored
+            for cited in entry.evidence
+        ],
+    )
+    return [(review, entry.dimension, score_id) for review, entry, score_id in stored]
 
 
 def _official_scores(subject: Subject) -> dict[str, _Official]:
@@ -82,14 +102,19 @@ def _advance(submission: Submission, official: dict[str, _Official]) -> Review:
         official[entry.dimension] = _Official(
             entry, old.changed_at_version if old and confirms else subject.version
         )
+    return _review(submission, before, version=subject.version)
+
+
+def _review(submission: Submission, before: Levels, *, version: int | None) -> Review:
     return Review(
-        subject=subject,
+        subject=submission.subject,
         author=submission.author,
-        rubric_version_id=subject.rubric.id,
-        version=subject.version,
+        rubric_version_id=submission.subject.rubric.id,
+        cause=submission.cause,
+        version=version,
         summary=submission.summary,
         levels_before=before,
-        levels_after={key: each.entry.level for key, each in official.items()},
+        levels_after={**before, **{entry.dimension: entry.level for entry in submission.entries}},
         observed_at=submission.observed_at,
     )
 

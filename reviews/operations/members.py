@@ -9,6 +9,7 @@ from reviews.operations.accounts import create_account
 from reviews.operations.changes import change, lock
 from reviews.operations.credentials import end_all
 from reviews.operations.events import log
+from reviews.operations.gates import stop_trusting
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer
 
@@ -44,6 +45,8 @@ def remove_member(*, viewer: Viewer, member: Membership) -> Membership:
     _lock_members(member)
     _step_down(viewer, member)
     end_all(viewer, "token.revoked", account.tokens.filter(project=project), project)
+    if account.is_bot:
+        stop_trusting(viewer=viewer, project=project, bot_name=account.bot_name)
     account.drafts.filter(subject__project=project).delete()
     Membership.objects.filter(pk=member.pk).delete()
     log(

@@ -10,6 +10,10 @@ def visible_projects(viewer: Viewer) -> QuerySet[Project]:
     return Project.objects.filter(viewer.sees()).order_by("slug")
 
 
+def reviewable_projects(viewer: Viewer) -> list[Project]:
+    return [each for each in Project.objects.filter(viewer.belongs()) if viewer.can(Scope.REVIEW, each)]
+
+
 def require_something_visible(viewer: Viewer) -> None:
     """Send a stranger to sign in, where an empty list would pass for good news."""
     if viewer.is_anonymous and not visible_projects(viewer).exists():

@@ -21,8 +21,7 @@ def find_review(viewer: Viewer, subject: Subject, review_id: int) -> Review:
 
 def evidence_in(viewer: Viewer, project: Project) -> QuerySet[Evidence]:
     viewer.require(Scope.READ, project)
-    official = Evidence.objects.filter(project=project, score__review__version__isnull=False)
-    return official.select_related("score__review__subject")
+    return Evidence.objects.filter(project=project).select_related("score__review__subject")
 
 
 def find_evidence(viewer: Viewer, project: Project, evidence_id: int) -> Evidence:
@@ -31,7 +30,8 @@ def find_evidence(viewer: Viewer, project: Project, evidence_id: int) -> Evidenc
 
 def recent_evidence(viewer: Viewer, project: Project) -> list[Evidence]:
     """The last few distinct citations of each dimension, newest first."""
-    latest = evidence_in(viewer, project).filter(redaction=None).order_by("-id")[:_RECENT_EVIDENCE_SEARCHED]
+    official = evidence_in(viewer, project).filter(redaction=None, score__review__version__isnull=False)
+    latest = official.order_by("-id")[:_RECENT_EVIDENCE_SEARCHED]
     distinct: dict[tuple[str, str, str], Evidence] = {}
     offered = Counter[str]()
     for evidence in latest:

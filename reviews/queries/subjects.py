@@ -1,9 +1,17 @@
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
 from django.db.models import Count, F, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.utils.text import slugify
 
+from reviews import limits
+from reviews.errors import NotFound
 from reviews.models import CurrentScore, Project, Scope, Subject
-from reviews.queries.lookup import one
+from reviews.queries.projects import reviewable_projects
 from reviews.queries.viewer import Viewer
+
+_SLUGS_COMPARED = 2000
 
 
 def subjects_of(viewer: Viewer, project: Project) -> QuerySet[Subject]:
@@ -36,19 +44,46 @@ def locking(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
 
 
 def find_subject(viewer: Viewer, project: Project, slug: str) -> Subject:
-    subjects = with_scores(subjects_of(viewer, project)).filter(slug=slug)
-    return one(subjects, f"{project.name} has no subject called “{slug}”.")
+    if subject := with_scores(subjects_of(viewer, project)).filter(slug=slug).first():
+        return subject
+    raise _unknown_subject(project, slug)
+
+
+def find_subject_ids(viewer: Viewer, project: Project, slugs: Sequence[str]) -> list[int]:
+    viewer.require(Scope.READ, project)
+    ids = dict(project.subjects.filter(slug__in=slugs).values_list("slug", "id"))
+    if missing := [slug for slug in slugs if slug not in ids]:
+        raise _unknown_subject(project, missing[0])
+    return [ids[slug] for slug in slugs]
+
+
+def lock_subjects(viewer: Viewer, project: Project, ids: Iterable[int]) -> dict[int, Subject]:
+    locked = locking(with_scores(subjects_of(viewer, project)).filter(pk__in=set(ids)))
+    return {subject.pk: subject for subject in locked}
+
+
+def _unknown_subject(project: Project, slug: str) -> NotFound:
+    wanted = slugify(slug.replace("/", " "))[: limits.SLUG]
+    # A slip seldom spoils both ends, and comparing with every slug of a large project would be slow.
+    alike = project.subjects.filter(Q(slug__contains=wanted[:3]) | Q(slug__contains=wanted[-3:]))
+    near = get_close_matches(wanted, alike.values_list("slug", flat=True)[:_SLUGS_COMPARED])
+    return NotFound(
+        f"{project.name} has no subject called “{slug[: limits.SLUG]}”.",
+        suggestion=f"Did you mean {' or '.join(near)}?"
+        if near
+        else "Check its slug, or add the subject first.",
+        near_matches=near,
+    )
 
 
 def review_queue(viewer: Viewer) -> QuerySet[Subject]:
-    """Subjects that the viewer may score and that have an open dimension.
+    """Subjects that the viewer may score and that have a dimension open, or one that needs another look.
 
     It reads current scores, not standings, so it never offers the subject that was just finished.
     """
     settled = CurrentScore.objects.filter(subject=OuterRef("pk"), another_look="").values("subject")
-    reviewable = [each for each in Project.objects.filter(viewer.belongs()) if viewer.can(Scope.REVIEW, each)]
     return (
-        Subject.objects.filter(project__in=reviewable, archived_at=None)
+        Subject.objects.filter(project__in=reviewable_projects(viewer), archived_at=None)
         .alias(settled=Coalesce(Subquery(settled.annotate(count=Count("*")).values("count")), 0))
         .filter(settled__lt=F("adoption__rubric_version__dimension_count"))
         .select_related("project", "adoption")

@@ -142,7 +142,8 @@ class DraftPage(TakesSheet):
         others = scored_like(self.viewer, self.subject).prefetch_related(None).values("slug", "title")
         return {
             "official": {
-                key: score.to_representation(each.score) for key, each in self.subject.current.items()
+                key: {**score.to_representation(each.score), "another_look": each.another_look}
+                for key, each in self.subject.current.items()
             },
             "others": others[:_SUBJECTS_TO_START_FROM],
             "recent": self.panel(RecentEvidence, limit=limits.PAGE_SIZE),

@@ -98,10 +98,7 @@ class RemoveMember(OfMember):
 
 
 class BotDocument(MemberDocument):
-    name = SerializerMethodField()
-
-    def get_name(self, member: Membership) -> str:
-        return member.account.username.partition("/")[2]
+    name = CharField(source="account.bot_name")
 
 
 class BotInput(Input):

@@ -15,7 +15,7 @@ from reviews.models import Review, Scope
 from reviews.operations.reviews import record_review
 from reviews.queries.reviews import find_review, history_of
 from reviews.queries.subjects import next_to_review
-from reviews.web.base.inputs import Input, Text, WholeNumber
+from reviews.web.base.inputs import Input, Text
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
 from reviews.web.base.outputs import Document, Output
@@ -23,19 +23,14 @@ from reviews.web.base.resource import Resource
 from reviews.web.documents import Author, ChangeDocument, ResultDocument, ScoreDocument
 from reviews.web.drafts import DraftPage, TakesSheet
 from reviews.web.scoped import InSubject
-from reviews.web.scores import OPTIONAL, Scores
+from reviews.web.scores import OPTIONAL, BaseVersion, Scores
 from reviews.web.sheet import as_review
 from scoring.explanation import warnings_for
 
 
 class ReviewInput(Input):
     scores = Scores()
-    base_version = WholeNumber(
-        min_value=0,
-        required=False,
-        allow_null=True,
-        help_text="The subject's version as you read it. If a dimension named here has changed since, 409.",
-    )
+    base_version = BaseVersion()
     summary = Text(max_length=limits.SUMMARY, **OPTIONAL)
 
 

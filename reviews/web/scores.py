@@ -14,6 +14,14 @@ parse_commit = pattern_parser(COMMIT_PATTERN, "Give a commit's hash: 7 to 64 hex
 OPTIONAL: dict[str, Any] = {"required": False, "allow_blank": True, "allow_null": True}
 
 
+class BaseVersion(WholeNumber):
+    def __init__(self, **kwargs: Any) -> None:
+        told = "The subject's version as you read it. If a dimension named here has changed since, 409."
+        super().__init__(
+            **{"min_value": 0, "required": False, "allow_null": True, "help_text": told, **kwargs}
+        )
+
+
 class EvidenceInput(Input):
     kind = Choice([kind.value for kind in Kind], help_text="Told from the location, if left out.", **OPTIONAL)
     location = Line(
@@ -40,9 +48,7 @@ class ScoreInput(Input):
     )
     confidence = Choice(Score.Confidence.choices, **OPTIONAL)
     evidence = Many(child=EvidenceInput(), max_length=limits.EVIDENCE_PER_SCORE, required=False)
-    base_version = WholeNumber(
-        min_value=0, required=False, allow_null=True, help_text="In place of the review's."
-    )
+    base_version = BaseVersion(help_text="In place of the review's.")
 
     def validate(self, attrs: dict[str, Any]) -> Entry:
         # Beside a level, an empty reason says nothing. Alone, it is N/A that still needs its reason.

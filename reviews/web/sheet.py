@@ -134,6 +134,10 @@ class SheetRow:
         return self.current is not None and self.current.changed_at_version > self.base_version
 
     @property
+    def needs_a_look(self) -> bool:
+        return self.typed is None and (self.current is None or bool(self.current.another_look))
+
+    @property
     def lacks(self) -> str:
         """What has to be added before this dimension can be submitted."""
         if self.typed is None:
@@ -191,7 +195,7 @@ class Sheet:
     def start(self) -> str:
         """The dimension to open on: one that is wrong, else one that is unfinished, else the first."""
         wrong = (row for row in self if row.errors or row.in_conflict)
-        unfinished = (row for row in self if row.lacks or not (row.typed or row.current))
+        unfinished = (row for row in self if row.lacks or row.needs_a_look)
         return (next(wrong, None) or next(unfinished, None) or next(iter(self))).dimension.key
 
 

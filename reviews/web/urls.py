@@ -6,12 +6,16 @@ from reviews.web import (
     accounts,
     backlog,
     batches,
+    decisions,
+    deltas,
     drafts,
     evidence,
+    gates,
     home,
     invitations,
     members,
     projects,
+    pulls,
     reviews,
     rubrics,
     sessions,
@@ -34,6 +38,16 @@ in_subject = [
     path("draft/", drafts.DraftPage.as_view(), name="draft"),
     path("reviews/", reviews.ReviewList.as_view(), name="reviews"),
     path("reviews/<int:review>/", reviews.ReviewDetail.as_view(), name="review"),
+    path("deltas/", deltas.DeltaList.as_view(), name="deltas"),
+]
+
+in_pull = [
+    path("", pulls.PullDetail.as_view(), name="pull"),
+    path("approve/", decisions.ApprovePull.as_view(), name="approve-pull"),
+    path("reject/", decisions.RejectPull.as_view(), name="reject-pull"),
+    path("amend/<slug:subject>/", decisions.AmendDelta.as_view(), name="amend-delta"),
+    path("merge/", pulls.MergePull.as_view(), name="merge-pull"),
+    path("close/", pulls.ClosePull.as_view(), name="close-pull"),
 ]
 
 in_project: list[URLPattern | URLResolver] = [
@@ -44,6 +58,9 @@ in_project: list[URLPattern | URLResolver] = [
     path("score-many/", batches.ScoreMany.as_view(), name="score-many"),
     path("recent-evidence/", evidence.RecentEvidence.as_view(), name="recent-evidence"),
     path("evidence/<int:evidence>/blank/", evidence.BlankEvidence.as_view(), name="blank-evidence"),
+    path("pulls/", pulls.PullList.as_view(), name="pulls"),
+    path("pulls/<int:pull>/", include(in_pull)),
+    path("gate/", gates.GateSettings.as_view(), name="gate"),
     path("members/", members.MemberList.as_view(), name="members"),
     path("members/<int:member>/", members.MemberDetail.as_view(), name="member"),
     path("members/<int:member>/remove/", members.RemoveMember.as_view(), name="remove-member"),

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from tests.browser.conftest import assert_accessible
 from tests.reviews.web.routes import parameters_by_route
-from tests.world import SURFACE
+from tests.world import SURFACE, score
 
 pytestmark = pytest.mark.browser
 
@@ -14,7 +14,14 @@ def every_screen(portal):
     portal.json("token", "create", "--user", "spare")
     review = api.read("/projects/demo/subjects/checkout/reviews/")["results"][0]
     invitation = api.write("/projects/demo/invitations/")
+    deltas = [{"subject": "checkout", "scores": [score(level=0), score("write-path", 4)]}]
+    bot = portal.api("--user", "ci", "--bot", "--project", "demo", "--scope", "delta")
+    bot.write(
+        "/projects/demo/pulls/7/",
+        {"commit": "a" * 40, "deltas": deltas, "changed_paths": ["routes/checkout/loader.py"]},
+    )
     values = {
+        "pull": 7,
         "project": "demo",
         "subject": "checkout",
         "rubric": SURFACE,

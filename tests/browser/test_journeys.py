@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import assert_accessible
 from tests.live import Api, eventually
-from tests.world import PAGE_DIMENSIONS, PASSWORD, SURFACE
+from tests.world import PAGE_DIMENSIONS, PASSWORD, SURFACE, score
 
 pytestmark = pytest.mark.browser
 
@@ -259,3 +259,22 @@ def test_a_refusal_opens_on_its_field_and_a_lost_role_is_told_as_such(team):
     press(page, "Save review")
     expect(page.locator("#unsaved")).to_contain_text("This takes the reviewer role")
     expect(location).to_have_value("still mine")
+
+
+def test_a_reviewer_amends_a_failing_delta_and_the_merge_applies_it(team):
+    subject, page, pull = team.subject("Docs", 3, 3, 3, 3, 3), team.join(), f"{team.href}pulls/7/"
+    team.api.write(pull, {"commit": "a" * 40, "deltas": [{"subject": "docs", "scores": [score(level=0)]}]})
+    page.goto("/")
+    page.get_by_role("link", name="Pull request 7").click()
+    expect(page.get_by_label("Verdict")).to_contain_text("Discoverability gets a 0")
+    page.get_by_role("link", name="Amend Docs").click()
+    expect(page.get_by_role("heading", name="Amend Docs")).to_be_visible()
+    choose(page, "discoverability", 2)
+    page.get_by_label("Reason").fill("The sitemap entry is still there")
+    press(page, "Amend and approve")
+
+    expect(page.get_by_label("Verdict")).to_contain_text("Passes")
+    expect(page.get_by_text("The sitemap entry is still there")).to_be_visible()
+    assert_accessible(page)
+    team.api.write(f"{pull}merge/")
+    assert team.levels(subject) == [2, 3, 3, 3, 3]

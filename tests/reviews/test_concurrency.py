@@ -2,13 +2,14 @@
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from threading import Barrier
 
 import pytest
 from django.db import connection
 
 from reviews import limits
-from reviews.models import Account, Membership, Review, Role
+from reviews.models import Account, Membership, Part, Review, Role
 from tests.world import PAGE, PAGE_DIMENSIONS, PASSWORD, Caller, everything_stored, score
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -92,3 +93,26 @@ def test_no_review_under_way_brings_blanked_evidence_back(world):
     blank = f"/projects/acme/evidence/{evidence['id']}/blank/"
     at_once(6, lambda n: callers[n].post(f"{subjects[n]}reviews/", body) if n else world.manager.post(blank))
     assert "the-secret" not in everything_stored()
+
+
+def test_fifty_posts_and_merges_on_one_subject_leave_one_consistent_history(world):
+    subject, callers = world.subject("Pricing", 2, 2, 2, 2, 2), bots(world, 50)
+    world.manager.write("/projects/acme/gate/", {"trusted_bots": ["ci"]})
+
+    def post_or_merge(n):
+        pull = n % 10 + 1
+        if n >= 30:
+            return callers[n].post(f"/projects/acme/pulls/{pull}/merge/")
+        scores = [score(PAGE_DIMENSIONS[pull % 5], 3 + pull % 2)]
+        return callers[n].post(
+            f"{subject}deltas/", {"pull_request": pull, "commit": f"c{pull}", "scores": scores}
+        )
+
+    assert at_once(50, post_or_merge) == {201: 10, 200: 40}
+    history = list(Review.objects.exclude(version=None).order_by("version"))
+    assert [review.version for review in history] == list(range(1, len(history) + 1))
+    assert all(earlier.levels_after == later.levels_before for earlier, later in pairwise(history))
+    assert len({review.summary for review in history}) == len(history) >= 6
+    assert list(Part.objects.values_list("outcome", flat=True)) == ["applied"] * 10
+    [row] = world.manager.read("/backlog/")["results"]
+    assert row["levels"] == world.manager.read(subject)["levels"] == history[-1].levels_after

@@ -1,6 +1,5 @@
 """Reading a request's body, within the limits."""
 
-import json
 import re
 from collections.abc import Mapping
 from typing import IO, Any
@@ -10,10 +9,8 @@ from django.http import QueryDict
 from rest_framework.parsers import BaseParser, FormParser, MultiPartParser
 from rest_framework.request import Request
 
-from reviews import limits
+from reviews import limits, strict_json
 from reviews.errors import TooLarge, Unreadable
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class StrictJSONParser(BaseParser):
@@ -23,15 +20,13 @@ class StrictJSONParser(BaseParser):
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> dict[str, Any]:
         try:
-            # From bytes, so that a BOM and the UTF-16 that PowerShell writes are read too.
-            body = json.loads(stream.read(), object_pairs_hook=_object, parse_constant=_not_a_number)
-        except RecursionError:
-            raise _too_deep() from None
+            body = strict_json.loads(stream.read())
+        except strict_json.TooDeep as error:
+            raise Unreadable(f"The body cannot be read: {error}.", code="too_deep") from None
         except ValueError as error:
             raise Unreadable(f"The body is not valid JSON: {error}.") from None
         if not isinstance(body, dict):
             raise Unreadable("The body must be a JSON object, in braces.")
-        _check(body, depth=1)
         return body
 
 
@@ -59,30 +54,3 @@ def read_body(request: Request) -> dict[str, Any] | QueryDict:
     if isinstance(body, QueryDict) and any(name.lstrip().startswith("{") for name in body):
         raise Unreadable("This looks like JSON, but it was sent as a form.")
     return body
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    built: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in built:
-            raise ValueError(f"the key {key[:50]!a} appears twice in one object")
-        built[key] = value
-    return built
-
-
-def _not_a_number(name: str) -> None:
-    raise ValueError(f"{name} is not a number")
-
-
-def _check(value: Any, depth: int) -> None:
-    if isinstance(value, str) and _SURROGATE.search(value):
-        raise Unreadable("The body holds half of a surrogate pair, which is not a character.")
-    if isinstance(value, dict | list):
-        if depth > limits.NESTING:
-            raise _too_deep()
-        for item in [*value, *value.values()] if isinstance(value, dict) else value:
-            _check(item, depth + 1)
-
-
-def _too_deep() -> Unreadable:
-    return Unreadable(f"The body is nested more than {limits.NESTING} deep.", code="too_deep")

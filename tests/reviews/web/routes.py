@@ -14,6 +14,7 @@ SIGNED_IN = ANYONE - {"anonymous"}
 PEOPLE = SIGNED_IN - {"bot"}
 MEMBERS = SIGNED_IN - {"outsider"}
 REVIEWERS = MEMBERS - {"viewer"}
+DECIDERS = REVIEWERS - {"bot"}
 MANAGERS = frozenset({"manager", "admin"})
 ADMINS = frozenset({"admin"})
 
@@ -64,6 +65,17 @@ ROUTES = {
     "review": Route(MEMBERS, public=True),
     "recent-evidence": Route(MEMBERS, public=True),
     "blank-evidence": Route(MANAGERS, MANAGERS),
+    "deltas": Route(
+        MEMBERS, REVIEWERS, {"pull_request": 8, "commit": "bbbbbbb", "scores": [score()]}, 201, public=True
+    ),
+    "pulls": Route(MEMBERS, public=True),
+    "pull": Route(MEMBERS, REVIEWERS, {"commit": "bbbbbbb", "deltas": []}, 201, public=True),
+    "approve-pull": Route(MEMBERS, DECIDERS, public=True),
+    "reject-pull": Route(MEMBERS, DECIDERS, public=True),
+    "amend-delta": Route(DECIDERS, DECIDERS, {"scores": [score()]}),
+    "merge-pull": Route(MEMBERS, REVIEWERS, public=True),
+    "close-pull": Route(MEMBERS, REVIEWERS, public=True),
+    "gate": Route(MEMBERS, MANAGERS, {"require_deltas": True}),
     "members": Route(MEMBERS),
     "member": Route(MEMBERS, MANAGERS, {"role": "reviewer"}),
     "remove-member": Route(MEMBERS, MANAGERS),
@@ -98,6 +110,12 @@ def populate(world):
     manager.write(f"{subject}draft/", {"scores": [score(level=4, evidence=evidence)], "summary": PLANTED})
     world.subject(f"{PLANTED} two", 2)
     manager.write("/projects/acme/bots/", {"name": "spare"})
+    deltas = [{"subject": "one", "scores": [score(level=0, evidence=evidence)]}]
+    poster = world.token_of(world.project.bots.get(name="spare"), "delta")
+    poster.write(
+        "/projects/acme/pulls/7/",
+        {"commit": "aaaaaaa", "deltas": deltas, "changed_paths": [PLANTED], "base_branch": PLANTED},
+    )
     token = manager.write("/projects/acme/bots/spare/tokens/", {"name": PLANTED, "scopes": ["read"]})
     invitation = manager.write("/projects/acme/invitations/", {"label": PLANTED})
     spare = world.person("spare", Role.VIEWER)
@@ -106,7 +124,8 @@ def populate(world):
         "subject": "one",
         "rubric": PAGE,
         "review": Review.objects.get(summary=PLANTED).pk,
-        "evidence": Evidence.objects.get(note=PLANTED).pk,
+        "evidence": Evidence.objects.filter(note=PLANTED).first().pk,
+        "pull": 7,
         "member": spare.memberships.get().pk,
         "invitation": invitation["id"],
         "bot": "spare",

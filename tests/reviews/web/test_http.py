@@ -186,9 +186,9 @@ def test_no_input_gives_a_500(world):
     forms = {
         name: form_values(world.admin.open(paths[name]))
         for name in WRITABLE
-        if name not in ("reviews", "calculator")
+        if name not in ("reviews", "calculator", "deltas")
     }
-    forms["reviews"] = forms["draft"]
+    forms["reviews"], forms["deltas"] = forms["draft"], {"pull_request": "1", "commit": "abc"}
     forms["calculator"] = {"scores.write-path.level": "1"}
     filters = [
         "limit",

@@ -14,6 +14,15 @@ def add_one_of_everything(world, number):
     subject = world.subject(f"Page {number}", 1, 2)
     manager.write(f"{subject}draft/", {"scores": [score()]})
     manager.write(f"{SUBJECT}reviews/", {"scores": page_scores(*[number] * (number + 1))})
+    deltas = [
+        {"subject": slug, "scores": [score()]}
+        for slug in ("first", *(f"page-{n}" for n in range(number + 1)))
+    ]
+    for pull in (1, number + 2):
+        world.bot.write(
+            f"/projects/acme/pulls/{pull}/",
+            {"commit": f"c{number}", "deltas": deltas, "changed_paths": ["robots.txt"]},
+        )
     world.person(f"person{number}", Role.VIEWER)
     manager.write("/projects/acme/bots/", {"name": f"bot{number}"})
     manager.write("/projects/acme/bots/bot0/tokens/", {"name": "CI", "scopes": ["read"]})
@@ -25,7 +34,7 @@ def add_one_of_everything(world, number):
 @pytest.mark.parametrize(
     ("path", "as_json", "as_html"),
     [
-        ("/", 8, 13),
+        ("/", 10, 15),
         ("/backlog/", 6, 8),
         ("/projects/", 5, 5),
         ("/projects/acme/", 5, 9),
@@ -39,6 +48,9 @@ def add_one_of_everything(world, number):
         (SUBJECT, 7, 10),
         (f"{SUBJECT}reviews/", 10, 10),
         (f"{SUBJECT}draft/", 8, 10),
+        (f"{SUBJECT}deltas/", 12, 12),
+        ("/projects/acme/pulls/", 9, 9),
+        ("/projects/acme/pulls/1/", 9, 16),
         ("/tokens/", 3, 5),
         ("/people/", 3, 3),
     ],

@@ -1,0 +1,77 @@
+"""Asking git what a pull request changed."""
+
+import subprocess
+from pathlib import Path
+
+from portal.bot.job import Job
+from reviews.errors import Refusal
+
+
+def head_commit() -> str | None:
+    return _resolve("HEAD")
+
+
+def repository_path(file: Path) -> str | None:
+    """A file's path as git would list it."""
+    top = _git("rev-parse", "--show-toplevel")
+    root = Path(top.strip() if top else ".").resolve()
+    return file.resolve().relative_to(root).as_posix() if file.resolve().is_relative_to(root) else None
+
+
+def changed_paths(job: Job, commit: str) -> list[str] | None:
+    """Since the branch left its base, with a renamed file under both names. None if no base is known."""
+    if not job.base_branch and not job.base_commit:
+        return None
+    base, head = _fork_point(job, commit), _resolve(commit)
+    listed = (
+        base and head and _git("diff", "--name-only", "--no-renames", "--no-relative", "-z", base, head, "--")
+    )
+    if listed is None:
+        raise _no_history(job)
+    return list(filter(None, listed.split("\0")))
+
+
+def _fork_point(job: Job, commit: str) -> str | None:
+    if job.base_is_merge_base and job.base_commit and (known := _resolve(job.base_commit)):
+        return known
+    # The branch first: the event's commit may be from before the base was last merged into the head.
+    branches = (
+        [f"refs/remotes/origin/{job.base_branch}", f"refs/heads/{job.base_branch}"] if job.base_branch else []
+    )
+    names = [*branches[:1], *filter(None, [job.base_commit]), *branches[1:]]
+    head = _resolve(commit)
+    for base in filter(None, map(_resolve, names)):
+        if head and (found := _git("merge-base", base, head)):
+            return found.strip()
+    return None
+
+
+def _no_history(job: Job) -> Refusal:
+    base = job.base_branch or job.base_commit
+    if _git("rev-parse", "--is-shallow-repository") == "true\n":
+        return Refusal(
+            f"This clone is shallow, and lacks the history to tell what changed since {base}.",
+            code="shallow_clone",
+            suggestion="Set `fetch-depth: 0` on actions/checkout, or `GIT_DEPTH: 0` on GitLab; "
+            "or name the files with --changed-path.",
+        )
+    return Refusal(
+        f"git cannot tell what changed since {base}.",
+        code="no_history",
+        suggestion="Run this in a clone that has that branch and the head commit, "
+        "or name the files with --changed-path.",
+    )
+
+
+def _resolve(name: str) -> str | None:
+    found = _git("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
+    return found and found.strip()
+
+
+def _git(*arguments: str) -> str | None:
+    """Its output, or None if it failed."""
+    try:
+        done = subprocess.run(["git", *arguments], capture_output=True, check=True)  # noqa: S603, S607 (no shell)
+    except (OSError, ValueError, subprocess.CalledProcessError):
+        return None
+    return done.stdout.decode(errors="replace")

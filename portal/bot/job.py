@@ -1,0 +1,88 @@
+"""What a CI job's variables say about its pull request."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from portal.bot.forges import Forge, GitHub, GitLab
+from reviews.errors import Unreadable
+
+
+@dataclass(frozen=True)
+class Job:
+    number: int | None = None
+    commit: str | None = None
+    sequence: int | None = None
+    base_branch: str | None = None
+    base_commit: str | None = None
+    base_is_merge_base: bool = False
+    """The forge has found where the branch parts from its base, so git needs no history to do that."""
+    ending: str | None = None
+    """`merge` or `close`, if that is what started the job."""
+    from_fork: bool = False
+    forge: Forge | None = None
+    summary_file: str | None = None
+
+
+def read_job(env: Mapping[str, str]) -> Job:
+    if env.get("GITHUB_ACTIONS") == "true" or env.get("GITHUB_EVENT_PATH"):
+        return _github_job(env)
+    if env.get("GITLAB_CI") == "true" or env.get("CI_MERGE_REQUEST_IID"):
+        return _gitlab_job(env)
+    return Job()
+
+
+def _github_job(env: Mapping[str, str]) -> Job:
+    event = _read_event(env.get("GITHUB_EVENT_PATH"))
+    pull = event.get("pull_request") or {}
+    head, base = pull.get("head") or {}, pull.get("base") or {}
+    repository = env.get("GITHUB_REPOSITORY", "")
+    # The head of a fork that was deleted has a null repository.
+    source = (head["repo"] or {}).get("full_name") if "repo" in head else repository
+    token = env.get("GITHUB_TOKEN") or env.get("GH_TOKEN", "")
+    return Job(
+        number=pull.get("number") or event.get("number"),
+        # Not GITHUB_SHA, which is a merge commit that exists only for this run.
+        commit=head.get("sha") if pull else env.get("GITHUB_SHA"),
+        sequence=_number(env.get("GITHUB_RUN_NUMBER")),
+        base_branch=base.get("ref") or env.get("GITHUB_BASE_REF"),
+        base_commit=base.get("sha"),
+        ending=("merge" if pull.get("merged") else "close")
+        if pull and event.get("action") == "closed"
+        else None,
+        # Dependabot's runs get no secrets either.
+        from_fork=source != repository or env.get("GITHUB_ACTOR") == "dependabot[bot]",
+        forge=GitHub(env.get("GITHUB_API_URL") or "https://api.github.com", repository, token),
+        summary_file=env.get("GITHUB_STEP_SUMMARY"),
+    )
+
+
+def _gitlab_job(env: Mapping[str, str]) -> Job:
+    project = env.get("CI_MERGE_REQUEST_PROJECT_ID") or env.get("CI_PROJECT_ID", "")
+    token = env.get("GITLAB_TOKEN", "")
+    api = env.get("CI_API_V4_URL") or "https://gitlab.com/api/v4"
+    return Job(
+        number=_number(env.get("CI_MERGE_REQUEST_IID")),
+        # The first is set only when the second is a merged result, made for this pipeline.
+        commit=env.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") or env.get("CI_COMMIT_SHA"),
+        sequence=_number(env.get("CI_PIPELINE_IID")),
+        base_branch=env.get("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"),
+        base_commit=env.get("CI_MERGE_REQUEST_DIFF_BASE_SHA"),
+        base_is_merge_base=True,
+        from_fork=env.get("CI_MERGE_REQUEST_SOURCE_PROJECT_ID", project) != project,
+        forge=GitLab(api, project, token or env.get("CI_JOB_TOKEN", ""), is_job_token=not token),
+    )
+
+
+def _read_event(path: str | None) -> dict[str, Any]:
+    try:
+        return dict(json.loads(Path(path).read_bytes())) if path else {}
+    except (OSError, ValueError, TypeError) as error:
+        detail = f"The event in GITHUB_EVENT_PATH cannot be read: {error}."
+        raise Unreadable(detail, suggestion="Unset it, and give --pull-request and --commit.") from None
+
+
+def _number(text: str | None) -> int | None:
+    return int(text) if text and text.isdecimal() else None

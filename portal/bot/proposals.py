@@ -1,0 +1,71 @@
+"""Scores from files and flags, as the `deltas` of a request. The server judges whether they are valid."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from reviews import limits, strict_json
+from reviews.errors import TooLarge, Unreadable
+
+Delta = dict[str, Any]
+
+_SHAPES = 'Write {"subject": …, "scores": […]}, a list of those, or {"deltas": […]}.'
+
+
+def read_deltas(raw: bytes, source: str, subject: str | None) -> list[Delta]:
+    """`subject` is for scores that name none."""
+    content = _parse(raw, source)
+    if isinstance(content, dict) and "deltas" in content:
+        if extra := sorted(content.keys() - {"deltas"}):
+            raise Unreadable(f"{source} has keys beside deltas: {', '.join(extra)}.", suggestion=_SHAPES)
+        content = content["deltas"]
+    items = content if isinstance(content, list) else [content]
+    if not all(isinstance(item, dict) for item in items):
+        raise Unreadable(f"{source} does not hold deltas.", suggestion=_SHAPES)
+    if items and all("dimension" in item for item in items):
+        items = [{"scores": items}]
+    if not subject and any("subject" not in item for item in items):
+        raise Unreadable(
+            f"{source} does not say which subject its scores are for.", suggestion="Give --subject."
+        )
+    return [{"subject": subject, **item} for item in items]
+
+
+def delta_from_flags(
+    subject: str, levels: Sequence[str], not_applicable: Sequence[str], evidence: Sequence[str]
+) -> Delta:
+    scores: list[dict[str, Any]] = []
+    for dimension, level in _pairs("--score", levels, "DIMENSION=LEVEL"):
+        scores.append(
+            {"dimension": dimension, "level": int(level) if re.fullmatch(r"[0-9]{1,9}", level) else level}
+        )
+    for dimension, reason in _pairs("--not-applicable", not_applicable, "DIMENSION=REASON"):
+        scores.append({"dimension": dimension, "not_applicable": reason})
+    for dimension, location in _pairs("--evidence", evidence, "DIMENSION=LOCATION"):
+        score = next((each for each in scores if each["dimension"] == dimension), None)
+        if score is None:
+            raise Unreadable(
+                f"--evidence names {dimension}, which has no score.", suggestion="Add a --score for it."
+            )
+        score.setdefault("evidence", []).append({"location": location})
+    return {"subject": subject, "scores": scores}
+
+
+def _pairs(flag: str, values: Iterable[str], shape: str) -> Iterable[tuple[str, str]]:
+    for value in values:
+        name, equals, rest = value.partition("=")
+        if not equals:
+            raise Unreadable(f"{flag} {value} has no equals sign.", suggestion=f"Write {flag} {shape}.")
+        yield name.strip(), rest.strip()
+
+
+def _parse(raw: bytes, source: str) -> Any:
+    if len(raw) > limits.BODY_BYTES:
+        raise TooLarge(f"{source} has more than {limits.BODY_BYTES:,} bytes.")
+    try:
+        return strict_json.loads(raw)
+    except UnicodeDecodeError:
+        raise Unreadable(f"{source} is not in UTF-8 or UTF-16.", suggestion="Save it as UTF-8.") from None
+    except ValueError as error:
+        cause = "it is empty" if not raw.strip() else error
+        raise Unreadable(f"{source} is not valid JSON: {cause}.", suggestion=_SHAPES) from None

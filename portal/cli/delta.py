@@ -1,0 +1,225 @@
+"""`anchorline delta`: its flags, and the order of its steps. The steps themselves are in `portal.bot`."""
+
+import os
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from portal.cli.output import ExitCode, dry_run_option, json_option, report, report_table, warn
+from reviews import comments, limits
+from reviews.addresses import BadAddress, check_url
+from reviews.errors import NotFound, Refusal, SignInNeeded, Unreachable, Unreadable
+
+if TYPE_CHECKING:
+    from portal.bot.client import Client
+    from portal.bot.job import Job
+
+Answer = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Scores:
+    files: tuple[str, ...]
+    if_changed: bool
+    subject: str | None
+    levels: tuple[str, ...]
+    not_applicable: tuple[str, ...]
+    evidence: tuple[str, ...]
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@click.option("--project", envvar="ANCHORLINE_PROJECT", required=True, metavar="SLUG", show_envvar=True)
+@click.option("--url", envvar="ANCHORLINE_URL", metavar="URL", show_envvar=True, help="The portal.")
+@click.option("--if-changed", is_flag=True, help="Read only those FILEs that the pull request changes.")
+@click.option("--subject", metavar="SLUG", help="For scores that name no subject.")
+@click.option("--score", "levels", multiple=True, metavar="DIMENSION=LEVEL")
+@click.option("--not-applicable", multiple=True, metavar="DIMENSION=REASON")
+@click.option("--evidence", multiple=True, metavar="DIMENSION=LOCATION")
+@click.option("--pull-request", "number", type=click.IntRange(min=1), metavar="N")
+@click.option("--commit", metavar="HASH", help="The head commit.")
+@click.option("--sequence", type=click.IntRange(min=0), metavar="N", help="The CI run's number.")
+@click.option("--base-branch", metavar="NAME", help="Where it would merge. git lists what changed since.")
+@click.option("--changed-path", "paths", multiple=True, metavar="PATH", help="In place of asking git.")
+@click.option("--merged", is_flag=True, help="Tell the portal that it was merged.")
+@click.option("--closed", is_flag=True, help="Tell the portal that it was closed.")
+@click.option("--comment/--no-comment", default=True, help="Keep one comment on the pull request.")
+@click.option("--soft-fail", is_flag=True, help="Exit 0 if the portal cannot be reached.")
+@json_option
+@dry_run_option
+def delta(**flags: Any) -> None:
+    """Post a pull request's scores and changed files, and exit 6 if the gate fails.
+
+    Scores come from JSON FILEs (- is standard input) or from flags. The token comes from ANCHORLINE_TOKEN.
+    In GitHub Actions and GitLab CI, the pull request is found from the job's variables.
+    """
+    job = _job(flags)
+    scores = Scores(**{name: flags[name] for name in Scores.__annotations__})
+    token = os.environ.get("ANCHORLINE_TOKEN", "").strip()
+    if not token and job.from_fork:
+        return _skip(
+            "A fork's pull request gets no ANCHORLINE_TOKEN, so nothing was posted.", flags["as_json"]
+        )
+    client = _client(flags["url"], token, flags["project"], flags["dry_run"])
+    try:
+        if job.ending:
+            return _tell_ending(client, job, flags["as_json"])
+        answer = _post(client, job, scores, list(flags["paths"]))
+    except Unreachable as refusal:
+        if flags["soft_fail"]:
+            return _skip(f"{refusal.detail} The gate was not checked.", flags["as_json"])
+        raise
+    commented = None if client.dry_run else _publish(job, client.project, answer, comment=flags["comment"])
+    _show({**answer, "comment": commented}, client, flags["as_json"])
+    if not answer["verdict"]["passed"]:
+        sys.exit(ExitCode.GATE_FAILED)
+    return None
+
+
+def _job(flags: dict[str, Any]) -> "Job":
+    """What the CI variables say, under what the flags say."""
+    from portal.bot.job import read_job
+
+    if flags["merged"] and flags["closed"]:
+        raise click.UsageError("Give --merged or --closed, not both.")
+    given = {name: flags[name] for name in ("number", "commit", "sequence", "base_branch")}
+    given["ending"] = "merge" if flags["merged"] else "close" if flags["closed"] else None
+    job = replace(read_job(os.environ), **{name: value for name, value in given.items() if value is not None})
+    return replace(job, base_commit=None) if flags["base_branch"] else job
+
+
+def _client(url: str | None, token: str, project: str, dry_run: bool) -> "Client":
+    from portal.bot.client import Client
+
+    if not url:
+        raise click.UsageError("Set ANCHORLINE_URL to the portal's address.")
+    try:
+        check_url(url.strip())
+    except BadAddress as error:
+        raise Refusal(f"ANCHORLINE_URL: {error}", code="bad_setting") from None
+    if not token or not (token.isascii() and token.isprintable()):
+        raise SignInNeeded(
+            "There is no usable token.", suggestion="Set ANCHORLINE_TOKEN to one with the delta scope."
+        )
+    return Client(url.strip().rstrip("/"), token, project, dry_run)
+
+
+def _post(client: "Client", job: "Job", scores: Scores, paths: list[str]) -> Answer:
+    from portal.bot import git
+
+    commit = job.commit or git.head_commit()
+    if job.number is None or not commit:
+        raise click.UsageError("This is not a pull request's job. Give --pull-request and --commit.")
+    changed = paths or git.changed_paths(job, commit)
+    if changed is None and scores.if_changed:
+        raise click.UsageError("--if-changed needs the changed files. Give --base-branch or --changed-path.")
+    body = {
+        "commit": commit,
+        "sequence": job.sequence,
+        "base_branch": job.base_branch,
+        "changed_paths": changed,
+        "deltas": _deltas(scores, changed or []),
+    }
+    return client.post_to_pull(job.number, "", body)
+
+
+def _deltas(scores: Scores, changed: list[str]) -> list[Answer]:
+    from portal.bot import git
+    from portal.bot.proposals import delta_from_flags, read_deltas
+
+    deltas = []
+    for name in scores.files:
+        # A file that was merged earlier holds that pull request's proposal, not this one's.
+        is_stale = name != "-" and not (Path(name).is_file() and git.repository_path(Path(name)) in changed)
+        if not (scores.if_changed and is_stale):
+            deltas += read_deltas(_read(name), "Standard input" if name == "-" else name, scores.subject)
+    if scores.levels or scores.not_applicable or scores.evidence:
+        if not scores.subject:
+            raise click.UsageError("Scores given as flags need --subject.")
+        deltas.append(delta_from_flags(scores.subject, scores.levels, scores.not_applicable, scores.evidence))
+    return deltas
+
+
+def _read(name: str) -> bytes:
+    try:
+        with click.open_file(name, "rb") as file:
+            return bytes(file.read(limits.BODY_BYTES + 1))
+    except FileNotFoundError:
+        raise NotFound(
+            f"There is no file {name}.", suggestion="With --if-changed, a missing file is no error."
+        ) from None
+    except OSError as error:
+        raise Unreadable(
+            f"{name} cannot be read: {error.strerror}.", suggestion="Name a JSON file."
+        ) from None
+
+
+def _tell_ending(client: "Client", job: "Job", as_json: bool) -> None:
+    pulls = [(job.number, job.base_branch)] if job.number else []
+    # A job on the default branch knows only its commit, so the forge is asked what that merged.
+    if not pulls and job.ending == "merge" and job.forge and job.commit:
+        pulls += job.forge.merged_by(job.commit)
+    elif not pulls:
+        raise click.UsageError("This is not a pull request's job. Give --pull-request.")
+    if not pulls:
+        _skip("This commit merged no pull request.", as_json)
+    for number, base_branch in pulls:
+        body = {"base_branch": base_branch} if job.ending == "merge" else {}
+        _show(client.post_to_pull(number, str(job.ending), body), client, as_json)
+
+
+def _publish(job: "Job", project: str, answer: Answer, *, comment: bool) -> str | None:
+    """Write the job summary and the comment. Neither may fail the job, whose status is the gate's."""
+    has_news = bool(answer["subjects"])
+    try:
+        if job.summary_file and has_news:
+            with Path(job.summary_file).open("a", encoding="utf-8") as summary:
+                summary.write(f"\n{answer['markdown']}")
+    except OSError as error:
+        warn(f"The job summary was not written: {error.strerror}.")
+    if not comment or job.forge is None or not (has_news or job.forge.token):
+        return None
+    try:
+        return job.forge.keep_comment(
+            answer["number"], comments.marker(project), answer["markdown"], create=has_news
+        )
+    except Refusal as refusal:
+        warn(f"No comment was posted. {refusal.detail} {refusal.suggestion}")
+        return None
+
+
+def _skip(why: str, as_json: bool) -> None:
+    warn(why)
+    if as_json:
+        report({"skipped": why}, "", as_json=True)
+
+
+def _show(answer: Answer, client: "Client", as_json: bool) -> None:
+    spell = comments.spell_result
+    rows = [
+        [
+            each["subject"],
+            spell(each["before"]),
+            spell(each["after"]),
+            comments.spell_changes(each),
+            each["state"],
+        ]
+        for each in answer["deltas"]
+    ]
+    for each in (each for each in answer["touched"] if not each["has_delta"]):
+        cited = f"; evidence for {', '.join(each['dimensions'])} changed" if each["dimensions"] else ""
+        rows.append([each["subject"], "", "", f"touched, with no delta{cited}", ""])
+
+    lines = [] if rows else ["Nothing that is scored is touched."]
+    if answer["superseded"]:
+        lines.append(f"A newer commit has been posted. This is the verdict on {answer['commit'][:12]}.")
+    if answer["state"] == "open" or not answer["verdict"]["passed"]:
+        lines.append(f"The gate {'passes' if answer['verdict']['passed'] else 'fails'}.")
+        lines += (f"- {reason}" for reason in answer["verdict"]["reasons"])
+    stored = "Dry run: nothing was stored." if client.dry_run else client.url + answer["href"]
+    lines.append(f"Pull request {answer['number']} is {answer['state']}. {stored}")
+    table = [["Subject", "Before", "After", "Changes", "State"], *rows] if rows else []
+    report_table(answer, table, lines, as_json=as_json)

@@ -1,0 +1,97 @@
+"""A pull request's comment, in Markdown that GitHub and GitLab both read.
+
+It is written from the JSON documents. It holds no evidence: a forge has other readers than the portal, and a
+secret could not be blanked there.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+Document = Mapping[str, Any]
+
+# GitHub takes 65,536 characters, and GitLab a million.
+_LONGEST = 60_000
+_MOST_NAMED = 50
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;"}
+_MARKUP = re.compile(r"[&<>|\\`*_\[\]~$]")
+# What both forges turn into a mention, a reference, an emoji or a link, even when it is escaped.
+_SIGIL = re.compile(r"(?i)([@#!~%&$:^]|\bwww(?=\.)|\bgh(?=-\d))(?=\S)")
+_BREAK = "\u200b"
+
+
+def marker(project_slug: str) -> str:
+    """What a project's comment starts with, so that the next run finds it."""
+    return f"<!-- anchorline:{project_slug} -->"
+
+
+def as_text(text: str) -> str:
+    inert = _SIGIL.sub(rf"\1{_BREAK}", " ".join(text.split()))
+    return _MARKUP.sub(lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"), inert)
+
+
+def spell_result(result: Document) -> str:
+    capped = " (capped)" if result["capped_by"] else ""
+    return f"{result['total']}/{result['max']} {result['bucket'] or 'Unscored'}{capped}"
+
+
+def spell_changes(delta: Document) -> str:
+    def level(value: int | None) -> str:
+        return "N/A" if value is None else str(value)
+
+    def before(change: Document) -> str:
+        return "unscored" if change["dimension"] in delta["newly_scored"] else level(change["before"])
+
+    spelt = (f"{each['dimension']} {before(each)} → {level(each['after'])}" for each in delta["changes"])
+    return ", ".join(spelt) or "confirmed unchanged"
+
+
+def write_comment(
+    *,
+    project: str,
+    link: str,
+    verdict: Document,
+    deltas: Sequence[Document],
+    touched: Sequence[Document] = (),
+) -> str:
+    head = [marker(project), f"### Anchorline: the gate {'passes' if verdict['passed'] else 'fails'}", ""]
+    foot = ["", f"[{'See' if verdict['passed'] else 'Review or approve'} it in Anchorline]({link})"]
+    body = [*_reasons(verdict), *_table(deltas), *_without_delta(touched, deltas)]
+    if not body:
+        body = ["This pull request touches nothing that is scored."]
+
+    room = _LONGEST - sum(len(line) + 1 for line in head + foot)
+    for count, line in enumerate(body):
+        room -= len(line) + 1
+        if room < 0:
+            body[count:] = ["", "The rest does not fit in a comment."]
+            break
+    return "\n".join(head + body + foot) + "\n"
+
+
+def _reasons(verdict: Document) -> list[str]:
+    # A line that starts with users' text could start a heading or a list, so each has words of ours first.
+    lines = [f"- **Fails:** {as_text(reason)}" for reason in verdict["reasons"][:_MOST_NAMED]]
+    lines += [f"- **Approved anyway:** {as_text(reason)}" for reason in verdict["overridden"][:_MOST_NAMED]]
+    return [*lines, ""] if lines else []
+
+
+def _table(deltas: Sequence[Document]) -> list[str]:
+    rows = [
+        f"| {as_text(each['title'])} | {spell_result(each['before'])} | {spell_result(each['after'])} "
+        f"| {as_text(spell_changes(each))} |"
+        for each in deltas
+    ]
+    return ["| Subject | Before | After | Changes |", "| --- | --- | --- | --- |", *rows, ""] if rows else []
+
+
+def _without_delta(touched: Sequence[Document], deltas: Sequence[Document]) -> list[str]:
+    scored = {delta["subject"]: {score["dimension"] for score in delta["scores"]} for delta in deltas}
+    lines = []
+    for each in touched:
+        cited = [key for key in each["dimensions"] if key not in scored.get(each["subject"], ())]
+        if cited:
+            lines.append(f"- Evidence of {as_text(each['title'])} changed, for {as_text(', '.join(cited))}.")
+        elif each["subject"] not in scored:
+            lines.append(f"- Files of {as_text(each['title'])} changed.")
+    return ["Touched, with no delta:", "", *lines] if lines else []

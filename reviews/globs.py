@@ -1,0 +1,63 @@
+"""Matching a subject's `paths` against a pull request's files."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from itertools import islice, takewhile
+
+_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_WILD = re.compile(r"[*?]")
+_MOST_EXPANSIONS = 64
+
+
+def tidy(path: str) -> str:
+    return path.replace("\\", "/").removeprefix("./").strip("/")
+
+
+def with_folders(path: str) -> list[str]:
+    """The path, and each folder above it."""
+    parts = path.split("/")
+    return ["/".join(parts[:depth]) for depth in range(len(parts), 0, -1)]
+
+
+class Files:
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.paths = sorted(paths)
+
+    def matching(self, globs: Iterable[str]) -> list[str]:
+        """Files that a glob names, or that lie in a folder that it names."""
+        found: set[str] = set()
+        for glob in globs:
+            for pattern in islice(_expand(tidy(glob)), _MOST_EXPANSIONS):
+                # Brackets are taken as they stand, since routes are kept in folders like `[id]`.
+                segments = pattern.replace("[", "[[]").split("/")
+                found.update(path for path in self._near(pattern) if _matches(segments, path.split("/")))
+        return sorted(found)
+
+    def _near(self, pattern: str) -> Iterator[str]:
+        """Those that start as the pattern does, which spares trying each file against each subject."""
+        prefix = _WILD.split(pattern)[0].rstrip("/")
+        onwards = (self.paths[index] for index in range(bisect_left(self.paths, prefix), len(self.paths)))
+        return takewhile(lambda path: path.startswith(prefix), onwards)
+
+
+def _expand(pattern: str) -> Iterator[str]:
+    if braces := _BRACES.search(pattern):
+        for option in braces[1].split(","):
+            yield from _expand(pattern[: braces.start()] + option + pattern[braces.end() :])
+    else:
+        yield pattern
+
+
+def _matches(segments: list[str], parts: list[str]) -> bool:
+    # How many of the path's parts the segments so far can have covered. No backtracking, whatever the glob.
+    covered = {0}
+    for segment in segments:
+        if segment == "**":
+            covered = set(range(min(covered), len(parts) + 1))
+        else:
+            covered = {at + 1 for at in covered if at < len(parts) and fnmatchcase(parts[at], segment)}
+        if not covered:
+            return False
+    return True

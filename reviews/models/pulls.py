@@ -1,0 +1,177 @@
+"""Pull requests, what they propose, and what reviewers make of it."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+
+from django.db import models
+from django.utils import timezone
+
+from reviews import limits
+from reviews.entries import Entry
+from reviews.models.accounts import Account
+from reviews.models.base import Record, make_ref
+from reviews.models.projects import Project
+from reviews.models.reviews import Review
+from reviews.models.subjects import Subject
+from scoring.buckets import Bucket
+from scoring.gate import Rules
+from scoring.models import AppendOnly
+
+
+class Gate(Record):
+    """A project's rules for pull requests. Until a manager edits them, it has no row."""
+
+    project = models.OneToOneField(Project, models.PROTECT, related_name="+")
+    no_worse_bucket = models.BooleanField(default=True)
+    no_new_zero = models.BooleanField(default=True)
+    no_lower_share = models.BooleanField(default=True)
+    no_new_not_applicable = models.BooleanField(default=True)
+    minimum_bucket = models.CharField(max_length=8, blank=True)
+    require_deltas = models.BooleanField(default=False)
+    default_branch = models.CharField(max_length=limits.BRANCH, blank=True)
+    trusted_bots = models.JSONField(default=list)
+    """Their names within the project."""
+
+    @property
+    def rules(self) -> Rules:
+        minimum = Bucket(self.minimum_bucket) if self.minimum_bucket else None
+        return Rules(
+            self.no_worse_bucket, self.no_new_zero, self.no_lower_share, self.no_new_not_applicable, minimum
+        )
+
+    def is_default_branch(self, branch: str) -> bool:
+        """A pull request that names no base is taken to be for the default branch."""
+        return not branch or branch in ([self.default_branch] if self.default_branch else ["main", "master"])
+
+    def trusts(self, account: Account) -> bool:
+        return account.bot_of_id == self.project_id and account.bot_name in self.trusted_bots
+
+
+class PullRequest(Record):
+    class State(models.TextChoices):
+        OPEN = "open"
+        MERGED = "merged"
+        CLOSED = "closed"
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="pulls", db_index=False)
+    number = models.PositiveIntegerField()
+    state = models.CharField(max_length=8, choices=State, default=State.OPEN)
+    base_branch = models.CharField(max_length=limits.BRANCH, blank=True)
+    head = models.ForeignKey("Push", models.PROTECT, null=True, related_name="+", db_index=False)
+    replaced_at = models.ForeignKey("Push", models.PROTECT, null=True, related_name="+", db_index=False)
+    """The newest push that replaced the whole proposal. Nothing from before it counts."""
+    changed_paths = models.JSONField(default=list)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_pull_per_number")]
+
+
+class Push(models.Model):
+    """One commit of a pull request."""
+
+    pull = models.ForeignKey(PullRequest, models.PROTECT, related_name="pushes", db_index=False)
+    commit = models.CharField(max_length=64)
+    sequence = models.PositiveBigIntegerField(null=True)
+    """The highest CI run that has posted this commit."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pull", "commit"], name="one_push_per_commit")]
+
+    def is_older_than(self, other: "Push | None") -> bool:
+        if other is None or other.pk == self.pk:
+            return False
+        if self.sequence is not None and other.sequence is not None and self.sequence != other.sequence:
+            return self.sequence < other.sequence
+        return self.pk < other.pk
+
+
+class Delta(AppendOnly):
+    """Levels proposed for one subject at one push. Its scores are a review that is not official."""
+
+    push = models.ForeignKey(Push, models.PROTECT, related_name="deltas", db_index=False)
+    subject = models.ForeignKey(Subject, models.PROTECT, related_name="deltas")
+    review = models.OneToOneField(Review, models.PROTECT, related_name="delta")
+    base_version = models.PositiveIntegerField()
+    """The subject's version when this was posted."""
+    digest = models.CharField(max_length=64)
+    """Of the scores as posted, to know a repeat by."""
+    content = models.CharField(max_length=64)
+    """Of those scores and the levels that they would replace, which is what an approval covers."""
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["push", "subject", "digest"], name="one_delta_per_content")
+        ]
+
+    @property
+    def ref(self) -> str:
+        return make_ref("delta", self.pk)
+
+    @staticmethod
+    def digest_of(entries: Iterable[Entry]) -> str:
+        return digest(sorted((entry.dimension, entry.fingerprint) for entry in entries))
+
+
+class Decision(AppendOnly):
+    """A reviewer's answer to what is proposed for one subject. It holds for that content alone."""
+
+    pull = models.ForeignKey(PullRequest, models.PROTECT, related_name="decisions")
+    subject = models.ForeignKey(Subject, models.PROTECT, related_name="+", db_index=False)
+    content = models.CharField(max_length=64, blank=True)
+    """Empty for a subject that is touched with no delta."""
+    reviewer = models.ForeignKey(Account, models.PROTECT, related_name="+")
+    approved = models.BooleanField()
+    amendment = models.ForeignKey(Delta, models.PROTECT, null=True, related_name="+", db_index=False)
+    """The reviewer's own scores, approved in place of those proposed."""
+    reason = models.TextField(blank=True)
+    decided_at = models.DateTimeField(default=timezone.now)
+
+
+class Part(models.Model):
+    """A subject's place in a pull request as it stands now: touched by it, proposed for, or both."""
+
+    class Outcome(models.TextChoices):
+        WAITING = "waiting"
+        APPLIED = "applied"
+        REJECTED = "rejected"
+        DISCARDED = "discarded"
+
+    pull = models.ForeignKey(PullRequest, models.PROTECT, related_name="parts", db_index=False)
+    subject = models.ForeignKey(Subject, models.PROTECT, related_name="+")
+    delta = models.ForeignKey(Delta, models.PROTECT, null=True, related_name="+", db_index=False)
+    decision = models.ForeignKey(Decision, models.PROTECT, null=True, related_name="+", db_index=False)
+    paths = models.JSONField(default=list)
+    """The first of the changed files that touch the subject."""
+    dimensions = models.JSONField(default=list)
+    """Those whose evidence is a changed file."""
+    outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
+    """What became of the delta. Empty while the pull request is open."""
+    left_alone = models.JSONField(default=list)
+    """Dimensions that were not applied, since their official level had changed meanwhile."""
+
+    class Meta:
+        ordering = ["subject_id"]
+        constraints = [models.UniqueConstraint(fields=["pull", "subject"], name="one_part_per_subject")]
+
+    @property
+    def content(self) -> str:
+        return self.delta.content if self.delta else ""
+
+    @property
+    def proposal(self) -> Delta | None:
+        """What a merge would apply."""
+        return self.decision.amendment if self.decision and self.decision.amendment else self.delta
+
+    @property
+    def is_approved(self) -> bool:
+        return self.decision is not None and self.decision.approved
+
+    @property
+    def is_rejected(self) -> bool:
+        return self.decision is not None and not self.decision.approved
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

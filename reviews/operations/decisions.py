@@ -1,0 +1,140 @@
+"""A reviewer approves, amends or rejects what a pull request proposes."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from reviews.entries import Entry
+from reviews.errors import Conflict, NotFound, NotPermitted
+from reviews.models import Decision, Delta, Part, PullRequest, Scope
+from reviews.models.pulls import digest
+from reviews.operations.changes import change, lock
+from reviews.operations.checks import check_against, check_entries
+from reviews.operations.deltas import store_deltas
+from reviews.operations.events import log
+from reviews.operations.merging import settle
+from reviews.queries.pulls import parts_of, touched_by
+from reviews.queries.reviews import blanked_fingerprints
+from reviews.queries.subjects import lock_subjects
+from reviews.queries.viewer import Viewer
+
+_SHORTEST_COMMIT = 7
+
+
+def content_of(parts: Sequence[Part]) -> str:
+    """Changes whenever what a reviewer would be deciding does."""
+    return digest([(part.subject_id, part.content) for part in parts])[:16]
+
+
+@transaction.atomic
+def decide(
+    *, viewer: Viewer, pull: PullRequest, approved: bool, subject: str = "", reason: str = "", **seen: str
+) -> None:
+    """Decide for one subject, or for all that are not yet applied. `seen` is a `commit` or a `content`."""
+    parts = _open_parts(viewer, pull, subject, **seen)
+    if approved:
+        _refuse_own(viewer, parts)
+        # One that is approved stays as it is, with any amendment.
+        parts = [part for part in parts if not part.is_approved or part.outcome == Part.Outcome.WAITING]
+    else:
+        # Without a delta there is nothing to reject, but an approval to take back.
+        parts = [part for part in parts if not part.is_rejected and (part.delta or part.decision)]
+    kept = {part: part.decision.amendment if approved and part.decision else None for part in parts}
+    _record(viewer, pull, kept, approved=approved, reason=reason)
+
+
+@transaction.atomic
+def amend(
+    *,
+    viewer: Viewer,
+    pull: PullRequest,
+    subject: str,
+    scores: Sequence[Entry],
+    base_version: int | None = None,
+    reason: str = "",
+    **seen: str,
+) -> None:
+    """Approve one subject's part with the reviewer's scores in place of those proposed."""
+    parts = _open_parts(viewer, pull, subject, **seen)
+    if not parts or parts[0].delta is None:
+        raise Conflict("There is no delta left to amend.", suggestion="Review the subject itself.")
+    _refuse_own(viewer, parts)
+    [part], push = parts, parts[0].delta.push
+    # All that a merged pull request will settle, at once: locking one first would be out of order.
+    involved = [
+        *pull.parts.values_list("subject", flat=True),
+        *touched_by(viewer, pull.project, pull.changed_paths),
+    ]
+    locked = lock_subjects(viewer, pull.project, involved)[part.subject_id]
+    check_entries(locked.rubric, scores, blanked=blanked_fingerprints(viewer, pull.project))
+    check_against(scores, {locked: base_version})
+    [amendment] = store_deltas(viewer, push, [(locked, scores)], amending=True)
+    _record(viewer, pull, {part: amendment}, approved=True, reason=reason)
+
+
+def require_decider(viewer: Viewer, pull: PullRequest) -> None:
+    viewer.require(Scope.REVIEW, pull.project)
+    if viewer.signed_in.is_bot:
+        raise NotPermitted("A bot cannot approve, amend or reject.", suggestion="Have a person do this.")
+
+
+def _open_parts(
+    viewer: Viewer, pull: PullRequest, subject: str, commit: str = "", content: str = ""
+) -> list[Part]:
+    require_decider(viewer, pull)
+    lock(pull)
+    if pull.state == PullRequest.State.CLOSED:
+        raise Conflict(
+            f"Pull request {pull.number} is closed.", code="closed", suggestion="Push to it to reopen it."
+        )
+    parts = parts_of(viewer, pull)
+    head = pull.head.commit if pull.head else ""
+    is_head = commit == head or (len(commit) >= _SHORTEST_COMMIT and head.startswith(commit))
+    if (commit and not is_head) or (content and content != content_of(parts)):
+        raise Conflict(
+            f"Pull request {pull.number} has changed since you looked. It is at {head[:12] or 'no commit'}.",
+            code="superseded",
+            suggestion="Look at what it proposes now, then decide.",
+        )
+    chosen = [part for part in parts if subject in ("", part.subject.slug)]
+    if subject and not chosen:
+        raise NotFound(f"Pull request {pull.number} has nothing for “{subject}”.")
+    return [part for part in chosen if part.outcome != Part.Outcome.APPLIED]
+
+
+def _refuse_own(viewer: Viewer, parts: Sequence[Part]) -> None:
+    if own := [
+        part.subject.title for part in parts if part.delta and part.delta.review.author == viewer.account
+    ]:
+        raise NotPermitted(
+            f"You posted the delta for {', '.join(own)} yourself.",
+            code="own_delta",
+            suggestion="Ask another reviewer.",
+        )
+
+
+def _record(
+    viewer: Viewer, pull: PullRequest, amendments: dict[Part, Delta | None], *, approved: bool, reason: str
+) -> None:
+    if not amendments:
+        return
+    parts = list(amendments)
+    decisions = Decision.objects.bulk_create(
+        Decision(
+            pull=pull,
+            subject=part.subject,
+            content=part.content,
+            reviewer=viewer.signed_in,
+            approved=approved,
+            amendment=amendment,
+            reason=reason,
+        )
+        for part, amendment in amendments.items()
+    )
+    for part, decision in zip(parts, decisions, strict=True):
+        part.decision, part.outcome = decision, ""
+    Part.objects.bulk_update(parts, ["decision", "outcome"])
+    change(viewer, "pull.updated", pull, pull.project, {}, even_if_same=True)
+    after = {"subjects": [part.subject.slug for part in parts], "commit": pull.head and pull.head.commit}
+    log(viewer, "pull.approved" if approved else "pull.rejected", pull.ref, pull.project, after=after)
+    settle(viewer, pull)

@@ -1,0 +1,223 @@
+"""Posting what a pull request proposes. Every write here locks the pull request, then its subjects."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews.citations import COMMIT_PATTERN, Kind
+from reviews.entries import Entry
+from reviews.errors import Refusal
+from reviews.models import Delta, Part, Project, PullRequest, Push, Review, Scope, Subject
+from reviews.models.pulls import digest
+from reviews.operations.bulk import Row
+from reviews.operations.changes import change
+from reviews.operations.checks import check_against, check_entries
+from reviews.operations.events import event, log_all
+from reviews.operations.ledger import Submission, append_proposals
+from reviews.operations.merging import hold_pull, settle
+from reviews.queries.pulls import Touch, touched_by
+from reviews.queries.reviews import blanked_fingerprints
+from reviews.queries.subjects import find_subject_ids, lock_subjects
+from reviews.queries.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Proposal:
+    subject: str
+    scores: Sequence[Entry]
+    base_version: int | None = None
+
+
+@dataclass(frozen=True)
+class Posted:
+    pull: PullRequest
+    deltas: list[Delta]
+    is_new: bool
+    """False for a repeat, which stored nothing."""
+    is_superseded: bool
+
+
+@transaction.atomic
+def post_proposals(
+    *,
+    viewer: Viewer,
+    project: Project,
+    number: int,
+    commit: str,
+    proposals: Sequence[Proposal],
+    whole: bool,
+    sequence: int | None = None,
+    changed_paths: list[str] | None = None,
+    base_branch: str = "",
+) -> Posted:
+    """Set these subjects' parts of a pull request or, if `whole`, replace all that it proposes.
+
+    What an older commit posts is kept as history, and displaces nothing from a newer one.
+    """
+    viewer.require(Scope.DELTA, project)
+    ids = find_subject_ids(viewer, project, [proposal.subject for proposal in proposals])
+    pull = hold_pull(viewer, project, number)
+    push, advanced = _record_push(pull, commit, sequence)
+    counts = not push.is_older_than(pull.replaced_at)
+    replaces = whole and counts
+    paths = pull.changed_paths if changed_paths is None or not replaces else changed_paths
+    touches = touched_by(viewer, project, paths) if replaces or pull.state == PullRequest.State.MERGED else {}
+
+    parts = {part.subject_id: part for part in pull.parts.select_related("delta__push")}
+    subjects = lock_subjects(viewer, project, [*ids, *parts, *touches])
+    deltas, stored = _find_or_store(viewer, push, [subjects[each] for each in ids], proposals)
+    moved = counts and _update_parts(pull, push, parts, deltas, touches if replaces else None)
+
+    values: dict[str, object] = {}
+    if replaces:
+        values["replaced_at_id"] = push.pk
+    if not push.is_older_than(pull.head):
+        values |= {"head_id": push.pk, "base_branch": base_branch or pull.base_branch}
+        # Only a new run reopens it. A repeat of an old job says nothing of its state now.
+        if advanced and pull.state == PullRequest.State.CLOSED and pull.head_id is not None:
+            values |= {"state": PullRequest.State.OPEN, "ended_at": None}
+    is_superseded = "head_id" not in values
+    repathed = paths != pull.changed_paths
+    if repathed:
+        PullRequest.objects.filter(pk=pull.pk).update(changed_paths=paths)
+    updated = change(viewer, "pull.updated", pull, project, values, even_if_same=moved or repathed)
+    if updated:
+        settle(viewer, pull)
+    return Posted(pull, deltas, stored or updated, is_superseded)
+
+
+def store_deltas(
+    viewer: Viewer, push: Push, proposed: Sequence[tuple[Subject, Sequence[Entry]]], *, amending: bool = False
+) -> list[Delta]:
+    """For checked entries, and subjects that are locked."""
+    now = timezone.now()
+    submissions = [
+        Submission(subject, viewer.signed_in, _pinned(entries, push.commit), now, cause=Review.Cause.DELTA)
+        for subject, entries in proposed
+    ]
+    deltas = []
+    for review, (subject, entries) in zip(append_proposals(submissions), proposed, strict=True):
+        posted = Delta.digest_of(entries)
+        replaced = sorted(
+            (each.dimension, str(review.levels_before.get(each.dimension, ""))) for each in entries
+        )
+        deltas.append(
+            Delta(
+                push=push,
+                subject=subject,
+                review=review,
+                base_version=subject.version,
+                # An amendment is no repeat of anything, even if it says the same.
+                digest=digest(review.pk) if amending else posted,
+                content=digest([posted, replaced]),
+            )
+        )
+    Delta.objects.bulk_create(deltas)
+    log_all([_event_for(viewer, delta) for delta in deltas])
+    return deltas
+
+
+def _record_push(pull: PullRequest, commit: str, sequence: int | None) -> tuple[Push, bool]:
+    """The push, and whether this is a run that was not seen before."""
+    push, created = pull.pushes.get_or_create(commit=commit, defaults={"sequence": sequence})
+    # A force-push back to an earlier commit comes with a later run, which makes it the newest again.
+    later_run = sequence is not None and (push.sequence is None or push.sequence < sequence)
+    if later_run:
+        push.sequence = sequence
+        push.save(update_fields=["sequence"])
+    return push, created or later_run
+
+
+def _find_or_store(
+    viewer: Viewer, push: Push, subjects: list[Subject], proposals: Sequence[Proposal]
+) -> tuple[list[Delta], bool]:
+    """Each proposal's delta, and whether any is new. A repeat is not checked, so a re-run cannot fail."""
+    known = {(delta.subject_id, delta.digest): delta for delta in push.deltas.filter(subject__in=subjects)}
+    keys = [
+        (subject.pk, Delta.digest_of(each.scores)) for subject, each in zip(subjects, proposals, strict=True)
+    ]
+    blanked = blanked_fingerprints(viewer, push.pull.project)
+    new = []
+    for index, (subject, proposal) in enumerate(zip(subjects, proposals, strict=True)):
+        if keys[index] in known:
+            continue
+        try:
+            check_entries(subject.rubric, proposal.scores, blanked=blanked)
+            check_against(proposal.scores, {subject: proposal.base_version})
+        except Refusal as refusal:
+            raise refusal.below(f"/deltas/{index}") from None
+        new.append((subject, proposal.scores))
+    known |= {(delta.subject_id, delta.digest): delta for delta in store_deltas(viewer, push, new)}
+    return [known[key] for key in keys], bool(new)
+
+
+def _update_parts(
+    pull: PullRequest,
+    push: Push,
+    parts: dict[int, Part],
+    deltas: list[Delta],
+    touches: Mapping[int, Touch] | None,
+) -> bool:
+    """Point each subject's part at its newest delta. `touches` is given when the whole proposal is replaced."""
+    posted = {delta.subject_id: delta for delta in deltas}
+    # In order, so that the latest decision on some content is the one that stands.
+    decided = {(each.subject_id, each.content): each for each in pull.decisions.order_by("id")}
+    changed, emptied = [], []
+    for subject_id in sorted(posted.keys() if touches is None else {*posted, *parts, *touches}):
+        part = parts.get(subject_id) or Part(pull=pull, subject_id=subject_id)
+        before = (part.delta_id, part.paths, part.dimensions)
+        if _gives_way(part, push, posted.get(subject_id)):
+            part.delta, part.outcome, part.left_alone = posted.get(subject_id), "", []
+        if touches is not None:
+            touch = touches.get(subject_id, Touch())
+            part.paths, part.dimensions = touch.first_paths, sorted(touch.dimensions)
+        part.decision = decided.get((subject_id, part.content))
+        if part.delta_id is None and not part.paths:
+            emptied.append(part.pk)
+        elif before != (part.delta_id, part.paths, part.dimensions):
+            part.pk = None
+            changed.append(part)
+    Part.objects.filter(pk__in=emptied).delete()
+    Part.objects.bulk_create(
+        changed,
+        update_conflicts=True,
+        unique_fields=["pull", "subject"],
+        update_fields=["delta", "decision", "paths", "dimensions", "outcome", "left_alone"],
+    )
+    return bool(changed or emptied)
+
+
+def _gives_way(part: Part, push: Push, delta: Delta | None) -> bool:
+    held = part.delta
+    if held is None or delta == held:
+        return held is None and delta is not None
+    # A job that ends after the merge must not reopen what was applied, unless it has something else to say.
+    if part.outcome == Part.Outcome.APPLIED and (delta is None or delta.digest == held.digest):
+        return False
+    return not push.is_older_than(held.push)
+
+
+def _pinned(entries: Sequence[Entry], commit: str) -> list[Entry]:
+    """Files are cited as they are at this commit, which is not yet how the default branch has them."""
+    if not re.fullmatch(COMMIT_PATTERN, commit):
+        return list(entries)
+    return [
+        replace(
+            entry,
+            evidence=tuple(
+                replace(cited, commit=cited.commit or commit) if cited.kind == Kind.FILE else cited
+                for cited in entry.evidence
+            ),
+        )
+        for entry in entries
+    ]
+
+
+def _event_for(viewer: Viewer, delta: Delta) -> Row:
+    review, pull = delta.review, delta.push.pull
+    where = {"subject": delta.subject.slug, "pull_request": pull.number, "commit": delta.push.commit}
+    before, after = {"levels": review.levels_before}, {"levels": review.levels_after, **where}
+    return event(viewer, "delta.posted", delta.ref, delta.subject, before=before, after=after)

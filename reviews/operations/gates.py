@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.db import transaction
+
+from reviews.models import Gate, Project, Scope
+from reviews.operations.changes import change
+from reviews.queries.viewer import Viewer
+
+
+@transaction.atomic
+def edit_gate(*, viewer: Viewer, project: Project, **changes: Any) -> Gate:
+    viewer.require(Scope.MANAGE, project)
+    gate, _ = Gate.objects.get_or_create(project=project)
+    change(viewer, "gate.edited", gate, project, changes)
+    return gate
+
+
+def stop_trusting(*, viewer: Viewer, project: Project, bot_name: str) -> None:
+    """For a bot that is removed, so that a later one of the same name starts untrusted."""
+    if gate := Gate.objects.filter(project=project).first():
+        others = [name for name in gate.trusted_bots if name != bot_name]
+        change(viewer, "gate.edited", gate, project, {"trusted_bots": others})

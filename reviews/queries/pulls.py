@@ -1,0 +1,98 @@
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+
+from reviews import globs
+from reviews.models import CurrentScore, Delta, Gate, Part, Project, PullRequest, Scope, Subject
+from reviews.queries.lookup import one
+from reviews.queries.projects import reviewable_projects
+from reviews.queries.viewer import Viewer
+
+_PATHS_KEPT = 20
+_DELTA_ROWS = ("push", "subject__adoption", "review__author")
+_DELTA_SCORES = "review__scores__evidence"
+
+
+def gate_of(viewer: Viewer, project: Project) -> Gate:
+    viewer.require(Scope.READ, project)
+    return Gate.objects.filter(project=project).first() or Gate(project=project)
+
+
+def parts_of(viewer: Viewer, pull: PullRequest) -> list[Part]:
+    viewer.require(Scope.READ, pull.project)
+    return list(_parts().filter(pull=pull))
+
+
+def pulls_of(viewer: Viewer, project: Project) -> QuerySet[PullRequest]:
+    viewer.require(Scope.READ, project)
+    pulls = project.pulls.select_related("head").defer("changed_paths")
+    return pulls.prefetch_related(Prefetch("parts", _parts()))
+
+
+def find_pull(viewer: Viewer, project: Project, number: int) -> PullRequest:
+    return one(
+        pulls_of(viewer, project).filter(number=number), f"Nothing was posted for pull request {number}."
+    )
+
+
+def deltas_of(viewer: Viewer, subject: Subject) -> QuerySet[Delta]:
+    viewer.require(Scope.READ, subject.project)
+    deltas = subject.deltas.select_related("push__pull", "review__author").defer("push__pull__changed_paths")
+    return deltas.prefetch_related(_DELTA_SCORES)
+
+
+def parts_holding(viewer: Viewer, subject: Subject, deltas: Iterable[Delta]) -> dict[int, Part]:
+    """By pull request, the subject's part in each one that these deltas were posted to."""
+    viewer.require(Scope.READ, subject.project)
+    parts = Part.objects.filter(subject=subject, pull__in=[delta.push.pull_id for delta in deltas])
+    return {part.pull_id: part for part in parts.select_related("decision__reviewer")}
+
+
+def pulls_to_decide(viewer: Viewer) -> QuerySet[PullRequest]:
+    """Those with a delta of someone else's that is waiting for a reviewer, oldest first."""
+    undecided = Q(outcome=Part.Outcome.WAITING) | Q(outcome="", decision=None, delta__isnull=False)
+    parts = Part.objects.filter(undecided, pull=OuterRef("pk")).exclude(delta__review__author=viewer.account)
+    pulls = PullRequest.objects.filter(Exists(parts), project__in=reviewable_projects(viewer))
+    return pulls.select_related("project").defer("changed_paths").order_by("id")
+
+
+@dataclass
+class Touch:
+    paths: set[str] = field(default_factory=set)
+    dimensions: set[str] = field(default_factory=set)
+
+    @property
+    def first_paths(self) -> list[str]:
+        return sorted(self.paths)[:_PATHS_KEPT]
+
+
+def touched_by(viewer: Viewer, project: Project, changed_paths: Sequence[str]) -> dict[int, Touch]:
+    """By subject id: the changed files that its `paths` match, or that its official scores cite."""
+    viewer.require(Scope.READ, project)
+    touches: dict[int, Touch] = defaultdict(Touch)
+    if not changed_paths:
+        return {}
+    files = globs.Files(changed_paths)
+    with_paths = project.subjects.filter(archived_at=None).exclude(paths=[])
+    for subject_id, patterns in with_paths.values_list("id", "paths").iterator():
+        if matched := files.matching(patterns):
+            touches[subject_id].paths.update(matched)
+
+    # Evidence may cite a whole folder.
+    under: dict[str, str] = {place: path for path in changed_paths for place in globs.with_folders(path)}
+    citing = CurrentScore.objects.filter(
+        score__evidence__project=project, score__evidence__path__in=list(under), subject__archived_at=None
+    )
+    for subject_id, dimension, place in citing.values_list("subject", "dimension", "score__evidence__path"):
+        touches[subject_id].paths.add(under[place])
+        touches[subject_id].dimensions.add(dimension)
+    return dict(touches)
+
+
+def _parts() -> QuerySet[Part]:
+    held = ("delta", "decision__amendment")
+    rows = [f"{delta}__{row}" for delta in held for row in _DELTA_ROWS]
+    parts = Part.objects.select_related("subject__adoption", "decision__reviewer", *rows)
+    return parts.prefetch_related(*(f"{delta}__{_DELTA_SCORES}" for delta in held))

@@ -1,0 +1,177 @@
+"""One subject's deltas, and the documents that a pull request is made of."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+    SerializerMethodField,
+)
+
+from reviews import limits
+from reviews.comments import write_comment
+from reviews.errors import Refusal
+from reviews.models import Decision, Delta, Gate, Part, PullRequest, Scope
+from reviews.operations.deltas import Proposal, post_proposals
+from reviews.queries.pulls import deltas_of, gate_of, parts_holding
+from reviews.queries.verdicts import Verdict, judge
+from reviews.web.base.inputs import Input, Line, Parsed, WholeNumber, pattern_parser
+from reviews.web.base.links import absolute, path_to
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document, Output
+from reviews.web.documents import Author, ChangeDocument, ResultDocument, ScoreDocument
+from reviews.web.scoped import InSubject
+from reviews.web.scores import BaseVersion, Scores
+
+parse_revision = pattern_parser(r"[0-9a-z][0-9a-z._-]{0,63}", "Give the commit's hash.", lower=True)
+
+
+class Branch(Line):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(
+            max_length=limits.BRANCH, required=False, allow_blank=True, allow_null=True, **kwargs
+        )
+
+    def to_internal_value(self, data: Any) -> str:
+        return super().to_internal_value(data).removeprefix("refs/heads/")
+
+
+class PushInput(Input):
+    commit = Parsed(parse_revision, help_text="The pull request's head commit.")
+    sequence = WholeNumber(
+        min_value=0, max_value=2**63 - 1, required=False, allow_null=True, help_text="The CI run's number."
+    )
+    base_branch = Branch(help_text="The branch that it would merge into.")
+
+
+class DeltaInput(PushInput):
+    pull_request = WholeNumber(min_value=1, max_value=limits.PULL_NUMBER)
+    scores = Scores()
+    base_version = BaseVersion()
+
+
+@dataclass(frozen=True)
+class Judged:
+    """A delta, with how it stands in its pull request."""
+
+    delta: Delta
+    pull: PullRequest
+    part: Part | None
+    gate: Gate
+    is_new: bool = False
+
+    @property
+    def stands(self) -> bool:
+        part = self.part
+        return part is not None and self.delta.pk in (
+            part.delta_id,
+            part.decision and part.decision.amendment_id,
+        )
+
+    @property
+    def state(self) -> str:
+        return (self.part.outcome or "proposed") if self.part and self.stands else "superseded"
+
+    @property
+    def decision(self) -> Decision | None:
+        return self.part.decision if self.part and self.stands else None
+
+    @property
+    def left_alone(self) -> list[str]:
+        return list(self.part.left_alone) if self.part and self.stands else []
+
+    @property
+    def verdict(self) -> Verdict:
+        return judge(self.gate, self.delta.subject, self.delta, self.decision)
+
+
+class VerdictDocument(Output):
+    passed = BooleanField()
+    reasons = ListField(child=CharField(), help_text="Why it fails, and what would pass.")
+    overridden = ListField(child=CharField(), help_text="What would have failed, but for an approval.")
+
+
+class DecisionDocument(Output):
+    approved = BooleanField()
+    amended = SerializerMethodField()
+    reviewer = Author()
+    reason = CharField()
+    decided_at = DateTimeField()
+
+    def get_amended(self, decision: Decision) -> bool:
+        return decision.amendment_id is not None
+
+
+class DeltaSummary(Output):
+    ref = CharField(source="delta.ref")
+    href = SerializerMethodField()
+    subject = CharField(source="delta.subject.slug")
+    title = CharField(source="delta.subject.title")
+    rubric = CharField(source="delta.review.rubric.key")
+    rubric_version = IntegerField(source="delta.review.rubric.version")
+    pull_request = IntegerField(source="pull.number")
+    commit = CharField(source="delta.push.commit")
+    state = CharField(help_text="proposed, superseded, waiting, applied, rejected or discarded.")
+    author = Author(source="delta.review.author")
+    posted_at = DateTimeField(source="delta.review.recorded_at")
+    base_version = IntegerField(source="delta.base_version")
+    before = ResultDocument(source="delta.review.result_before")
+    after = ResultDocument(source="delta.review.result")
+    changes = ChangeDocument(source="delta.review.changes", many=True)
+    newly_scored = ListField(source="delta.review.newly_scored", child=CharField())
+    left_alone = ListField(
+        child=CharField(), help_text="Not applied, since the official level changed meanwhile."
+    )
+    scores = ScoreDocument(source="delta.review.scores", many=True)
+    decision = DecisionDocument(allow_null=True)
+    verdict = VerdictDocument()
+
+    def get_href(self, judged: Judged) -> str:
+        return path_to("pull", self.context["project"].slug, judged.pull.number)
+
+
+class DeltaDocument(DeltaSummary):
+    def to_representation(self, instance: Judged) -> Document:
+        document = super().to_representation(instance)
+        link = absolute(self.context["request"], document["href"])
+        project = self.context["project"].slug
+        markdown = write_comment(project=project, link=link, verdict=document["verdict"], deltas=[document])
+        return {**document, "markdown": markdown}
+
+
+class DeltaList(InSubject, ListResource):
+    template = "deltas.html"
+    output = DeltaDocument
+    write_scope = Scope.DELTA
+    input = DeltaInput
+
+    def read(self) -> QuerySet[Delta]:
+        return deltas_of(self.viewer, self.subject)
+
+    def enrich(self, rows: list[Delta]) -> list[Judged]:
+        gate, parts = gate_of(self.viewer, self.project), parts_holding(self.viewer, self.subject, rows)
+        return [Judged(each, each.push.pull, parts.get(each.push.pull_id), gate) for each in rows]
+
+    def write(self, pull_request: int, scores: Any, base_version: int | None = None, **push: Any) -> Judged:
+        proposal = Proposal(self.subject.slug, scores, base_version)
+        try:
+            posted = post_proposals(
+                viewer=self.viewer,
+                project=self.project,
+                number=pull_request,
+                proposals=[proposal],
+                whole=False,
+                **push,
+            )
+        except Refusal as refusal:
+            raise refusal.without("/deltas/0") from None
+        self.creates = posted.is_new
+        return self.enrich([self.read().get(pk=posted.deltas[0].pk)])[0]
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return answer["href"], "Delta posted."

@@ -1,0 +1,71 @@
+from typing import Any
+
+from rest_framework.serializers import BooleanField, CharField, ListField
+
+from reviews.models import Gate
+from reviews.operations.gates import edit_gate
+from reviews.queries.projects import bots_of
+from reviews.queries.pulls import gate_of
+from reviews.web.base.inputs import Choice, Input, Many
+from reviews.web.base.outputs import OptionalText, Output
+from reviews.web.deltas import Branch
+from reviews.web.scoped import InProject
+from scoring.buckets import Bucket
+
+
+class GateDocument(Output):
+    no_worse_bucket = BooleanField()
+    no_new_zero = BooleanField()
+    no_lower_share = BooleanField()
+    no_new_not_applicable = BooleanField()
+    require_deltas = BooleanField()
+    minimum_bucket = OptionalText()
+    default_branch = OptionalText()
+    trusted_bots = ListField(child=CharField())
+
+
+class GateChanges(Input):
+    no_worse_bucket = BooleanField(label="Fail on a worse bucket")
+    no_new_zero = BooleanField(label="Fail on a new 0")
+    no_lower_share = BooleanField(label="Fail on a lower share of the maximum")
+    no_new_not_applicable = BooleanField(label="Fail on a change to N/A")
+    require_deltas = BooleanField(
+        label="Fail on a touched subject with no delta", help_text="A delta may confirm a level unchanged."
+    )
+    minimum_bucket = Choice(
+        [bucket.value for bucket in Bucket if bucket is not Bucket.P0],
+        allow_blank=True,
+        allow_null=True,
+        help_text="A subject with a delta must end in this bucket or a better one.",
+    )
+    default_branch = Branch(
+        help_text="Only a merge into it changes scores. Left empty, that is main or master.",
+        style={"placeholder": "main"},
+    )
+
+    def get_fields(self) -> dict[str, Any]:
+        bots = [
+            member.account.bot_name for member in bots_of(self.context["viewer"], self.context["project"])
+        ]
+        trusted = Many(
+            child=Choice(bots),
+            max_length=len(bots) + 1,
+            help_text="A merge applies their deltas without approval, except for a change to N/A.",
+            style={"widget": "checkboxes"},
+        )
+        return {**super().get_fields(), "trusted_bots": trusted}
+
+
+class GateSettings(InProject):
+    template = "gate.html"
+    tab = "pulls"
+    output = GateDocument
+    input = GateChanges
+    edits = True
+
+    def read(self) -> Gate:
+        self.viewer.require_member(self.project)
+        return gate_of(self.viewer, self.project)
+
+    def write(self, **changes: Any) -> Gate:
+        return edit_gate(viewer=self.viewer, project=self.project, **changes)

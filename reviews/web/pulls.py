@@ -1,0 +1,267 @@
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+    SerializerMethodField,
+    ValidationError,
+)
+
+from reviews import globs, limits
+from reviews.citations import link_to_pull
+from reviews.comments import write_comment
+from reviews.errors import NotFound
+from reviews.models import Gate, Part, PullRequest, Review, Scope
+from reviews.operations.decisions import content_of
+from reviews.operations.deltas import Proposal, post_proposals
+from reviews.operations.merging import close_pull, merge_pull
+from reviews.queries.pulls import find_pull, gate_of, pulls_of
+from reviews.queries.subjects import subjects_of, with_scores
+from reviews.queries.verdicts import Verdict, judge_all
+from reviews.web.base.inputs import Choice, Input, Line, Many, NoInput, Text
+from reviews.web.base.links import absolute, path_to
+from reviews.web.base.lists import ListResource, PageFilters
+from reviews.web.base.outputs import Document, OptionalText, Output
+from reviews.web.deltas import Branch, DecisionDocument, DeltaSummary, Judged, PushInput, VerdictDocument
+from reviews.web.scoped import InProject
+from reviews.web.scores import BaseVersion, Scores
+from reviews.web.subjects import SubjectDocument
+from scoring.engine import changes_between
+from scoring.rubric import Levels
+
+
+@dataclass(frozen=True)
+class JudgedPull:
+    pull: PullRequest
+    gate: Gate
+    superseded: bool = False
+
+    @property
+    def parts(self) -> list[Part]:
+        return list(self.pull.parts.all())
+
+    @property
+    def touched(self) -> list[Part]:
+        return [part for part in self.parts if part.paths]
+
+    @property
+    def deltas(self) -> list[Judged]:
+        return [Judged(part.proposal, self.pull, part, self.gate) for part in self.parts if part.proposal]
+
+    @property
+    def verdict(self) -> Verdict:
+        return judge_all(self.gate, self.parts)
+
+
+class PullSummary(Output):
+    ref = CharField(source="pull.ref")
+    href = SerializerMethodField()
+    number = IntegerField(source="pull.number")
+    url = SerializerMethodField(help_text="On the project's forge.")
+    state = CharField(source="pull.state")
+    commit = CharField(source="pull.head.commit", allow_null=True)
+    base_branch = OptionalText(source="pull.base_branch")
+    into_default_branch = SerializerMethodField()
+    created_at = DateTimeField(source="pull.created_at")
+    subjects = SerializerMethodField()
+    waiting = SerializerMethodField(help_text="How many deltas have no reviewer's answer yet.")
+    verdict = VerdictDocument()
+
+    def get_href(self, judged: JudgedPull) -> str:
+        return path_to("pull", self.context["project"].slug, judged.pull.number)
+
+    def get_url(self, judged: JudgedPull) -> str | None:
+        project = self.context["project"]
+        return link_to_pull(project.repository_url, project.forge, judged.pull.number)
+
+    def get_into_default_branch(self, judged: JudgedPull) -> bool:
+        return judged.gate.is_default_branch(judged.pull.base_branch)
+
+    def get_subjects(self, judged: JudgedPull) -> list[str]:
+        return [part.subject.slug for part in judged.parts]
+
+    def get_waiting(self, judged: JudgedPull) -> int:
+        return sum(
+            each.state == "waiting" or (each.state == "proposed" and not each.decision)
+            for each in judged.deltas
+        )
+
+
+class TouchedDocument(Output):
+    subject = CharField(source="subject.slug")
+    title = CharField(source="subject.title")
+    paths = ListField(child=CharField(), help_text="The first 20 changed files that touch it.")
+    dimensions = ListField(child=CharField(), help_text="Those that cite a changed file as evidence.")
+    has_delta = SerializerMethodField()
+    decision = DecisionDocument(allow_null=True)
+
+    def get_has_delta(self, part: Part) -> bool:
+        return part.delta_id is not None
+
+
+class PullDocument(PullSummary):
+    content = SerializerMethodField(help_text="Send it with a decision, to decide only on what you saw.")
+    superseded = BooleanField(
+        help_text="In the answer to a post: its commit is older than the pull request's."
+    )
+    touched = TouchedDocument(many=True)
+    deltas = DeltaSummary(many=True)
+
+    def get_content(self, judged: JudgedPull) -> str:
+        return content_of(judged.parts)
+
+    def to_representation(self, instance: JudgedPull) -> Document:
+        document = super().to_representation(instance)
+        markdown = write_comment(
+            project=self.context["project"].slug,
+            link=absolute(self.context["request"], document["href"]),
+            **{key: document[key] for key in ("verdict", "deltas", "touched")},
+        )
+        return {**document, "markdown": markdown}
+
+
+class PullFilters(PageFilters):
+    state = Choice(PullRequest.State.values, required=False)
+
+
+class PullList(InProject, ListResource):
+    template = "pulls.html"
+    tab = "pulls"
+    filters = PullFilters
+    output = PullSummary
+    order = "-number"
+
+    def read(self) -> QuerySet[PullRequest]:
+        pulls = pulls_of(self.viewer, self.project)
+        return pulls.filter(state=self.chosen["state"]) if "state" in self.chosen else pulls
+
+    def frame(self) -> dict[str, Any]:
+        return {**super().frame(), "states": PullRequest.State.choices}
+
+    def enrich(self, rows: list[PullRequest]) -> list[JudgedPull]:
+        gate = gate_of(self.viewer, self.project)
+        return [JudgedPull(pull, gate) for pull in rows]
+
+
+class OfPull(InProject):
+    tab = "pulls"
+    output = PullDocument
+    write_scope = Scope.DELTA
+
+    @property
+    def number(self) -> int:
+        if not 1 <= self.kwargs["pull"] <= limits.PULL_NUMBER:
+            raise NotFound(f"A pull request's number is from 1 to {limits.PULL_NUMBER:,}.")
+        return int(self.kwargs["pull"])
+
+    @cached_property
+    def pull(self) -> PullRequest:
+        return find_pull(self.viewer, self.project, self.number)
+
+    def read(self, *, superseded: bool = False) -> JudgedPull:
+        # Not `self.pull`, which a write may have outdated.
+        pull = find_pull(self.viewer, self.project, self.number)
+        return JudgedPull(pull, gate_of(self.viewer, self.project), superseded)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return answer["href"], f"Pull request {answer['number']} is {answer['state']}."
+
+
+class ProposalInput(Input):
+    subject = Line(max_length=limits.SLUG)
+    scores = Scores()
+    base_version = BaseVersion()
+
+    def validate(self, attrs: dict[str, Any]) -> Proposal:
+        return Proposal(**attrs)
+
+
+class PullInput(PushInput):
+    deltas = Many(child=ProposalInput(), max_length=limits.SUBJECTS_PER_BATCH, default=list)
+    changed_paths = Many(
+        child=Text(max_length=limits.CHANGED_PATH),
+        max_length=limits.CHANGED_PATHS,
+        required=False,
+        allow_null=True,
+        help_text="Left out, those posted before still hold.",
+    )
+
+    def validate_deltas(self, proposals: list[Proposal]) -> list[Proposal]:
+        slugs = [proposal.subject for proposal in proposals]
+        if twice := [index for index, slug in enumerate(slugs) if slug in slugs[:index]]:
+            raise ValidationError(
+                {str(twice[0]): {"subject": "This subject has two deltas. Put its scores in one."}}
+            )
+        return proposals
+
+    def validate_changed_paths(self, paths: list[str] | None) -> list[str] | None:
+        return None if paths is None else sorted(set(filter(None, map(globs.tidy, paths))))
+
+
+def _overtaken(proposal: Review, levels: Levels) -> list[str]:
+    return [change.dimension for change in changes_between(proposal.rubric, proposal.levels_before, levels)]
+
+
+class PullDetail(OfPull):
+    template = "pull.html"
+    input = PullInput
+    creates = True
+
+    def frame(self) -> dict[str, Any]:
+        proposed_for = [part.subject_id for part in self.pull.parts.all() if part.delta_id]
+        subjects = with_scores(subjects_of(self.viewer, self.project)).filter(pk__in=proposed_for)
+        official = {subject.slug: self.serialize(SubjectDocument, subject) for subject in subjects}
+        levels = {subject.pk: subject.levels for subject in subjects}
+        parts = list(self.pull.parts.all())
+        may_review = self.viewer.can(Scope.REVIEW, self.project)
+        return {
+            **super().frame(),
+            "official": official,
+            "rubrics": {subject.slug: subject.rubric for subject in subjects},
+            "overtaken": {
+                part.subject.slug: _overtaken(part.proposal.review, levels[part.subject_id])
+                for part in parts
+                if part.proposal
+            },
+            "decides": may_review and self.pull.state != PullRequest.State.CLOSED,
+            "undecided": any(
+                part.outcome != Part.Outcome.APPLIED
+                and (part.delta or self.pull.state == PullRequest.State.OPEN)
+                for part in parts
+            ),
+        }
+
+    def write(self, deltas: list[Proposal], **push: Any) -> JudgedPull:
+        posted = post_proposals(
+            viewer=self.viewer, project=self.project, number=self.number, proposals=deltas, whole=True, **push
+        )
+        self.creates = posted.is_new
+        return self.read(superseded=posted.is_superseded)
+
+
+class MergeInput(Input):
+    base_branch = Branch(help_text="Where it was merged, if that is not the branch that was posted.")
+
+
+class MergePull(OfPull):
+    template = "pull_merge.html"
+    input = MergeInput
+
+    def write(self, **data: str) -> JudgedPull:
+        merge_pull(viewer=self.viewer, project=self.project, number=self.number, **data)
+        return self.read()
+
+
+class ClosePull(OfPull):
+    template = "pull_close.html"
+    input = NoInput
+
+    def write(self) -> JudgedPull:
+        close_pull(viewer=self.viewer, project=self.project, number=self.number)
+        return self.read()
