@@ -42,7 +42,11 @@ def spell_changes(delta: Document) -> str:
     def before(change: Document) -> str:
         return "unscored" if change["dimension"] in delta["newly_scored"] else level(change["before"])
 
-    spelt = (f"{each['dimension']} {before(each)} → {level(each['after'])}" for each in delta["changes"])
+    spelt = (
+        f"{each['dimension']} {before(each)} → {level(each['after'])}"
+        + (" (not applied)" if each["dimension"] in delta["left_alone"] else "")
+        for each in delta["changes"]
+    )
     return ", ".join(spelt) or "confirmed unchanged"
 
 

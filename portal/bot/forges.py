@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import requests
@@ -15,6 +15,12 @@ Comment = dict[str, Any]
 
 _PER_PAGE = 100
 _MOST_PAGES = 100
+
+
+class Merged(NamedTuple):
+    number: int
+    base_branch: str | None
+    head_commit: str | None
 
 
 class Forge(ABC):
@@ -45,8 +51,8 @@ class Forge(ABC):
 
         return retrying(attempt)
 
-    def merged_by(self, commit: str) -> list[tuple[int, str]]:
-        """The number and base branch of each pull request that this commit merged."""
+    def merged_by(self, commit: str) -> list[Merged]:
+        """The pull requests that this commit merged."""
         return self.merged_in(retrying(lambda: self._list(self.pulls_of_path(quote(commit, safe="")))[0]))
 
     @abstractmethod
@@ -62,7 +68,7 @@ class Forge(ABC):
     def pulls_of_path(self, commit: str) -> str: ...
 
     @abstractmethod
-    def merged_in(self, pulls: list[dict[str, Any]]) -> list[tuple[int, str]]: ...
+    def merged_in(self, pulls: list[dict[str, Any]]) -> list[Merged]: ...
 
     def _is_ours(self, comment: Comment) -> bool:
         """Anyone can paste the marker, and a token that may write could overwrite what they said."""
@@ -125,8 +131,12 @@ class GitHub(Forge):
     def pulls_of_path(self, commit: str) -> str:
         return f"/repos/{self.repository}/commits/{commit}/pulls"
 
-    def merged_in(self, pulls: list[dict[str, Any]]) -> list[tuple[int, str]]:
-        return [(pull["number"], pull["base"]["ref"]) for pull in pulls if pull.get("merged_at")]
+    def merged_in(self, pulls: list[dict[str, Any]]) -> list[Merged]:
+        return [
+            Merged(pull["number"], pull["base"]["ref"], pull["head"]["sha"])
+            for pull in pulls
+            if pull.get("merged_at")
+        ]
 
 
 class GitLab(Forge):
@@ -153,5 +163,9 @@ class GitLab(Forge):
     def pulls_of_path(self, commit: str) -> str:
         return f"/projects/{self.repository}/repository/commits/{commit}/merge_requests"
 
-    def merged_in(self, pulls: list[dict[str, Any]]) -> list[tuple[int, str]]:
-        return [(pull["iid"], pull["target_branch"]) for pull in pulls if pull.get("state") == "merged"]
+    def merged_in(self, pulls: list[dict[str, Any]]) -> list[Merged]:
+        return [
+            Merged(pull["iid"], pull["target_branch"], pull.get("sha"))
+            for pull in pulls
+            if pull.get("state") == "merged"
+        ]

@@ -40,10 +40,10 @@ def _fork_point(job: Job, commit: str) -> str | None:
     )
     names = [*branches[:1], *filter(None, [job.base_commit]), *branches[1:]]
     head = _resolve(commit)
-    for base in filter(None, map(_resolve, names)):
-        if head and (found := _git("merge-base", base, head)):
-            return found.strip()
-    return None
+    bases = filter(None, map(_resolve, names)) if head else ()
+    points = [found.strip() for base in bases if (found := _git("merge-base", base, str(head)))]
+    # Once it is merged the branch holds the head itself, and a re-run would find that nothing had changed.
+    return next((point for point in points if point != head), next(iter(points), None))
 
 
 def _no_history(job: Job) -> Refusal:

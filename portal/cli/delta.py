@@ -66,7 +66,7 @@ def delta(**flags: Any) -> None:
     client = _client(flags["url"], token, flags["project"], flags["dry_run"])
     try:
         if job.ending:
-            return _tell_ending(client, job, flags["as_json"])
+            return _tell_ending(client, job, flags["commit"], flags["as_json"])
         answer = _post(client, job, scores, list(flags["paths"]))
     except Unreachable as refusal:
         if flags["soft_fail"]:
@@ -157,8 +157,10 @@ def _read(name: str) -> bytes:
         ) from None
 
 
-def _tell_ending(client: "Client", job: "Job", as_json: bool) -> None:
-    pulls = [(job.number, job.base_branch)] if job.number else []
+def _tell_ending(client: "Client", job: "Job", commit: str | None, as_json: bool) -> None:
+    # Outside a pull request's own job, the job's commit is the merge, and not the head that was merged.
+    head = commit or (job.commit if job.base_commit else None)
+    pulls = [(job.number, job.base_branch, head)] if job.number else []
     # A job on the default branch knows only its commit, so the forge is asked what that merged.
     if not pulls and job.ending == "merge" and job.forge and job.commit:
         pulls += job.forge.merged_by(job.commit)
@@ -166,8 +168,9 @@ def _tell_ending(client: "Client", job: "Job", as_json: bool) -> None:
         raise click.UsageError("This is not a pull request's job. Give --pull-request.")
     if not pulls:
         _skip("This commit merged no pull request.", as_json)
-    for number, base_branch in pulls:
-        body = {"base_branch": base_branch} if job.ending == "merge" else {}
+    for number, base_branch, head in pulls:
+        merge: Answer = {"base_branch": base_branch, "commit": head}
+        body = merge if job.ending == "merge" else {"sequence": job.sequence}
         _show(client.post_to_pull(number, str(job.ending), body), client, as_json)
 
 

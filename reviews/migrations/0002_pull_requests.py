@@ -91,6 +91,7 @@ class Migration(migrations.Migration):
                 ("base_branch", models.CharField(blank=True, max_length=255)),
                 ("changed_paths", models.JSONField(default=list)),
                 ("ended_at", models.DateTimeField(null=True)),
+                ("closed_sequence", models.PositiveBigIntegerField(null=True)),
                 (
                     "project",
                     models.ForeignKey(
@@ -111,7 +112,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("content", models.CharField(blank=True, max_length=64)),
+                ("content", models.CharField(max_length=64)),
                 ("approved", models.BooleanField()),
                 ("reason", models.TextField(blank=True)),
                 ("decided_at", models.DateTimeField(default=django.utils.timezone.now)),

@@ -18,6 +18,8 @@ from scoring.buckets import Bucket
 from scoring.gate import Rules
 from scoring.models import AppendOnly
 
+_SHORTEST_COMMIT = 7
+
 
 class Gate(Record):
     """A project's rules for pull requests. Until a manager edits them, it has no row."""
@@ -63,9 +65,20 @@ class PullRequest(Record):
     """The newest push that replaced the whole proposal. Nothing from before it counts."""
     changed_paths = models.JSONField(default=list)
     ended_at = models.DateTimeField(null=True)
+    closed_sequence = models.PositiveBigIntegerField(null=True)
+    """The CI run that last closed it."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_pull_per_number")]
+
+    @property
+    def is_merged(self) -> bool:
+        return self.state == self.State.MERGED
+
+    def is_at(self, commit: str) -> bool:
+        """Whether this names the head commit, in full or as git abbreviates it."""
+        head = self.head.commit if self.head else ""
+        return commit == head or (len(commit) >= _SHORTEST_COMMIT and head.startswith(commit))
 
 
 class Push(models.Model):
@@ -119,8 +132,7 @@ class Decision(AppendOnly):
 
     pull = models.ForeignKey(PullRequest, models.PROTECT, related_name="decisions")
     subject = models.ForeignKey(Subject, models.PROTECT, related_name="+", db_index=False)
-    content = models.CharField(max_length=64, blank=True)
-    """Empty for a subject that is touched with no delta."""
+    content = models.CharField(max_length=64)
     reviewer = models.ForeignKey(Account, models.PROTECT, related_name="+")
     approved = models.BooleanField()
     amendment = models.ForeignKey(Delta, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -157,7 +169,8 @@ class Part(models.Model):
 
     @property
     def content(self) -> str:
-        return self.delta.content if self.delta else ""
+        """What a decision on it covers: its delta or, without one, what is touched."""
+        return self.delta.content if self.delta else digest([self.paths, self.dimensions])
 
     @property
     def proposal(self) -> Delta | None:

@@ -18,8 +18,6 @@ from reviews.queries.reviews import blanked_fingerprints
 from reviews.queries.subjects import lock_subjects
 from reviews.queries.viewer import Viewer
 
-_SHORTEST_COMMIT = 7
-
 
 def content_of(parts: Sequence[Part]) -> str:
     """Changes whenever what a reviewer would be deciding does."""
@@ -34,8 +32,8 @@ def decide(
     parts = _open_parts(viewer, pull, subject, **seen)
     if approved:
         _refuse_own(viewer, parts)
-        # One that is approved stays as it is, with any amendment.
-        parts = [part for part in parts if not part.is_approved or part.outcome == Part.Outcome.WAITING]
+        # One that is approved stays as it is, unless a merge has passed it by.
+        parts = [part for part in parts if not part.is_approved or part.outcome]
     else:
         # Without a delta there is nothing to reject, but an approval to take back.
         parts = [part for part in parts if not part.is_rejected and (part.delta or part.decision)]
@@ -89,8 +87,7 @@ def _open_parts(
         )
     parts = parts_of(viewer, pull)
     head = pull.head.commit if pull.head else ""
-    is_head = commit == head or (len(commit) >= _SHORTEST_COMMIT and head.startswith(commit))
-    if (commit and not is_head) or (content and content != content_of(parts)):
+    if (commit and not pull.is_at(commit)) or (content and content != content_of(parts)):
         raise Conflict(
             f"Pull request {pull.number} has changed since you looked. It is at {head[:12] or 'no commit'}.",
             code="superseded",

@@ -61,10 +61,11 @@ def post_proposals(
     ids = find_subject_ids(viewer, project, [proposal.subject for proposal in proposals])
     pull = hold_pull(viewer, project, number)
     push, advanced = _record_push(pull, commit, sequence)
-    counts = not push.is_older_than(pull.replaced_at)
+    is_old_run = sequence is not None and sequence < (push.sequence or 0)
+    counts = not is_old_run and not push.is_older_than(pull.replaced_at)
     replaces = whole and counts
-    paths = pull.changed_paths if changed_paths is None or not replaces else changed_paths
-    touches = touched_by(viewer, project, paths) if replaces or pull.state == PullRequest.State.MERGED else {}
+    paths = _changed_paths(pull, changed_paths if replaces else None)
+    touches = touched_by(viewer, project, paths) if replaces or pull.is_merged else {}
 
     parts = {part.subject_id: part for part in pull.parts.select_related("delta__push")}
     subjects = lock_subjects(viewer, project, [*ids, *parts, *touches])
@@ -74,10 +75,10 @@ def post_proposals(
     values: dict[str, object] = {}
     if replaces:
         values["replaced_at_id"] = push.pk
-    if not push.is_older_than(pull.head):
+    if not is_old_run and not push.is_older_than(pull.head):
         values |= {"head_id": push.pk, "base_branch": base_branch or pull.base_branch}
         # Only a new run reopens it. A repeat of an old job says nothing of its state now.
-        if advanced and pull.state == PullRequest.State.CLOSED and pull.head_id is not None:
+        if advanced and _follows_close(pull, sequence):
             values |= {"state": PullRequest.State.OPEN, "ended_at": None}
     is_superseded = "head_id" not in values
     repathed = paths != pull.changed_paths
@@ -118,6 +119,22 @@ def store_deltas(
     Delta.objects.bulk_create(deltas)
     log_all([_event_for(viewer, delta) for delta in deltas])
     return deltas
+
+
+def _changed_paths(pull: PullRequest, posted: list[str] | None) -> list[str]:
+    if posted is None:
+        return list(pull.changed_paths)
+    # After the merge git may see no difference any more, so a late job can only add.
+    return sorted({*pull.changed_paths, *posted}) if pull.is_merged else posted
+
+
+def _follows_close(pull: PullRequest, sequence: int | None) -> bool:
+    if pull.state != PullRequest.State.CLOSED:
+        return False
+    if sequence is not None and pull.closed_sequence is not None:
+        return sequence > pull.closed_sequence
+    # With nothing to order them by, a first post is taken for a job that the close overtook.
+    return pull.head_id is not None
 
 
 def _record_push(pull: PullRequest, commit: str, sequence: int | None) -> tuple[Push, bool]:
@@ -161,7 +178,7 @@ def _update_parts(
     deltas: list[Delta],
     touches: Mapping[int, Touch] | None,
 ) -> bool:
-    """Point each subject's part at its newest delta. `touches` is given when the whole proposal is replaced."""
+    """Point each subject's part at its newest delta. `touches` comes with a whole proposal."""
     posted = {delta.subject_id: delta for delta in deltas}
     # In order, so that the latest decision on some content is the one that stands.
     decided = {(each.subject_id, each.content): each for each in pull.decisions.order_by("id")}
@@ -169,7 +186,7 @@ def _update_parts(
     for subject_id in sorted(posted.keys() if touches is None else {*posted, *parts, *touches}):
         part = parts.get(subject_id) or Part(pull=pull, subject_id=subject_id)
         before = (part.delta_id, part.paths, part.dimensions)
-        if _gives_way(part, push, posted.get(subject_id)):
+        if _gives_way(pull, part, push, posted.get(subject_id)):
             part.delta, part.outcome, part.left_alone = posted.get(subject_id), "", []
         if touches is not None:
             touch = touches.get(subject_id, Touch())
@@ -190,12 +207,14 @@ def _update_parts(
     return bool(changed or emptied)
 
 
-def _gives_way(part: Part, push: Push, delta: Delta | None) -> bool:
+def _gives_way(pull: PullRequest, part: Part, push: Push, delta: Delta | None) -> bool:
     held = part.delta
     if held is None or delta == held:
         return held is None and delta is not None
-    # A job that ends after the merge must not reopen what was applied, unless it has something else to say.
-    if part.outcome == Part.Outcome.APPLIED and (delta is None or delta.digest == held.digest):
+    # After the merge, a job takes nothing away and brings nothing old back. It can only say something new.
+    if pull.is_merged and (delta is None or delta.pk < held.pk):
+        return False
+    if part.outcome == Part.Outcome.APPLIED and delta is not None and delta.digest == held.digest:
         return False
     return not push.is_older_than(held.push)
 

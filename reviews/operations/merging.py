@@ -5,11 +5,23 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from reviews.entries import Entry
 from reviews.errors import Invalid
-from reviews.models import CurrentScore, Delta, Gate, Part, Project, PullRequest, Review, Scope, Subject
+from reviews.models import (
+    CurrentScore,
+    Delta,
+    Event,
+    Gate,
+    Part,
+    Project,
+    PullRequest,
+    Review,
+    Scope,
+    Subject,
+)
 from reviews.operations.changes import change, lock
 from reviews.operations.checks import result_with
 from reviews.operations.events import event, log, log_all
@@ -32,29 +44,34 @@ def hold_pull(viewer: Viewer, project: Project, number: int) -> PullRequest:
 
 
 @transaction.atomic
-def merge_pull(*, viewer: Viewer, project: Project, number: int, base_branch: str = "") -> PullRequest:
+def merge_pull(
+    *, viewer: Viewer, project: Project, number: int, base_branch: str = "", commit: str = ""
+) -> PullRequest:
     viewer.require(Scope.DELTA, project)
     pull = hold_pull(viewer, project, number)
-    if pull.state != State.MERGED:
-        was_closed = pull.state == State.CLOSED
+    # Deltas that a close discarded, or that are for another commit, get only as far as the queue.
+    may_apply = pull.state != State.CLOSED and (not commit or pull.is_at(commit))
+    if not pull.is_merged:
         merged = {
             "state": State.MERGED,
             "ended_at": timezone.now(),
             "base_branch": base_branch or pull.base_branch,
         }
         change(viewer, "pull.merged", pull, project, merged)
-        # Closing discarded its deltas. They come back, but only as far as the queue.
-        settle(viewer, pull, may_apply=not was_closed)
+    # On a repeat too, which is how deltas come back once a wrong default branch has been put right.
+    settle(viewer, pull, may_apply=may_apply)
     return pull
 
 
 @transaction.atomic
-def close_pull(*, viewer: Viewer, project: Project, number: int) -> PullRequest:
+def close_pull(*, viewer: Viewer, project: Project, number: int, sequence: int | None = None) -> PullRequest:
     """A merged pull request stays merged, since forges announce a merge as a close too."""
     viewer.require(Scope.DELTA, project)
     pull = hold_pull(viewer, project, number)
-    if pull.state == State.OPEN:
-        change(viewer, "pull.closed", pull, project, {"state": State.CLOSED, "ended_at": timezone.now()})
+    reopened_since = sequence is not None and pull.pushes.filter(sequence__gt=sequence).exists()
+    if pull.state == State.OPEN and not reopened_since:
+        closed = {"state": State.CLOSED, "ended_at": timezone.now(), "closed_sequence": sequence}
+        change(viewer, "pull.closed", pull, project, closed)
         settle(viewer, pull)
     return pull
 
@@ -74,17 +91,20 @@ def settle(viewer: Viewer, pull: PullRequest, *, may_apply: bool = True) -> None
     touches = touched_by(viewer, pull.project, pull.changed_paths)
     subjects = lock_subjects(viewer, pull.project, [*touches, *(part.subject_id for part in parts)])
     submissions: list[Submission] = []
+    outlasting: list[CurrentScore] = []
     for part in (part for part in parts if part.outcome != Outcome.APPLIED):
         subject = subjects[part.subject_id]
-        part.outcome = _outcome(part, subject, gate, may_apply)
+        part.outcome = _outcome(pull, part, subject, gate, may_apply)
         if part.outcome == Outcome.APPLIED:
+            outlasting += _flags_raised_since(pull, part, subject)
             submissions += _apply(viewer, pull, part, subject)
     Part.objects.bulk_update(parts, ["outcome", "left_alone"])
     append_reviews(viewer=viewer, submissions=submissions)
+    CurrentScore.objects.bulk_update(outlasting, ["another_look"])
     _flag_stale_evidence(viewer, pull, parts, touches, subjects)
 
 
-def _outcome(part: Part, subject: Subject, gate: Gate, may_apply: bool) -> str:
+def _outcome(pull: PullRequest, part: Part, subject: Subject, gate: Gate, may_apply: bool) -> str:
     if subject.archived_at:
         return Outcome.DISCARDED
     if part.is_rejected:
@@ -92,14 +112,23 @@ def _outcome(part: Part, subject: Subject, gate: Gate, may_apply: bool) -> str:
     # One that waits already does so until a reviewer approves it, whatever else happens to the pull request.
     if part.outcome == Outcome.WAITING or not may_apply:
         return Outcome.WAITING
-    return Outcome.APPLIED if part.is_approved or _is_trusted(part, gate) else Outcome.WAITING
+    return Outcome.APPLIED if part.is_approved or _is_trusted(pull, part, subject, gate) else Outcome.WAITING
 
 
-def _is_trusted(part: Part, gate: Gate) -> bool:
+def _is_trusted(pull: PullRequest, part: Part, subject: Subject, gate: Gate) -> bool:
+    """Trust saves a reviewer the first look. It never outranks what a person has said since."""
     if part.delta is None or not gate.trusts(part.delta.review.author):
         return False
     review = part.delta.review
-    return not (gate.no_new_not_applicable and any(newly_at(None, review.result_before, review.result)))
+    if gate.no_new_not_applicable and any(newly_at(None, review.result_before, review.result)):
+        return False
+    if pull.decisions.filter(Q(approved=False) | Q(amendment__isnull=False), subject=subject).exists():
+        return False
+    # Each push posts the scores afresh, which must not carry them past a level changed since the first did.
+    first = subject.deltas.filter(push__pull=pull).select_related("review").earliest("id")
+    overtaken = _changed_since(first, subject) - _changed_since(part.delta, subject)
+    overtaken |= {key for key, current in subject.current.items() if not _predates(current, pull.ended_at)}
+    return not any(each.dimension in overtaken for each in review.changes)
 
 
 def _apply(viewer: Viewer, pull: PullRequest, part: Part, subject: Subject) -> list[Submission]:
@@ -133,6 +162,18 @@ def _apply(viewer: Viewer, pull: PullRequest, part: Part, subject: Subject) -> l
         subject, delta.review.author, entries, timezone.now(), summary, Review.Cause.DELTA
     )
     return [submission] if entries else []
+
+
+def _flags_raised_since(pull: PullRequest, part: Part, subject: Subject) -> list[CurrentScore]:
+    """Another pull request's, after this delta was posted, which its older evidence does not answer."""
+    flagged = [current for current in subject.current.values() if current.another_look]
+    if not flagged or part.proposal is None:
+        return []
+    since = Event.objects.filter(
+        subject=subject, type="score.flagged", occurred_at__gt=part.proposal.review.recorded_at
+    )
+    raised = set(since.exclude(after__pull=pull.number).values_list("after__dimension", flat=True))
+    return [current for current in flagged if current.dimension in raised]
 
 
 def _changed_since(delta: Delta, subject: Subject) -> set[str]:
@@ -183,7 +224,7 @@ def _flag(viewer: Viewer, pull: PullRequest, reasons: Mapping[tuple[Subject, str
         if current and not current.another_look:
             current.another_look = reason
             flagged.append(current)
-            after = {"dimension": dimension, "another_look": reason}
+            after = {"dimension": dimension, "another_look": reason, "pull": pull.number}
             events.append(event(viewer, "score.flagged", subject.ref, subject, after=after))
     CurrentScore.objects.bulk_update(flagged, ["another_look"])
     log_all(events)

@@ -41,11 +41,17 @@ class Branch(Line):
         return super().to_internal_value(data).removeprefix("refs/heads/")
 
 
+class RunNumber(WholeNumber):
+    def __init__(self, **kwargs: Any) -> None:
+        told = "The CI run's number, which orders calls that arrive out of order."
+        super().__init__(
+            min_value=0, max_value=2**63 - 1, required=False, allow_null=True, help_text=told, **kwargs
+        )
+
+
 class PushInput(Input):
     commit = Parsed(parse_revision, help_text="The pull request's head commit.")
-    sequence = WholeNumber(
-        min_value=0, max_value=2**63 - 1, required=False, allow_null=True, help_text="The CI run's number."
-    )
+    sequence = RunNumber()
     base_branch = Branch(help_text="The branch that it would merge into.")
 
 

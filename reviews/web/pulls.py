@@ -24,13 +24,22 @@ from reviews.operations.merging import close_pull, merge_pull
 from reviews.queries.pulls import find_pull, gate_of, pulls_of
 from reviews.queries.subjects import subjects_of, with_scores
 from reviews.queries.verdicts import Verdict, judge_all
-from reviews.web.base.inputs import Choice, Input, Line, Many, NoInput, Text
+from reviews.web.base.inputs import Choice, Input, Line, Many, Parsed, Text
 from reviews.web.base.links import absolute, path_to
 from reviews.web.base.lists import ListResource, PageFilters
 from reviews.web.base.outputs import Document, OptionalText, Output
-from reviews.web.deltas import Branch, DecisionDocument, DeltaSummary, Judged, PushInput, VerdictDocument
+from reviews.web.deltas import (
+    Branch,
+    DecisionDocument,
+    DeltaSummary,
+    Judged,
+    PushInput,
+    RunNumber,
+    VerdictDocument,
+    parse_revision,
+)
 from reviews.web.scoped import InProject
-from reviews.web.scores import BaseVersion, Scores
+from reviews.web.scores import OPTIONAL, BaseVersion, Scores
 from reviews.web.subjects import SubjectDocument
 from scoring.engine import changes_between
 from scoring.rubric import Levels
@@ -247,6 +256,16 @@ class PullDetail(OfPull):
 
 class MergeInput(Input):
     base_branch = Branch(help_text="Where it was merged, if that is not the branch that was posted.")
+    commit = Parsed(
+        parse_revision,
+        help_text="The head commit that was merged. If the deltas are for another, they wait.",
+        style={"widget": "hidden"},
+        **OPTIONAL,
+    )
+
+
+class CloseInput(Input):
+    sequence = RunNumber(style={"widget": "hidden"})
 
 
 class MergePull(OfPull):
@@ -260,8 +279,8 @@ class MergePull(OfPull):
 
 class ClosePull(OfPull):
     template = "pull_close.html"
-    input = NoInput
+    input = CloseInput
 
-    def write(self) -> JudgedPull:
-        close_pull(viewer=self.viewer, project=self.project, number=self.number)
+    def write(self, **data: int) -> JudgedPull:
+        close_pull(viewer=self.viewer, project=self.project, number=self.number, **data)
         return self.read()

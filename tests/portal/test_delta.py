@@ -195,6 +195,13 @@ def test_a_shallow_clone_is_told_what_to_do(job, github):
     assert "fetch-depth: 0" in job.on(github).run(exits=2).stderr
 
 
+def test_a_run_after_the_merge_still_sees_what_changed(job, github):
+    job.git("checkout", "main")
+    job.git("merge", "--no-ff", "-m", "Merge", "topic")
+    job.git("update-ref", "refs/remotes/origin/main", "main")
+    assert json.loads(job.on(github).run("--json").stdout)["subjects"] == ["pricing"]
+
+
 def test_a_rename_and_an_odd_name_are_both_sent(job):
     job.git("mv", "docs/a.md", "moved.md")
     job.commit({"pricing/é \t.py": ""})

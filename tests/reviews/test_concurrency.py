@@ -109,6 +109,9 @@ def test_fifty_posts_and_merges_on_one_subject_leave_one_consistent_history(worl
         )
 
     assert at_once(50, post_or_merge) == {201: 10, 200: 40}
+    # Where a merge overtook its post and a rival was applied in between, the delta waits for a reviewer.
+    for number in Part.objects.filter(outcome="waiting").values_list("pull__number", flat=True):
+        world.manager.write(f"/projects/acme/pulls/{number}/approve/")
     history = list(Review.objects.exclude(version=None).order_by("version"))
     assert [review.version for review in history] == list(range(1, len(history) + 1))
     assert all(earlier.levels_after == later.levels_before for earlier, later in pairwise(history))

@@ -100,6 +100,11 @@ class TestPosting:
             2,
         )
 
+    def test_an_earlier_run_of_the_same_commit_displaces_nothing(self, world):
+        push(world, level=1, sequence=1), push(world, level=4, sequence=2)
+        again = push(world, level=1, sequence=1)
+        assert (again["superseded"], proposed(again)) == (True, {"pricing": 4})
+
     def test_a_subjects_post_sets_its_part_and_the_pulls_replaces_all(self, world):
         delta(world, FIRST, 4, sequence=1)
         delta(world, SECOND, 2, "/projects/acme/subjects/docs/", sequence=2)
@@ -165,6 +170,9 @@ class TestTheGate:
         assert push(world, SECOND, 3)["verdict"]["passed"] is True
         assert push(world, THIRD, 3, changed_paths=["docs/a.md"])["verdict"]["passed"] is False
         assert world.reviewer.write(f"{PULL}approve/")["verdict"]["passed"] is True
+        assert (
+            push(world, "d" * 40, 3, changed_paths=["docs/a.md", "docs/b.md"])["verdict"]["passed"] is False
+        )
 
     def test_an_approval_covers_its_content_and_no_other(self, world):
         push(world, level=2)
@@ -270,6 +278,7 @@ class TestMerging:
         for level in levels:
             review(world, level)
         assert steps[0]()["deltas"][0]["left_alone"] == flagged(world) == ["discoverability"]
+        assert "discoverability 3 → 4 (not applied)" in world.viewer.read(PULL)["markdown"]
         assert list(world.viewer.read(SUBJECT)["levels"].values()) == [levels[-1], 3, 4, 3, 3]
 
     def test_new_evidence_for_the_same_level_holds_nothing_up(self, world):
@@ -310,6 +319,53 @@ class TestMerging:
         push(world, base_branch=base, changed_paths=["write-path.py"])
         world.reviewer.write(f"{PULL}approve/"), world.bot.write(f"{PULL}merge/")
         assert (official(world), bool(flagged(world))) == (level, level == 4)
+
+    def test_pushing_again_does_not_carry_a_trusted_bot_past_a_person(self, world):
+        push(world), gate(world, trusted_bots=["ci"])
+        review(world, 1), push(world, SECOND)
+        assert (states(world.bot.write(f"{PULL}merge/")), official(world)) == (["merged", "waiting"], 1)
+
+    @pytest.mark.parametrize("verb", ["reject", "amend/pricing"])
+    def test_trust_does_not_outrank_a_reviewers_objection(self, world, verb):
+        push(world, level=4), gate(world, trusted_bots=["ci"])
+        world.reviewer.write(f"{PULL}{verb}/", {} if verb == "reject" else {"scores": [score(level=2)]})
+        delta(world, SECOND, scores=[score(level=4, location="moved.py:2")])
+        assert (states(world.bot.write(f"{PULL}merge/")), official(world)) == (["merged", "waiting"], 3)
+
+    def test_a_trusted_job_long_after_the_merge_does_not_replace_a_newer_score(self, world):
+        world.bot.write(f"{PULL}merge/"), gate(world, trusted_bots=["ci"]), review(world, 1)
+        assert (states(push(world)), official(world)) == (["merged", "waiting"], 1)
+
+    def test_after_the_merge_a_job_takes_nothing_away_and_applies_nothing_twice(self, world):
+        push(world, level=3, changed_paths=["docs/a.md"]), world.bot.write(f"{PULL}merge/")
+        emptied = push(world, level=None, changed_paths=[])
+        assert (states(emptied), emptied["subjects"]) == (["merged", "waiting"], ["pricing", "docs"])
+        world.reviewer.write(f"{PULL}approve/"), push(world, level=2), push(world, level=3)
+        assert world.viewer.read(SUBJECT)["version"] == 2
+
+    def test_deltas_for_another_commit_than_was_merged_wait(self, world):
+        push(world), world.reviewer.write(f"{PULL}approve/")
+        assert states(world.bot.write(f"{PULL}merge/", {"commit": SECOND})) == ["merged", "waiting"]
+        assert (states(push(world, SECOND)), official(world)) == (["merged", "applied"], 4)
+
+    def test_a_wrong_default_branch_can_be_put_right(self, world):
+        push(world, base_branch="develop"), world.reviewer.write(f"{PULL}approve/")
+        assert states(world.bot.write(f"{PULL}merge/")) == ["merged", "discarded"]
+        gate(world, default_branch="develop"), world.reviewer.write(f"{PULL}approve/")
+        assert official(world) == 4
+
+    def test_a_late_approval_does_not_answer_a_newer_pull_requests_flag(self, world):
+        push(world), world.bot.write(f"{PULL}merge/")
+        world.bot.write(
+            "/projects/acme/pulls/8/", {"commit": SECOND, "changed_paths": ["discoverability.py"]}
+        )
+        world.bot.write("/projects/acme/pulls/8/merge/"), world.reviewer.write(f"{PULL}approve/")
+        assert (official(world), flagged(world)) == (4, ["discoverability"])
+
+    def test_the_sequence_orders_a_close_among_the_pushes(self, world):
+        push(world, FIRST, sequence=1), world.bot.write(f"{PULL}close/", {"sequence": 3})
+        assert [push(world, SECOND, sequence=run)["state"] for run in (2, 4)] == ["closed", "open"]
+        assert world.bot.write(f"{PULL}close/", {"sequence": 3})["state"] == "open"
 
     def test_closing_discards_and_only_a_new_push_reopens(self, world):
         push(world), world.reviewer.write(f"{PULL}approve/")
