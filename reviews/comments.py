@@ -8,6 +8,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from scoring.explanation import spell_level
+
 Document = Mapping[str, Any]
 
 # GitHub takes 65,536 characters, and GitLab a million.
@@ -36,14 +38,11 @@ def spell_result(result: Document) -> str:
 
 
 def spell_changes(delta: Document) -> str:
-    def level(value: int | None) -> str:
-        return "N/A" if value is None else str(value)
-
     def before(change: Document) -> str:
-        return "unscored" if change["dimension"] in delta["newly_scored"] else level(change["before"])
+        return "unscored" if change["dimension"] in delta["newly_scored"] else spell_level(change["before"])
 
     spelt = (
-        f"{each['dimension']} {before(each)} → {level(each['after'])}"
+        f"{each['dimension']} {before(each)} → {spell_level(each['after'])}"
         + (" (not applied)" if each["dimension"] in delta["left_alone"] else "")
         for each in delta["changes"]
     )

@@ -12,6 +12,10 @@ def explain(result: Result) -> str:
     return _explain_complete(result) if result.complete else _explain_partial(result)
 
 
+def spell_level(level: int | None) -> str:
+    return "N/A" if level is None else str(level)
+
+
 def warnings_for(rubric: Rubric, levels: Levels) -> list[str]:
     return [
         f"{dimension.title} applies to every {rubric.subject_noun}, says the rubric's publisher. "

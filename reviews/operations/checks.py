@@ -7,6 +7,7 @@ from reviews.entries import Entry
 from reviews.errors import Conflict, FieldError, Invalid
 from reviews.models import CurrentScore, Redaction, Subject
 from scoring.engine import Result, Unscorable, calculate, check_level, find_dimension
+from scoring.explanation import spell_level
 from scoring.rubric import Levels, Rubric
 
 
@@ -86,9 +87,12 @@ def _changed_since(subject: Subject, entry: Entry, base_version: int | None) -> 
 def _tell_conflict(subject: Subject, yours: Entry, theirs: CurrentScore) -> str:
     author, title = theirs.score.review.author.display_name, subject.rubric.by_key[yours.dimension].title
     difference = (
-        ", on evidence of their own" if yours.level == theirs.level else f"; yours is {_spell(yours.level)}"
+        ", on evidence of their own"
+        if yours.level == theirs.level
+        else f"; yours is {spell_level(yours.level)}"
     )
-    return f"{author} scored {title} {_spell(theirs.level)} on “{subject.title}” meanwhile{difference}."
+    level = spell_level(theirs.level)
+    return f"{author} scored {title} {level} on “{subject.title}” meanwhile{difference}."
 
 
 def check_active(subject: Subject) -> None:
@@ -136,7 +140,3 @@ def _blanked_evidence(entry: Entry, blanked: Container[str]) -> Iterator[tuple[s
     for index, cited in enumerate(entry.evidence):
         if Redaction.forbids(blanked, cited.location, cited.note):
             yield f"evidence/{index}/location", "A manager blanked this evidence. Cite it without the secret."
-
-
-def _spell(level: int | None) -> str:
-    return "N/A" if level is None else str(level)

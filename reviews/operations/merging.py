@@ -29,6 +29,7 @@ from reviews.operations.ledger import Submission, append_reviews
 from reviews.queries.pulls import Touch, gate_of, parts_of, touched_by
 from reviews.queries.subjects import lock_subjects
 from reviews.queries.viewer import Viewer
+from scoring.explanation import spell_level
 from scoring.gate import newly_at
 
 State, Outcome = PullRequest.State, Part.Outcome
@@ -186,8 +187,7 @@ def _changed_since(delta: Delta, subject: Subject) -> set[str]:
 
 
 def _dispute(pull: PullRequest, entry: Entry) -> str:
-    level = "N/A" if entry.level is None else entry.level
-    return f"Pull request {pull.number} proposed {level}, and left this score alone."
+    return f"Pull request {pull.number} proposed {spell_level(entry.level)}, and left this score alone."
 
 
 def _flag_stale_evidence(

@@ -13,11 +13,13 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
 from reviews.templatetags.charts import history_chart
+from scoring.explanation import spell_level
 from scoring.models import load_rubric
 from scoring.rubric import Dimension, Levels
 
 register = template.Library()
 register.inclusion_tag("parts/chart.html")(history_chart)
+register.filter("level", spell_level)
 
 
 @register.simple_tag
@@ -55,11 +57,6 @@ def _cell(dimension: Dimension, levels: Levels) -> tuple[str, str, str]:
         return "na", f"{dimension.title}: N/A", "–"
     shade = -(-4 * level // dimension.top)
     return str(shade), f"{dimension.title}: {level} of {dimension.top}", str(level)
-
-
-@register.filter
-def level(value: int | None) -> str:
-    return "N/A" if value is None else str(value)
 
 
 @register.filter
