@@ -5,13 +5,16 @@ READY := .venv/.ready
 # A checkout keeps its data to itself, away from any real installation.
 export ANCHORLINE_DATA_DIR ?= $(CURDIR)/.data
 
-.PHONY: run test lint format install
+.PHONY: run test bench lint format install
 
 run: $(READY)
 	@$(BIN)/anchorline serve --demo $(ARGS)
 
 test: $(READY)
 	$(BIN)/pytest $(ARGS)
+
+bench: $(READY)
+	.ci/bench $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

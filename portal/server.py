@@ -1,10 +1,10 @@
-"""The web server, and the sweep that it runs when there is no worker to."""
+"""The web server, and the slow tasks that it runs when there is no worker to."""
 
 import logging
 import threading
-import time
 from typing import Any
 
+from celery import current_app
 from django.conf import settings
 from django.db import connections
 from granian import Granian
@@ -38,18 +38,20 @@ def _load_in_worker() -> Any:
     from portal.wsgi import application
 
     if not settings.REDIS_URL:
-        threading.Thread(target=_sweep_for_ever, name="sweep", daemon=True).start()
+        from reviews.operations.pending import WANTED
+
+        for task, wanted in WANTED.items():
+            threading.Thread(target=_run_for_ever, args=(task, wanted), name=task, daemon=True).start()
     return application
 
 
-def _sweep_for_ever() -> None:
-    from reviews.tasks import sweep
-
+def _run_for_ever(task: str, wanted: threading.Event) -> None:
     while True:
+        wanted.clear()
         try:
-            sweep.delay()
+            current_app.signature(task).delay()
         except Exception:
-            logger.exception("The sweep failed, and will run again.")
+            logger.exception("%s failed, and will run again.", task)
         finally:
             connections.close_all()
-        time.sleep(settings.SWEEP_SECONDS)
+        wanted.wait(settings.SWEEP_SECONDS)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+_VALUES_LISTED = 100
+
 
 @dataclass(frozen=True)
 class FieldError:
@@ -116,4 +118,13 @@ def taken(pointer: str, detail: str) -> Conflict:
         code="already_exists",
         suggestion="Use the one that exists, or choose another value.",
         errors=[FieldError(pointer, detail)],
+    )
+
+
+def one_of(valid: Iterable[object]) -> str:
+    """The sentence that lists the values a field takes."""
+    values = list(map(str, valid))
+    more = f", and {len(values) - _VALUES_LISTED:,} more" if len(values) > _VALUES_LISTED else ""
+    return (
+        f"Use one of: {', '.join(values[:_VALUES_LISTED])}{more}." if values else "There is none to use yet."
     )

@@ -16,6 +16,10 @@ from scoring.engine import calculate
 from scoring.rubric import Dimension, Rubric
 
 REVIEWERS = "ABC"
+OLDEST = timedelta(days=300)
+"""No invented review is older."""
+_TAGS = ("public", "docs", None, "billing", "public", None, "internal")
+_EVERY_NTH_IS_OUTDATED = 14
 _SITE = "https://invented.example/"
 _EVERY_NTH_IS_A_PROJECT = 6
 _PARTLY_REVIEWED = "partly reviewed"
@@ -35,6 +39,16 @@ class InventedSubject:
     slug: str
     url: str
     paths: list[str]
+
+    @property
+    def owner(self) -> int | None:
+        """One of the reviewers, or nobody."""
+        place = self.number % (len(REVIEWERS) + 1)
+        return place if place < len(REVIEWERS) else None
+
+    @property
+    def tag(self) -> str | None:
+        return _TAGS[self.number % len(_TAGS)]
 
 
 @dataclass(frozen=True)
@@ -79,6 +93,8 @@ def invent_history(subject: InventedSubject, rubric: Rubric) -> list[InventedRev
     # Worked backwards from today's levels: each later review moved one dimension.
     later: list[InventedReview] = []
     age = timedelta(days=dice.randint(0, 30), minutes=dice.randint(5, 1400))
+    if subject.number % _EVERY_NTH_IS_OUTDATED == _EVERY_NTH_IS_OUTDATED - 1:
+        age += timedelta(days=100)
     for _ in range(dice.choice((0, 1, 1, 2)) if subject.number >= len(Bucket) else 2):
         key = dice.choice([key for key, level in levels.items() if level is not None])
         level = levels[key] or 0

@@ -1,10 +1,12 @@
 import os
 
 import pytest
+import time_machine
+from celery.canvas import Signature
 from hypothesis import HealthCheck, settings
 
 from scoring.models import load_rubric
-from tests.world import World
+from tests.world import Clock, World
 
 settings.register_profile(
     "seeded",
@@ -37,7 +39,23 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture
-def world(db):
+def clock():
+    with time_machine.travel(Clock.START, tick=False) as traveller:
+        yield Clock(traveller)
+
+
+@pytest.fixture
+def broker_is_down(monkeypatch):
+    def refuse(*_):
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr(Signature, "delay", refuse)
+
+
+@pytest.fixture
+def world(db, request):
+    if "clock" in request.fixturenames:
+        request.getfixturevalue("clock")
     # Read once in a process, which would otherwise make query counts depend on the order of the tests.
     load_rubric("agent-first-page@1"), load_rubric("agent-surface@1")
     return World()

@@ -11,6 +11,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -33,16 +34,18 @@ def eventually(check, seconds=60):
 
 
 class Portal:
-    def __init__(self, folder, *, command=None, **env):
+    def __init__(self, folder, *, command=None, keeping=None, **env):
+        """`keeping` names a database that is reused, and not dropped."""
         self.folder = Path(folder)
         self.command = command or [str(Path(sys.executable).with_name("anchorline"))]
         self.env = {**os.environ, "ANCHORLINE_DATA_DIR": str(self.folder / "data"), **env}
         self.processes = []
         self.database = None
         if url := self.env.get("DATABASE_URL"):
-            self.database = f"live_{uuid4().hex}"
-            self._administer(f"CREATE DATABASE {self.database}")
-            self.env["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{self.database}").geturl()
+            self.database = None if keeping else f"live_{uuid4().hex}"
+            with suppress(psycopg.errors.DuplicateDatabase):
+                self._administer(f"CREATE DATABASE {keeping or self.database}")
+            self.env["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{keeping or self.database}").geturl()
 
     def __enter__(self):
         return self

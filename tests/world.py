@@ -2,13 +2,17 @@
 
 import json
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test import Client, TestCase
+from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
-from reviews.models import Account, Role
+from reviews import tasks
+from reviews.models import Account, Role, Token
 from reviews.operations.accounts import create_account
 from reviews.operations.members import admit, create_bot
 from reviews.operations.projects import create_project
@@ -164,8 +168,50 @@ class World:
             self.manager.write(f"{href}reviews/", {"scores": page_scores(*levels)})
         return href
 
+    def review(self, subject, *levels):
+        return self.manager.write(f"{subject}reviews/", {"scores": page_scores(*levels)})
+
+    def rows(self, query=""):
+        return self.manager.read(f"/backlog/?{query}")["results"]
+
+    def row(self, slug="pricing"):
+        return next(row for row in self.rows() if row["subject"] == slug)
+
+    def titles(self, query=""):
+        return [row["title"] for row in self.rows(query)]
+
+    def waive(self, *slugs, until="2030-01-20"):
+        body = {
+            "subjects": [f"acme/{slug}" for slug in slugs],
+            "reason": "Being rebuilt",
+            "expires_on": until,
+        }
+        return self.manager.write("/backlog/waive/", body)["waivers"][0]
+
+    def waive_dimension(self, dimension="write-path", tag="docs", until="2030-01-20"):
+        body = {"tag": tag, "dimension": dimension, "reason": "Read-only", "expires_on": until}
+        return self.manager.write("/projects/acme/waivers/", body)
+
     def make_public(self):
         self.manager.write("/projects/acme/", {"public": True})
+
+
+class Clock:
+    """Time that starts at noon on 1 January 2030, and moves only when it is told to."""
+
+    START = datetime(2030, 1, 1, 12, tzinfo=UTC)
+
+    def __init__(self, traveller):
+        self.traveller = traveller
+
+    def advance(self, days=0, *, sweep=True, **span):
+        self.traveller.shift(timedelta(days=days, **span))
+        # Nobody's sign-in is to end on the way.
+        Session.objects.update(expire_date=timezone.now() + timedelta(days=1))
+        Token.objects.update(expires_at=timezone.now() + timedelta(days=1))
+        if sweep:
+            with committing():
+                tasks.sweep()
 
 
 def everything_stored():

@@ -22,12 +22,12 @@ def demo(count: int, as_json: bool, dry_run: bool) -> None:
         from django.utils import timezone
 
         from reviews.operations.demo import fill_demo
-        from reviews.queries.backlog import count_by_severity, standings
+        from reviews.queries.backlog import count_by_project
 
         # The cycle collector would otherwise walk all of Django, again and again, as rows are made.
         gc.freeze()
         filled = fill_demo(viewer=operator, count=count, now=timezone.now())
-        counts = count_by_severity(standings(operator, project=filled.project))
+        counts = count_by_project(operator, [filled.project])[filled.project.pk]
     document = {"project": "demo", "subjects": count, "added": filled.added, "archived": filled.archived}
     spread = ", ".join(f"{number:,} {name}" for name, number in counts.items())
     text = f"Project demo has {count:,} invented subjects. Its backlog: {spread}."

@@ -1,31 +1,50 @@
 """Tables and their constraints."""
 
-from reviews.models.access import Invitation, Membership, Role, Scope, SignInLink, Token
+from reviews.models.access import Badge, Invitation, Membership, Role, Scope, SignInLink, Token
 from reviews.models.accounts import Account
 from reviews.models.bookkeeping import Event, RateCounter, StoredAnswer
+from reviews.models.follow_ups import Comment, FollowUp
+from reviews.models.jobs import Job
 from reviews.models.projects import Adoption, Project
 from reviews.models.pulls import Decision, Delta, Gate, Part, PullRequest, Push
-from reviews.models.reviews import CurrentScore, Draft, Evidence, Redaction, Review, Score
-from reviews.models.standings import Severity, Standing
-from reviews.models.subjects import Subject
+from reviews.models.reviews import CurrentScore, Draft, Evidence, Reason, Redaction, Review, Score
+from reviews.models.rollups import DayTally, LevelTally, Tally
+from reviews.models.standings import Coverage, Move, Position, Severity, Standing
+from reviews.models.subjects import Subject, Tag
+from reviews.models.waivers import Cover, Ending, Pause, Waiver
+from reviews.models.webhooks import Notice, Webhook
 
 __all__ = [
     "Account",
     "Adoption",
+    "Badge",
+    "Comment",
+    "Cover",
+    "Coverage",
     "CurrentScore",
+    "DayTally",
     "Decision",
     "Delta",
     "Draft",
+    "Ending",
     "Event",
     "Evidence",
+    "FollowUp",
     "Gate",
     "Invitation",
+    "Job",
+    "LevelTally",
     "Membership",
+    "Move",
+    "Notice",
     "Part",
+    "Pause",
+    "Position",
     "Project",
     "PullRequest",
     "Push",
     "RateCounter",
+    "Reason",
     "Redaction",
     "Review",
     "Role",
@@ -36,5 +55,9 @@ __all__ = [
     "Standing",
     "StoredAnswer",
     "Subject",
+    "Tag",
+    "Tally",
     "Token",
+    "Waiver",
+    "Webhook",
 ]

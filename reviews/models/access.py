@@ -12,6 +12,7 @@ from reviews import limits
 from reviews.models.accounts import Account
 from reviews.models.base import Record
 from reviews.models.projects import Project
+from reviews.models.subjects import Subject
 
 
 class Scope(models.TextChoices):
@@ -52,15 +53,18 @@ class Membership(Record):
             models.CheckConstraint(condition=Q(role__in=Role.values), name="role_is_known"),
         ]
 
+    @property
+    def known_as(self) -> str:
+        return self.account.username
 
-class Credential(Record):
+
+class Secret(Record):
     """A random secret, of which only the hash is stored."""
 
     PREFIX: ClassVar[str] = ""
 
     digest = models.CharField(max_length=64, unique=True)
     created_by = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
-    expires_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
     """When it was revoked or, for a one-time link, used."""
 
@@ -81,6 +85,15 @@ class Credential(Record):
         # 256 random bits cannot be guessed, so a slow hash would add nothing.
         return hashlib.sha256(secret.encode()).hexdigest()
 
+
+class Credential(Secret):
+    """A secret that lets its holder act, and so expires."""
+
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        abstract = True
+
     @staticmethod
     def live_at(now: datetime) -> Q:
         return Q(ended_at=None, expires_at__gt=now)
@@ -95,6 +108,10 @@ class Token(Credential):
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="+")
     """Without one, the token reaches each project that its owner does."""
 
+    @property
+    def known_as(self) -> str:
+        return f"{self.name} of {self.account.username}"
+
     def grants(self, scope: str) -> bool:
         return scope == Scope.READ or scope in self.scopes or Scope.MANAGE in self.scopes
 
@@ -104,8 +121,24 @@ class Invitation(Credential):
     role = models.CharField(max_length=16, choices=Role)
     label = models.CharField(max_length=limits.TITLE, blank=True)
 
+    @property
+    def known_as(self) -> str:
+        return self.label
+
 
 class SignInLink(Credential):
     """Signs a person in once. One who has a password must choose a new one on the way."""
 
     account = models.ForeignKey(Account, models.PROTECT, related_name="sign_in_links")
+
+
+class Badge(Secret):
+    """An address at which anyone may see the badge of a project, or of one subject, and nothing else."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="badges")
+    subject = models.ForeignKey(Subject, models.PROTECT, null=True, related_name="+", db_index=False)
+    label = models.CharField(max_length=limits.TITLE, blank=True)
+
+    @property
+    def known_as(self) -> str:
+        return self.label

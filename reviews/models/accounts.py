@@ -20,9 +20,7 @@ class AccountManager(BaseUserManager["Account"]):
 class Account(AbstractBaseUser, Record):
     """A person, or a bot. A bot belongs to one project and is named `project/name`."""
 
-    username = models.CharField(
-        max_length=limits.SLUG + 1 + limits.USERNAME, unique=True, validators=[_is_username]
-    )
+    username = models.CharField(max_length=limits.ACCOUNT, unique=True, validators=[_is_username])
     name = models.CharField(max_length=limits.TITLE, blank=True)
     bot_of = models.ForeignKey("reviews.Project", models.PROTECT, null=True, related_name="bots")
     is_admin = models.BooleanField(default=False)
@@ -43,6 +41,10 @@ class Account(AbstractBaseUser, Record):
     @property
     def is_bot(self) -> bool:
         return self.bot_of_id is not None
+
+    @property
+    def known_as(self) -> str:
+        return self.username
 
     @property
     def bot_name(self) -> str:

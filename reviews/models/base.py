@@ -15,6 +15,11 @@ class Record(models.Model):
     def ref(self) -> str:
         return make_ref(str(self._meta.model_name), self.pk, self.version)
 
+    @property
+    def known_as(self) -> str:
+        """Its name in the audit log, where the event's project and subject do not say enough."""
+        return ""
+
 
 def make_ref(kind: str, id_: int, version: int = 1) -> str:
     return f"{kind}:{id_}@{version}"

@@ -16,10 +16,12 @@ class Event(AppendOnly):
 
     type = models.CharField(max_length=64)
     ref = models.CharField(max_length=100)
+    known_as = models.TextField(blank=True, default="")
+    """What `ref` was called at the time."""
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="+", db_index=False)
     subject = models.ForeignKey(Subject, models.PROTECT, null=True, related_name="+")
     actor = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
-    """Null for the operator, at the command line."""
+    """Null for the server: its operator at the command line, or the passing of time."""
     before = models.JSONField(null=True, encoder=DjangoJSONEncoder)
     after = models.JSONField(null=True, encoder=DjangoJSONEncoder)
     trace_id = models.CharField(max_length=32)

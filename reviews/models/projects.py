@@ -1,8 +1,11 @@
+from datetime import timedelta
+
 from django.db import models
 
 from reviews import limits
 from reviews.citations import Forge
 from reviews.models.base import Record
+from scoring.buckets import Bucket
 from scoring.models import RubricVersion, load_rubric
 from scoring.rubric import Rubric
 
@@ -17,6 +20,19 @@ class Project(Record):
     )
     public = models.BooleanField(default=False)
     invented = models.BooleanField(default=False)
+
+    p0_days = models.PositiveSmallIntegerField(default=7)
+    p1_days = models.PositiveSmallIntegerField(default=30)
+    p2_days = models.PositiveSmallIntegerField(default=90)
+    review_days = models.PositiveSmallIntegerField(default=90)
+
+    @property
+    def days_allowed(self) -> dict[Bucket, int]:
+        return {Bucket.P0: self.p0_days, Bucket.P1: self.p1_days, Bucket.P2: self.p2_days}
+
+    @property
+    def review_interval(self) -> timedelta:
+        return timedelta(days=self.review_days)
 
 
 class Adoption(models.Model):

@@ -72,6 +72,10 @@ class PullRequest(Record):
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_pull_per_number")]
 
     @property
+    def known_as(self) -> str:
+        return str(self.number)
+
+    @property
     def is_merged(self) -> bool:
         return self.state == self.State.MERGED
 

@@ -20,6 +20,19 @@ from scoring.models import AppendOnly, RubricVersion, load_rubric
 from scoring.rubric import Rubric
 
 
+class Reason(models.TextChoices):
+    """Why a subject's scores changed."""
+
+    FIRST_REVIEW = "first_review", "First review"
+    RE_REVIEW = "re_review", "Re-review"
+    CONFIRMATION = "confirmation", "Confirmed as still true"
+    PULL_REQUEST = "pull_request", "Merged pull request"
+    RULING = "ruling", "Ruling on a challenge"
+    IMPORT = "import", "Import"
+    APPLICABILITY = "applicability", "Change in what applies"
+    RUBRIC_VERSION = "rubric_version", "New rubric version"
+
+
 class Review(AppendOnly):
     class Cause(models.TextChoices):
         REVIEW = "review"
@@ -31,6 +44,10 @@ class Review(AppendOnly):
     author = models.ForeignKey(Account, models.PROTECT, related_name="reviews")
     rubric_version = models.ForeignKey(RubricVersion, models.PROTECT, related_name="+", db_index=False)
     cause = models.CharField(max_length=16, choices=Cause, default=Cause.REVIEW)
+    pull_request = models.PositiveIntegerField(null=True)
+    """The number of the one whose merge made it."""
+    follows_other_rubric = models.BooleanField(default=False)
+    """The review before it was under another version of the rubric."""
     version = models.PositiveIntegerField(null=True)
     """The version of the subject that this review made. Null for one that is not official."""
     summary = models.TextField(blank=True)
@@ -66,6 +83,24 @@ class Review(AppendOnly):
     @property
     def newly_scored(self) -> list[str]:
         return [change.dimension for change in self.changes if change.dimension not in self.levels_before]
+
+    @property
+    def reasons(self) -> list[Reason]:
+        """How it came about, then whatever else changed the yardstick."""
+        rescored = [change for change in self.changes if change.dimension in self.levels_before]
+        by_a_reviewer = Reason.RE_REVIEW if rescored else Reason.FIRST_REVIEW
+        by_cause: dict[str, Reason] = {
+            self.Cause.REVIEW: by_a_reviewer if self.changes else Reason.CONFIRMATION,
+            self.Cause.DELTA: Reason.PULL_REQUEST,
+            self.Cause.RULING: Reason.RULING,
+            self.Cause.IMPORT: Reason.IMPORT,
+        }
+        reasons = [by_cause[self.cause]]
+        if any(None in (change.before, change.after) for change in rescored):
+            reasons.append(Reason.APPLICABILITY)
+        if self.follows_other_rubric:
+            reasons.append(Reason.RUBRIC_VERSION)
+        return reasons
 
 
 class Score(AppendOnly):
@@ -183,6 +218,7 @@ class CurrentScore(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["subject", "dimension"], name="one_current_score")]
+        indexes = [models.Index(fields=["subject"], condition=~Q(another_look=""), name="scores_to_look_at")]
 
 
 class Draft(models.Model):

@@ -1,10 +1,20 @@
+"""Where each subject stands in the backlog, and how it got there. Celery derives both."""
+
+from dataclasses import dataclass
+from typing import Self
+
 from django.db import models
+from django.db.models import Q
 
 from reviews import limits
+from reviews.models.accounts import Account
 from reviews.models.projects import Project
+from reviews.models.reviews import Reason
 from reviews.models.subjects import Subject
 from scoring.buckets import Bucket
 from scoring.engine import Result
+from scoring.models import AppendOnly, RubricVersion, load_rubric
+from scoring.rubric import Rubric
 
 # A rank packs severity, share of the maximum and id into one integer, each in its own bits.
 _ID_BITS = 39
@@ -27,29 +37,90 @@ class Severity(models.IntegerChoices):
         return cls[result.best_possible.name] if settled else cls.UNSCORED
 
     @property
+    def bucket(self) -> Bucket | None:
+        return None if self is Severity.UNSCORED else Bucket[self.name]
+
+    @property
     def ranks(self) -> tuple[int, int]:
         """The first and last rank of this severity."""
         shift = _SHARE_BITS + _ID_BITS
         return self << shift, ((self + 1) << shift) - 1
 
 
+class Coverage(models.TextChoices):
+    """How well a subject's reviews cover it."""
+
+    CURRENT = "current", "Up to date"
+    OUTDATED = "outdated", "Outdated"
+    PARTLY_REVIEWED = "partly_reviewed", "Partly reviewed"
+    NEVER_REVIEWED = "never_reviewed", "Never reviewed"
+
+
+@dataclass(frozen=True)
+class Position:
+    """What a subject's scores came to at some time."""
+
+    severity: Severity
+    total: int
+    max: int
+    complete: bool
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        return cls(Severity.of(result), result.total, result.max, result.complete)
+
+    @property
+    def share(self) -> int:
+        # In millionths, which keeps apart any two shares of a maximum up to 1,000.
+        return 1_000_000 * self.total // self.max
+
+    def rank(self, subject_id: int, listed_under: Severity | None = None) -> int:
+        severity = self.severity if listed_under is None else listed_under
+        return severity.ranks[0] | self.share << _ID_BITS | subject_id
+
+    def has_worse_bucket_than(self, other: "Position") -> bool:
+        return Severity.UNSCORED not in (self.severity, other.severity) and self.severity < other.severity
+
+    def is_regression_from(self, earlier: "Position") -> bool:
+        return self.complete and earlier.complete and self.rank(0) < earlier.rank(0)
+
+
 class Standing(models.Model):
-    """A subject's row in the backlog. Celery derives it, and an archived subject has none."""
+    """A subject's row in the backlog. An archived subject has none."""
 
     subject = models.OneToOneField(Subject, models.CASCADE, primary_key=True, related_name="standing")
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     rubric_key = models.SlugField(max_length=limits.SLUG, db_index=False)
+    rubric_version = models.ForeignKey(RubricVersion, models.CASCADE, related_name="+", db_index=False)
+    owner = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+", db_index=False)
     severity = models.PositiveSmallIntegerField(choices=Severity)
     rank = models.BigIntegerField(unique=True)
     """Worst first as one unique key, so a page of the backlog is one range of an index."""
     bucket = models.CharField(max_length=8, null=True)  # noqa: DJ001 (null is the contract's "no bucket")
     best_possible = models.CharField(max_length=8)
+    complete = models.BooleanField()
     total = models.PositiveSmallIntegerField()
     max = models.PositiveSmallIntegerField()
     scaled = models.PositiveSmallIntegerField(null=True)
     rating = models.CharField(max_length=limits.TITLE, null=True)  # noqa: DJ001
     capped_by = models.JSONField()
     levels = models.JSONField()
+    fixes = models.JSONField()
+    """In P0 and P1: each dimension that can rise and is not waived, and if one level lifts the bucket."""
+    tags = models.JSONField()
+    coverage = models.CharField(max_length=16, choices=Coverage)
+    capped = models.BooleanField()
+    low_confidence = models.BooleanField()
+    open_since = models.DateTimeField(null=True)
+    """When it came to be listed where it is. Null for Healthy."""
+    changed_at = models.DateTimeField()
+    due_at = models.DateTimeField(null=True)
+    overdue = models.BooleanField()
+    waived_until = models.DateTimeField(null=True)
+    """While a waiver stops its clock."""
+    waived_dimensions = models.JSONField()
+    valid_until = models.DateTimeField(null=True)
+    """When time alone will next change this row."""
     search_text = models.TextField()
     """Case-folded here, since SQLite ignores case in ASCII only."""
 
@@ -57,26 +128,59 @@ class Standing(models.Model):
         indexes = [
             models.Index(fields=["project", "rank"], name="backlog_by_project"),
             models.Index(fields=["rubric_key", "rank"], name="backlog_by_rubric"),
+            models.Index(fields=["owner", "rank"], name="backlog_by_owner"),
+            models.Index(fields=["open_since", "rank"], name="backlog_by_age"),
+            models.Index(fields=["due_at", "rank"], name="backlog_by_due_date"),
+            models.Index(fields=["-changed_at", "rank"], name="backlog_by_last_change"),
+            models.Index(fields=["valid_until"], name="standings_that_time_changes"),
         ]
 
-    @classmethod
-    def of(cls, subject: Subject, result: Result) -> "Standing":
-        severity = Severity.of(result)
-        # In millionths, which keeps apart any two shares of a maximum up to 1,000.
-        share = 1_000_000 * result.total // result.max
-        return cls(
-            subject_id=subject.pk,
-            project_id=subject.project_id,
-            rubric_key=result.rubric.key,
-            severity=severity,
-            rank=severity.ranks[0] | share << _ID_BITS | subject.pk,
-            bucket=result.bucket,
-            best_possible=result.best_possible,
-            total=result.total,
-            max=result.max,
-            scaled=result.scaled,
-            rating=result.rating,
-            capped_by=result.capped_by,
-            levels=result.levels,
-            search_text=f"{subject.title}\n{subject.slug}\n{subject.url}".casefold(),
+    @property
+    def rubric(self) -> Rubric:
+        return load_rubric(self.rubric_version_id)
+
+    @property
+    def listed_under(self) -> str:
+        return Severity(self.severity).label
+
+    @property
+    def position(self) -> Position:
+        """By its scores alone, even where it is listed as outdated."""
+        severity = Severity[Bucket(self.best_possible).name] if self.complete else Severity(self.severity)
+        return Position(severity, self.total, self.max, self.complete)
+
+
+class Move(AppendOnly):
+    """A change in what a subject's scores come to. Deadlines and reports read these, not the reviews."""
+
+    POSITION = ("severity", "total", "max", "complete")
+
+    subject = models.ForeignKey(Subject, models.CASCADE, related_name="moves")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    at = models.DateTimeField()
+    reason = models.CharField(max_length=16, choices=Reason)
+    is_regression = models.BooleanField()
+    severity_before = models.PositiveSmallIntegerField(choices=Severity)
+    total_before = models.PositiveSmallIntegerField()
+    max_before = models.PositiveSmallIntegerField()
+    complete_before = models.BooleanField()
+    severity = models.PositiveSmallIntegerField(choices=Severity)
+    total = models.PositiveSmallIntegerField()
+    max = models.PositiveSmallIntegerField()
+    complete = models.BooleanField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "at"], name="moves_in_time"),
+            models.Index(fields=["at", "id"], condition=Q(is_regression=True), name="regressions_in_time"),
+        ]
+
+    @property
+    def before(self) -> Position:
+        return Position(
+            Severity(self.severity_before), self.total_before, self.max_before, self.complete_before
         )
+
+    @property
+    def after(self) -> Position:
+        return Position(Severity(self.severity), self.total, self.max, self.complete)

@@ -1,10 +1,12 @@
 import hashlib
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from django.db import models
 from django.db.models import F, Q
 
 from reviews import addresses, limits
+from reviews.models.accounts import Account
 from reviews.models.base import Record
 from reviews.models.projects import Adoption, Project
 from scoring.engine import Result, calculate
@@ -14,6 +16,14 @@ if TYPE_CHECKING:
     from reviews.models.reviews import CurrentScore
 
 STANDING_IS_DUE = Q(computed_revision__lt=F("revision"))
+
+
+class Tag(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="tags", db_index=False)
+    name = models.CharField(max_length=limits.TAG)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_tag_per_name")]
 
 
 class Subject(Record):
@@ -27,13 +37,19 @@ class Subject(Record):
     address_key = models.CharField(max_length=64, blank=True)
     paths = models.JSONField(default=list)
     archived_at = models.DateTimeField(null=True)
+    owner = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
+    assigned_at = models.DateTimeField(null=True)
+    tags = models.ManyToManyField(Tag, related_name="subjects")
 
     # Rises only with the official scores.
     version = models.PositiveIntegerField(default=0)
     reviewed_at = models.DateTimeField(null=True)
+    fully_scored = models.BooleanField(default=False)
     # Rises with anything that the standing shows. The gap between the two is work that Celery owes.
     revision = models.PositiveBigIntegerField(default=1)
     computed_revision = models.PositiveBigIntegerField(default=0)
+    computed_version = models.PositiveIntegerField(default=0)
+    """The last review that has been turned into a move."""
 
     class Meta:
         constraints = [
@@ -70,3 +86,10 @@ class Subject(Record):
     @property
     def result(self) -> Result:
         return calculate(self.rubric, self.levels)
+
+    @property
+    def outdated_at(self) -> datetime | None:
+        return self.reviewed_at and self.reviewed_at + self.project.review_interval
+
+    def is_outdated_at(self, now: datetime) -> bool:
+        return self.outdated_at is not None and self.outdated_at <= now

@@ -37,7 +37,7 @@ def create_account(
     )
     if not created:
         raise taken("/username", f"“{username}” is taken. Choose another, or sign in if it is yours.")
-    log(viewer, "account.created", account.ref, bot_of, after={"username": username})
+    log(viewer, "account.created", account.ref, bot_of, known_as=username)
     return account
 
 

@@ -1,21 +1,24 @@
-"""Inserting rows that nothing reads back, at a fraction of the cost of building a model for each."""
+"""Writing rows that nothing reads back, at a fraction of what the ORM spends on each."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import DateTimeField, Field, JSONField, Model
+from django.db.models import DateField, Field, JSONField, Model
 
 Row = Mapping[str, Any]
 
 # SQLite takes 32,766 parameters a statement.
-_ROWS_PER_STATEMENT = 1000
+_PARAMETERS_PER_STATEMENT = 20_000
 
 
-def insert(model: type[Model], rows: Sequence[Row], *, replacing: Sequence[str] = ()) -> list[int]:
+def insert(
+    model: type[Model], rows: Sequence[Row], *, replacing: Sequence[str] = (), adding_to: Sequence[str] = ()
+) -> list[int]:
     """The new ids, in order. Every row has the same columns, and the model's defaults do not apply.
 
-    With `replacing`, a row overwrites the one that has the same values in those columns.
+    With `replacing`, a row overwrites the one that has the same values in those columns. With `adding_to`,
+    its other columns are added to that one's.
     """
     if not rows:
         return []
@@ -23,20 +26,23 @@ def insert(model: type[Model], rows: Sequence[Row], *, replacing: Sequence[str] 
     quote = connection.ops.quote_name
     by_column: dict[str | None, Field[Any, Any]] = {field.column: field for field in model._meta.fields}
     columns = [
-        (name, by_column[name], isinstance(by_column[name], JSONField | DateTimeField)) for name in rows[0]
+        (name, by_column[name], isinstance(by_column[name], JSONField | DateField)) for name in rows[0]
     ]
-    names = [quote(name) for name in rows[0]]
-    head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(names)}) VALUES "  # noqa: S608 (names are ours)
-    tail = " RETURNING id"
-    if replacing:
-        updates = ", ".join(f"{name} = excluded.{name}" for name in names)
-        tail = f" ON CONFLICT ({', '.join(map(quote, replacing))}) DO UPDATE SET {updates}{tail}"
-    marks = f"({', '.join(['%s'] * len(names))})"
+    table = quote(model._meta.db_table)
+    head = f"INSERT INTO {table} ({', '.join(map(quote, rows[0]))}) VALUES "  # noqa: S608 (names are ours)
+    tail = f" RETURNING {quote(str(model._meta.pk.column))}"
+    if key := replacing or adding_to:
+        others = [quote(name) for name in rows[0] if name not in key]
+        update = "{1} = {0}.{1} + excluded.{1}" if adding_to else "{1} = excluded.{1}"
+        updates = ", ".join(update.format(table, name) for name in others)
+        tail = f" ON CONFLICT ({', '.join(map(quote, key))}) DO UPDATE SET {updates}{tail}"
+    marks = f"({', '.join(['%s'] * len(columns))})"
 
     ids: list[int] = []
+    size = _PARAMETERS_PER_STATEMENT // len(columns)
     with connection.cursor() as cursor:
-        for start in range(0, len(rows), _ROWS_PER_STATEMENT):
-            batch = rows[start : start + _ROWS_PER_STATEMENT]
+        for start in range(0, len(rows), size):
+            batch = rows[start : start + size]
             values = [
                 field.get_db_prep_save(row[name], connection) if needs_adapting else row[name]
                 for row in batch
@@ -45,3 +51,10 @@ def insert(model: type[Model], rows: Sequence[Row], *, replacing: Sequence[str] 
             cursor.execute(head + ", ".join([marks] * len(batch)) + tail, values)
             ids += (id_ for (id_,) in cursor.fetchall())
     return ids
+
+
+def row_of(instance: Model) -> Row:
+    """An instance's columns, less an id that the database is to give."""
+    auto = instance._meta.auto_field
+    fields = instance._meta.concrete_fields
+    return {field.attname: getattr(instance, field.attname) for field in fields if field is not auto}

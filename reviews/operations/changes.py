@@ -39,5 +39,5 @@ def change(
         setattr(record, name, value)
     record.version += new_version
     record.save(update_fields=[*after, "version"])
-    log(viewer, type_, record.ref, place, before=before, after=after)
+    log(viewer, type_, record.ref, place, known_as=record.known_as, before=before, after=after)
     return True

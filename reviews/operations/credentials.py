@@ -1,4 +1,4 @@
-"""What tokens, invitations and sign-in links have in common."""
+"""What tokens, invitations, sign-in links and badge addresses have in common."""
 
 from typing import Any
 
@@ -6,12 +6,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviews.models import Project
-from reviews.models.access import Credential
+from reviews.models.access import Secret
 from reviews.operations.changes import change, lock
 from reviews.queries.viewer import Viewer
 
 
-def end(viewer: Viewer, type_: str, credential: Credential, project: Project | None) -> bool:
+def end(viewer: Viewer, type_: str, credential: Secret, project: Project | None) -> bool:
     """Revoke or use up a credential. Of two that try at once, only one gets True."""
     lock(credential)
     if credential.ended_at is not None:

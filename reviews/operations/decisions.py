@@ -133,5 +133,6 @@ def _record(
     Part.objects.bulk_update(parts, ["decision", "outcome"])
     change(viewer, "pull.updated", pull, pull.project, {}, even_if_same=True)
     after = {"subjects": [part.subject.slug for part in parts], "commit": pull.head and pull.head.commit}
-    log(viewer, "pull.approved" if approved else "pull.rejected", pull.ref, pull.project, after=after)
+    type_ = "pull.approved" if approved else "pull.rejected"
+    log(viewer, type_, pull.ref, pull.project, known_as=pull.known_as, after=after)
     settle(viewer, pull)

@@ -15,6 +15,7 @@ from reviews.operations.members import admit
 from reviews.operations.projects import create_project
 from reviews.operations.standings import BATCH, recompute_all_due
 from reviews.operations.subjects import NewSubject, add_subjects, set_archived
+from reviews.operations.triage import triage
 from reviews.queries.subjects import subjects_of
 from reviews.queries.viewer import Viewer
 
@@ -49,7 +50,7 @@ def fill_demo(*, viewer: Viewer, count: int, now: datetime) -> Filled:
 
     missing = list(wanted.values())
     for start in range(0, len(missing), BATCH):
-        _add(viewer, project, missing[start : start + BATCH], reviewers, now)
+        add_invented(viewer, project, missing[start : start + BATCH], reviewers, now)
     # Now, so that the backlog is whole when the command ends, with a worker or without.
     recompute_all_due()
     return Filled(project, len(missing), archived)
@@ -76,7 +77,7 @@ def _invented_reviewer(viewer: Viewer, project: Project, letter: str) -> Account
     return bot
 
 
-def _add(
+def add_invented(
     viewer: Viewer,
     project: Project,
     batch: list[invention.InventedSubject],
@@ -96,3 +97,17 @@ def _add(
         for review in invention.invent_history(invented[subject.slug], subject.rubric)
     ]
     append_reviews(viewer=viewer, submissions=submissions)
+
+    ids = {invented[subject.slug].number: subject.pk for subject in created}
+    for place, reviewer in enumerate(reviewers):
+        triage(
+            viewer=viewer,
+            subject_ids=[ids[each.number] for each in batch if each.owner == place],
+            owner=reviewer.username,
+        )
+    for tag in sorted({each.tag for each in batch if each.tag}):
+        triage(
+            viewer=viewer, subject_ids=[ids[each.number] for each in batch if each.tag == tag], add_tags=[tag]
+        )
+    # Or the trend would show subjects appear on the day of their first review, and the rest today.
+    Subject.objects.filter(pk__in=ids.values()).update(created_at=now - invention.OLDEST)

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from reviews.event_types import EVENT_TYPES
 from reviews.models import Event, Project, Subject
 from reviews.operations.bulk import Row, insert
 from reviews.queries.viewer import Viewer
@@ -20,13 +21,17 @@ def event(
     ref: str,
     place: Place,
     *,
+    known_as: str = "",
     before: State = None,
     after: State = None,
 ) -> Row:
     """An event that is not yet stored, for `log_all`."""
+    if type_ not in EVENT_TYPES:
+        raise ValueError(f"Add {type_} to the event types, or the audit log cannot tell of it.")
     return {
         "type": type_,
         "ref": ref,
+        "known_as": known_as,
         "project_id": place.project_id if isinstance(place, Subject) else place and place.pk,
         "subject_id": place.pk if isinstance(place, Subject) else None,
         "actor_id": viewer.account and viewer.account.pk,
@@ -47,7 +52,8 @@ def log(
     ref: str,
     place: Place,
     *,
+    known_as: str = "",
     before: State = None,
     after: State = None,
 ) -> None:
-    log_all([event(viewer, type_, ref, place, before=before, after=after)])
+    log_all([event(viewer, type_, ref, place, known_as=known_as, before=before, after=after)])

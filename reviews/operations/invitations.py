@@ -23,7 +23,7 @@ def invite(*, viewer: Viewer, project: Project, role: str = Role.REVIEWER, label
         created_by=viewer.account,
         expires_at=timezone.now() + limits.INVITATION_LIFETIME,
     ).issue()
-    log(viewer, "invitation.created", invitation.ref, project, after={"role": role, "label": label})
+    log(viewer, "invitation.created", invitation.ref, project, known_as=label, after={"role": role})
     return invitation
 
 

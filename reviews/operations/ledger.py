@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from operator import attrgetter
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Case, OuterRef, Subquery, When
 
 from reviews.citations import Citation, FileSpan, Kind, parse_file
 from reviews.entries import Entry
 from reviews.models import Account, CurrentScore, Evidence, Review, Score, Subject
 from reviews.operations.bulk import Row, insert
 from reviews.operations.events import event, log_all
-from reviews.operations.standings import outdate_standings
+from reviews.operations.pending import outdate_standings
 from reviews.queries.viewer import Viewer
 from scoring.rubric import Levels
 
@@ -25,12 +25,15 @@ class Submission:
     observed_at: datetime
     summary: str = ""
     cause: str = Review.Cause.REVIEW
+    pull_request: int | None = None
 
 
 @dataclass(frozen=True)
 class _Official:
     entry: Entry
     changed_at_version: int
+    given_at_version: int
+    rubric_id: str
 
 
 def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list[Review]:
@@ -49,8 +52,11 @@ def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list
     insert(CurrentScore, list(current.values()), replacing=["subject_id", "dimension"])
 
     newest = Review.objects.filter(subject=OuterRef("pk")).exclude(version=None).order_by("-version")
+    fully_scored = [each.pk for each, scores in official.items() if len(scores) == len(each.rubric.by_key)]
     Subject.objects.filter(pk__in=[subject.pk for subject in official]).update(
-        version=Subquery(newest.values("version")[:1]), reviewed_at=Subquery(newest.values("observed_at")[:1])
+        version=Subquery(newest.values("version")[:1]),
+        reviewed_at=Subquery(newest.values("observed_at")[:1]),
+        fully_scored=Case(When(pk__in=fully_scored, then=True), default=False),
     )
     log_all([_event_for(viewer, review) for review in reviews])
     outdate_standings(official)
@@ -88,7 +94,15 @@ def _store(reviews: list[Review], submissions: Sequence[Submission]) -> list[tup
 def _official_scores(subject: Subject) -> dict[str, _Official]:
     # Version 0 has none, and saying so here spares a query for each new subject.
     current = subject.current if subject.version else {}
-    return {key: _Official(each.score.entry, each.changed_at_version) for key, each in current.items()}
+    return {
+        key: _Official(
+            each.score.entry,
+            each.changed_at_version,
+            each.score.review.version or 0,
+            each.score.review.rubric_version_id,
+        )
+        for key, each in current.items()
+    }
 
 
 def _advance(submission: Submission, official: dict[str, _Official]) -> Review:
@@ -96,13 +110,15 @@ def _advance(submission: Submission, official: dict[str, _Official]) -> Review:
     subject = submission.subject
     subject.version += 1
     before = {key: each.entry.level for key, each in official.items()}
+    latest = max(official.values(), key=attrgetter("given_at_version"), default=None)
     for entry in submission.entries:
         old = official.get(entry.dimension)
         confirms = old and old.entry.level == entry.level and old.entry.fingerprint == entry.fingerprint
-        official[entry.dimension] = _Official(
-            entry, old.changed_at_version if old and confirms else subject.version
-        )
-    return _review(submission, before, version=subject.version)
+        changed_at_version = old.changed_at_version if old and confirms else subject.version
+        official[entry.dimension] = _Official(entry, changed_at_version, subject.version, subject.rubric.id)
+    review = _review(submission, before, version=subject.version)
+    review.follows_other_rubric = latest is not None and latest.rubric_id != subject.rubric.id
+    return review
 
 
 def _review(submission: Submission, before: Levels, *, version: int | None) -> Review:
@@ -111,6 +127,7 @@ def _review(submission: Submission, before: Levels, *, version: int | None) -> R
         author=submission.author,
         rubric_version_id=submission.subject.rubric.id,
         cause=submission.cause,
+        pull_request=submission.pull_request,
         version=version,
         summary=submission.summary,
         levels_before=before,
@@ -151,10 +168,6 @@ def _current_row(subject: Subject, score_id: int, official: _Official) -> Row:
 
 
 def _event_for(viewer: Viewer, review: Review) -> Row:
-    after: dict[str, Any] = {
-        "levels": review.levels_after,
-        "subject": review.subject.slug,
-        "version": review.version,
-    }
-    before = {"levels": review.levels_before}
+    before = {"levels": review.levels_before, "bucket": review.result_before.bucket}
+    after = {"levels": review.levels_after, "bucket": review.result.bucket, "version": review.version}
     return event(viewer, "review.recorded", review.ref, review.subject, before=before, after=after)

@@ -10,6 +10,7 @@ from reviews.operations.changes import change, lock
 from reviews.operations.credentials import end_all
 from reviews.operations.events import log
 from reviews.operations.gates import stop_trusting
+from reviews.operations.triage import release
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer
 
@@ -18,7 +19,7 @@ def admit(*, viewer: Viewer, project: Project, account: Account, role: Role) -> 
     """Give an account at least this role. The caller has established the right to."""
     member, created = project.memberships.get_or_create(account=account, defaults={"role": role})
     if created:
-        log(viewer, "member.added", member.ref, project, after={"account": account.username, "role": role})
+        log(viewer, "member.added", member.ref, project, known_as=account.username, after={"role": role})
     elif Role(member.role).strength < role.strength:
         change(viewer, "member.role_changed", member, project, {"role": role})
     if account == viewer.account:
@@ -47,6 +48,7 @@ def remove_member(*, viewer: Viewer, member: Membership) -> Membership:
     end_all(viewer, "token.revoked", account.tokens.filter(project=project), project)
     if account.is_bot:
         stop_trusting(viewer=viewer, project=project, bot_name=account.bot_name)
+    release(viewer=viewer, project=project, owner=account)
     account.drafts.filter(subject__project=project).delete()
     Membership.objects.filter(pk=member.pk).delete()
     log(
@@ -54,7 +56,8 @@ def remove_member(*, viewer: Viewer, member: Membership) -> Membership:
         "member.removed",
         member.ref,
         project,
-        before={"account": account.username, "role": member.role},
+        known_as=account.username,
+        before={"role": member.role},
     )
     return member
 

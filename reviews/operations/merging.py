@@ -39,7 +39,7 @@ def hold_pull(viewer: Viewer, project: Project, number: int) -> PullRequest:
     """Locked. It is made if need be, since word of a merge can overtake the job that posts its deltas."""
     pull, created = project.pulls.get_or_create(number=number)
     if created:
-        log(viewer, "pull.created", pull.ref, project, after={"number": number})
+        log(viewer, "pull.created", pull.ref, project, known_as=pull.known_as)
     lock(pull)
     return pull
 
@@ -160,7 +160,7 @@ def _apply(viewer: Viewer, pull: PullRequest, part: Part, subject: Subject) -> l
         f"approved by {approver}." if approver else "from a trusted bot."
     )
     submission = Submission(
-        subject, delta.review.author, entries, timezone.now(), summary, Review.Cause.DELTA
+        subject, delta.review.author, entries, timezone.now(), summary, Review.Cause.DELTA, pull.number
     )
     return [submission] if entries else []
 

@@ -4,10 +4,11 @@ from django.db import transaction
 
 from reviews.errors import FieldError, Invalid, taken
 from reviews.models import Adoption, Project, Role, Scope
-from reviews.operations.changes import change
+from reviews.operations.changes import change, lock
 from reviews.operations.events import log
 from reviews.operations.members import admit
 from reviews.operations.naming import slug_stem
+from reviews.operations.pending import outdate_all
 from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.viewer import Viewer
 
@@ -32,7 +33,11 @@ def create_project(*, viewer: Viewer, name: str, slug: str = "", **settings: Any
 @transaction.atomic
 def edit_project(*, viewer: Viewer, project: Project, **changes: Any) -> Project:
     viewer.require(Scope.MANAGE, project)
+    lock(project)
+    clocks = (project.days_allowed, project.review_interval)
     change(viewer, "project.edited", project, project, changes)
+    if clocks != (project.days_allowed, project.review_interval):
+        outdate_all(project.subjects.filter(archived_at=None))
     return project
 
 

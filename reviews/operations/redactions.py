@@ -10,13 +10,24 @@ from django.db.models import Q, Value
 from django.db.models.functions import Replace
 
 from reviews.errors import FieldError, Invalid
-from reviews.models import Draft, Evidence, Project, Redaction, Review, Scope, Score, StoredAnswer
+from reviews.models import (
+    Comment,
+    Draft,
+    Evidence,
+    FollowUp,
+    Project,
+    Redaction,
+    Review,
+    Scope,
+    Score,
+    StoredAnswer,
+)
 from reviews.operations.changes import lock
 from reviews.operations.events import log
 from reviews.queries.subjects import locking
 from reviews.queries.viewer import Viewer
 
-_FREE_TEXT = {"summary", "not_applicable", "location", "note"}
+_FREE_TEXT = {"summary", "not_applicable", "location", "note", "text"}
 
 
 @dataclass(frozen=True)
@@ -103,6 +114,8 @@ def _blank_free_text(project: Project, secret: str) -> None:
     )
     scores = Score.objects.filter(review__subject__project=project, not_applicable__contains=secret)
     scores.update(**without_secret("not_applicable"))
+    FollowUp.objects.filter(project=project, own_text__contains=secret).update(**without_secret("own_text"))
+    Comment.objects.filter(follow_up__project=project, text__contains=secret).update(**without_secret("text"))
 
 
 @dataclass(frozen=True)

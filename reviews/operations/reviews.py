@@ -1,12 +1,12 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 from django.utils import timezone
 
 from reviews.entries import Entry
-from reviews.errors import FieldError, Invalid
+from reviews.errors import Conflict, FieldError, Invalid
 from reviews.models import Project, Review, Scope, Subject
-from reviews.operations.checks import check_against, check_entries
+from reviews.operations.checks import check_active, check_against, check_entries
 from reviews.operations.drafts import drop_submitted
 from reviews.operations.ledger import Submission, append_reviews
 from reviews.queries.reviews import blanked_fingerprints
@@ -51,6 +51,31 @@ def record_reviews(
     now = timezone.now()
     submissions = [Submission(subject, viewer.signed_in, scores, now, summary) for subject in locked]
     return append_reviews(viewer=viewer, submissions=submissions)
+
+
+@transaction.atomic
+def confirm_reviews(*, viewer: Viewer, versions: Mapping[int, int | None], summary: str = "") -> list[Review]:
+    """Say of all these subjects (ids, with the versions that were seen) that their scores are still true."""
+    chosen = Subject.objects.filter(pk__in=versions).select_related("adoption")
+    submissions, now = [], timezone.now()
+    for subject in locking(with_scores(chosen).prefetch_related("project")):
+        viewer.require(Scope.REVIEW, subject.project)
+        entries = [current.score.entry for current in subject.current.values()]
+        _check_confirmable(subject, entries)
+        check_active(subject)
+        if versions[subject.pk] not in (None, subject.version):
+            detail = f"“{subject.title}” is at version {subject.version}, which is not the one that you saw."
+            raise Conflict(detail, code="score_changed", errors=[FieldError("/subjects", detail)])
+        submissions.append(Submission(subject, viewer.signed_in, entries, now, summary))
+    return append_reviews(viewer=viewer, submissions=submissions)
+
+
+def _check_confirmable(subject: Subject, entries: Sequence[Entry]) -> None:
+    if not entries:
+        raise Invalid(FieldError("/subjects", f"“{subject.title}” has no score to confirm. Review it."))
+    if any(entry.level is not None and not entry.evidence for entry in entries):
+        detail = f"A score of “{subject.title}” has lost its evidence to blanking. Review it, and cite anew."
+        raise Invalid(FieldError("/subjects", detail))
 
 
 def _lock(viewer: Viewer, project: Project, slugs: list[str]) -> list[Subject]:

@@ -1,65 +1,122 @@
 """Keeping the backlog true. These take no viewer: they derive, and decide nothing."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 
-from celery import current_app
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 
-from reviews.models import CurrentScore, Standing, Subject
+from reviews.models import Cover, CurrentScore, FollowUp, Move, Pause, Review, Score, Standing, Subject
 from reviews.models.subjects import STANDING_IS_DUE
+from reviews.operations.bulk import insert, row_of
+from reviews.operations.derivation import Derivation, Facts
+from reviews.operations.events import event, log_all
+from reviews.operations.notices import tell_of_standings
+from reviews.operations.rollups import update_tallies
 from reviews.queries.subjects import locking
-from scoring.engine import calculate
+from reviews.queries.viewer import Viewer
 
 BATCH = 500
-_STANDING_FIELDS = [field.name for field in Standing._meta.concrete_fields if not field.primary_key]
-
-
-def outdate_standings(subjects: Iterable[Subject]) -> None:
-    """Note in this transaction that these standings are due, and ask for them once it commits."""
-    subject_ids = [subject.pk for subject in subjects]
-    Subject.objects.filter(pk__in=subject_ids).update(revision=F("revision") + 1)
-
-    def enqueue() -> None:
-        current_app.signature("reviews.tasks.recompute_standings").delay(subject_ids)
-
-    # The write has committed, so a broker that is down must not fail it. The sweep makes up for that.
-    transaction.on_commit(enqueue, robust=True)
 
 
 def recompute(subject_ids: list[int]) -> int:
-    """Harmless twice or out of order, since it reads the scores as they are now."""
+    """Harmless twice or out of order, since it reads the facts as they are now."""
     batches = (subject_ids[start : start + BATCH] for start in range(0, len(subject_ids), BATCH))
-    return sum(_recompute_batch(Subject.objects.filter(pk__in=batch)) for batch in batches)
+    return sum(map(_recompute_batch, batches))
 
 
 def recompute_all_due() -> int:
+    """Those that a write has changed, then those that time has."""
+    passed = Standing.objects.filter(valid_until__lte=timezone.now())
+    return _recompute_each(Subject.objects.filter(STANDING_IS_DUE)) + _recompute_each(passed)
+
+
+def _recompute_each(rows: QuerySet[Subject] | QuerySet[Standing]) -> int:
     done, last_id = 0, 0
-    due = Subject.objects.filter(STANDING_IS_DUE).order_by("id").values_list("id", flat=True)
-    while batch := list(due.filter(pk__gt=last_id)[:BATCH]):
-        done += recompute(batch)
+    while batch := list(rows.filter(pk__gt=last_id).order_by("pk").values_list("pk", flat=True)[:BATCH]):
+        done += _recompute_batch(batch)
         last_id = batch[-1]
     return done
 
 
 @transaction.atomic
-def _recompute_batch(candidates: QuerySet[Subject]) -> int:
+def _recompute_batch(subject_ids: list[int]) -> int:
+    due = Subject.objects.filter(STANDING_IS_DUE | Q(standing__valid_until__lte=timezone.now()))
     # The lock is the claim: a second worker waits, then finds nothing due, and no write slips in between.
-    claimed = list(locking(candidates.filter(STANDING_IS_DUE).select_related("adoption")))
-    levels: dict[int, dict[str, int | None]] = {subject.pk: {} for subject in claimed}
-    scores = CurrentScore.objects.filter(subject__in=list(levels))
-    for subject_id, dimension, level in scores.values_list("subject", "dimension", "level"):
-        levels[subject_id][dimension] = level
-
-    Standing.objects.filter(subject__in=[subject for subject in claimed if subject.archived_at]).delete()
-    Standing.objects.bulk_create(
-        [
-            Standing.of(each, calculate(each.rubric, each.rubric.own(levels[each.pk])))
-            for each in claimed
-            if not each.archived_at
-        ],
-        update_conflicts=True,
-        unique_fields=["subject"],
-        update_fields=_STANDING_FIELDS,
+    # Projects are read after it. A join would give the settings from before the write that it waited for.
+    claimed = list(locking(due.filter(pk__in=subject_ids)).prefetch_related("project", "adoption"))
+    if not claimed:
+        return 0
+    now = timezone.now()
+    derivations = [Derivation(facts, now) for facts in _facts_of(claimed)]
+    _store_standings(derivations)
+    _store_waivers(derivations)
+    _store_follow_ups(derivations)
+    tell_of_standings(derivations, now)
+    done = Subject.objects.filter(pk__in=[subject.pk for subject in claimed]).update(
+        computed_revision=F("revision"), computed_version=F("version")
     )
-    return Subject.objects.filter(pk__in=list(levels)).update(computed_revision=F("revision"))
+    # Last, since every worker waits for these same few rows.
+    update_tallies(derivations)
+    return done
+
+
+def _facts_of(subjects: list[Subject]) -> list[Facts]:
+    facts = {subject.pk: Facts(subject) for subject in subjects}
+    theirs = Q(subject__in=list(facts))
+    scores = CurrentScore.objects.filter(theirs)
+    for pk, dimension, level, confidence in scores.values_list(
+        "subject", "dimension", "level", "score__confidence"
+    ):
+        facts[pk].levels[dimension] = level
+        facts[pk].low_confidence |= confidence == Score.Confidence.LOW
+    for pk, name in Subject.tags.through.objects.filter(theirs).values_list("subject", "tag__name"):
+        facts[pk].tags.append(name)
+    for standing in Standing.objects.filter(theirs):
+        facts[standing.subject_id].standing = standing
+    unseen = Review.objects.filter(theirs, version__gt=F("subject__computed_version"))
+    for review in unseen.defer("summary").order_by("version"):
+        facts[review.subject_id].unseen_reviews.append(review)
+    for move in Move.objects.filter(theirs).order_by("id"):
+        facts[move.subject_id].moves.append(move)
+    for follow_up in FollowUp.objects.filter(theirs):
+        facts[follow_up.subject_id].follow_ups.append(follow_up)
+    for cover in Cover.objects.filter(theirs).select_related("waiver__tag"):
+        facts[cover.subject_id].covers.append(cover)
+    for pause in Pause.objects.filter(subject__in=[pk for pk, each in facts.items() if each.covers]):
+        facts[pause.subject_id].pauses.append(pause)
+    return list(facts.values())
+
+
+def _store_standings(derivations: list[Derivation]) -> None:
+    if archived := [each.subject.pk for each in derivations if each.standing is None]:
+        Standing.objects.filter(subject__in=archived).delete()
+    insert(
+        Standing, [row_of(each.standing) for each in derivations if each.standing], replacing=["subject_id"]
+    )
+    insert(Move, [row_of(move) for each in derivations for move in each.new_moves])
+
+
+def _store_waivers(derivations: list[Derivation]) -> None:
+    ended = [(each.subject, cover) for each in derivations for cover in each.ended_covers]
+    Cover.objects.bulk_update([cover for _, cover in ended], ["until", "ending"])
+    server = Viewer()
+    log_all(
+        [
+            event(server, "waiver.ended", cover.waiver.ref, subject, known_as=cover.waiver.known_as)
+            for subject, cover in ended
+        ]
+    )
+    pauses = [each.changed_pause for each in derivations if each.changed_pause]
+    Pause.objects.bulk_update([pause for pause in pauses if pause.pk], ["until"])
+    insert(Pause, [row_of(pause) for pause in pauses if not pause.pk])
+
+
+def _store_follow_ups(derivations: list[Derivation]) -> None:
+    changed = [follow_up for each in derivations for follow_up in each.changed_follow_ups]
+    insert(FollowUp, [row_of(follow_up) for follow_up in changed if not follow_up.pk])
+    by_state: dict[str, list[int]] = defaultdict(list)
+    for follow_up in (each for each in changed if each.pk):
+        by_state[follow_up.state].append(follow_up.pk)
+    for state, ids in by_state.items():
+        FollowUp.objects.filter(pk__in=ids).update(state=state, version=F("version") + 1)

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,8 +11,9 @@ from reviews.models import Adoption, Project, Scope, Subject
 from reviews.operations.changes import change, lock
 from reviews.operations.events import event, log_all
 from reviews.operations.naming import first_free, slug_stem
+from reviews.operations.pending import outdate_standings
 from reviews.operations.projects import adopt_rubric
-from reviews.operations.standings import outdate_standings
+from reviews.operations.triage import triage
 from reviews.queries.viewer import Viewer
 
 
@@ -32,10 +33,19 @@ class Added:
 
 
 @transaction.atomic
-def create_subject(*, viewer: Viewer, project: Project, rubric: str, **details: Any) -> Subject:
+def create_subject(
+    *,
+    viewer: Viewer,
+    project: Project,
+    rubric: str,
+    owner: str = "",
+    tags: Collection[str] = (),
+    **details: Any,
+) -> Subject:
     added = add_subjects(viewer=viewer, project=project, rubric=rubric, subjects=[NewSubject(**details)])
     if added.existing:
         raise _address_taken(added.existing[0])
+    _triage(viewer, added.created[0], owner or None, tags or None)
     return added.created[0]
 
 
@@ -72,7 +82,14 @@ def add_subjects(*, viewer: Viewer, project: Project, rubric: str, subjects: Seq
 
 
 @transaction.atomic
-def edit_subject(*, viewer: Viewer, subject: Subject, **changes: Any) -> Subject:
+def edit_subject(
+    *,
+    viewer: Viewer,
+    subject: Subject,
+    owner: str | None = None,
+    tags: Collection[str] | None = None,
+    **changes: Any,
+) -> Subject:
     viewer.require(Scope.REVIEW, subject.project)
     lock(subject.project)
     key = Subject.key_for(changes.get("url", ""))
@@ -81,6 +98,7 @@ def edit_subject(*, viewer: Viewer, subject: Subject, **changes: Any) -> Subject
     _change(viewer, "subject.edited", subject, changes)
     if "url" in changes:
         Subject.objects.filter(pk=subject.pk).update(address_key=key)
+    _triage(viewer, subject, owner, tags)
     return subject
 
 
@@ -99,6 +117,20 @@ def set_archived(*, viewer: Viewer, subject: Subject, archived: bool) -> Subject
 def _change(viewer: Viewer, type_: str, subject: Subject, values: dict[str, Any]) -> None:
     if change(viewer, type_, subject, subject, values, new_version=False):
         outdate_standings([subject])
+
+
+def _triage(viewer: Viewer, subject: Subject, owner: str | None, tags: Collection[str] | None) -> None:
+    """None leaves the owner or the tags as they are."""
+    had = set() if tags is None else set(subject.tags.values_list("name", flat=True))
+    wanted = set(tags or ())
+    if wanted != had or owner not in (None, subject.owner.username if subject.owner else ""):
+        triage(
+            viewer=viewer,
+            subject_ids=[subject.pk],
+            owner=owner,
+            add_tags=wanted - had,
+            remove_tags=had - wanted,
+        )
 
 
 def _build(project: Project, adoption: Adoption, new: NewSubject, key: str, slug: str) -> Subject:

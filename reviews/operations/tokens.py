@@ -44,8 +44,8 @@ def create_token(
         created_by=viewer.account,
         expires_at=timezone.now() + timedelta(days=expires_in_days),
     ).issue()
-    after = {"account": account.username, "name": name, "scopes": granted, "expires_at": token.expires_at}
-    log(viewer, "token.created", token.ref, project, after=after)
+    after = {"scopes": granted, "expires_at": token.expires_at}
+    log(viewer, "token.created", token.ref, project, known_as=token.known_as, after=after)
     return token
 
 

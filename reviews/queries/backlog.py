@@ -1,21 +1,38 @@
-from django.db.models import Count, QuerySet
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
 
-from reviews.models import Project, Severity, Standing, Subject
+from django.db.models import Q, QuerySet, Sum
+
+from reviews import limits
+from reviews.errors import FieldError, Invalid, one_of
+from reviews.models import Coverage, Project, Severity, Standing, Subject, Tally
 from reviews.models.subjects import STANDING_IS_DUE
+from reviews.queries.rubrics import newest_rubrics
+from reviews.queries.selection import Selection
 from reviews.queries.viewer import Viewer
+from scoring.remedies import weak_levels
+from scoring.rubric import Dimension
+
+MEASURES = ("subjects", "overdue", "waived", *Coverage.values)
+"""What the tallies count."""
 
 
-def standings(
-    viewer: Viewer, *, project: Project | None = None, rubric_key: str = "", text: str = ""
-) -> QuerySet[Standing]:
-    rows = Standing.objects.filter(viewer.sees("project__")).select_related("project", "subject__adoption")
-    if project:
-        rows = rows.filter(project=project)
-    if rubric_key:
-        rows = rows.filter(rubric_key=rubric_key)
-    if text:
-        rows = rows.filter(search_text__contains=text.casefold())
-    return rows.order_by("rank")
+@dataclass(frozen=True)
+class Counts:
+    by_severity: dict[str, int]
+    cut_off: list[str]
+    """The severities that have more rows than were counted."""
+
+
+def standings(selection: Selection, **conditions: Any) -> QuerySet[Standing]:
+    rows = Standing.objects.filter(selection.in_projects, selection.owned(), selection.tagged())
+    if selection.rubric_key:
+        rows = rows.filter(rubric_key=selection.rubric_key)
+    for name, value in conditions.items():
+        rows = rows.filter(_condition(selection.viewer, name, value))
+    return rows.select_related("project", "subject", "owner").order_by("rank")
 
 
 def listed_under(rows: QuerySet[Standing], severity: Severity) -> QuerySet[Standing]:
@@ -23,20 +40,70 @@ def listed_under(rows: QuerySet[Standing], severity: Severity) -> QuerySet[Stand
     return rows.filter(rank__range=severity.ranks)
 
 
-def count_by_severity(rows: QuerySet[Standing]) -> dict[str, int]:
-    counted = dict(rows.order_by().values_list("severity").annotate(Count("pk")))
-    return {severity.label: counted.get(severity, 0) for severity in Severity}
+def sums_by_severity(selection: Selection) -> dict[str, dict[str, int]]:
+    """Each measure of the tallies, by severity. The selection's tag plays no part."""
+    sums = {measure: dict.fromkeys(Severity.labels, 0) for measure in MEASURES}
+    for severity, *values in selection.tallies.values_list("severity").annotate(*map(Sum, MEASURES)):
+        for measure, value in zip(MEASURES, values, strict=True):
+            sums[measure][Severity(severity).label] = value
+    return sums
+
+
+def tallied_as(selection: Selection, conditions: Mapping[str, Any]) -> str | None:
+    """The measure that counts exactly these rows, if there is one."""
+    if selection.tag or len(conditions) > 1:
+        return None
+    flags = (name for name in ("overdue", "waived") if conditions.get(name))
+    return next(flags, conditions.get("coverage")) if conditions else "subjects"
+
+
+def count_up_to_limit(rows: QuerySet[Standing]) -> Counts:
+    bare = rows.select_related(None).order_by().values("pk")
+    counted = {each.label: listed_under(bare, each)[: limits.COUNTED + 1].count() for each in Severity}  # type: ignore[arg-type]
+    return Counts(
+        {label: min(count, limits.COUNTED) for label, count in counted.items()},
+        [label for label, count in counted.items() if count > limits.COUNTED],
+    )
 
 
 def count_by_project(viewer: Viewer, projects: list[Project]) -> dict[int, dict[str, int]]:
     counts = {project.pk: dict.fromkeys(Severity.labels, 0) for project in projects}
-    rows = standings(viewer).filter(project__in=projects).order_by()
-    for project_id, severity, count in rows.values_list("project", "severity").annotate(Count("pk")):
+    tallies = Tally.objects.filter(viewer.sees("project__"), project__in=projects)
+    for project_id, severity, count in tallies.values_list("project", "severity").annotate(Sum("subjects")):
         counts[project_id][Severity(severity).label] = count
     return counts
 
 
-def count_recomputing(viewer: Viewer, project: Project | None = None) -> int:
-    """How many subjects have changed since their row in the backlog was made."""
-    due = Subject.objects.filter(viewer.sees("project__"), STANDING_IS_DUE)
-    return (due.filter(project=project) if project else due).count()
+def count_recomputing(selection: Selection, now: datetime) -> int:
+    """How many rows a write, or the passing of time, has made out of date."""
+    written = Subject.objects.filter(selection.in_projects, STANDING_IS_DUE).values("pk")
+    passed = Standing.objects.filter(selection.in_projects, valid_until__lte=now).values("pk")
+    return written.union(passed).count()
+
+
+def dimensions_of(viewer: Viewer, rubric_key: str = "") -> dict[str, Dimension]:
+    rubrics = (each for each in newest_rubrics(viewer).values() if rubric_key in ("", each.key))
+    return {dimension.key: dimension for rubric in rubrics for dimension in rubric.dimensions}
+
+
+def _condition(viewer: Viewer, name: str, value: Any) -> Q:
+    match name:
+        case "q":
+            return Q(search_text__contains=value.casefold())
+        case "waived":
+            return Q(waived_until__isnull=not value)
+        case "weak":
+            if value not in (dimensions := dimensions_of(viewer)):
+                raise Invalid(FieldError("/weak", one_of(dimensions)))
+            return Q(**{f"levels__{value}__in": weak_levels(dimensions[value])})
+        case "fix":
+            steps = {
+                f"{key}-to-{anchor.level}": (key, anchor.level)
+                for key, dimension in dimensions_of(viewer).items()
+                for anchor in dimension.anchors[1:]
+            }
+            if value not in steps:
+                raise Invalid(FieldError("/fix", one_of(steps)))
+            key, target = steps[value]
+            return Q(**{f"levels__{key}": target - 1, f"fixes__{key}": True})
+    return Q(**{name: value})

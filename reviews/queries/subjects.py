@@ -1,17 +1,16 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-from django.db.models import Count, F, OuterRef, Prefetch, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Prefetch, Q, QuerySet
 from django.utils.text import slugify
 
 from reviews import limits
-from reviews.errors import NotFound
-from reviews.models import CurrentScore, Project, Scope, Subject
-from reviews.queries.projects import reviewable_projects
+from reviews.errors import FieldError, Invalid, NotFound
+from reviews.models import CurrentScore, Project, Scope, Severity, Standing, Subject
 from reviews.queries.viewer import Viewer
 
 _SLUGS_COMPARED = 2000
+_EXAMPLES = 3
 
 
 def subjects_of(viewer: Viewer, project: Project) -> QuerySet[Subject]:
@@ -44,7 +43,8 @@ def locking(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
 
 
 def find_subject(viewer: Viewer, project: Project, slug: str) -> Subject:
-    if subject := with_scores(subjects_of(viewer, project)).filter(slug=slug).first():
+    subjects = with_scores(subjects_of(viewer, project)).select_related("owner", "standing")
+    if subject := subjects.filter(slug=slug).first():
         return subject
     raise _unknown_subject(project, slug)
 
@@ -76,26 +76,37 @@ def _unknown_subject(project: Project, slug: str) -> NotFound:
     )
 
 
-def review_queue(viewer: Viewer) -> QuerySet[Subject]:
-    """Subjects that the viewer may score and that have a dimension open, or one that needs another look.
-
-    It reads current scores, not standings, so it never offers the subject that was just finished.
-    """
-    settled = CurrentScore.objects.filter(subject=OuterRef("pk"), another_look="").values("subject")
-    return (
-        Subject.objects.filter(project__in=reviewable_projects(viewer), archived_at=None)
-        .alias(settled=Coalesce(Subquery(settled.annotate(count=Count("*")).values("count")), 0))
-        .filter(settled__lt=F("adoption__rubric_version__dimension_count"))
-        .select_related("project", "adoption")
-        .prefetch_related("current_scores")
-        .order_by("id")
+def find_named(viewer: Viewer, names: Sequence[str]) -> list[int]:
+    """The ids of subjects that are named as `project/slug`, in that order."""
+    pairs = [tuple(name.partition("/")[::2]) for name in names]
+    candidates = Subject.objects.filter(
+        viewer.sees("project__"),
+        project__slug__in={project for project, _ in pairs},
+        slug__in={slug for _, slug in pairs},
     )
+    ids = {(project, slug): pk for project, slug, pk in candidates.values_list("project__slug", "slug", "id")}
+    errors = [
+        FieldError(f"/subjects/{index}", f"You can see no subject called “{names[index]}”.")
+        for index, pair in enumerate(pairs)
+        if pair not in ids
+    ]
+    if errors:
+        raise Invalid(*errors)
+    return [ids[project, slug] for project, slug in pairs]
 
 
-def next_to_review(viewer: Viewer, after: Subject) -> Subject | None:
-    """The subject that waits after this one in its project, starting over at the end."""
-    waiting = review_queue(viewer).filter(project=after.project_id)
-    return waiting.filter(pk__gt=after.pk).first() or waiting.filter(pk__lt=after.pk).first()
+def examples_for(viewer: Viewer, subject: Subject) -> list[Subject]:
+    """Healthy subjects under the same rubric, the best of its own project first."""
+    viewer.require(Scope.READ, subject.project)
+    healthy = Standing.objects.filter(
+        viewer.sees("project__"), rubric_key=subject.rubric.key, rank__range=Severity.HEALTHY.ranks
+    )
+    best = healthy.exclude(subject=subject).order_by("-rank").values_list("subject", flat=True)
+    ids = list(best.filter(project=subject.project)[:_EXAMPLES])
+    if len(ids) < _EXAMPLES:
+        ids += best.exclude(project=subject.project)[: _EXAMPLES - len(ids)]
+    found = with_scores(Subject.objects.select_related("project", "adoption")).in_bulk(ids)
+    return [found[pk] for pk in ids]
 
 
 def scored_like(viewer: Viewer, subject: Subject) -> QuerySet[Subject]:

@@ -1,5 +1,6 @@
 """Who is asking, and what they may see and do."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from uuid import uuid4
@@ -68,7 +69,7 @@ class Viewer:
     def require(self, scope: Scope, project: Project) -> None:
         if self.can(scope, project):
             return
-        self._require_identity()
+        self.require_identity()
         role = self.role_in(project)
         if role is None and self._confined_to not in (None, project.pk):
             raise _weak_token("This token is for another project.")
@@ -76,14 +77,23 @@ class Viewer:
             raise NotPermitted(f"This takes the {Role.needed_for(scope)} role in {project.name}.")
         raise _weak_token(f"This takes a token with the {scope} scope.")
 
+    def require_somewhere(self, scope: Scope, projects: Iterable[Project]) -> None:
+        """For an action that spans projects, before it is known which."""
+        self.require_identity()
+        if not any(self.can(scope, project) for project in projects):
+            raise NotPermitted(
+                f"This takes the {Role.needed_for(scope)} role in a project"
+                + (f", and a token with the {scope} scope." if self.token else ".")
+            )
+
     def require_member(self, project: Project) -> None:
-        self._require_identity()
+        self.require_identity()
         if self.role_in(project) is None:
             raise NotPermitted(f"Only members of {project.name} see this.")
 
     def require_person(self) -> None:
         """For what lies outside any one project."""
-        self._require_identity()
+        self.require_identity()
         if self.account is not None and self.account.is_bot:
             raise NotPermitted("A bot works only inside its project.", suggestion="Have a person do this.")
         if self.token and (self._confined_to is not None or not self.token.grants(Scope.MANAGE)):
@@ -105,7 +115,7 @@ class Viewer:
 
     def require_session(self) -> None:
         """For making credentials, so that a leaked token cannot outlive its revocation."""
-        self._require_identity()
+        self.require_identity()
         if self.token:
             raise NotPermitted("A token cannot do this.", suggestion="Sign in with a browser.")
 
@@ -116,7 +126,7 @@ class Viewer:
         invite = "Check the address. If the project is private, ask one of its managers for an invitation."
         return NotFound(detail, suggestion=None if self.is_admin else invite)
 
-    def _require_identity(self) -> None:
+    def require_identity(self) -> None:
         if self.is_anonymous:
             raise SignInNeeded("Sign in to do this.")
 

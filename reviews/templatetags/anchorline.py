@@ -2,28 +2,42 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
-from urllib.parse import urlencode
 
 from django import template
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
-from reviews.templatetags.charts import history_chart
+from reviews.templatetags import charts, queries
 from scoring.explanation import spell_level
 from scoring.models import load_rubric
 from scoring.rubric import Dimension, Levels
 
 register = template.Library()
-register.inclusion_tag("parts/chart.html")(history_chart)
+register.inclusion_tag("parts/chart.html")(charts.history_chart)
+register.inclusion_tag("parts/trend.html")(charts.trend_chart)
+register.inclusion_tag("parts/shares.html")(charts.share_bar)
+for tag in (
+    charts.badge_shape,
+    queries.query,
+    queries.scope_query,
+    queries.backlog_link,
+    queries.subject_name,
+):
+    register.simple_tag(tag)
+for function in (queries.as_query, queries.as_parameter, queries.including):
+    register.filter(function.__name__, function)
 register.filter("level", spell_level)
 
 
 @register.simple_tag
-def bucket(name: str | None) -> SafeString:
+def bucket(name: str | None, outdated: bool = False) -> SafeString:
+    if outdated and name in ("Healthy", None):
+        return SafeString('<span class="bucket bucket-unscored">Outdated</span>')
     name = name or "Unscored"
     return format_html('<span class="bucket bucket-{}">{}</span>', name.lower(), name)
 
@@ -48,6 +62,13 @@ def cell(dimension: Dimension, levels: Levels) -> SafeString:
     )
 
 
+@register.inclusion_tag("parts/heat_map.html")
+def heat_map(document: Mapping[str, Any]) -> dict[str, Any]:
+    dimensions = load_rubric(f"{document['rubric']}@{document['rubric_version']}").dimensions
+    rows = [{**row, "cells": [_cell(each, row["levels"]) for each in dimensions]} for row in document["rows"]]
+    return {"columns": document["columns"], "rows": rows}
+
+
 def _cell(dimension: Dimension, levels: Levels) -> tuple[str, str, str]:
     """The shade, the words and the mark for one level."""
     if dimension.key not in levels:
@@ -64,13 +85,49 @@ def when(stamp: str | None) -> SafeString:
     """A document's time: how long ago if that is recent, else its date."""
     if not stamp:
         return SafeString("Never")
-    moment = datetime.fromisoformat(stamp).astimezone(UTC)
-    age = timezone.now() - moment
-    text = f"{moment.day} {moment:%b %Y}"
+    then = datetime.fromisoformat(stamp).astimezone(UTC)
+    age = timezone.now() - then
+    text = day(stamp)
     if timedelta(0) <= age < timedelta(days=7):
-        text = "just now" if age < timedelta(minutes=1) else f"{timesince(moment, depth=1)} ago"
+        text = "just now" if age < timedelta(minutes=1) else f"{timesince(then, depth=1)} ago"
+    return format_html('<time datetime="{}" title="{}">{}</time>', stamp, f"{then:%Y-%m-%d %H:%M} UTC", text)
+
+
+@register.filter
+def day(stamp: str) -> str:
+    given = date.fromisoformat(stamp[:10])
+    return f"{given.day} {given:%b %Y}"
+
+
+@register.filter
+def last_day(stamp: str) -> str:
+    """For an end at midnight, the day that it closes."""
+    return day((datetime.fromisoformat(stamp) - timedelta(seconds=1)).isoformat())
+
+
+@register.filter
+def moment(stamp: str) -> SafeString:
+    return format_html('<time datetime="{}">{}, {}</time>', stamp, day(stamp), stamp[11:16])
+
+
+@register.simple_tag
+def due(deadline: Mapping[str, Any]) -> SafeString:
+    if deadline["waived_until"]:
+        return format_html('<span class="muted">waived until {}</span>', last_day(deadline["waived_until"]))
+    if not deadline["due_at"]:
+        return SafeString("")
+    left = datetime.fromisoformat(deadline["due_at"]) - timezone.now()
+    late = left <= timedelta(0)
+    # To the nearest day, so that a new P0 has its 7 days and not 6.
+    days = (abs(left) + timedelta(hours=12)).days
+    span = f"{days:,} day{pluralize(days)}"
+    text = (f"{span} overdue" if days else "overdue") if late else f"due in {span if days else 'hours'}"
     return format_html(
-        '<time datetime="{}" title="{}">{}</time>', stamp, f"{moment:%Y-%m-%d %H:%M} UTC", text
+        '<time class="{}" datetime="{}" title="{}">{}</time>',
+        "late" if late else "muted",
+        deadline["due_at"],
+        day(deadline["due_at"]),
+        text,
     )
 
 
@@ -82,14 +139,9 @@ def code(text: str) -> SafeString:
 
 @register.filter
 def get(mapping: Mapping[str, Any], key: str) -> Any:
-    return mapping.get(key)
+    return mapping.get(key) if mapping else None
 
 
 @register.filter
 def of_dimension(documents: Iterable[Mapping[str, Any]], key: str) -> list[Mapping[str, Any]]:
     return [document for document in documents if document["dimension"] == key]
-
-
-@register.filter
-def as_query(filters: Mapping[str, Any]) -> str:
-    return urlencode(filters)

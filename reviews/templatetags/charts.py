@@ -1,11 +1,15 @@
 """The geometry of server-drawn charts."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
+from itertools import accumulate, groupby, pairwise
+from itertools import count as count_from
+from operator import itemgetter
 from typing import Any
 
 from scoring.rubric import Rubric
 
+_BADGE_COLOURS = {"P0": "#c02530", "P1": "#b45309", "P2": "#856a00", "Healthy": "#1a7f45"}
 _WIDTH, _HEIGHT = 340, 170
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 326, 10, 146
 
@@ -43,3 +47,84 @@ def history_chart(reviews: Sequence[Mapping[str, Any]], rubric: Rubric) -> dict[
     ]
     frame = {"width": _WIDTH, "height": _HEIGHT, "left": _LEFT, "right": _RIGHT, "span": _RIGHT - _LEFT}
     return {**frame, "points": points, "bands": bands, "first": points[0], "last": points[-1]}
+
+
+def trend_chart(trend: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """Each day's counts as stacked steps. The worst bucket lies lowest, where it is easiest to read."""
+    width, height, left, right, top, bottom = 560, 300, 50, 556, 10, 276
+    days = [{"day": date.fromisoformat(each["day"]), "counts": each["counts"]} for each in trend]
+    highest: int = max(1, *(sum(each["counts"].values()) for each in days))
+    step = _round_step(highest)
+    ceiling = step * -(-highest // step)
+    edges = [round(left + (right - left) * index / len(days), 1) for index in range(len(days) + 1)]
+
+    def y_of(count: int) -> int:
+        return round(bottom - (bottom - top) * count / ceiling)
+
+    layers, stacked = [], [0] * len(days)
+    lower = [(left, bottom), (right, bottom)]
+    for name, latest in days[-1]["counts"].items():
+        stacked = [below + each["counts"][name] for below, each in zip(stacked, days, strict=True)]
+        upper = _steps(edges, [y_of(count) for count in stacked])
+        change = latest - days[0]["counts"][name]
+        points = " ".join(f"{x},{y}" for x, y in (*upper, *reversed(lower)))
+        layers.append({"bucket": name, "points": points, "change": f"{change:+,}" if change else "±0"})
+        lower = upper
+    middle = len(days) // 2
+    return {
+        "width": width,
+        "height": height,
+        "left": left,
+        "right": right,
+        "days": days,
+        "sampled": days[:: -max(1, len(days) // 12)],
+        "layers": layers,
+        "counts": [{"y": y_of(count), "text": _short(count)} for count in range(0, ceiling + 1, step)],
+        "dates": [
+            {"x": left, "anchor": "start", "day": days[0]["day"]},
+            {"x": (left + right) // 2, "anchor": "middle", "day": days[middle]["day"]},
+            {"x": right, "anchor": "end", "day": days[-1]["day"]},
+        ],
+    }
+
+
+def _steps(edges: Sequence[float], heights: Sequence[int]) -> list[tuple[Any, int]]:
+    """The corners of a line that holds each height from its edge to the next."""
+    corners = []
+    for height, run in groupby(enumerate(heights), key=itemgetter(1)):
+        indexes = [index for index, _ in run]
+        corners += [(edges[indexes[0]], height), (edges[indexes[-1] + 1], height)]
+    return corners
+
+
+def _round_step(highest: int) -> int:
+    """1, 2 or 5 times a power of ten, for at most five lines of the grid."""
+    steps = (each * 10**power for power in count_from() for each in (1, 2, 5))
+    return int(next(step for step in steps if 5 * step >= highest))
+
+
+def _short(count: int) -> str:
+    return f"{count // 1000}k" if count and count % 1000 == 0 else str(count)
+
+
+def share_bar(counts: Mapping[str, int]) -> dict[str, Any]:
+    total = sum(counts.values()) or 1
+    ends = [1000 * upto // total for upto in accumulate(counts.values(), initial=0)]
+    spans = zip(counts, pairwise(ends), strict=True)
+    return {"parts": [{"name": name, "x": start, "width": end - start} for name, (start, end) in spans]}
+
+
+def badge_shape(label: str, message: str, bucket: str | None) -> dict[str, Any]:
+    """Each text is fitted to a length, since the reader's font is not known."""
+    padding = 6
+    first, second = (sum(4 if each in " ,./ilrt" else 7 for each in text) + 2 for text in (label, message))
+    split = first + 2 * padding
+    return {
+        "width": split + second + 2 * padding,
+        "split": split,
+        "colour": _BADGE_COLOURS.get(bucket or "", "#666977"),
+        "texts": [
+            {"text": label, "x": padding, "length": first},
+            {"text": message, "x": split + padding, "length": second},
+        ],
+    }

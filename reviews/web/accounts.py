@@ -99,7 +99,7 @@ class PersonDocument(AccountDocument):
 class PersonList(ListResource):
     template = "people.html"
     output = PersonDocument
-    order = "username"
+    order = ("username",)
 
     def read(self) -> QuerySet[Account]:
         return all_people(self.viewer)

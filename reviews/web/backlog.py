@@ -1,8 +1,12 @@
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from django.utils import timezone
 from rest_framework.serializers import (
+    BooleanField,
     CharField,
     DateTimeField,
     IntegerField,
@@ -12,29 +16,74 @@ from rest_framework.serializers import (
 )
 
 from reviews import limits
-from reviews.errors import FieldError, Invalid
-from reviews.models import Project, Severity, Standing
+from reviews.models import Coverage, Scope, Severity, Standing
 from reviews.queries import backlog
-from reviews.queries.projects import find_project, require_something_visible, visible_projects
+from reviews.queries.owners import possible_owners
+from reviews.queries.projects import reviewable_projects
 from reviews.queries.rubrics import newest_rubrics
-from reviews.web.base.inputs import Choice, Line
-from reviews.web.base.links import path_to
+from reviews.reports import backlog_as_csv
+from reviews.web.base.cursors import rows_after
+from reviews.web.base.exports import Csv
+from reviews.web.base.inputs import Choice, Flag, Line, Parsed
+from reviews.web.base.links import origin, path_to
 from reviews.web.base.lists import ListResource, PageFilters
 from reviews.web.base.outputs import Document, OptionalText, Output
+from reviews.web.base.representations import is_htmx
+from reviews.web.documents import Author
+from reviews.web.filters import AcrossProjects, ScopeFilters
 
-_SEVERITY_LABELS = dict(Severity.choices)
+_ORDERS = {
+    "severity": ["rank"],
+    "age": ["open_since", "rank"],
+    "due": ["due_at", "rank"],
+    "changed": ["-changed_at", "rank"],
+}
+_SORTS = [
+    ("severity", "Worst first"),
+    ("age", "Longest in its bucket"),
+    ("due", "Due soonest"),
+    ("changed", "Last changed"),
+]
+_CONDITIONS = ("q", "weak", "fix", "coverage", "capped", "overdue", "waived", "low_confidence")
 
 
-class BacklogFilters(PageFilters):
-    project = Line(max_length=limits.SLUG, required=False)
+class RowFilters(ScopeFilters):
     bucket = Choice(Severity.labels, required=False)
     rubric = Line(max_length=limits.SLUG, required=False)
     q = Line(
         max_length=limits.TITLE, required=False, help_text="Text in the title, slug or address, in any case."
     )
+    weak = Parsed(
+        str.lower,
+        max_length=limits.SLUG,
+        required=False,
+        help_text="A dimension under half of its top level.",
+    )
+    fix = Line(
+        max_length=2 * limits.SLUG,
+        required=False,
+        help_text="A step that lifts the bucket, as write-path-to-1.",
+    )
+    coverage = Choice(Coverage.choices, required=False)
+    capped = Flag(required=False)
+    overdue = Flag(required=False)
+    waived = Flag(required=False, help_text="A waiver has stopped its clock.")
+    low_confidence = Flag(required=False, help_text="Any current score has low confidence.")
 
 
-class BacklogRow(Output):
+class BacklogFilters(RowFilters, PageFilters):
+    sort = Choice(_SORTS, default="severity")
+
+
+class DeadlineDocument(Output):
+    open_since = DateTimeField(allow_null=True, help_text="When it entered its bucket. Null for Healthy.")
+    due_at = DateTimeField(allow_null=True, help_text="Null in a bucket with no deadline, and while waived.")
+    overdue = BooleanField()
+    waived_until = DateTimeField(allow_null=True)
+    waived_dimensions = ListField(child=CharField())
+
+
+class BacklogRow(DeadlineDocument):
     ref = CharField(source="subject.ref")
     href = SerializerMethodField()
     project = CharField(source="project.slug")
@@ -43,70 +92,104 @@ class BacklogRow(Output):
     title = CharField(source="subject.title")
     url = OptionalText(source="subject.url")
     rubric = CharField(source="rubric_key")
-    rubric_version = IntegerField(source="subject.rubric.version")
-    bucket = CharField(allow_null=True)
-    listed_under = SerializerMethodField(
-        help_text="The bucket or, while there is none, where the row is counted."
-    )
-    complete = SerializerMethodField()
+    rubric_version = IntegerField(source="rubric.version")
+    bucket = CharField(allow_null=True, help_text="Null while incomplete, and for an outdated Healthy.")
+    listed_under = CharField(help_text="The bucket or, while there is none, where the row is counted.")
+    complete = BooleanField()
     partly_reviewed = SerializerMethodField()
+    coverage = CharField()
     best_possible = CharField()
     total = IntegerField()
     max = IntegerField()
     scaled = IntegerField(allow_null=True)
     rating = CharField(allow_null=True)
     capped_by = ListField(child=CharField())
+    low_confidence = BooleanField()
     levels = JSONField()
+    owner = Author(allow_null=True)
+    tags = ListField(child=CharField())
     reviewed_at = DateTimeField(source="subject.reviewed_at", allow_null=True)
+    changed_at = DateTimeField()
 
     def get_href(self, row: Standing) -> str:
         return path_to("subject", row.project.slug, row.subject.slug)
 
-    def get_listed_under(self, row: Standing) -> str:
-        return str(_SEVERITY_LABELS[row.severity])
-
-    def get_complete(self, row: Standing) -> bool:
-        return row.bucket is not None
-
     def get_partly_reviewed(self, row: Standing) -> bool:
-        return row.bucket is None and bool(row.levels)
+        return row.coverage == Coverage.PARTLY_REVIEWED
 
 
-class Backlog(ListResource):
+class Backlog(AcrossProjects, ListResource):
     template = "backlog.html"
+    layout = "layouts/remediation.html"
     fragment = "results"
+    exports = (Csv,)
     filters = BacklogFilters
     output = BacklogRow
-    order = "rank"
 
     def read(self) -> QuerySet[Standing]:
         if "bucket" not in self.chosen:
             return self._in_any_bucket
         return backlog.listed_under(self._in_any_bucket, Severity[self.chosen["bucket"].upper()])
 
-    def document(self) -> Document:
-        return {
-            **super().document(),
-            "counts": backlog.count_by_severity(self._in_any_bucket),
-            "recomputing": backlog.count_recomputing(self.viewer, self._project),
-        }
-
-    def frame(self) -> dict[str, Any]:
-        projects = visible_projects(self.viewer).values("slug", "name")
-        return {"projects": projects, "rubrics": newest_rubrics(self.viewer).values()}
+    def ordering(self) -> Sequence[str]:
+        return _ORDERS[self.chosen["sort"]]
 
     def path(self) -> str:
         return path_to("backlog")
 
+    def document(self) -> Document:
+        sums = backlog.sums_by_severity(self.selection)
+        measure = backlog.tallied_as(self.selection, self._conditions)
+        counts = (
+            backlog.Counts(sums[measure], []) if measure else backlog.count_up_to_limit(self._in_any_bucket)
+        )
+        return {
+            **super().document(),
+            "counts": counts.by_severity,
+            "counts_cut_off": counts.cut_off,
+            "totals": {name: sum(counted.values()) for name, counted in sums.items()},
+            "recomputing": backlog.count_recomputing(self.selection, timezone.now()),
+        }
+
+    def export(self) -> StreamingHttpResponse:
+        """Every row, from one snapshot that is read a chunk at a time."""
+        rows = rows_after(self.read(), self.ordering(), None)
+        documents = map(self.output(context=self.serializer_context).to_representation, rows.iterator(500))  # type: ignore[union-attr]
+        dimensions = list(backlog.dimensions_of(self.viewer, self.selection.rubric_key))
+        lines = backlog_as_csv(documents, dimensions, origin(self.request))
+        response = StreamingHttpResponse(lines, content_type="text/csv; charset=utf-8")
+        response["Content-Disposition"] = f'attachment; filename="backlog-{timezone.now():%Y-%m-%d}.csv"'
+        return response
+
+    def frame(self) -> dict[str, Any]:
+        reviewable = reviewable_projects(self.viewer)
+        frame = {
+            "reviewable": [each.slug for each in reviewable],
+            "coverages": Coverage.choices,
+            "tallied_filters": {name: self.chosen.get(name) for name in ("project", "rubric", "owner")},
+            "narrowed": self.chosen.keys() - {"project", "limit", "sort"},
+        }
+        if is_htmx(self.request):
+            return frame
+        options = {
+            **self.scope_options(),
+            "rubric": [(each.key, each.title) for each in newest_rubrics(self.viewer).values()],
+            "weak": [(key, each.title) for key, each in backlog.dimensions_of(self.viewer).items()],
+            "coverage": Coverage.choices,
+            "waived": [("true", "Waived"), ("false", "Not waived")],
+            "sort": _SORTS,
+        }
+        return {
+            **frame,
+            "options": options,
+            "owners": possible_owners(self.viewer, reviewable),
+            "may_waive": any(self.viewer.can(Scope.MANAGE, each) for each in reviewable),
+        }
+
     @cached_property
-    def _project(self) -> Project | None:
-        return find_project(self.viewer, self.chosen["project"]) if "project" in self.chosen else None
+    def _conditions(self) -> dict[str, Any]:
+        return {name: self.chosen[name] for name in _CONDITIONS if name in self.chosen}
 
     @cached_property
     def _in_any_bucket(self) -> QuerySet[Standing]:
-        require_something_visible(self.viewer)
-        rubric_key = self.chosen.get("rubric", "")
-        if rubric_key and rubric_key not in (known := newest_rubrics(self.viewer)):
-            raise Invalid(FieldError("/rubric", f"Use one of: {', '.join(known)}."))
-        text = self.chosen.get("q", "")
-        return backlog.standings(self.viewer, project=self._project, rubric_key=rubric_key, text=text)
+        return backlog.standings(self.selection, **self._conditions)

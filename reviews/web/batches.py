@@ -11,7 +11,7 @@ from django.template.defaultfilters import pluralize
 from rest_framework.response import Response
 
 from reviews import limits
-from reviews.errors import FieldError, Invalid
+from reviews.errors import FieldError, Invalid, one_of
 from reviews.models import Review, Scope, Subject
 from reviews.operations.reviews import record_reviews
 from reviews.queries.projects import adopted_rubrics
@@ -64,7 +64,7 @@ class ScoreMany(InProject, ListResource):
     tab = "score-many"
     filters = BatchFilters
     output = SubjectSummary
-    order = "slug"
+    order = ("slug",)
     write_scope = Scope.REVIEW
     input = BatchInput
     answer = BatchDocument
@@ -81,9 +81,7 @@ class ScoreMany(InProject, ListResource):
         """None in a project that has no subjects yet."""
         choice = self.chosen.get("dimension") or next(iter(self.dimensions), None)
         if choice and choice not in self.dimensions:
-            raise Invalid(
-                FieldError("/dimension", f"Use one of: {', '.join(self.dimensions) or 'none yet'}.")
-            )
+            raise Invalid(FieldError("/dimension", one_of(self.dimensions)))
         return choice
 
     def read(self) -> QuerySet[Subject]:

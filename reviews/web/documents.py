@@ -1,5 +1,8 @@
 """Output serializers that several resources share."""
 
+from typing import Any
+
+from django.utils import timezone
 from rest_framework.serializers import (
     BooleanField,
     CharField,
@@ -9,7 +12,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews.models import Evidence, Project, Scope, Subject
+from reviews.models import Evidence, Project, Reason, Scope, Subject
 from reviews.web.base.links import path_to
 from reviews.web.base.outputs import OptionalText, Output
 from scoring.engine import Result
@@ -32,6 +35,10 @@ class ProjectDocument(Output):
     forge = OptionalText()
     public = BooleanField()
     invented = BooleanField()
+    p0_days = IntegerField()
+    p1_days = IntegerField()
+    p2_days = IntegerField()
+    review_days = IntegerField()
     created_at = DateTimeField()
     role = SerializerMethodField()
     scopes = SerializerMethodField(help_text="What the viewer may do here.")
@@ -86,6 +93,27 @@ class RouteDocument(Output):
     changes = LiftDocument(source="lifts", many=True)
 
 
+class ReasonDocument(Output):
+    kind = CharField(source="*")
+    text = SerializerMethodField()
+
+    def get_text(self, kind: str) -> str:
+        return str(Reason(kind).label)
+
+
+class AboutSubject(Output):
+    """For a row that has a `subject`, and names it."""
+
+    href = SerializerMethodField()
+    project = CharField(source="subject.project.slug")
+    project_name = CharField(source="subject.project.name")
+    subject = CharField(source="subject.slug")
+    title = CharField(source="subject.title")
+
+    def get_href(self, row: Any) -> str:
+        return path_to("subject", row.subject.project.slug, row.subject.slug)
+
+
 class SubjectSummary(Output):
     ref = CharField()
     href = SerializerMethodField()
@@ -99,6 +127,7 @@ class SubjectSummary(Output):
     archived = SerializerMethodField()
     version = IntegerField()
     reviewed_at = DateTimeField(allow_null=True)
+    outdated = SerializerMethodField(help_text="It has had no review within the project's interval.")
     levels = SerializerMethodField(help_text="Null is N/A, and an unscored dimension is absent.")
     result = ResultDocument()
 
@@ -107,6 +136,9 @@ class SubjectSummary(Output):
 
     def get_archived(self, subject: Subject) -> bool:
         return subject.archived_at is not None
+
+    def get_outdated(self, subject: Subject) -> bool:
+        return subject.fully_scored and subject.is_outdated_at(timezone.now())
 
     def get_levels(self, subject: Subject) -> Levels:
         return subject.levels

@@ -29,12 +29,14 @@ from reviews.queries.subjects import scored_like
 from reviews.queries.viewer import Viewer
 from reviews.web.base.bodies import read_body
 from reviews.web.base.inputs import Input, Line, Many, Text
-from reviews.web.base.links import path_to
+from reviews.web.base.links import path_to, with_query
 from reviews.web.base.outputs import Document, Output
 from reviews.web.base.problems import Problem
 from reviews.web.base.representations import is_htmx
 from reviews.web.documents import ResultDocument, ScoreDocument
 from reviews.web.evidence import RecentEvidence
+from reviews.web.examples import ExampleList
+from reviews.web.queue import WalkFilters
 from reviews.web.scoped import InSubject
 from reviews.web.scores import DraftScore, Scores
 from reviews.web.sheet import Sheet, read_sheet
@@ -118,6 +120,7 @@ class DraftPage(TakesSheet):
     template = "draft.html"
     layout = "layouts/page.html"
     fragment = "rail"
+    filters = WalkFilters
     output = DraftDocument
     write_scope = Scope.REVIEW
     input = DraftInput
@@ -146,6 +149,8 @@ class DraftPage(TakesSheet):
                 for key, each in self.subject.current.items()
             },
             "others": others[:_SUBJECTS_TO_START_FROM],
+            "examples": self.panel(ExampleList),
+            "walk": {name: self.params[name] for name in self.chosen},
             "recent": self.panel(RecentEvidence, limit=limits.PAGE_SIZE),
             "draft_pass": self._pass_signer().sign(_pass_text(self.viewer.signed_in)),
         }
@@ -168,11 +173,12 @@ class DraftPage(TakesSheet):
         return self.page() if is_htmx(self.request) else super().answer_browser(answer)
 
     def landing(self, answer: Document) -> tuple[str, str]:
+        here = with_query(self.request.path, self.form_filters())
         dimension = self.posted_form.get("_undo") or self.posted_form.get("_at")
         if dimension in self.subject.rubric.by_key:
-            return f"{self.request.path}#{dimension}", ""
+            return f"{here}#{dimension}", ""
         if self.posted_form.get("_then") != "copy":
-            return self.request.path, "Draft saved." if answer["saved_at"] else "Draft discarded."
+            return here, "Draft saved." if answer["saved_at"] else "Draft discarded."
         kept = len((self.typed or {})["scores"])
         copied = len(answer["scores"]) - kept
         notice = (
@@ -180,4 +186,4 @@ class DraftPage(TakesSheet):
         )
         if kept:
             notice += f" Kept the {kept} already in your draft; discard the draft first to replace those."
-        return self.request.path, notice
+        return here, notice

@@ -1,38 +1,34 @@
 from typing import Any
 
+from django.utils import timezone
 from rest_framework.serializers import (
     CharField,
     DateTimeField,
     DictField,
     IntegerField,
-    SerializerMethodField,
 )
 
-from reviews.models import Subject
+from reviews.models import Role
 from reviews.queries.projects import require_something_visible
 from reviews.queries.pulls import pulls_to_decide
+from reviews.queries.queue import Queue
 from reviews.queries.reviews import open_drafts
-from reviews.queries.subjects import review_queue
 from reviews.web.backlog import Backlog
 from reviews.web.base.links import path_to
 from reviews.web.base.outputs import Output
 from reviews.web.base.resource import Resource
 from reviews.web.documents import SubjectSummary
 from reviews.web.projects import ProjectList
+from reviews.web.queue import WaitingSubject
+from reviews.web.regressions import RegressionList
 
 _ROWS = 6
+_LINKS = ("backlog", "dashboard", "regressions", "follow-ups", "report", "queue", "projects", "rubrics")
 
 
 class OpenDraft(Output):
     subject = SubjectSummary()
     saved_at = DateTimeField()
-
-
-class WaitingSubject(SubjectSummary):
-    another_look = SerializerMethodField(help_text="The dimensions that need one.")
-
-    def get_another_look(self, subject: Subject) -> list[str]:
-        return [key for key, current in subject.current.items() if current.another_look]
 
 
 class WaitingPull(Output):
@@ -47,9 +43,7 @@ class HomeDocument(Output):
         many=True, help_text="The first pull requests with a delta that the viewer could decide."
     )
     drafts = OpenDraft(many=True)
-    waiting = WaitingSubject(
-        many=True, help_text="The first subjects with a dimension that the viewer could score."
-    )
+    waiting = WaitingSubject(many=True, help_text="The start of the viewer's review queue.")
     links = DictField(child=CharField())
 
 
@@ -62,9 +56,16 @@ class Home(Resource):
         return {
             "drafts": [] if self.viewer.is_anonymous else open_drafts(self.viewer)[:_ROWS],
             "pulls": [] if self.viewer.is_anonymous else pulls_to_decide(self.viewer)[:_ROWS],
-            "waiting": review_queue(self.viewer)[:_ROWS],
-            "links": {name: path_to(name) for name in ("backlog", "projects", "rubrics")},
+            "waiting": Queue(self.viewer, timezone.now()).waiting()[:_ROWS],
+            "links": {name: path_to(name) for name in _LINKS},
         }
 
     def frame(self) -> dict[str, Any]:
-        return {"backlog": self.panel(Backlog, limit=_ROWS), "projects": self.panel(ProjectList, limit=_ROWS)}
+        frame = {
+            "backlog": self.panel(Backlog, limit=_ROWS),
+            "projects": self.panel(ProjectList, limit=_ROWS),
+        }
+        if self.viewer.is_admin or Role.MANAGER in self.viewer.roles.values():
+            frame["regressions"] = self.panel(RegressionList, limit=_ROWS)
+            frame["overdue"] = self.panel(Backlog, overdue="true", sort="due", limit=_ROWS)
+        return frame

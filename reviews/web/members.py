@@ -44,7 +44,7 @@ class MemberList(InProject, ListResource):
     template = "members.html"
     tab = "members"
     output = MemberDocument
-    order = "id"
+    order = ("id",)
 
     def read(self) -> QuerySet[Membership]:
         return people_of(self.viewer, self.project)
@@ -110,7 +110,7 @@ class BotList(InProject, ListResource):
     template = "bots.html"
     tab = "bots"
     output = BotDocument
-    order = "id"
+    order = ("id",)
     input = BotInput
 
     def read(self) -> QuerySet[Membership]:

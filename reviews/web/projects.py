@@ -12,12 +12,17 @@ from reviews.queries.backlog import count_by_project
 from reviews.queries.projects import require_something_visible, visible_projects
 from reviews.queries.viewer import Viewer
 from reviews.web.backlog import Backlog
-from reviews.web.base.inputs import Choice, Input, Line, Parsed, parse_slug
+from reviews.web.base.inputs import Choice, Input, Line, Parsed, WholeNumber, parse_slug
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
 from reviews.web.base.outputs import Document
 from reviews.web.documents import ProjectDocument
 from reviews.web.scoped import InProject
+
+
+class Days(WholeNumber):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(min_value=1, max_value=limits.SETTING_DAYS, required=False, **kwargs)
 
 
 class ProjectChanges(Input):
@@ -43,6 +48,10 @@ class ProjectChanges(Input):
     public = BooleanField(
         required=False, help_text="Anyone who can reach this server may read its scores and evidence."
     )
+    p0_days = Days(label="P0")
+    p1_days = Days(label="P1")
+    p2_days = Days(label="P2")
+    review_days = Days(label="Days between reviews", help_text="After that, a subject is outdated.")
 
 
 class NewProject(ProjectChanges):
@@ -68,7 +77,7 @@ def _with_counts(viewer: Viewer, projects: list[Project]) -> list[Project]:
 class ProjectList(ListResource):
     template = "projects.html"
     output = CountedProject
-    order = "slug"
+    order = ("slug",)
     input = NewProject
 
     def read(self) -> QuerySet[Project]:

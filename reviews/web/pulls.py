@@ -144,7 +144,7 @@ class PullList(InProject, ListResource):
     tab = "pulls"
     filters = PullFilters
     output = PullSummary
-    order = "-number"
+    order = ("-number",)
 
     def read(self) -> QuerySet[PullRequest]:
         pulls = pulls_of(self.viewer, self.project)

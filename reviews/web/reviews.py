@@ -14,14 +14,14 @@ from reviews import limits
 from reviews.models import Review, Scope
 from reviews.operations.reviews import record_review
 from reviews.queries.reviews import find_review, history_of
-from reviews.queries.subjects import next_to_review
 from reviews.web.base.inputs import Input, Text
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
 from reviews.web.base.outputs import Document, Output
 from reviews.web.base.resource import Resource
-from reviews.web.documents import Author, ChangeDocument, ResultDocument, ScoreDocument
+from reviews.web.documents import Author, ChangeDocument, ReasonDocument, ResultDocument, ScoreDocument
 from reviews.web.drafts import DraftPage, TakesSheet
+from reviews.web.queue import Walk
 from reviews.web.scoped import InSubject
 from reviews.web.scores import OPTIONAL, BaseVersion, Scores
 from reviews.web.sheet import as_review
@@ -54,6 +54,8 @@ class ReviewSummary(Output):
 class ReviewDocument(ReviewSummary):
     author = Author()
     cause = CharField()
+    reasons = ReasonDocument(many=True, help_text="Why the scores changed.")
+    pull_request = IntegerField(allow_null=True)
     summary = CharField()
     rubric_version = IntegerField(source="rubric.version")
     observed_at = DateTimeField()
@@ -64,9 +66,10 @@ class ReviewDocument(ReviewSummary):
 class ReviewList(TakesSheet, ListResource):
     template = "reviews.html"
     output = ReviewDocument
-    order = "-version"
+    order = ("-version",)
     write_scope = Scope.REVIEW
     input = ReviewInput
+    _walk: Walk | None = None
 
     def read(self) -> QuerySet[Review]:
         return history_of(self.viewer, self.subject)
@@ -80,17 +83,25 @@ class ReviewList(TakesSheet, ListResource):
     def read_form(self, form: QueryDict) -> dict[str, Any]:
         return as_review(super().read_form(form))
 
+    def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
+        if self.posted_form.get("_then") == "next":
+            # Now, since the review is about to take the subject out of the queue.
+            self._walk = Walk(self.viewer, self.subject, self.form_filters())
+        return data
+
     def write(self, **data: Any) -> Review:
         review = record_review(viewer=self.viewer, subject=self.subject, **data)
         return find_review(self.viewer, self.subject, review.pk)
 
     def landing(self, answer: Document) -> tuple[str, str]:
-        notice = f"Saved {self.subject.title}. {answer['result']['explanation']}"
         if self.posted_form.get("_then") != "next":
             return self.subject_path("subject"), "Review saved."
-        if following := next_to_review(self.viewer, self.subject):
-            return self.project_path("draft", following.slug), notice
-        return f"{path_to('backlog')}?project={self.project.slug}", f"{notice} Nothing else is waiting here."
+        notice = f"Saved {self.subject.title}. {answer['result']['explanation']}"
+        # A repeated form was not prepared.
+        walk = self._walk or Walk(self.viewer, self.subject, self.form_filters())
+        if following := walk.next_path():
+            return following, notice
+        return walk.end_path(), f"{notice} Nothing else is waiting here."
 
 
 class ReviewDetail(InSubject):

@@ -93,7 +93,7 @@ class RubricDocument(Output):
 class RubricList(ListResource):
     template = "rubrics.html"
     output = RubricDocument
-    order = "key"
+    order = ("key",)
 
     def read(self) -> list[Rubric]:
         return list(newest_rubrics(self.viewer).values())

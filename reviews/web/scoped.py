@@ -36,7 +36,7 @@ class InProject(Resource):
 
 
 class InSubject(InProject):
-    looked_up = ("project", "subject")
+    looked_up: ClassVar[Sequence[str]] = ("project", "subject")
     tab = "subjects"
 
     @cached_property

@@ -1,7 +1,8 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from rest_framework.serializers import BooleanField, CharField, SerializerMethodField, ValidationError
+from django.utils import timezone
+from rest_framework.serializers import CharField, SerializerMethodField, ValidationError
 
 from reviews import limits
 from reviews.addresses import complete_url
@@ -16,13 +17,18 @@ from reviews.operations.subjects import (
 )
 from reviews.pasted import read_list
 from reviews.queries.rubrics import newest_rubrics
-from reviews.queries.subjects import matching, subjects_of
-from reviews.web.base.inputs import Choice, Input, Line, Many, NoInput, Parsed, Text, parse_slug
+from reviews.queries.subjects import find_subject, matching, subjects_of
+from reviews.queries.waivers import running_covers
+from reviews.web.backlog import DeadlineDocument
+from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, NoInput, Parsed, Text, parse_slug
 from reviews.web.base.lists import ListResource, PageFilters
 from reviews.web.base.outputs import Document, Output
-from reviews.web.documents import ProjectDocument, RouteDocument, ScoreDocument, SubjectSummary
+from reviews.web.documents import Author, ProjectDocument, RouteDocument, ScoreDocument, SubjectSummary
+from reviews.web.follow_ups import SubjectFollowUps
+from reviews.web.ownership import Tags, owner_in
 from reviews.web.reviews import ReviewList
 from reviews.web.scoped import InProject, InSubject
+from reviews.web.waivers import WaiverSummary
 from scoring.explanation import warnings_for
 from scoring.steps import route_to_next_bucket
 
@@ -31,6 +37,17 @@ class SubjectDocument(SubjectSummary):
     scores = SerializerMethodField(help_text="The official score of each dimension that has one.")
     next_bucket = SerializerMethodField(help_text="The fewest level steps to a better bucket.")
     warnings = SerializerMethodField()
+    owner = Author(allow_null=True)
+    tags = SerializerMethodField()
+    deadline = DeadlineDocument(source="standing", allow_null=True, help_text="As the backlog has it.")
+    waivers = SerializerMethodField(help_text="Those that cover it now.")
+
+    def get_tags(self, subject: Subject) -> list[str]:
+        return sorted(subject.tags.values_list("name", flat=True))
+
+    def get_waivers(self, subject: Subject) -> list[Document]:
+        covers = running_covers(self.context["viewer"], subject, timezone.now()).order_by("id")
+        return [WaiverSummary(context=self.context).to_representation(cover.waiver) for cover in covers]
 
     def get_scores(self, subject: Subject) -> list[Document]:
         score = ScoreDocument(context=self.context)
@@ -70,6 +87,11 @@ class SubjectChanges(Input):
         help_text="The repository's files that make it up, as globs, one a line.",
         style={"placeholder": "src/routes/pricing/**"},
     )
+    tags = Tags(help_text="Separated by commas.")
+
+    def get_fields(self) -> dict[str, Any]:
+        owner = owner_in(self.context["viewer"], self.context["project"], self.context.get("owner"))
+        return {**super().get_fields(), "owner": owner}
 
 
 class UnderRubric(Input):
@@ -94,7 +116,7 @@ class SubjectInput(UnderRubric, SubjectChanges):
 
 class SubjectFilters(PageFilters):
     q = Line(max_length=limits.TITLE, required=False)
-    archived = BooleanField(default=False, help_text="List the archived subjects, in place of the others.")
+    archived = Flag(default=False, help_text="List the archived subjects, in place of the others.")
 
 
 class SubjectList(InProject, ListResource):
@@ -114,7 +136,8 @@ class SubjectList(InProject, ListResource):
         return matching(subjects, self.chosen["q"]) if "q" in self.chosen else subjects
 
     def write(self, **data: Any) -> Subject:
-        return create_subject(viewer=self.viewer, project=self.project, **data)
+        created = create_subject(viewer=self.viewer, project=self.project, **data)
+        return find_subject(self.viewer, self.project, created.slug)
 
     def landing(self, answer: Document) -> tuple[str, str]:
         return answer["href"], f"Added {answer['title']}."
@@ -131,10 +154,16 @@ class SubjectDetail(InSubject):
         return self.subject
 
     def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "history": self.panel(ReviewList, limit=20)}
+        history = self.panel(ReviewList, limit=20)
+        return {**super().frame(), "history": history, "follow_ups": self.panel(SubjectFollowUps)}
+
+    @property
+    def serializer_context(self) -> dict[str, Any]:
+        return {**super().serializer_context, "owner": self.subject.owner}
 
     def write(self, **changes: Any) -> Subject:
-        return edit_subject(viewer=self.viewer, subject=self.subject, **changes)
+        edit_subject(viewer=self.viewer, subject=self.subject, **changes)
+        return find_subject(self.viewer, self.project, self.subject.slug)
 
 
 class ArchiveSubject(InSubject):

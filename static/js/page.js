@@ -4,9 +4,20 @@ document.addEventListener("click", async (event) => {
   const asking = event.target.closest("[data-ask]");
   if (asking && !confirm(asking.dataset.ask)) event.preventDefault();
 
+  if (event.target.closest("[data-print]")) print();
+
+  const reveal = event.target.closest("[data-reveal]");
+  if (reveal) {
+    event.preventDefault();
+    const field = document.querySelector(reveal.hash);
+    field.closest("details").open = true;
+    field.focus();
+  }
+
   const copy = event.target.closest("[data-copy]");
   if (copy) {
     const source = document.getElementById(copy.dataset.copy);
+    if (!navigator.clipboard) source.closest("details")?.setAttribute("open", "");
     getSelection().selectAllChildren(source);
     // The clipboard is offered only over https and on localhost. Elsewhere the text is left selected.
     if (navigator.clipboard) {
@@ -15,6 +26,8 @@ document.addEventListener("click", async (event) => {
     }
   }
 });
+
+document.addEventListener("change", ({ target }) => target.closest("[data-submit-on-change]")?.requestSubmit());
 
 // A second press would be answered as a repeat, which leaves out a secret that is shown once.
 const sent = new WeakMap();

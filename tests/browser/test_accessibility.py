@@ -2,7 +2,9 @@ import pytest
 from django.urls import reverse
 
 from tests.browser.conftest import assert_accessible
-from tests.reviews.web.routes import parameters_by_route
+from tests.live import eventually
+from tests.portal.stand_ins import Receiver
+from tests.reviews.web.routes import add_remediation, parameters_by_route
 from tests.world import SURFACE, score
 
 pytestmark = pytest.mark.browser
@@ -20,7 +22,16 @@ def every_screen(portal):
         "/projects/demo/pulls/7/",
         {"commit": "a" * 40, "deltas": deltas, "changed_paths": ["routes/checkout/loader.py"]},
     )
+    remediation, badge_secret = add_remediation(api, "demo", "checkout")
+    with Receiver() as receiver:
+        webhook = api.write("/projects/demo/webhooks/", {"url": receiver.url, "allow_private": True})
+        api.write(webhook["href"], {"paused": True})
+        delivery = api.write(f"{webhook['href']}test/")
+        eventually(lambda: receiver.taken)
     values = {
+        **remediation,
+        "webhook": webhook["id"],
+        "delivery": delivery["id"],
         "pull": 7,
         "project": "demo",
         "subject": "checkout",
@@ -34,13 +45,14 @@ def every_screen(portal):
         "username": "admin",
     }
     secrets = {
-        "join": invitation["link"],
-        "sign-in-link": portal.json("reset-link", "--user", "spare")["link"],
+        "join": invitation["link"].split("/")[-2],
+        "secret-badge": badge_secret,
+        "sign-in-link": portal.json("reset-link", "--user", "spare")["link"].split("/")[-2],
     }
     paths = [
         reverse(
             name,
-            args=[secrets[name].split("/")[-2] if each == "secret" else values[each] for each in parameters],
+            args=[secrets[name] if each == "secret" else values[each] for each in parameters],
         )
         for name, parameters in parameters_by_route().items()
     ]

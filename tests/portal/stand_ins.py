@@ -1,5 +1,7 @@
-"""Loopback stand-ins for the comment APIs of GitHub and GitLab, and for a proxy that fails now and then."""
+"""Loopback stand-ins for the comment APIs of GitHub and GitLab, a failing proxy and a webhook's receiver."""
 
+import base64
+import hmac
 import json
 import re
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -61,6 +63,29 @@ class Proxy(StandIn):
     def respond(self, method, path, headers, raw):
         response = requests.request(method, self.target + path, headers=dict(headers), data=raw)
         return response.status_code, {}, response.json()
+
+
+class Receiver(StandIn):
+    """Of webhooks."""
+
+    def __init__(self):
+        super().__init__()
+        self.taken = []
+
+    def respond(self, method, path, headers, raw):
+        self.taken.append((headers, raw))
+        return 200, {}, {}
+
+    def verified(self, secret):
+        """The bodies, each checked as the Standard Webhooks specification says."""
+        key = base64.b64decode(secret.removeprefix("whsec_"))
+        for headers, raw in self.taken:
+            signed = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.".encode() + raw
+            assert (
+                headers["webhook-signature"]
+                == f"v1,{base64.b64encode(hmac.digest(key, signed, 'sha256')).decode()}"
+            )
+        return [json.loads(raw) for _, raw in self.taken]
 
 
 class Forge(StandIn):

@@ -4,9 +4,10 @@ import pytest
 import redis
 
 from tests.live import Portal, eventually, free_port
+from tests.portal.stand_ins import Receiver
 from tests.world import PAGE, page_scores
 
-LOSE_THE_STANDINGS = "Standing.objects.all().delete(); Subject.objects.update(computed_revision=0)"
+LOSE_A_TASK = "CurrentScore.objects.update(level=4); Subject.objects.update(computed_revision=1)"
 
 
 def buckets(api):
@@ -25,8 +26,8 @@ def test_serve_alone_recomputes_at_once_and_sweeps(tmp_path):
         api = portal.serve(ANCHORLINE_SWEEP_SECONDS="1").api()
         add_scored_subject(api)
         assert buckets(api) == ["P0"]
-        assert portal.run("manage", "shell", "-c", LOSE_THE_STANDINGS).returncode == 0
-        eventually(lambda: buckets(api) == ["P0"])
+        assert portal.run("manage", "shell", "-c", LOSE_A_TASK).returncode == 0
+        eventually(lambda: buckets(api) == ["Healthy"])
         assert portal.stop(portal.server) == 0
 
 
@@ -51,3 +52,20 @@ def test_a_server_that_cannot_reach_redis_still_writes_and_the_schedule_catches_
         portal.work(ANCHORLINE_SWEEP_SECONDS="1")
         add_scored_subject(api)
         eventually(lambda: buckets(api) == ["P0"])
+
+
+@pytest.mark.parametrize("mode", ["alone", pytest.param("worker", marks=pytest.mark.services)])
+def test_a_webhook_is_delivered_off_the_request_and_tried_again(tmp_path, mode):
+    env = {"ANCHORLINE_SWEEP_SECONDS": "1", **({"REDIS_URL": ""} if mode == "alone" else {})}
+    with Portal(tmp_path, **env) as portal, Receiver() as receiver:
+        api = portal.serve().api()
+        subject = add_scored_subject(api)
+        eventually(lambda: buckets(api) == ["P0"])
+        hook = api.write("/projects/shop/webhooks/", {"url": receiver.url, "allow_private": True})
+        receiver.faults.append(("POST", 503, {}, False))
+        api.write(f"{subject}reviews/", {"scores": page_scores(4, 4, 4, 4, 4)})
+
+        [delivery] = eventually(lambda: api.read(f"{hook['href']}deliveries/?state=done")["results"])
+        assert [attempt["status"] for attempt in delivery["attempts"]] == [503, 200]
+        [message] = receiver.verified(hook["secret"])
+        assert (message["type"], message["data"]["after"]["bucket"]) == ("subject.bucket_changed", "Healthy")

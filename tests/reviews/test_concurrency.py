@@ -9,8 +9,10 @@ import pytest
 from django.db import connection
 
 from reviews import limits
-from reviews.models import Account, Membership, Part, Review, Role
-from tests.world import PAGE, PAGE_DIMENSIONS, PASSWORD, Caller, everything_stored, score
+from reviews.models import Account, Cover, Membership, Part, Review, Role
+from tests.reviews.test_rollups import assert_tallies_are_true
+from tests.reviews.web.routes import WAIVER
+from tests.world import PAGE, PAGE_DIMENSIONS, PASSWORD, Caller, everything_stored, page_scores, score
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -119,3 +121,23 @@ def test_fifty_posts_and_merges_on_one_subject_leave_one_consistent_history(worl
     assert list(Part.objects.values_list("outcome", flat=True)) == ["applied"] * 10
     [row] = world.manager.read("/backlog/")["results"]
     assert row["levels"] == world.manager.read(subject)["levels"] == history[-1].levels_after
+
+
+def test_remediation_from_all_sides_neither_deadlocks_nor_miscounts(world):
+    subjects = [world.subject(f"Page {number}", 2, 2, 0, 2, 2, tags=["docs"]) for number in range(4)]
+    names = [f"acme/page-{number}" for number in range(4)]
+    token = world.token_of(world.manager.account, "manage").token.secret
+    writes = [
+        *((f"{subject}reviews/", {"scores": page_scores(*[n] * 5)}) for n, subject in enumerate(subjects)),
+        ("/backlog/edit/", {"subjects": names, "owner": "@me", "add_tags": ["a"]}),
+        ("/backlog/edit/", {"subjects": names[::-1], "remove_tags": ["docs"]}),
+        ("/backlog/waive/", {"subjects": names[::-1], **WAIVER}),
+        ("/projects/acme/waivers/", {"tag": "docs", "dimension": "write-path", **WAIVER}),
+        ("/projects/acme/", {"p1_days": 3}),
+        ("/queue/confirm/", {"subjects": names[::-1]}),
+        *[(f"{subjects[0]}follow-ups/write-path-to-1/comments/", {"text": "Mine"})] * 2,
+    ]
+    assert at_once(len(writes), lambda n: Caller(token=token).post(*writes[n])) == {200: 3, 201: 9}
+    assert world.manager.read("/backlog/")["recomputing"] == 0
+    assert_tallies_are_true()
+    assert not Cover.objects.filter(waiver__dimension="write-path", ending="").exists()

@@ -22,7 +22,8 @@ def form_to_data(serializer: Input, form: QueryDict) -> dict[str, Any]:
             continue
         field = serializer.fields.get(name)
         if isinstance(field, serializers.ListField):
-            data[name] = [line for value in values for line in one_line_ending(value).split("\n")]
+            separator = field.style.get("separator", "\n")
+            data[name] = [line for value in values for line in one_line_ending(value).split(separator)]
             if not field.style.get("keep_blank_lines"):
                 data[name] = [line for line in data[name] if line.strip()]
         # The last value, since a ticked checkbox follows the hidden field that stands for an unticked one.
@@ -51,6 +52,7 @@ class FormField:
         kinds = {
             serializers.BooleanField: "checkbox",
             serializers.ChoiceField: "select",
+            serializers.DateField: "date",
             serializers.IntegerField: "number",
             Line: "text",
         }
@@ -59,7 +61,11 @@ class FormField:
     @property
     def text(self) -> str:
         if isinstance(self.value, list):
-            return "\n".join(self.value)
+            separator = self.field.style.get("separator")
+            return (f"{separator} " if separator else "\n").join(self.value)
+        if isinstance(self.value, Mapping):
+            # A document shows a whole account where a write takes its name.
+            return str(self.value["username"])
         return "" if self.value is None or self.widget == "password" else str(self.value)
 
     @property

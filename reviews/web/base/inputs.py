@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterator, Mapping
+from datetime import date
 from difflib import get_close_matches
 from typing import Any, ClassVar
 
@@ -9,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.settings import api_settings
 
 from reviews import limits
-from reviews.errors import FieldError, Invalid
+from reviews.errors import FieldError, Invalid, one_of
 from reviews.models.accounts import USERNAME_PATTERN
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
@@ -143,7 +144,7 @@ class Choice(serializers.ChoiceField):
         for value in self.choices:
             if isinstance(data, str) and str(value).lower() == data.strip().lower():
                 return value
-        raise serializers.ValidationError(f"Use one of: {', '.join(map(str, self.choices))}.")
+        raise serializers.ValidationError(one_of(self.choices))
 
 
 class WholeNumber(serializers.IntegerField):
@@ -152,6 +153,21 @@ class WholeNumber(serializers.IntegerField):
         "min_value": "Give at least {min_value}.",
         "max_value": "Give at most {max_value}.",
     }
+
+
+class Flag(serializers.BooleanField):
+    default_error_messages = {"invalid": one_of(["true", "false"])}
+
+
+class Day(serializers.DateField):
+    default_error_messages = {"required": "Fill this in.", "invalid": "Give a day, like 2027-01-31."}
+
+    def to_internal_value(self, value: Any) -> date:
+        day = super().to_internal_value(value)
+        # Years at either end of what Python holds leave no room to add or take days.
+        if not 1970 <= day.year < 3000:
+            self.fail("invalid")
+        return day
 
 
 class Many(serializers.ListField):

@@ -1,3 +1,6 @@
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
 from django.conf import settings
 from django.urls import reverse
 from rest_framework.request import Request
@@ -7,6 +10,14 @@ def path_to(name: str, *args: object) -> str:
     return reverse(name, args=args)
 
 
+def with_query(path: str, params: Mapping[str, object]) -> str:
+    return f"{path}?{urlencode(params)}" if params else path
+
+
+def origin(request: Request) -> str:
+    return settings.PUBLIC_URL or request.build_absolute_uri("/").removesuffix("/")
+
+
 def absolute(request: Request, path: str) -> str:
     """An address for use outside this browser."""
-    return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    return origin(request) + path

@@ -50,7 +50,7 @@ class Negotiation(DefaultContentNegotiation):
     ) -> tuple[BaseRenderer, str]:
         by_format = {renderer.format: renderer for renderer in renderers}
         wanted = request.query_params.get("format") or (
-            "html" if is_htmx(request) else _preferred_format(request)
+            "html" if is_htmx(request) else _preferred_format(request, by_format.values())
         )
         if wanted is None:
             # Django's matcher rejects a type with a charset, which DRF's accepts.
@@ -60,8 +60,8 @@ class Negotiation(DefaultContentNegotiation):
         return by_format[wanted], by_format[wanted].media_type
 
 
-def _preferred_format(request: Request) -> str | None:
-    formats = {"application/json": "json", "text/html": "html", PROBLEM_JSON: "json"}
+def _preferred_format(request: Request, renderers: Iterable[BaseRenderer]) -> str | None:
+    formats = {**{each.media_type: each.format for each in renderers}, PROBLEM_JSON: "json"}
     if not request.headers.get("Accept"):
         return "json"
     return formats.get(request.get_preferred_type(list(formats)) or "")
@@ -78,7 +78,8 @@ def make_cacheable(
     patch_vary_headers(response, ["Accept", "Authorization", "Cookie", "HX-Request"])
     # A 304 for such a page would bring back an old CSRF token, or a secret that is shown once.
     personal_page = is_html and (not viewer.is_anonymous or request.META.get("CSRF_COOKIE_NEEDS_UPDATE"))
-    if personal_page or response.status_code != 200 or request.method not in ("GET", "HEAD"):
+    is_plain_read = response.status_code == 200 and request.method in ("GET", "HEAD")
+    if personal_page or response.streaming or not is_plain_read:
         response["Cache-Control"] = "no-store"
         return response
     response["Cache-Control"] = "no-cache" if viewer.is_anonymous else "private, no-cache"

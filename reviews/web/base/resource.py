@@ -8,7 +8,8 @@ from urllib.parse import parse_qsl
 from uuid import uuid4
 
 from django.contrib import messages
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse, HttpResponseBase, QueryDict
+from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -33,6 +34,9 @@ class Resource(Endpoint):
     looked_up: ClassVar[Sequence[str]] = ()
     """Cached properties that a panel need not look up again."""
 
+    exports: ClassVar[Sequence[type[BaseRenderer]]] = ()
+    """Formats that it can be read in beside JSON and HTML."""
+
     filters: ClassVar[type[Input]] = NoInput
     output: ClassVar[type[Output]]
     input: ClassVar[type[Input] | None] = None
@@ -54,6 +58,10 @@ class Resource(Endpoint):
 
     def read(self) -> Any:
         """Call a query, for `output` to serialize."""
+        raise NotImplementedError
+
+    def export(self) -> HttpResponseBase:
+        """The document in the one of `exports` that was asked for."""
         raise NotImplementedError
 
     def authorise(self) -> None:
@@ -101,7 +109,13 @@ class Resource(Endpoint):
 
     # Reading.
 
-    def get(self, request: Request, **kwargs: Any) -> HttpResponse:
+    def get_renderers(self) -> list[BaseRenderer]:
+        exports = self.exports if self.request.method in ("GET", "HEAD") else ()
+        return [*super().get_renderers(), *(export() for export in exports)]
+
+    def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
+        if type(request.accepted_renderer) in self.exports:
+            return self.export()
         return self.page() if self.wants_html else Response(self.document())
 
     def document(self) -> Document:
@@ -128,10 +142,11 @@ class Resource(Endpoint):
 
     def page(self, *, status: int = 200, errors: Sequence[FieldError] = (), **extra: Any) -> Response:
         doc = extra.pop("doc", None) or self.document()
-        context = {"doc": doc, "chosen": self.chosen, "errors": errors, **self.frame(), **extra}
+        context = {"doc": doc, "chosen": self.chosen, "errors": errors, "once": uuid4().hex}
+        context |= {"typed": self.typed, **self.frame(), **extra}
         if self.input:
             values = {**self.initial_values(doc), **(self.typed or {})}
-            context |= {"form": Form(self.input_serializer(), values, errors), "once": uuid4().hex}
+            context["form"] = Form(self.input_serializer(), values, errors)
         partial = f"#{self.fragment}" if self.fragment and is_htmx(self.request) else ""
         return self.render(self.template + partial, self.layout, context, status)
 
@@ -151,7 +166,7 @@ class Resource(Endpoint):
         dry_run, body = self.accept_write()
         answer = run_write(self, body, dry_run=dry_run)
         if self.wants_html:
-            return self._form_again(rehearsed=True) if dry_run else self.answer_browser(answer.document)
+            return self.form_again(rehearsed=True) if dry_run else self.answer_browser(answer.document)
         created = self.creates and not dry_run
         headers = {"Idempotent-Replayed": "true"} if answer.repeated else {}
         if created and "href" in answer.document:
@@ -186,7 +201,7 @@ class Resource(Endpoint):
         """The filters of the page that a form was on, if its hidden `_filters` field tells."""
         return dict(parse_qsl(self.posted_form.get("_filters", "")))
 
-    def _form_again(self, **page: Any) -> Response:
+    def form_again(self, **page: Any) -> Response:
         # A new one, since a write that was rolled back may have left its marks on the rows in memory.
         form_page = self.sibling(self.form_page(), self.form_filters())
         form_page.typed = self.typed
@@ -197,7 +212,7 @@ class Resource(Endpoint):
         if self.typed is None or not isinstance(refusal, Invalid | Conflict | TooMany):
             return super().refuse_browser(problem)
         try:
-            return self._form_again(
+            return self.form_again(
                 status=problem.status, errors=refusal.errors, problem=self.describe(problem)
             )
         except Refusal as gone:

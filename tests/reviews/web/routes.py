@@ -1,8 +1,10 @@
 """Every route, with who may read it, who may write to it, and a valid body."""
 
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from django.urls import get_resolver, reverse
+from django.utils import timezone
 
 from reviews.models import Evidence, Review, Role
 from reviews.operations.accounts import issue_sign_in_link
@@ -20,6 +22,7 @@ ADMINS = frozenset({"admin"})
 
 # In every text of the private project, and in markup, so that a leak or a missed escape shows.
 PLANTED = "<zebra>"
+WAIVER = {"reason": PLANTED, "expires_on": str(timezone.now().date() + timedelta(days=30))}
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,40 @@ ROUTES = {
     "merge-pull": Route(MEMBERS, REVIEWERS, public=True),
     "close-pull": Route(MEMBERS, REVIEWERS, public=True),
     "gate": Route(MEMBERS, MANAGERS, {"require_deltas": True}),
+    "edit-many": Route(REVIEWERS, REVIEWERS, {"subjects": ["acme/one"], "add_tags": ["new"]}),
+    "waive-many": Route(MANAGERS, MANAGERS, {"subjects": ["acme/one"], **WAIVER}, 201),
+    "queue": Route(SIGNED_IN),
+    "confirm-many": Route(REVIEWERS, REVIEWERS, {"subjects": ["acme/one"]}, 201),
+    "dashboard": Route(SIGNED_IN, public=True),
+    "project-dashboard": Route(MEMBERS, public=True),
+    "regressions": Route(SIGNED_IN, public=True),
+    "report": Route(SIGNED_IN, public=True),
+    "follow-ups": Route(SIGNED_IN, public=True),
+    "subject-follow-ups": Route(
+        MEMBERS, REVIEWERS, {"dimension": "write-path", "text": "New"}, 201, public=True
+    ),
+    "follow-up": Route(MEMBERS, REVIEWERS, {"owner": "spare"}, public=True),
+    "comments": Route(MEMBERS, REVIEWERS, {"text": "New"}, 201, public=True),
+    "remove-comment": Route(MEMBERS, MANAGERS, public=True),
+    "examples": Route(MEMBERS, public=True),
+    "waivers": Route(
+        MEMBERS, MANAGERS, {"tag": "zebra", "dimension": "write-path", **WAIVER}, 201, public=True
+    ),
+    "waiver": Route(MEMBERS, public=True),
+    "waiver-subjects": Route(MEMBERS, public=True),
+    "revoke-waiver": Route(MEMBERS, MANAGERS, public=True),
+    "events": Route(MEMBERS),
+    "project-badge": Route(MEMBERS, public=True),
+    "subject-badge": Route(MEMBERS, public=True),
+    "secret-badge": Route(ANYONE),
+    "badge-links": Route(MANAGERS, MANAGERS, {"subject": "one"}, 201),
+    "revoke-badge-link": Route(MANAGERS, MANAGERS),
+    "webhooks": Route(MANAGERS, MANAGERS, {"url": "https://hooks.invalid/new"}, 201),
+    "webhook": Route(MANAGERS, MANAGERS, {"paused": True}),
+    "test-webhook": Route(MANAGERS, MANAGERS, status=201),
+    "remove-webhook": Route(MANAGERS, MANAGERS),
+    "deliveries": Route(MANAGERS),
+    "retry-delivery": Route(MANAGERS, MANAGERS),
     "members": Route(MEMBERS),
     "member": Route(MEMBERS, MANAGERS, {"role": "reviewer"}),
     "remove-member": Route(MEMBERS, MANAGERS),
@@ -96,6 +133,25 @@ def body_for(name, role):
     if (name, role) == ("join", "anonymous"):
         return {"username": "newcomer", "password": PASSWORD}
     return ROUTES[name].body
+
+
+def add_remediation(api, project, slug):
+    """A follow-up, a waiver and a badge. Gives their values for addresses, and the badge's secret."""
+    base, subject = f"/projects/{project}/", f"/projects/{project}/subjects/{slug}/"
+    api.write(subject, {"owner": "@me", "tags": ["zebra"]})
+    follow_up = api.write(
+        f"{subject}follow-ups/", {"dimension": "write-path", "text": PLANTED, "owner": "@me"}
+    )
+    comment = api.write(f"{follow_up['href']}comments/", {"text": PLANTED})
+    [waiver] = api.write("/backlog/waive/", {"subjects": [f"{project}/{slug}"], **WAIVER})["waivers"]
+    badge = api.write(f"{base}badge-links/", {"label": PLANTED})
+    values = {
+        "follow_up": follow_up["key"],
+        "comment": comment["id"],
+        "waiver": waiver["id"],
+        "badge": badge["id"],
+    }
+    return values, badge["link"].split("/")[-2]
 
 
 def populate(world):
@@ -119,7 +175,16 @@ def populate(world):
     token = manager.write("/projects/acme/bots/spare/tokens/", {"name": PLANTED, "scopes": ["read"]})
     invitation = manager.write("/projects/acme/invitations/", {"label": PLANTED})
     spare = world.person("spare", Role.VIEWER)
+    manager.write(f"{subject}reviews/", {"scores": [score("observability", 0)]})
+    world.subject(f"{PLANTED} three", 4, 4, 4, 4, 4)
+    manager.write("/account/", {"name": PLANTED})
+    # These tests run no jobs, so nothing is sent.
+    webhook = manager.write("/projects/acme/webhooks/", {"url": "https://zebra.invalid/", "name": PLANTED})
+    remediation, badge_secret = add_remediation(manager, "acme", "one")
     values = {
+        **remediation,
+        "webhook": webhook["id"],
+        "delivery": manager.write(f"{webhook['href']}test/")["id"],
         "project": "acme",
         "subject": "one",
         "rubric": PAGE,
@@ -133,6 +198,7 @@ def populate(world):
         "username": "spare",
     }
     secrets = {
+        "secret-badge": badge_secret,
         "join": invitation["link"].split("/")[-2],
         "sign-in-link": issue_sign_in_link(viewer=OPERATOR, account=spare).secret,
     }

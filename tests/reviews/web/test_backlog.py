@@ -4,10 +4,6 @@ from scoring.shipped import shipped_rubric
 from tests.world import PAGE, SURFACE, html, page_scores, pointers, score, text
 
 
-def titles(world, query=""):
-    return [row["title"] for row in world.manager.read(f"/backlog/?{query}")["results"]]
-
-
 @pytest.fixture
 def mixed(world):
     world.subject("Healthy", 4, 4, 4, 4, 4)
@@ -26,7 +22,17 @@ def mixed(world):
 
 
 def test_worst_first_by_bucket_then_share_of_the_maximum(world, mixed):
-    assert titles(world) == ["P0", "Doomed", "API", "Ærø P1", "Capped", "P2", "Never", "Promising", "Healthy"]
+    assert world.titles() == [
+        "P0",
+        "Doomed",
+        "API",
+        "Ærø P1",
+        "Capped",
+        "P2",
+        "Never",
+        "Promising",
+        "Healthy",
+    ]
 
 
 def test_a_partial_review_counts_where_it_cannot_escape(world, mixed):
@@ -47,10 +53,16 @@ def test_a_partial_review_counts_where_it_cannot_escape(world, mixed):
         (f"project=acme&bucket=P1&rubric={PAGE}", ["Doomed", "Ærø P1", "Capped"]),
         ("q=æRØ", ["Ærø P1"]),
         ("q=%25", []),
+        ("weak=write-path", ["P0", "Capped"]),
+        ("weak=testing", ["API"]),
+        ("fix=write-path-to-1", ["Capped"]),
+        ("capped=true", ["Capped"]),
+        ("coverage=never_reviewed", ["Never"]),
+        ("coverage=partly_reviewed", ["Doomed", "Promising"]),
     ],
 )
 def test_filters(world, mixed, query, expected):
-    assert titles(world, query) == expected
+    assert world.titles(query) == expected
 
 
 @pytest.mark.parametrize(
@@ -60,6 +72,14 @@ def test_filters(world, mixed, query, expected):
         ("rubric=speed", f"{PAGE}, {SURFACE}"),
         ("buckett=P0", "Did you mean “bucket”"),
         ("bucket=P0&bucket=P1", "once"),
+        ("owner=nobody", "@me, @none, mana"),
+        ("tag=unheard", "none to use yet"),
+        ("weak=speed", "discoverability, machine-readability"),
+        ("fix=write-path-to-5", "write-path-to-4"),
+        ("coverage=some", "current, outdated, partly_reviewed, never_reviewed"),
+        ("overdue=maybe", "true, false"),
+        ("sort=title", "severity, age, due, changed"),
+        ("format=xlsx", "json, html, csv"),
         ("limit=201", "at most 200"),
         ("limit=0", "at least 1"),
         ("cursor=nonsense", "not from this list"),
@@ -70,15 +90,69 @@ def test_a_bad_filter_says_what_is_valid(world, query, says):
     assert says in pointers(world.manager.get(f"/backlog/?{query}"))[f"/{query.split('=')[0]}"]
 
 
-def test_paging_loses_no_row_among_more_than_a_thousand_ties(world):
-    for start in (0, 600):
-        urls = [f"https://example.com/{number}" for number in range(start, start + 600)]
+def test_a_project_that_is_not_there_lists_those_that_are(world):
+    assert pointers(world.manager.get("/backlog/?project=acne"), 404) == {"/project": "Use one of: acme."}
+
+
+def test_thousands_of_ties_lose_no_row_in_any_order(world, clock):
+    for start in range(0, 2100, 700):
+        urls = [f"https://example.com/{number}" for number in range(start, start + 700)]
         world.bot.write("/projects/acme/add-subjects/", {"rubric": PAGE, "urls": urls})
-    seen, address = [], "/backlog/?limit=200&bucket=Unscored"
-    while address:
-        page = world.viewer.read(address)
-        seen, address = seen + [row["subject"] for row in page["results"]], page["next"]
-    assert seen == [str(number) for number in range(1200)]
+    slugs = [str(number) for number in range(2100)]
+    world.bot.write("/projects/acme/score-many/", {"subjects": slugs[:150], "scores": page_scores(0)})
+    for sort in ("severity", "age", "due", "changed"):
+        seen, address = [], f"/backlog/?limit=140&sort={sort}"
+        while address:
+            page = world.viewer.read(address)
+            seen, address = seen + [row["subject"] for row in page["results"]], page["next"]
+        assert seen == slugs
+
+    tallied, counted = (world.viewer.read(f"/backlog/?{query}") for query in ("owner=@none", "q=example"))
+    assert (tallied["counts"]["Unscored"], tallied["counts_cut_off"]) == (1950, [])
+    assert (counted["counts"]["P1"], counted["counts"]["Unscored"]) == (150, 1000)
+    assert counted["counts_cut_off"] == ["Unscored"]
+    assert "1,000+" in text(world.viewer.open("/backlog/?q=example"))
+
+
+def test_orders(world, clock):
+    old = world.subject("Old P2", 3, 3, 3, 3, 3)
+    clock.advance(1)
+    world.subject("Healthy", 4, 4, 4, 4, 4)
+    world.subject("P1", 2, 2, 2, 2, 2)
+    clock.advance(28)
+    world.subject("New P0", 1, 1, 1, 1, 1)
+    clock.advance(1)
+    world.review(old, 4)
+    assert world.titles("sort=age") == ["Old P2", "P1", "New P0", "Healthy"]
+    assert world.titles("sort=due") == ["P1", "New P0", "Old P2", "Healthy"]
+    assert world.titles("sort=changed") == ["Old P2", "New P0", "P1", "Healthy"]
+    by_age = world.manager.read("/backlog/?sort=age&limit=1")["next"]
+    assert "not from this list" in pointers(world.manager.get(by_age.replace("=age", "=due")))["/cursor"]
+
+
+def test_low_confidence_follows_the_current_scores(world):
+    subject = world.subject("Pricing", 2, 2, 2, 2, 2)
+    world.manager.write(f"{subject}reviews/", {"scores": [score(confidence="low")]})
+    assert world.titles("low_confidence=true") == ["Pricing"]
+    world.manager.write(f"{subject}reviews/", {"scores": [score(confidence="high")]})
+    assert world.titles("low_confidence=true") == []
+
+
+def test_an_outdated_subject_looks_healthy_nowhere(world, clock):
+    subject = world.subject("Pricing", 4, 4, 4, 4, 4)
+    world.subject("Bad", 1, 1, 1, 1, 1)
+    clock.advance(89)
+    assert world.titles("coverage=outdated") == []
+    clock.advance(1)
+    backlog = world.manager.read("/backlog/?coverage=outdated")
+    assert backlog["counts"] == {"P0": 1, "P1": 0, "P2": 0, "Unscored": 1, "Healthy": 0}
+    assert [(row["bucket"], row["total"]) for row in backlog["results"]] == [("P0", 5), (None, 20)]
+    for path in (subject, "/projects/acme/subjects/", "/backlog/", "/queue/"):
+        assert not html(world.manager.open(path)).css(":is(.standings, .result) .bucket-healthy")
+    assert world.manager.read(f"{subject}badge/")["message"] == "outdated 20/20"
+
+    world.manager.write("/projects/acme/", {"review_days": 120})
+    assert world.row()["bucket"] == "Healthy"
 
 
 def test_a_row_that_leaves_a_page_shifts_no_other(world):
@@ -97,4 +171,4 @@ def test_links_keep_the_filters_and_use_the_public_address(world, mixed, setting
         .attributes["href"]
         .startswith("https://anchorline.example/backlog/?project=acme&limit=2&cursor=")
     )
-    assert page.css(".counts a")[1].attributes["href"] == "?project=acme&limit=2&bucket=P0"
+    assert page.css(".counts a")[1].attributes["href"] == "/backlog/?project=acme&limit=2&bucket=P0"

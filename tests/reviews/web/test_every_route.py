@@ -32,6 +32,7 @@ PROBLEM_KEYS = {
     "suggestions",
     "trace_id",
 }
+ACROSS_PROJECTS = ("backlog", "dashboard", "regressions", "report", "follow-ups")
 UNLOGGED = {"calculator", "draft", "sign-in", "sign-out", "restore-subject"}
 
 
@@ -158,7 +159,12 @@ def assert_written(caller, name, path, body):
     if name not in UNLOGGED:
         assert Event.objects.count() > events
         assert Event.objects.latest("id").trace_id == response["X-Trace-Id"]
-    if response.status_code == 201 and name not in ("add-subjects", "score-many"):
+    if response.status_code == 201 and name not in (
+        "add-subjects",
+        "score-many",
+        "waive-many",
+        "confirm-many",
+    ):
         assert re.fullmatch(r"[a-z]+:\d+@\d+", response.json()["ref"])
 
 
@@ -183,7 +189,7 @@ def test_a_repeat_gets_the_first_answer_and_writes_nothing(world, paths, name):
     second = world.admin.post(paths[name], body, **key)
     assert everything_stored() == stored
     assert (second.status_code, second["Idempotent-Replayed"]) == (first.status_code, "true")
-    secrets = {key: None for key in ("token", "link") if key in first.json()}
+    secrets = {key: None for key in ("token", "link", "secret") if key in first.json()}
     assert second.json() == {**first.json(), **secrets}
     assert world.admin.post(paths[name], {**body, "other": 1}, **key).status_code == 409
 
@@ -197,6 +203,7 @@ def test_a_bad_form_for_something_that_is_gone_is_not_found(world, paths):
 
 @pytest.mark.parametrize("role", ["anonymous", "outsider", "token for another project"])
 def test_a_private_project_shows_nowhere(world, paths, role, subtests):
+    world.manager.write("/account/", {"name": "Also in the open"})
     other = world.manager.write("/projects/", {"slug": "open", "name": "Open", "public": True})
     world.subject("Visible", 1, project=other["slug"])
     if role in ROLES:
@@ -205,7 +212,11 @@ def test_a_private_project_shows_nowhere(world, paths, role, subtests):
         caller = world.token_of(
             world.admin.account, "manage", project=type(world.project).objects.get(slug="open")
         )
-    searches = {"search": "/backlog/?q=zeb", "filter": "/backlog/?project=acme"}
+    searches = {
+        "search": "/backlog/?q=zeb",
+        "markdown": "/report/?format=md",
+        **{f"{name} of it": f"{paths[name]}?project=acme" for name in ACROSS_PROJECTS},
+    }
     assert b"zebra" in world.manager.get(searches["search"]).content
 
     for name, path in {**paths, **searches}.items():
@@ -218,4 +229,8 @@ def test_a_private_project_shows_nowhere(world, paths, role, subtests):
                 assert real.status_code == absent.status_code
                 if "acme" in path and ask != caller.open:
                     assert real.json()["detail"].replace("acme", "nope") == absent.json()["detail"]
+    for query in ("tag=zebra", "owner=spare"):
+        real, absent = caller.get(f"/backlog/?{query}"), caller.get(f"/backlog/?{query}x")
+        assert (real.status_code, real.json()["errors"]) == (422, absent.json()["errors"])
+    assert b"zebra" not in b"".join(caller.get("/backlog/?format=csv").streaming_content)
     assert sum(caller.read("/backlog/")["counts"].values()) == 1

@@ -2,8 +2,11 @@
 
 import json
 from datetime import timedelta
+from itertools import product
+from urllib.parse import urlencode
 
 import pytest
+from django.urls import resolve
 from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -190,18 +193,9 @@ def test_no_input_gives_a_500(world):
     }
     forms["reviews"], forms["deltas"] = forms["draft"], {"pull_request": "1", "commit": "abc"}
     forms["calculator"] = {"scores.write-path.level": "1"}
-    filters = [
-        "limit",
-        "cursor",
-        "q",
-        "bucket",
-        "rubric",
-        "project",
-        "dimension",
-        "version",
-        "archived",
-        "next",
-    ]
+    filters = sorted(
+        {name for path in paths.values() for name in resolve(path).func.view_class.filters().fields}
+    )
 
     @settings(max_examples=250)
     @given(st.data(), st.sampled_from(WRITABLE), st.sampled_from(["application/json", BROWSER]))
@@ -219,3 +213,11 @@ def test_no_input_gives_a_500(world):
             assert caller.client.get(address, query, headers={"Accept": accept}).status_code < 500
 
     try_one()
+
+
+def test_no_filter_gives_a_500(world, subtests):
+    values = ["\0", "²", "-1", "9" * 30, "a" * 3000, "a__b", "0001-01-01", "9999-12-31", "@me", "e30", "true"]
+    for path in populate(world).values():
+        with subtests.test(path):
+            for name, value in product(resolve(path).func.view_class.filters().fields, values):
+                assert world.admin.get(f"{path}?{urlencode({name: value})}").status_code < 500

@@ -2,10 +2,24 @@
 
 import pytest
 
-from reviews.models import Role
+from reviews.models import Role, Waiver, Webhook
+from tests.reviews.web.routes import WAIVER
 from tests.world import PAGE, page_scores, score
 
 SUBJECT = "/projects/acme/subjects/first/"
+
+
+def add_remediation(world, subject, number):
+    manager = world.manager
+    for levels in ((2, 2, 2, 2, 2), (0, 1, 1, 1, 1)):
+        world.review(subject, *levels)
+    world.subject(f"Healthy {number}", 4, 4, 4, 4, 4)
+    manager.write(subject, {"owner": f"person{number}", "tags": ["docs", f"tag{number}"]})
+    manager.write(f"{SUBJECT}follow-ups/", {"dimension": "write-path", "text": "Fix it", "owner": "@me"})
+    manager.write(f"{SUBJECT}follow-ups/discoverability-to-1/comments/", {"text": "On it"})
+    manager.write("/backlog/waive/", {"subjects": ["acme/first", f"acme/healthy-{number}"], **WAIVER})
+    manager.write("/projects/acme/badge-links/", {"subject": "first"})
+    manager.write("/projects/acme/webhooks/", {"url": "https://hooks.invalid/"})
 
 
 def add_one_of_everything(world, number):
@@ -27,6 +41,7 @@ def add_one_of_everything(world, number):
     manager.write("/projects/acme/bots/", {"name": f"bot{number}"})
     manager.write("/projects/acme/bots/bot0/tokens/", {"name": "CI", "scopes": ["read"]})
     manager.write("/projects/acme/invitations/")
+    add_remediation(world, subject, number)
     manager.write("/tokens/", {"name": "Script", "scopes": ["read"], "project": "acme"})
 
 
@@ -51,6 +66,20 @@ def add_one_of_everything(world, number):
         (f"{SUBJECT}deltas/", 12, 12),
         ("/projects/acme/pulls/", 9, 9),
         ("/projects/acme/pulls/1/", 9, 16),
+        ("/backlog/?tag=docs&q=page", 0, 0),
+        ("/dashboard/", 0, 0),
+        ("/regressions/", 0, 0),
+        ("/report/", 0, 0),
+        ("/follow-ups/", 0, 0),
+        ("/queue/", 0, 0),
+        (f"{SUBJECT}follow-ups/", 0, 0),
+        (f"{SUBJECT}follow-ups/discoverability-to-1/", 0, 0),
+        ("/projects/acme/waivers/", 0, 0),
+        ("/projects/acme/waivers/{waiver}/", 0, 0),
+        ("/projects/acme/events/", 0, 0),
+        ("/projects/acme/badge-links/", 0, 0),
+        ("/projects/acme/webhooks/", 0, 0),
+        ("/projects/acme/webhooks/{webhook}/deliveries/", 0, 0),
         ("/tokens/", 3, 5),
         ("/people/", 3, 3),
     ],
@@ -59,6 +88,8 @@ def test_reads(world, django_assert_num_queries, rows, path, as_json, as_html):
     world.subject("First")
     for number in range(rows):
         add_one_of_everything(world, number)
+    world.subject("Last", 0, 0, 0, 0, 0)
+    path = path.format(waiver=Waiver.objects.first().pk, webhook=Webhook.objects.first().pk)
     caller = world.admin if path == "/people/" else world.manager
     with django_assert_num_queries(as_json):
         caller.read(path)
@@ -79,3 +110,10 @@ def test_writes(world, django_assert_num_queries, rows):
         bot.write("/projects/acme/score-many/", {"subjects": slugs, "scores": [score()]})
     with django_assert_num_queries(33):
         bot.write(f"{SUBJECT}reviews/", {"scores": page_scores(*[2] * rows)})
+    names = [f"acme/{slug}" for slug in slugs]
+    with django_assert_num_queries(0):
+        bot.write("/backlog/edit/", {"subjects": names, "owner": "mana", "add_tags": ["docs"]})
+    with django_assert_num_queries(0):
+        bot.write("/queue/confirm/", {"subjects": names})
+    with django_assert_num_queries(0):
+        world.manager.write("/backlog/waive/", {"subjects": names, **WAIVER})

@@ -211,7 +211,7 @@ def test_save_and_next_goes_round_the_open_subjects_and_ends_at_the_backlog(worl
     assert [save_and_next(each) for each in (middle, last, first)] == [
         f"{last}draft/",
         f"{first}draft/",
-        "/backlog/?project=acme",
+        "/queue/?project=acme",
     ]
 
 

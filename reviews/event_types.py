@@ -1,0 +1,60 @@
+"""Every type of event, with how the audit log tells it after the name of who did it."""
+
+EVENT_TYPES = {
+    "account.created": "created the account",
+    "account.edited": "edited the account",
+    "account.password_changed": "changed the password",
+    "badge.created": "made a badge address",
+    "badge.revoked": "revoked a badge address",
+    "comment.added": "commented on",
+    "comment.removed": "removed a comment on",
+    "delivery.retried": "sent a delivery again to",
+    "delta.posted": "proposed scores",
+    "evidence.blanked": "blanked evidence",
+    "follow_up.added": "added the follow-up",
+    "follow_up.edited": "edited the follow-up",
+    "gate.edited": "edited the gate",
+    "invitation.accepted": "accepted an invitation",
+    "invitation.created": "made an invitation",
+    "invitation.revoked": "revoked an invitation",
+    "member.added": "added the member",
+    "member.removed": "removed the member",
+    "member.role_changed": "changed the role of",
+    "project.created": "created the project",
+    "project.edited": "edited the project",
+    "pull.approved": "approved pull request",
+    "pull.closed": "closed pull request",
+    "pull.created": "first told of pull request",
+    "pull.merged": "told of the merge of pull request",
+    "pull.rejected": "rejected pull request",
+    "pull.updated": "updated pull request",
+    "review.recorded": "recorded a review",
+    "rubric.adopted": "adopted a rubric",
+    "score.flagged": "asked for another look",
+    "sign_in_link.created": "made a sign-in link",
+    "sign_in_link.revoked": "revoked a sign-in link",
+    "sign_in_link.used": "used a sign-in link",
+    "subject.archived": "archived it",
+    "subject.assigned": "assigned it",
+    "subject.created": "added it",
+    "subject.edited": "edited it",
+    "subject.restored": "restored it",
+    "subject.tagged": "changed its tags",
+    "token.created": "made the token",
+    "token.revoked": "revoked the token",
+    "waiver.ended": "ended a waiver, since the bucket got worse",
+    "waiver.expired": "saw a waiver expire",
+    "waiver.granted": "granted a waiver",
+    "waiver.revoked": "revoked a waiver",
+    "webhook.created": "added a webhook to",
+    "webhook.edited": "edited the webhook to",
+    "webhook.removed": "removed the webhook to",
+    "webhook.tested": "sent a test to",
+}
+
+MANAGERS_ONLY = [
+    type_
+    for type_ in EVENT_TYPES
+    if type_.startswith(("badge.", "delivery.", "invitation.", "token.", "webhook."))
+]
+"""Events about things that only managers can see."""

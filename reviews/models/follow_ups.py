@@ -1,0 +1,104 @@
+from collections.abc import Container
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+
+from reviews import limits
+from reviews.models.accounts import Account
+from reviews.models.base import Record
+from reviews.models.projects import Project
+from reviews.models.subjects import Subject
+from scoring.rubric import Levels
+
+
+class FollowUp(Record):
+    """One piece of work, charged to one dimension: a step to its next anchor, or what a reviewer wrote.
+
+    Most steps are never stored, and exist as unsaved instances made by `step`.
+    """
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        WAIVED = "waived"
+        CLOSED = "closed"
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
+    subject = models.ForeignKey(Subject, models.PROTECT, related_name="follow_ups")
+    dimension = models.SlugField(max_length=limits.SLUG, db_index=False)
+    target = models.PositiveSmallIntegerField(null=True)
+    """The level that closes it. A reviewer's own has none if the dimension had no level to rise from."""
+    author = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+", db_index=False)
+    own_text = models.TextField(blank=True)
+    done = models.BooleanField(default=False)
+    """A reviewer's own can be closed by hand, since not every fix earns a level."""
+    owner = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
+    tracker_url = models.CharField(max_length=limits.URL, blank=True)
+    state = models.CharField(max_length=8, choices=State, default=State.OPEN)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["subject", "dimension", "target"],
+                condition=Q(author=None),
+                name="one_follow_up_per_step",
+            ),
+            models.CheckConstraint(
+                condition=Q(author__isnull=False) | Q(target__isnull=False, done=False, own_text=""),
+                name="only_the_score_closes_a_step",
+            ),
+        ]
+        indexes = [models.Index(fields=["project", "state", "id"], name="follow_ups_in_order")]
+
+    @classmethod
+    def step(cls, subject: Subject, dimension: str, target: int) -> Self:
+        return cls(project_id=subject.project_id, subject=subject, dimension=dimension, target=target)
+
+    @property
+    def is_step(self) -> bool:
+        return self.author_id is None
+
+    @property
+    def is_zero(self) -> bool:
+        return self.is_step and self.target == 1
+
+    @property
+    def key(self) -> str:
+        """Its name in addresses, which a step has before it is stored."""
+        return f"{self.dimension}-to-{self.target}" if self.is_step else str(self.pk)
+
+    @property
+    def known_as(self) -> str:
+        return self.key if self.is_step else f"{self.key} ({self.dimension})"
+
+    @property
+    def place(self) -> str:
+        """Orders one subject's: open before closed, the lowest level first, then as the rubric does."""
+        keys = [*self.subject.rubric.by_key, self.dimension]
+        numbers = (self.State.values.index(self.state), self.target or 9, keys.index(self.dimension))
+        return "{}{:02}{:03}".format(*numbers) + ("" if self.is_step else f"{self.pk:019}")
+
+    @property
+    def dimension_title(self) -> str:
+        dimension = self.subject.rubric.by_key.get(self.dimension)
+        return dimension.title if dimension else self.dimension
+
+    @property
+    def text(self) -> str:
+        dimension = self.subject.rubric.by_key.get(self.dimension)
+        if not self.is_step or dimension is None or self.target is None or self.target > dimension.top:
+            return self.own_text
+        return dimension.anchors[self.target].text
+
+    def state_at(self, levels: Levels, waived: Container[str]) -> str:
+        level = levels.get(self.dimension)
+        if self.done or (self.target is not None and (level is None or level >= self.target)):
+            return self.State.CLOSED
+        return self.State.WAIVED if self.dimension in waived else self.State.OPEN
+
+
+class Comment(Record):
+    follow_up = models.ForeignKey(FollowUp, models.PROTECT, related_name="comments")
+    author = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    text = models.TextField(blank=True)
+    """Empty once it is removed."""

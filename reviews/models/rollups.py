@@ -1,0 +1,76 @@
+"""Sums over the standings, changed in the transaction that changes one. No count or dashboard scans rows."""
+
+from django.db import models
+
+from reviews import limits
+from reviews.models.projects import Project
+from reviews.models.standings import Severity
+from scoring.models import RubricVersion
+
+
+class Tally(models.Model):
+    """How many subjects the backlog lists in one place."""
+
+    KEY = ("project_id", "rubric_key", "owner_key", "severity")
+    NO_OWNER = 0
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    rubric_key = models.SlugField(max_length=limits.SLUG, db_index=False)
+    owner_key = models.BigIntegerField()
+    """An account's id. Never null, since a unique constraint would let nulls repeat."""
+    severity = models.PositiveSmallIntegerField(choices=Severity)
+
+    subjects = models.IntegerField()
+    overdue = models.IntegerField()
+    waived = models.IntegerField()
+    current = models.IntegerField()
+    outdated = models.IntegerField()
+    partly_reviewed = models.IntegerField()
+    never_reviewed = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "rubric_key", "owner_key", "severity"], name="one_tally_per_place"
+            )
+        ]
+
+
+class LevelTally(models.Model):
+    """How many subjects have one level in one dimension, and what a level more would do for them."""
+
+    KEY = ("project_id", "rubric_version_id", "dimension", "level")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    rubric_version = models.ForeignKey(RubricVersion, models.CASCADE, related_name="+", db_index=False)
+    dimension = models.SlugField(max_length=limits.SLUG, db_index=False)
+    level = models.PositiveSmallIntegerField()
+
+    subjects = models.IntegerField()
+    helps = models.IntegerField()
+    out_of_p0 = models.IntegerField()
+    out_of_p1 = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "rubric_version", "dimension", "level"], name="one_tally_per_level"
+            )
+        ]
+
+
+class DayTally(models.Model):
+    """By how many subjects one severity grew on one day."""
+
+    KEY = ("project_id", "day", "severity")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    day = models.DateField()
+    severity = models.PositiveSmallIntegerField(choices=Severity)
+
+    change = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "day", "severity"], name="one_tally_per_day")
+        ]

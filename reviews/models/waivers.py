@@ -1,0 +1,102 @@
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, time, timedelta
+
+from django.db import models
+from django.db.models import Q
+
+from reviews import limits
+from reviews.models.accounts import Account
+from reviews.models.base import Record
+from reviews.models.projects import Project
+from reviews.models.subjects import Subject, Tag
+from scoring.deadlines import Period
+from scoring.rubric import Rubric
+
+
+def start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)
+
+
+def end_of(day: date) -> datetime:
+    return start_of(day) + timedelta(days=1)
+
+
+class Ending(models.TextChoices):
+    EXPIRED = "expired"
+    REVOKED = "revoked"
+    WORSENED = "worsened"
+    UNTAGGED = "untagged"
+
+
+class Waiver(Record):
+    """Leave to miss a deadline: for some subjects, or for one dimension of those that have a tag."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="waivers")
+    granted_by = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
+    reason = models.TextField()
+    expires_on = models.DateField()
+    """Its last day, in UTC."""
+    tag = models.ForeignKey(Tag, models.PROTECT, null=True, related_name="waivers")
+    dimension = models.SlugField(max_length=limits.SLUG, blank=True, db_index=False)
+    ending = models.CharField(max_length=16, choices=Ending, blank=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(tag=None, dimension="") | (Q(tag__isnull=False) & ~Q(dimension="")),
+                name="a_dimension_is_waived_for_a_tag",
+            )
+        ]
+        indexes = [models.Index(fields=["expires_on"], condition=Q(ending=""), name="waivers_to_expire")]
+
+    @property
+    def known_as(self) -> str:
+        return f"{self.dimension} for {self.tag.name}" if self.tag else ""
+
+    @property
+    def expires_at(self) -> datetime:
+        return end_of(self.expires_on)
+
+    @staticmethod
+    def live_at(now: datetime) -> Q:
+        return Q(ending="", expires_on__gte=now.date())
+
+
+class Span(models.Model):
+    """A stretch of one subject's time. `until` lies ahead while it runs, and is brought in to end it."""
+
+    since = models.DateTimeField()
+    until = models.DateTimeField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def period(self) -> Period:
+        return Period(self.since, self.until)
+
+
+class Cover(Span):
+    """A waiver's hold on one subject."""
+
+    waiver = models.ForeignKey(Waiver, models.PROTECT, related_name="covers")
+    subject = models.ForeignKey(Subject, models.PROTECT, related_name="covers")
+    ending = models.CharField(max_length=16, choices=Ending, blank=True)
+    """Why it ended before the waiver expired, if it did."""
+
+
+class Pause(Span):
+    """While waived dimensions were what held a subject in its bucket, which stops its clock too."""
+
+    subject = models.ForeignKey(Subject, models.CASCADE, related_name="pauses")
+
+
+def stops_of(covers: Iterable[Cover], pauses: Iterable[Pause]) -> list[Cover | Pause]:
+    """All that has stopped one subject's clock."""
+    return [*(cover for cover in covers if not cover.waiver.dimension), *pauses]
+
+
+def dimensions_waived(running: Iterable[Cover], rubric: Rubric) -> set[str]:
+    """A waiver of the whole subject waives them all."""
+    named = {cover.waiver.dimension for cover in running}
+    return set(rubric.by_key) if "" in named else named

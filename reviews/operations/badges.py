@@ -1,0 +1,23 @@
+from django.db import transaction
+
+from reviews.models import Badge, Project, Scope, Subject
+from reviews.operations.credentials import end
+from reviews.operations.events import log
+from reviews.queries.viewer import Viewer
+
+
+@transaction.atomic
+def create_badge(
+    *, viewer: Viewer, project: Project, subject: Subject | None = None, label: str = ""
+) -> Badge:
+    viewer.require(Scope.MANAGE, project)
+    badge = Badge(project=project, subject=subject, label=label, created_by=viewer.account).issue()
+    log(viewer, "badge.created", badge.ref, subject or project, known_as=badge.known_as)
+    return badge
+
+
+@transaction.atomic
+def revoke_badge(*, viewer: Viewer, badge: Badge) -> Badge:
+    viewer.require(Scope.MANAGE, badge.project)
+    end(viewer, "badge.revoked", badge, badge.project)
+    return badge

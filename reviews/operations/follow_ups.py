@@ -1,0 +1,128 @@
+"""What people write on follow-ups. Scores open and close them in the recompute."""
+
+import json
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews import limits
+from reviews.errors import FieldError, Invalid
+from reviews.models import Comment, FollowUp, Scope, StoredAnswer, Subject
+from reviews.operations.changes import lock
+from reviews.operations.checks import check_active
+from reviews.operations.events import State, log
+from reviews.queries.follow_ups import find_follow_up
+from reviews.queries.owners import find_owner
+from reviews.queries.subjects import lock_subjects
+from reviews.queries.viewer import Viewer
+from reviews.queries.waivers import waived_in
+from scoring.engine import Unscorable, find_dimension
+
+
+@transaction.atomic
+def add_follow_up(
+    *, viewer: Viewer, subject: Subject, dimension: str, text: str, owner: str = "", tracker_url: str = ""
+) -> FollowUp:
+    subject = _hold(viewer, subject)
+    try:
+        top = find_dimension(subject.rubric, dimension).top
+    except Unscorable as error:
+        raise Invalid(FieldError("/dimension", str(error))) from None
+    own = subject.follow_ups.exclude(author=None).exclude(state=FollowUp.State.CLOSED)
+    if own.count() >= limits.OWN_FOLLOW_UPS_PER_SUBJECT:
+        detail = (
+            f"A subject has at most {limits.OWN_FOLLOW_UPS_PER_SUBJECT} open follow-ups. Close some first."
+        )
+        raise Invalid(FieldError("/text", detail))
+    level = subject.levels.get(dimension)
+    follow_up = FollowUp(
+        project=subject.project,
+        subject=subject,
+        dimension=dimension,
+        target=None if level is None or level == top else level + 1,
+        author=viewer.signed_in,
+        own_text=text,
+        owner=find_owner(viewer, subject.project, owner),
+        tracker_url=tracker_url,
+    )
+    _store(viewer, follow_up)
+    _log(viewer, "follow_up.added", follow_up, after=_logged(follow_up))
+    return follow_up
+
+
+@transaction.atomic
+def edit_follow_up(*, viewer: Viewer, subject: Subject, key: str, **changes: Any) -> FollowUp:
+    subject = _hold(viewer, subject)
+    follow_up = find_follow_up(viewer, subject, key)
+    before = _logged(follow_up)
+    if changes.get("done") and follow_up.is_step:
+        raise Invalid(FieldError("/done", "A step closes when the score rises. Review the dimension again."))
+    if "owner" in changes and (name := changes.pop("owner")) != before["owner"]:
+        follow_up.owner = find_owner(viewer, subject.project, name)
+    for name, value in changes.items():
+        setattr(follow_up, name, value)
+    if after := {name: value for name, value in _logged(follow_up).items() if value != before[name]}:
+        follow_up.version += bool(follow_up.pk)
+        _store(viewer, follow_up)
+        _log(
+            viewer, "follow_up.edited", follow_up, before={name: before[name] for name in after}, after=after
+        )
+    return follow_up
+
+
+@transaction.atomic
+def add_comment(*, viewer: Viewer, subject: Subject, key: str, text: str) -> Comment:
+    follow_up = find_follow_up(viewer, _hold(viewer, subject), key)
+    if follow_up.pk is None:
+        _store(viewer, follow_up)
+    comment = follow_up.comments.create(author=viewer.signed_in, text=text)
+    log(viewer, "comment.added", comment.ref, subject, known_as=follow_up.known_as)
+    return comment
+
+
+@transaction.atomic
+def remove_comment(*, viewer: Viewer, comment: Comment) -> Comment:
+    """One's own or, for a manager, anyone's. Its text is gone for good, since it may have held a secret."""
+    follow_up = comment.follow_up
+    viewer.require(
+        Scope.REVIEW if comment.author == viewer.account else Scope.MANAGE, follow_up.subject.project
+    )
+    lock(comment)
+    if comment.text:
+        # A stored answer to the request that made it would be a copy.
+        copies = StoredAnswer.objects.filter(
+            account=comment.author, document__contains=json.dumps(comment.ref)
+        )
+        for copy in copies:
+            copy.document = json.dumps({**json.loads(copy.document), "text": None})
+            copy.save(update_fields=["document"])
+        comment.text, comment.version = "", comment.version + 1
+        comment.save()
+        log(viewer, "comment.removed", comment.ref, follow_up.subject, known_as=follow_up.known_as)
+    return comment
+
+
+def _hold(viewer: Viewer, subject: Subject) -> Subject:
+    """The project too, so that the owner cannot leave it meanwhile."""
+    viewer.require(Scope.REVIEW, subject.project)
+    lock(subject.project)
+    subject = lock_subjects(viewer, subject.project, [subject.pk])[subject.pk]
+    check_active(subject)
+    return subject
+
+
+def _store(viewer: Viewer, follow_up: FollowUp) -> None:
+    subject = follow_up.subject
+    follow_up.state = follow_up.state_at(subject.levels, waived_in(viewer, subject, timezone.now()))
+    follow_up.save()
+
+
+def _logged(follow_up: FollowUp) -> dict[str, Any]:
+    """Not its text, which could quote a secret that the log would then keep."""
+    owner = follow_up.owner.username if follow_up.owner else None
+    return {"owner": owner, "tracker_url": follow_up.tracker_url, "done": follow_up.done}
+
+
+def _log(viewer: Viewer, type_: str, follow_up: FollowUp, **states: State) -> None:
+    log(viewer, type_, follow_up.ref, follow_up.subject, known_as=follow_up.known_as, **states)

@@ -1,0 +1,23 @@
+"""Locking subjects of several projects for one action."""
+
+from collections.abc import Sequence
+
+from reviews.models import Project, Scope, Subject
+from reviews.operations.checks import check_active
+from reviews.queries.subjects import locking
+from reviews.queries.viewer import Viewer
+
+
+def hold_subjects(viewer: Viewer, scope: Scope, subject_ids: Sequence[int]) -> dict[Project, list[Subject]]:
+    """Projects first and each kind in order of id, as every write does, so that none can deadlock."""
+    subjects = Subject.objects.filter(pk__in=subject_ids)
+    projects = Project.objects.filter(pk__in=subjects.values("project")).order_by("id")
+    by_id = {project.pk: project for project in projects.select_for_update(no_key=True)}
+    for project in by_id.values():
+        viewer.require(scope, project)
+    held: dict[Project, list[Subject]] = {project: [] for project in by_id.values()}
+    for subject in locking(subjects).prefetch_related("owner", "tags"):
+        check_active(subject)
+        subject.project = by_id[subject.project_id]
+        held[subject.project].append(subject)
+    return held

@@ -1,0 +1,75 @@
+"""Running what the job table says is due. Any number of workers may, and any of them may die."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from reviews.models import Job
+
+logger = logging.getLogger(__name__)
+
+PAUSES = tuple(timedelta(seconds=each) for each in (5, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600, 24 * 3600))
+_CLAIM_LASTS = timedelta(minutes=2)
+_TURN_SECONDS = 10
+_ATTEMPTS_KEPT = 20
+
+
+@dataclass(frozen=True)
+class Outcome:
+    succeeded: bool
+    details: dict[str, Any]
+    may_retry: bool = True
+    wait_at_least: timedelta = timedelta()
+
+
+Runner = Callable[[Job], Outcome]
+
+
+def due_jobs(now: datetime) -> QuerySet[Job]:
+    return Job.objects.filter(state=Job.State.WAITING, run_at__lte=now).order_by("run_at", "id")
+
+
+def take_a_turn(runners: dict[str, Runner]) -> bool:
+    """Run jobs for a short while, so that other tasks get the worker too. True if more may be due."""
+    ends = time.monotonic() + _TURN_SECONDS
+    while time.monotonic() < ends:
+        job = due_jobs(timezone.now()).select_related("webhook__project").first()
+        if job is None:
+            return False
+        if _claim(job):
+            _finish(job, _run(runners[job.kind], job))
+    return True
+
+
+def _claim(job: Job) -> bool:
+    """Of two workers that have read the same row, only one still finds it unchanged."""
+    unchanged = Job.objects.filter(pk=job.pk, state=Job.State.WAITING, run_at=job.run_at)
+    job.run_at, job.tries = timezone.now() + _CLAIM_LASTS, job.tries + 1
+    return bool(unchanged.update(run_at=job.run_at, tries=F("tries") + 1))
+
+
+def _run(runner: Runner, job: Job) -> Outcome:
+    try:
+        return runner(job)
+    except Exception:
+        # Counted like any failure, so that one bad job cannot hold up the rest for ever.
+        logger.exception("%s failed.", job.ref)
+        return Outcome(False, {"error": "Something went wrong on our side. The server's log says what."})
+
+
+def _finish(job: Job, outcome: Outcome) -> None:
+    now = timezone.now()
+    values: dict[str, Any] = {"attempts": [*job.attempts, {"at": now, **outcome.details}][-_ATTEMPTS_KEPT:]}
+    if outcome.succeeded:
+        values["state"] = Job.State.DONE
+    elif outcome.may_retry and job.tries <= len(PAUSES):
+        values["run_at"] = now + max(PAUSES[job.tries - 1], outcome.wait_at_least)
+    else:
+        values["state"] = Job.State.FAILED
+    Job.objects.filter(pk=job.pk, state=Job.State.WAITING).update(**values)

@@ -1,0 +1,55 @@
+"""Noting in a transaction that work is owed, and asking for it once that commits."""
+
+import threading
+from collections.abc import Iterable
+
+from celery import current_app
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from reviews.models import Subject
+from reviews.queries.subjects import locking
+
+SWEEP, RUN_JOBS = "reviews.tasks.sweep", "reviews.tasks.run_jobs"
+WANTED = {SWEEP: threading.Event(), RUN_JOBS: threading.Event()}
+"""Without Redis, `serve` runs each of these slow tasks in a thread that waits here."""
+
+# More would hold up the request that runs them, when there is no worker.
+_RECOMPUTED_AT_ONCE = 1000
+
+
+def outdate_standings(subjects: Iterable[Subject]) -> None:
+    """For subjects that are locked, or new."""
+    subject_ids = [subject.pk for subject in subjects]
+    if subject_ids:
+        Subject.objects.filter(pk__in=subject_ids).update(revision=F("revision") + 1)
+        _ask_for_standings(subject_ids)
+
+
+def outdate_all(subjects: QuerySet[Subject]) -> None:
+    """For any number of subjects, which this locks."""
+    if subject_ids := list(locking(subjects).values_list("id", flat=True)):
+        Subject.objects.filter(pk__in=subjects.values("id")).update(revision=F("revision") + 1)
+        _ask_for_standings(subject_ids)
+
+
+def ask_for(slow_task: str) -> None:
+    if settings.CELERY_TASK_ALWAYS_EAGER:
+        transaction.on_commit(WANTED[slow_task].set)
+    else:
+        _enqueue(slow_task)
+
+
+def _ask_for_standings(subject_ids: list[int]) -> None:
+    _enqueue("reviews.tasks.recompute_standings", subject_ids[:_RECOMPUTED_AT_ONCE])
+    if len(subject_ids) > _RECOMPUTED_AT_ONCE:
+        ask_for(SWEEP)
+
+
+def _enqueue(task: str, *arguments: object) -> None:
+    def enqueue() -> None:
+        current_app.signature(task).delay(*arguments)
+
+    # The write has committed, so a broker that is down must not fail it. The sweep makes up for that.
+    transaction.on_commit(enqueue, robust=True)

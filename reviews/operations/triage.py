@@ -1,0 +1,138 @@
+"""Giving subjects an owner and tags."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from reviews import limits
+from reviews.errors import FieldError, Invalid, NotPermitted
+from reviews.models import Account, Cover, Ending, FollowUp, Project, Scope, Subject, Tag, Waiver
+from reviews.operations.bulk import insert
+from reviews.operations.events import event, log_all
+from reviews.operations.holding import hold_subjects
+from reviews.operations.pending import outdate_standings
+from reviews.operations.waivers import cover_tagged, end_covers
+from reviews.queries.owners import find_owner
+from reviews.queries.subjects import locking
+from reviews.queries.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Triaged:
+    subjects: int
+    changed: int
+
+
+@transaction.atomic
+def triage(
+    *,
+    viewer: Viewer,
+    subject_ids: Sequence[int],
+    owner: str | None = None,
+    add_tags: Collection[str] = (),
+    remove_tags: Collection[str] = (),
+) -> Triaged:
+    """All of the subjects, or none. An `owner` of None leaves theirs alone."""
+    held = hold_subjects(viewer, Scope.REVIEW, subject_ids)
+    changed: set[Subject] = set()
+    for project, subjects in held.items():
+        if owner is not None and any(_name_of(subject.owner) != owner for subject in subjects):
+            changed.update(_assign(viewer, subjects, find_owner(viewer, project, owner)))
+        changed.update(_retag(viewer, project, subjects, set(add_tags), set(remove_tags)))
+    outdate_standings(changed)
+    return Triaged(sum(map(len, held.values())), len(changed))
+
+
+def release(*, viewer: Viewer, project: Project, owner: Account) -> None:
+    """Leave unassigned what someone owned in a project, locked, that they are leaving."""
+    subjects = list(locking(project.subjects.filter(owner=owner)).prefetch_related("owner"))
+    outdate_standings(_assign(viewer, subjects, None))
+    FollowUp.objects.filter(project=project, owner=owner).update(owner=None, version=F("version") + 1)
+
+
+def _assign(viewer: Viewer, subjects: list[Subject], owner: Account | None) -> list[Subject]:
+    changed = [subject for subject in subjects if subject.owner != owner]
+    after = {"owner": _name_of(owner)}
+    log_all(
+        [
+            event(
+                viewer,
+                "subject.assigned",
+                each.ref,
+                each,
+                before={"owner": _name_of(each.owner)},
+                after=after,
+            )
+            for each in changed
+        ]
+    )
+    Subject.objects.filter(pk__in=[subject.pk for subject in changed]).update(
+        owner=owner, assigned_at=owner and timezone.now()
+    )
+    return changed
+
+
+def _retag(
+    viewer: Viewer, project: Project, subjects: list[Subject], add: set[str], remove: set[str]
+) -> list[Subject]:
+    before = {subject: {tag.name for tag in subject.tags.all()} for subject in subjects}
+    after = {subject: (names - remove) | add for subject, names in before.items()}
+    changed = [subject for subject in subjects if after[subject] != before[subject]]
+    if crowded := next((each for each in changed if len(after[each]) > limits.TAGS_PER_SUBJECT), None):
+        detail = f"“{crowded.title}” would have more than {limits.TAGS_PER_SUBJECT} tags."
+        raise Invalid(FieldError("/add_tags", detail))
+
+    for name in sorted(remove - add):
+        _untag(viewer, project, name, [each.pk for each in changed if name in before[each]])
+    for name in sorted(add):
+        _tag(viewer, project, name, [each.pk for each in changed if name not in before[each]])
+    log_all(
+        [
+            event(
+                viewer,
+                "subject.tagged",
+                each.ref,
+                each,
+                before={"tags": sorted(before[each])},
+                after={"tags": sorted(after[each])},
+            )
+            for each in changed
+        ]
+    )
+    return changed
+
+
+def _tag(viewer: Viewer, project: Project, name: str, subject_ids: list[int]) -> None:
+    if not subject_ids:
+        return
+    tag, _ = project.tags.get_or_create(name=name)
+    insert(Subject.tags.through, [{"subject_id": pk, "tag_id": tag.pk} for pk in subject_ids])
+    for waiver in _waivers_on(viewer, project, tag):
+        cover_tagged(waiver, Subject.objects.filter(pk__in=subject_ids), timezone.now())
+
+
+def _untag(viewer: Viewer, project: Project, name: str, subject_ids: list[int]) -> None:
+    if not subject_ids:
+        return
+    tag = project.tags.get(name=name)
+    Subject.tags.through.objects.filter(tag=tag, subject__in=subject_ids).delete()
+    covers = Cover.objects.filter(waiver__in=_waivers_on(viewer, project, tag), subject__in=subject_ids)
+    end_covers(covers, Ending.UNTAGGED, timezone.now())
+
+
+def _waivers_on(viewer: Viewer, project: Project, tag: Tag) -> list[Waiver]:
+    """Changing who has such a tag grants or ends a waiver, which is for managers."""
+    waivers = list(project.waivers.filter(Waiver.live_at(timezone.now()), tag=tag))
+    if waivers and not viewer.can(Scope.MANAGE, project):
+        raise NotPermitted(
+            f"The tag “{tag.name}” carries a waiver, so only a manager may add or remove it.",
+            suggestion="Ask a manager of the project.",
+        )
+    return waivers
+
+
+def _name_of(owner: Account | None) -> str | None:
+    return owner.username if owner else None

@@ -1,0 +1,86 @@
+import base64
+import secrets
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews import limits
+from reviews.addresses import BadAddress
+from reviews.errors import Conflict, FieldError, Invalid, NotPermitted
+from reviews.models import Job, Project, Scope, Webhook
+from reviews.operations.changes import change, lock
+from reviews.operations.events import log
+from reviews.operations.notices import send_test
+from reviews.operations.pending import RUN_JOBS, ask_for
+from reviews.outgoing import check_target
+from reviews.queries.viewer import Viewer
+
+
+@transaction.atomic
+def create_webhook(
+    *, viewer: Viewer, project: Project, url: str, allow_private: bool = False, **settings: Any
+) -> Webhook:
+    viewer.require(Scope.MANAGE, project)
+    if allow_private:
+        _require_admin(viewer)
+    try:
+        check_target(url, allow_private=allow_private)
+    except BadAddress as error:
+        raise Invalid(FieldError("/url", str(error))) from None
+    lock(project)
+    if project.webhooks.count() >= limits.WEBHOOKS_PER_PROJECT:
+        detail = f"A project has at most {limits.WEBHOOKS_PER_PROJECT} webhooks. Remove one first."
+        raise Invalid(FieldError("/url", detail))
+    secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+    webhook = project.webhooks.create(url=url, secret=secret, allow_private=allow_private, **settings)
+    _log(viewer, "webhook.created", webhook, {**settings, "allow_private": allow_private})
+    return webhook
+
+
+@transaction.atomic
+def edit_webhook(*, viewer: Viewer, webhook: Webhook, **changes: Any) -> Webhook:
+    viewer.require(Scope.MANAGE, webhook.project)
+    lock(webhook)
+    if changes.get("allow_private") and not webhook.allow_private:
+        _require_admin(viewer)
+    change(viewer, "webhook.edited", webhook, webhook.project, changes)
+    return webhook
+
+
+@transaction.atomic
+def remove_webhook(*, viewer: Viewer, webhook: Webhook) -> Webhook:
+    """Its deliveries go with it, sent or not."""
+    viewer.require(Scope.MANAGE, webhook.project)
+    _log(viewer, "webhook.removed", webhook)
+    Webhook.objects.filter(pk=webhook.pk).delete()
+    return webhook
+
+
+@transaction.atomic
+def try_webhook(*, viewer: Viewer, webhook: Webhook) -> Job:
+    viewer.require(Scope.MANAGE, webhook.project)
+    _log(viewer, "webhook.tested", webhook)
+    return send_test(webhook, timezone.now())
+
+
+@transaction.atomic
+def retry_delivery(*, viewer: Viewer, webhook: Webhook, delivery: Job) -> Job:
+    """Send it now, under the same message id, with all of its retries ahead of it again."""
+    viewer.require(Scope.MANAGE, webhook.project)
+    values = {"state": Job.State.WAITING, "run_at": timezone.now(), "tries": 0}
+    if not webhook.deliveries.filter(pk=delivery.pk).update(**values):
+        raise Conflict("This delivery is no longer kept.")
+    _log(viewer, "delivery.retried", webhook, {"delivery": delivery.ref})
+    ask_for(RUN_JOBS)
+    delivery.refresh_from_db()
+    return delivery
+
+
+def _require_admin(viewer: Viewer) -> None:
+    if not viewer.is_admin:
+        raise NotPermitted("Only a site admin may allow a private address.", suggestion="Ask a site admin.")
+
+
+def _log(viewer: Viewer, type_: str, webhook: Webhook, after: dict[str, Any] | None = None) -> None:
+    log(viewer, type_, webhook.ref, webhook.project, known_as=webhook.known_as, after=after)

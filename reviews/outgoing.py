@@ -1,0 +1,107 @@
+"""Requests to addresses that users chose. The address is checked as the socket opens, not only before."""
+
+from collections.abc import Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import version
+from ipaddress import ip_network
+from threading import Thread
+
+import requests
+from ssrfguard import Policy
+from ssrfguard.errors import BlockedAddressError, BlockedURLError
+from ssrfguard.requests import Session
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
+
+from reviews.addresses import BadAddress, check_url
+
+SECONDS = 10
+# Link-local addresses, where clouds keep credentials, are never allowed. Nor are two others like them.
+_PRIVATE = (
+    *map(ip_network, ("127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "::1/128")),
+    *ip_network("100.64.0.0/10").address_exclude(ip_network("100.100.100.200/32")),  # type: ignore[arg-type]
+    *ip_network("fc00::/7").address_exclude(ip_network("fd00:ec2::254/128")),  # type: ignore[arg-type]
+)
+_REFUSED = "This is a private address, which only a site admin can allow."
+_NEVER = "This address is reserved, or is not a host name. Nothing may be sent to it."
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int | None = None
+    error: str = ""
+    """Never the address or the body: the one may be a secret, the other a page of someone's intranet."""
+    retry_after: float = 0
+    timed_out: bool = False
+    forbidden: bool = False
+
+
+def check_target(url: str, *, allow_private: bool) -> None:
+    """Refuse what shows without asking DNS. A name is checked at each request."""
+    host = (check_url(url).hostname or "").rstrip(".")
+    try:
+        _policy(url, allow_private=True).check_url(url)
+    except BlockedURLError:
+        raise BadAddress(_NEVER) from None
+    if allow_private:
+        return
+    if host == "localhost" or host.endswith(".localhost"):
+        raise BadAddress(_REFUSED)
+    try:
+        _policy(url, allow_private=False).check_url(url)
+    except BlockedURLError:
+        raise BadAddress(_REFUSED) from None
+
+
+def post(url: str, body: bytes, headers: Mapping[str, str], *, allow_private: bool) -> Answer:
+    """One attempt, which follows no redirect and reads no body."""
+    answer: Future[Answer] = Future()
+    # A socket's timeout is for each read, so only a thread can be given up on when a server trickles.
+    Thread(target=lambda: answer.set_result(_post(url, body, headers, allow_private)), daemon=True).start()
+    try:
+        return answer.result(SECONDS)
+    except TimeoutError:
+        return _too_slow()
+
+
+def _post(url: str, body: bytes, headers: Mapping[str, str], allow_private: bool) -> Answer:
+    try:
+        with Session(policy=_policy(url, allow_private=allow_private)) as session:
+            # No proxy, which would resolve the name itself, and no password from ~/.netrc.
+            trusted = session.merge_environment_settings(url, {}, None, None, None)["verify"]
+            session.trust_env = False
+            response = session.post(
+                url,
+                body,
+                headers={"User-Agent": f"anchorline/{version('anchorline')}", **headers},
+                timeout=SECONDS,
+                allow_redirects=False,
+                stream=True,
+                verify=trusted,
+            )
+            response.close()
+    except (BlockedAddressError, BlockedURLError):
+        return Answer(
+            error="The host has a private or reserved address, so nothing was sent.", forbidden=True
+        )
+    except requests.Timeout:
+        return _too_slow()
+    except requests.exceptions.SSLError:
+        return Answer(error="No trusted TLS connection could be made.")
+    except (OSError, ValueError):
+        return Answer(error="No connection could be made. Check the host name and the port.")
+    wait = 0.0
+    with suppress(KeyError, InvalidHeader, ValueError, OverflowError):
+        wait = Retry().parse_retry_after(response.headers["Retry-After"])
+    return Answer(response.status_code, retry_after=wait)
+
+
+def _too_slow() -> Answer:
+    return Answer(error=f"No answer came within {SECONDS} seconds.", timed_out=True)
+
+
+def _policy(url: str, *, allow_private: bool) -> Policy:
+    ports = frozenset({80, 443, check_url(url).port or 443})
+    return Policy(allowed_networks=_PRIVATE if allow_private else (), allowed_ports=ports)

@@ -1,0 +1,77 @@
+"""What a badge says, and the addresses that show one to anyone."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import QuerySet
+
+from reviews.errors import NotFound
+from reviews.models import Badge, Project, Scope, Severity, Subject
+from reviews.queries.backlog import sums_by_severity
+from reviews.queries.lookup import one
+from reviews.queries.selection import Selection
+from reviews.queries.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Face:
+    message: str
+    bucket: str | None
+    """What gives it its colour."""
+
+
+def face_of(viewer: Viewer, project: Project, subject: Subject | None, now: datetime) -> Face:
+    viewer.require(Scope.READ, project)
+    return _face(project, subject, now)
+
+
+def face_with_secret(secret: str, now: datetime) -> Face:
+    """It takes no viewer: the secret is one."""
+    live = Badge.objects.filter(digest=Badge.digest_of(secret), ended_at=None)
+    if (badge := live.select_related("project", "subject__adoption", "subject__project").first()) is None:
+        raise NotFound(
+            "This badge address is unknown or was revoked.",
+            code="dead_link",
+            suggestion="Ask a manager of the project for a new one.",
+        )
+    return _face(badge.project, badge.subject, now)
+
+
+def badges_of(viewer: Viewer, project: Project) -> QuerySet[Badge]:
+    viewer.require(Scope.MANAGE, project)
+    return project.badges.select_related("subject", "created_by")
+
+
+def find_badge(viewer: Viewer, project: Project, badge_id: int) -> Badge:
+    return one(badges_of(viewer, project).filter(pk=badge_id), "There is no such badge address.")
+
+
+def _face(project: Project, subject: Subject | None, now: datetime) -> Face:
+    return _subject_face(subject, now) if subject else _project_face(project)
+
+
+def _subject_face(subject: Subject, now: datetime) -> Face:
+    result = subject.result
+    bucket = Severity.of(result).bucket
+    if subject.archived_at:
+        return Face("archived", None)
+    if not result.complete:
+        partly = f"{bucket}, partly reviewed" if bucket else "partly reviewed"
+        return Face(partly if result.levels else "unscored", bucket)
+    score = f"{result.total}/{result.max}"
+    if not subject.is_outdated_at(now):
+        return Face(f"{bucket} {score}", bucket)
+    if bucket == Severity.HEALTHY.label:
+        return Face(f"outdated {score}", None)
+    return Face(f"{bucket} {score}, outdated", bucket)
+
+
+def _project_face(project: Project) -> Face:
+    """Its worst bucket, and how much of the project is in it."""
+    counts = sums_by_severity(Selection(Viewer(), project))["subjects"]
+    total = sum(counts.values())
+    worst = next((each for each in Severity if counts[each.label]), None)
+    if worst is None:
+        return Face("no subjects", None)
+    share = f"{counts[worst.label]:,} of {total:,}"
+    return Face(f"{share} {worst.label}" if worst.bucket else f"{share} to review", worst.bucket)

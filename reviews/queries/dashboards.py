@@ -1,0 +1,125 @@
+"""What a dashboard shows. Each reads tallies, or the first rows of an index."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db.models import QuerySet, Sum
+
+from reviews.models import Account, DayTally, LevelTally, Move, Severity, Standing
+from reviews.queries.backlog import standings
+from reviews.queries.selection import Selection
+from scoring.engine import divide_half_up
+from scoring.models import load_rubric
+from scoring.rubric import Dimension, Rubric
+
+
+@dataclass(frozen=True)
+class Day:
+    day: date
+    counts: dict[str, int]
+
+
+@dataclass(frozen=True)
+class LevelSum:
+    """The subjects that have one level of one dimension, and what the step to the next would do."""
+
+    rubric: Rubric
+    dimension: Dimension
+    level: int
+    subjects: int
+    helps: int
+    out_of_p0: int
+    out_of_p1: int
+
+    @property
+    def lifts(self) -> int:
+        return self.out_of_p0 + self.out_of_p1
+
+
+@dataclass(frozen=True)
+class Column:
+    dimension: Dimension
+    subjects_by_level: list[int]
+
+    @property
+    def mean(self) -> float | None:
+        count = sum(self.subjects_by_level)
+        total = sum(level * subjects for level, subjects in enumerate(self.subjects_by_level))
+        return divide_half_up(10 * total, count) / 10 if count else None
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    rubric: Rubric
+    columns: list[Column]
+    rows: list[Standing]
+
+
+@dataclass(frozen=True)
+class OwnersShare:
+    owner: Account | None
+    overdue: int
+    by_bucket: dict[str, int]
+
+
+def trend(selection: Selection, counts: dict[str, int], today: date, days: int) -> list[Day]:
+    """The counts at the end of each day, worked back from today's, so that older days are never read."""
+    recent = DayTally.objects.filter(selection.in_projects, day__gt=today - timedelta(days=days))
+    changes: dict[tuple[date, str], int] = defaultdict(int)
+    for day, severity, change in recent.values_list("day", "severity").annotate(Sum("change")):
+        changes[min(day, today), Severity(severity).label] += change
+    backwards = []
+    for day in (today - timedelta(days=back) for back in range(days)):
+        backwards.append(Day(day, {label: max(count, 0) for label, count in counts.items()}))
+        counts = {label: count - changes[day, label] for label, count in counts.items()}
+    return backwards[::-1]
+
+
+def level_sums(selection: Selection) -> list[LevelSum]:
+    tallies = LevelTally.objects.filter(selection.in_projects, subjects__gt=0)
+    key = ("rubric_version", "dimension", "level")
+    rows = tallies.values_list(*key).annotate(*map(Sum, ("subjects", "helps", "out_of_p0", "out_of_p1")))
+    return [
+        LevelSum(load_rubric(version), load_rubric(version).by_key[dimension], *numbers)
+        for version, dimension, *numbers in rows.order_by(*key)
+    ]
+
+
+def best_fixes(sums: list[LevelSum], count: int) -> list[LevelSum]:
+    """Where no single step lifts anything, the one that most subjects in P0 and P1 need comes first."""
+    useful = (each for each in sums if each.helps)
+    return sorted(useful, key=lambda each: (-each.lifts, -each.out_of_p0, -each.helps))[:count]
+
+
+def heat_maps(selection: Selection, sums: list[LevelSum], rows: int) -> list[HeatMap]:
+    """For each rubric in use: its worst subjects, and how all of its subjects spread over the levels."""
+    subjects = {(each.rubric.id, each.dimension.key, each.level): each.subjects for each in sums}
+    maps = []
+    for rubric in {each.rubric.id: each.rubric for each in sums}.values():
+        columns = [
+            Column(each, [subjects.get((rubric.id, each.key, anchor.level), 0) for anchor in each.anchors])
+            for each in rubric.dimensions
+        ]
+        worst = standings(selection, rubric_key=rubric.key, rubric_version=rubric.id)
+        maps.append(HeatMap(rubric, columns, list(worst[:rows])))
+    return maps
+
+
+def regressions(selection: Selection) -> QuerySet[Move]:
+    """Each fall to a worse bucket or a lower share of the maximum, of a subject that is still listed."""
+    moves = Move.objects.filter(selection.in_projects, selection.owned("subject__owner"), selection.tagged())
+    listed = moves.filter(is_regression=True, subject__standing__isnull=False)
+    return listed.select_related("subject__project", "subject__standing", "subject__owner").order_by(
+        "-at", "-id"
+    )
+
+
+def overdue_by_owner(selection: Selection) -> list[OwnersShare]:
+    late: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(Severity.labels[:3], 0))
+    tallies = selection.tallies.filter(overdue__gt=0).values_list("owner_key", "severity")
+    for owner_key, severity, count in tallies.annotate(Sum("overdue")).order_by("owner_key"):
+        late[owner_key][Severity(severity).label] = count
+    accounts = Account.objects.in_bulk(late)
+    shares = [OwnersShare(accounts.get(key), sum(counts.values()), counts) for key, counts in late.items()]
+    return sorted(shares, key=lambda share: -share.overdue)

@@ -1,0 +1,56 @@
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from reviews.errors import NotFound
+from reviews.models import Comment, FollowUp, Scope, Subject
+from reviews.queries.lookup import one
+from reviews.queries.selection import Selection
+from reviews.queries.viewer import Viewer
+from reviews.queries.waivers import waived_in
+
+
+def stored_follow_ups(selection: Selection) -> QuerySet[FollowUp]:
+    """Zeros, and whatever someone has added, assigned, linked or commented on."""
+    stored = FollowUp.objects.filter(selection.in_projects, selection.owned(), selection.tagged())
+    listed = stored.filter(subject__archived_at=None)
+    return _for_showing(listed).select_related("subject__project", "subject__adoption")
+
+
+def follow_ups_of(viewer: Viewer, subject: Subject) -> list[FollowUp]:
+    """Those that are stored and those that the levels imply, in the state that the scores give them now."""
+    viewer.require(Scope.READ, subject.project)
+    levels, dimensions = subject.levels, subject.rubric.by_key
+    implied = [
+        FollowUp.step(subject, key, level + 1)
+        for key, level in levels.items()
+        if level is not None and level < dimensions[key].top
+    ]
+    follow_ups = {each.key: each for each in (*implied, *_for_showing(subject.follow_ups.all()))}
+    waived = waived_in(viewer, subject, timezone.now())
+    for follow_up in follow_ups.values():
+        follow_up.state = follow_up.state_at(levels, waived)
+    return list(follow_ups.values())
+
+
+def find_follow_up(viewer: Viewer, subject: Subject, key: str) -> FollowUp:
+    by_key = {each.key: each for each in follow_ups_of(viewer, subject)}
+    if key not in by_key:
+        keys = ", ".join(by_key) or "none"
+        raise NotFound(f"{subject.title} has no such follow-up.", suggestion=f"It has these: {keys}.")
+    return by_key[key]
+
+
+def comments_on(viewer: Viewer, follow_up: FollowUp) -> QuerySet[Comment]:
+    viewer.require(Scope.READ, follow_up.subject.project)
+    return follow_up.comments.select_related("author") if follow_up.pk else Comment.objects.none()
+
+
+def find_comment(viewer: Viewer, follow_up: FollowUp, comment_id: int) -> Comment:
+    return one(comments_on(viewer, follow_up).filter(pk=comment_id), "There is no such comment.")
+
+
+def _for_showing(follow_ups: QuerySet[FollowUp]) -> QuerySet[FollowUp]:
+    comments = Comment.objects.filter(follow_up=OuterRef("pk")).exclude(text="").values("follow_up")
+    counted = Subquery(comments.annotate(count=Count("*")).values("count"))
+    return follow_ups.select_related("owner", "author").annotate(comment_count=Coalesce(counted, 0))

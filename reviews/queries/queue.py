@@ -1,0 +1,73 @@
+"""What waits for a reviewer. It reads subjects, not standings, so it never offers the one just finished."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Case, Count, F, Q, QuerySet, When
+
+from reviews.models import CurrentScore, Project, Subject
+from reviews.queries.projects import reviewable_projects
+from reviews.queries.viewer import Viewer
+
+REASONS = {
+    "assigned": "Assigned to me",
+    "another_look": "Needs another look",
+    "outdated": "Outdated",
+    "partly_reviewed": "Partly reviewed",
+    "never_reviewed": "Never reviewed",
+}
+"""In the queue's order."""
+
+
+class Queue:
+    def __init__(self, viewer: Viewer, now: datetime, project: Project | None = None) -> None:
+        projects = [each for each in reviewable_projects(viewer) if project in (None, each)]
+        self._subjects = Subject.objects.filter(project__in=projects, archived_at=None)
+        self._conditions = _conditions(viewer, projects, now)
+
+    def waiting(self, reason: str = "") -> QuerySet[Subject]:
+        """Each with its `place`: the number of the first reason that holds for it."""
+        rows = self._placed().filter(self._conditions[reason] if reason else Q(place__isnull=False))
+        rows = rows.select_related("project", "adoption", "owner").prefetch_related("current_scores")
+        return rows.order_by("place", "id")
+
+    def counts(self) -> dict[str, int]:
+        """A subject counts under each reason that holds for it."""
+        counts = {name: Count("pk", filter=condition) for name, condition in self._conditions.items()}
+        return {name: count or 0 for name, count in self._subjects.aggregate(**counts).items()}
+
+    def place_of(self, subject: Subject) -> int | None:
+        place: int | None = self._placed().filter(pk=subject.pk).values_list("place", flat=True).first()
+        return place
+
+    def after(self, subject: Subject, place: int | None, reason: str = "") -> Subject | None:
+        """The one that follows where this subject stood, starting over at the end."""
+        others = self.waiting(reason).exclude(pk=subject.pk)
+        if place is None:
+            return others.first()
+        return others.filter(Q(place__gt=place) | Q(place=place, pk__gt=subject.pk)).first() or others.first()
+
+    def _placed(self) -> QuerySet[Any]:
+        firsts = (When(each, then=number) for number, each in enumerate(self._conditions.values()))
+        return self._subjects.annotate(place=Case(*firsts))
+
+
+def _conditions(viewer: Viewer, projects: list[Project], now: datetime) -> dict[str, Q]:
+    by_interval: dict[timedelta, list[Project]] = defaultdict(list)
+    for project in projects:
+        by_interval[project.review_interval].append(project)
+    too_old = Q(pk=0)
+    for interval, alike in by_interval.items():
+        too_old |= Q(project__in=alike, reviewed_at__lte=now - interval)
+    others = {
+        "another_look": Q(pk__in=CurrentScore.objects.exclude(another_look="").values("subject")),
+        "outdated": Q(fully_scored=True) & too_old,
+        "partly_reviewed": Q(fully_scored=False, version__gt=0),
+        "never_reviewed": Q(version=0),
+    }
+    # A review answers an assignment. After that, the owner is asked again only when anyone would be.
+    unanswered = Q(assigned_at__gt=F("reviewed_at"))
+    for condition in others.values():
+        unanswered |= condition
+    return {"assigned": Q(owner=viewer.account.pk if viewer.account else 0) & unanswered, **others}

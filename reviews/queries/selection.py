@@ -1,0 +1,92 @@
+"""The filters that lists and reports share, checked against what the viewer can see."""
+
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from reviews.errors import FieldError, Invalid, NotFound, one_of
+from reviews.models import Project, Subject, Tag, Tally
+from reviews.queries.owners import ME, NOBODY, known_owners
+from reviews.queries.projects import find_project, require_something_visible, visible_projects
+from reviews.queries.rubrics import newest_rubrics
+from reviews.queries.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Selection:
+    viewer: Viewer
+    project: Project | None = None
+    rubric_key: str = ""
+    owner_key: int | None = None
+    """An account's id, or `Tally.NO_OWNER`."""
+    tag: str = ""
+    owner_name: str | None = None
+
+    @property
+    def in_projects(self) -> Q:
+        """A filter for rows that have a `project`."""
+        if self.project:
+            return Q(project=self.project)
+        return Q(project__in=visible_projects(self.viewer).order_by())
+
+    def owned(self, path: str = "owner") -> Q:
+        return Q() if self.owner_key is None else Q(**{path: self.owner_key or None})
+
+    def tagged(self, path: str = "subject") -> Q:
+        tags = Tag.objects.filter(self.in_projects, name=self.tag)
+        subjects = Subject.tags.through.objects.filter(tag__in=tags).values("subject")
+        return Q(**{f"{path}__in": subjects}) if self.tag else Q()
+
+    @property
+    def tallies(self) -> QuerySet[Tally]:
+        """These know nothing of tags."""
+        tallies = Tally.objects.filter(self.in_projects)
+        if self.rubric_key:
+            tallies = tallies.filter(rubric_key=self.rubric_key)
+        return tallies if self.owner_key is None else tallies.filter(owner_key=self.owner_key)
+
+
+def select(
+    viewer: Viewer, *, project: str = "", rubric: str = "", owner: str = "", tag: str = ""
+) -> Selection:
+    require_something_visible(viewer)
+    if rubric and rubric not in (rubrics := newest_rubrics(viewer)):
+        raise Invalid(FieldError("/rubric", one_of(rubrics)))
+    if tag and not _visible_tags(viewer).filter(name=tag).exists():
+        raise Invalid(FieldError("/tag", one_of(tags_in_use(viewer))))
+    owner = viewer.signed_in.username if owner == ME else owner
+    return Selection(
+        viewer,
+        _project(viewer, project) if project else None,
+        rubric,
+        _owner_key(viewer, owner) if owner else None,
+        tag,
+        owner or None,
+    )
+
+
+def tags_in_use(viewer: Viewer, project: Project | None = None) -> list[str]:
+    tags = _visible_tags(viewer).filter(Exists(Subject.tags.through.objects.filter(tag=OuterRef("pk"))))
+    tags = tags.filter(project=project) if project else tags
+    return list(tags.order_by("name").values_list("name", flat=True).distinct())
+
+
+def _visible_tags(viewer: Viewer) -> QuerySet[Tag]:
+    return Tag.objects.filter(viewer.sees("project__"))
+
+
+def _project(viewer: Viewer, slug: str) -> Project:
+    try:
+        return find_project(viewer, slug)
+    except NotFound as absent:
+        valid = one_of(visible_projects(viewer).values_list("slug", flat=True))
+        raise NotFound(absent.detail, suggestion=valid, errors=[FieldError("/project", valid)]) from None
+
+
+def _owner_key(viewer: Viewer, name: str) -> int:
+    if name == NOBODY:
+        return Tally.NO_OWNER
+    if owner := known_owners(viewer).filter(username=name).first():
+        return owner.pk
+    names = known_owners(viewer).values_list("username", flat=True)
+    raise Invalid(FieldError("/owner", one_of([ME, NOBODY, *names])))

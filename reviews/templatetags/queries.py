@@ -1,0 +1,42 @@
+"""Filters as they live in addresses and forms."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+
+def as_query(filters: Mapping[str, Any]) -> str:
+    return urlencode(filters or {})
+
+
+def as_parameter(value: Any) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return "" if value is None else str(value)
+
+
+def query(filters: Mapping[str, Any], **changes: Any) -> str:
+    """With its question mark, if anything is left. An empty value takes a filter out."""
+    kept = {name: value for name, value in {**filters, **changes}.items() if value not in (None, "")}
+    return f"?{urlencode(kept)}" if kept else ""
+
+
+def scope_query(filters: Mapping[str, Any], *names: str) -> str:
+    return query({name: filters.get(name) for name in names} if filters else {})
+
+
+def backlog_link(filters: Mapping[str, Any], **changes: Any) -> str:
+    return reverse("backlog") + query(filters, **changes)
+
+
+def including(options: Sequence[tuple[str, str]], value: str) -> Sequence[tuple[str, str]]:
+    """A filter in the address stays a choice, or the next change to the form would drop it unseen."""
+    return options if not value or value in dict(options) else [*options, (value, value)]
+
+
+def subject_name(row: Mapping[str, Any], version: int | None = None) -> str:
+    """As an action on many subjects takes it."""
+    name = f"{row['project']}/{row.get('slug') or row['subject']}"
+    return name if version is None else f"{name}@{version}"

@@ -1,0 +1,95 @@
+"""Paging by the last row's sort keys, so that no row is lost among ties or when rows move."""
+
+import base64
+import json
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from operator import attrgetter
+from typing import Any
+
+from django.db.models import CharField, DateTimeField, F, Q, QuerySet
+
+from reviews.errors import FieldError, Invalid
+
+Rows = QuerySet[Any] | list[Any]
+Order = Sequence[str]
+"""Fields, each with `-` if it descends. The last is unique within the list. Nulls come last."""
+
+
+def cursor_after(row: Any, order: Order) -> str:
+    position = {each: getattr(row, each.removeprefix("-")) for each in order}
+    text = json.dumps(position, default=datetime.isoformat, separators=(",", ":"))
+    return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
+
+
+def rows_after(rows: Rows, order: Order, cursor: str | None) -> Rows:
+    position = _decode(cursor, order) if cursor else None
+    if isinstance(rows, list):
+        return _after_in_list(rows, order[0], position)
+    if position:
+        rows = rows.filter(_beyond(rows, list(position.items())))
+    return rows.order_by(*(_nulls_last(each) if _may_be_null(rows, each) else each for each in order))
+
+
+def _after_in_list(rows: list[Any], key: str, position: dict[str, Any] | None) -> list[Any]:
+    value, descends = attrgetter(key.removeprefix("-")), key.startswith("-")
+    rows = sorted(rows, key=value, reverse=descends)
+    if not position or not rows:
+        return rows
+    last = _checked(position[key], type(value(rows[0])))
+    return [row for row in rows if (value(row) < last if descends else value(row) > last)]
+
+
+def _beyond(rows: QuerySet[Any], position: list[tuple[str, Any]]) -> Q:
+    (key, value), *rest = position
+    name, further = key.removeprefix("-"), "lt" if key.startswith("-") else "gt"
+    is_null = Q(**{f"{name}__isnull": True})
+    if value is None and _may_be_null(rows, key):
+        return is_null & _beyond(rows, rest)
+    last = _checked(value, _kind(rows, name))
+    beyond = Q(**{f"{name}__{further}": last})
+    if rest:
+        # The first half says nothing new, but lets an index start at the right row.
+        beyond = Q(**{f"{name}__{further}e": last}) & (beyond | _beyond(rows, rest))
+    return beyond | is_null if _may_be_null(rows, key) else beyond
+
+
+def _kind(rows: QuerySet[Any], name: str) -> type:
+    field = None if name in rows.query.annotations else rows.model._meta.get_field(name)
+    return datetime if isinstance(field, DateTimeField) else str if isinstance(field, CharField) else int
+
+
+def _may_be_null(rows: QuerySet[Any], key: str) -> bool:
+    name = key.removeprefix("-")
+    return _kind(rows, name) is datetime and bool(rows.model._meta.get_field(name).null)
+
+
+def _nulls_last(key: str) -> Any:
+    field = F(key.removeprefix("-"))
+    return field.desc(nulls_last=True) if key.startswith("-") else field.asc(nulls_last=True)
+
+
+def _decode(cursor: str, order: Order) -> dict[str, Any]:
+    try:
+        position = json.loads(base64.urlsafe_b64decode(cursor + "=="))
+    except ValueError:
+        raise _foreign() from None
+    if not isinstance(position, dict) or list(position) != list(order):
+        raise _foreign()
+    return position
+
+
+def _checked(value: Any, kind: type) -> Any:
+    try:
+        value = datetime.fromisoformat(value).astimezone(UTC) if kind is datetime else value
+    except (TypeError, ValueError, OverflowError):
+        raise _foreign() from None
+    if type(value) is not kind or not str(value).isprintable():
+        raise _foreign()
+    return value
+
+
+def _foreign() -> Invalid:
+    return Invalid(
+        FieldError("/cursor", "This cursor is not from this list. Start again from its first page.")
+    )

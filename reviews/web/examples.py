@@ -1,0 +1,26 @@
+from rest_framework.serializers import SerializerMethodField
+
+from reviews.models import Subject
+from reviews.queries.subjects import examples_for
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document
+from reviews.web.documents import ScoreDocument, SubjectSummary
+from reviews.web.scoped import InSubject
+
+
+class Example(SubjectSummary):
+    scores = SerializerMethodField()
+
+    def get_scores(self, subject: Subject) -> list[Document]:
+        # Its evidence links into its own project's repository.
+        score = ScoreDocument(context={**self.context, "project": subject.project})
+        return [score.to_representation(current.score) for current in subject.current.values()]
+
+
+class ExampleList(InSubject, ListResource):
+    template = "examples.html"
+    output = Example
+    order = ("id",)
+
+    def read(self) -> list[Subject]:
+        return examples_for(self.viewer, self.subject)

@@ -1,0 +1,223 @@
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    IntegerField,
+    SerializerMethodField,
+)
+
+from reviews import limits
+from reviews.addresses import complete_url
+from reviews.errors import FieldError, Invalid, one_of
+from reviews.models import Comment, FollowUp, Scope
+from reviews.operations.follow_ups import add_comment, add_follow_up, edit_follow_up, remove_comment
+from reviews.queries.backlog import dimensions_of
+from reviews.queries.follow_ups import (
+    comments_on,
+    find_comment,
+    find_follow_up,
+    follow_ups_of,
+    stored_follow_ups,
+)
+from reviews.web.base.forms import Form
+from reviews.web.base.inputs import Choice, Flag, Input, Line, NoInput, Parsed, Text
+from reviews.web.base.links import path_to
+from reviews.web.base.lists import ListResource, PageFilters
+from reviews.web.base.outputs import Document, OptionalText, Output
+from reviews.web.documents import AboutSubject, Author
+from reviews.web.filters import AcrossProjects, ScopeFilters
+from reviews.web.ownership import owner_in
+from reviews.web.scoped import InSubject
+
+
+class FollowUpDocument(AboutSubject):
+    ref = SerializerMethodField(help_text="Null for a step that is implied, and not stored.")
+    key = CharField()
+    dimension = CharField()
+    dimension_title = CharField()
+    target = IntegerField(allow_null=True, help_text="The level that closes it.")
+    text = CharField(help_text="The target's anchor, or what its author wrote.")
+    is_zero = BooleanField()
+    state = CharField()
+    done = BooleanField()
+    author = Author(allow_null=True, help_text="Null for a step.")
+    owner = Author(allow_null=True)
+    tracker_url = OptionalText()
+    comments = IntegerField(source="comment_count", default=0)
+
+    def get_ref(self, follow_up: FollowUp) -> str | None:
+        return follow_up.ref if follow_up.pk else None
+
+    def get_href(self, row: FollowUp) -> str:
+        return path_to("follow-up", row.subject.project.slug, row.subject.slug, row.key)
+
+
+class FollowUpFilters(ScopeFilters, PageFilters):
+    state = Choice([*FollowUp.State.choices, ("any", "Any state")], default=FollowUp.State.OPEN.value)
+    dimension = Line(max_length=limits.SLUG, required=False)
+    zero = Flag(required=False)
+
+
+class FollowUpList(AcrossProjects, ListResource):
+    template = "follow_ups.html"
+    layout = "layouts/remediation.html"
+    fragment = "results"
+    filters = FollowUpFilters
+    output = FollowUpDocument
+
+    def read(self) -> QuerySet[FollowUp]:
+        rows, chosen = stored_follow_ups(self.selection), self.chosen
+        if chosen["state"] != "any":
+            rows = rows.filter(state=chosen["state"])
+        if "dimension" in chosen:
+            if chosen["dimension"] not in (known := dimensions_of(self.viewer)):
+                raise Invalid(FieldError("/dimension", one_of(known)))
+            rows = rows.filter(dimension=chosen["dimension"])
+        if "zero" in chosen:
+            rows = (rows.filter if chosen["zero"] else rows.exclude)(author=None, target=1)
+        return rows
+
+    def frame(self) -> dict[str, Any]:
+        dimensions = [(key, each.title) for key, each in dimensions_of(self.viewer).items()]
+        states = [*FollowUp.State.choices, ("any", "Any state")]
+        return {"options": {**self.scope_options(), "dimension": dimensions, "state": states}}
+
+
+class Assignment(Input):
+    tracker_url = Parsed(
+        complete_url,
+        max_length=limits.URL,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        label="Tracker link",
+        style={"placeholder": "https://github.com/company/website/issues/12"},
+    )
+
+    def get_fields(self) -> dict[str, Any]:
+        owner = owner_in(self.context["viewer"], self.context["project"], self.context.get("owner"))
+        return {"owner": owner, **super().get_fields()}
+
+
+class NewFollowUp(Assignment):
+    def get_fields(self) -> dict[str, Any]:
+        dimension = Choice(
+            [(each.key, each.title) for each in self.context["subject"].rubric.dimensions],
+            help_text="The one where its cause lies, so that the defect is counted once.",
+        )
+        text = Text(max_length=limits.NOTE, label="What needs doing", style={"rows": 3})
+        return {"text": text, "dimension": dimension, **super().get_fields()}
+
+
+class FollowUpChanges(Assignment):
+    done = Flag(help_text="Closes one that a reviewer added, whatever the score.")
+
+
+class SubjectFollowUps(InSubject, ListResource):
+    template = "subject_follow_ups.html"
+    output = FollowUpDocument
+    order = ("place",)
+    write_scope = Scope.REVIEW
+    input = NewFollowUp
+
+    def read(self) -> list[FollowUp]:
+        return follow_ups_of(self.viewer, self.subject)
+
+    def path(self) -> str:
+        return self.subject_path("subject-follow-ups")
+
+    @property
+    def serializer_context(self) -> dict[str, Any]:
+        return {**super().serializer_context, "subject": self.subject}
+
+    def write(self, **data: Any) -> FollowUp:
+        return add_follow_up(viewer=self.viewer, subject=self.subject, **data)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return answer["href"], "Follow-up added."
+
+
+class OfFollowUp(InSubject):
+    looked_up = ("project", "subject", "follow_up")
+    write_scope = Scope.REVIEW
+
+    @cached_property
+    def follow_up(self) -> FollowUp:
+        return find_follow_up(self.viewer, self.subject, self.kwargs["follow_up"])
+
+    def frame(self) -> dict[str, Any]:
+        return {**super().frame(), "follow_up": self.serialize(FollowUpDocument, self.follow_up)}
+
+    def follow_up_path(self, name: str = "follow-up") -> str:
+        return self.project_path(name, self.subject.slug, self.follow_up.key)
+
+
+class CommentInput(Input):
+    text = Text(max_length=limits.COMMENT, label="Comment", style={"rows": 3})
+
+
+class CommentDocument(Output):
+    ref = CharField()
+    id = IntegerField()
+    author = Author()
+    text = OptionalText(help_text="Null once it is removed.")
+    created_at = DateTimeField()
+
+
+class CommentList(OfFollowUp, ListResource):
+    template = "comments.html"
+    output = CommentDocument
+    order = ("id",)
+    input = CommentInput
+
+    def read(self) -> QuerySet[Comment]:
+        return comments_on(self.viewer, self.follow_up)
+
+    def path(self) -> str:
+        return self.follow_up_path("comments")
+
+    def write(self, text: str) -> Comment:
+        return add_comment(viewer=self.viewer, subject=self.subject, key=self.follow_up.key, text=text)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return self.follow_up_path(), "Comment added."
+
+
+class FollowUpDetail(OfFollowUp):
+    template = "follow_up.html"
+    output = FollowUpDocument
+    input = FollowUpChanges
+    edits = True
+
+    def read(self) -> FollowUp:
+        return self.follow_up
+
+    def frame(self) -> dict[str, Any]:
+        comments = self.panel(CommentList, limit=limits.PAGE_SIZE)
+        return {**super().frame(), "comments": comments, "comment_form": Form(CommentInput(), {})}
+
+    @property
+    def serializer_context(self) -> dict[str, Any]:
+        return {**super().serializer_context, "owner": self.follow_up.owner}
+
+    def write(self, **changes: Any) -> FollowUp:
+        return edit_follow_up(viewer=self.viewer, subject=self.subject, key=self.follow_up.key, **changes)
+
+
+class RemoveComment(OfFollowUp):
+    template = "comment_remove.html"
+    output = CommentDocument
+    input = NoInput
+
+    def read(self) -> Comment:
+        return find_comment(self.viewer, self.follow_up, self.kwargs["comment"])
+
+    def write(self) -> Comment:
+        return remove_comment(viewer=self.viewer, comment=self.read())
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return self.follow_up_path(), "Comment removed."

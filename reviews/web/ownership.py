@@ -1,0 +1,49 @@
+"""Input fields for owners and tags."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from reviews import limits
+from reviews.models import Account, Project
+from reviews.queries.owners import ME, NOBODY, possible_owners
+from reviews.queries.viewer import Viewer
+from reviews.web.base.inputs import Choice, Many, Parsed
+
+
+def parse_tag(text: str) -> str:
+    tag = " ".join(unicodedata.normalize("NFC", text).lower().split())
+    # Marks are the vowels of many scripts, and \w leaves them out.
+    unmarked = "".join(each for each in tag if not unicodedata.category(each).startswith("M"))
+    if not re.fullmatch(r"\w[\w .:/+-]*", unmarked) or len(tag) > limits.TAG:
+        raise ValueError("A tag starts with a letter or digit, and may also have spaces and . : / + - _")
+    return tag
+
+
+class Tags(Many):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(
+            child=Parsed(parse_tag, max_length=limits.TAG),
+            max_length=limits.TAGS_PER_SUBJECT,
+            required=False,
+            style={"widget": "text", "separator": ",", "placeholder": "docs, checkout"},
+            **kwargs,
+        )
+
+
+class Owner(Choice):
+    """A member's user name. Null, empty text and @none are nobody, and @me is the viewer."""
+
+    def __init__(self, owners: Iterable[Account], **kwargs: Any) -> None:
+        choices = [(each.username, each.display_name) for each in owners]
+        style = {"blank_label": "Unassigned"}
+        super().__init__(choices, required=False, allow_blank=True, allow_null=True, style=style, **kwargs)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return data if data in (ME, NOBODY) else super().to_internal_value(data)
+
+
+def owner_in(viewer: Viewer, project: Project, current: Account | None = None) -> Owner:
+    """The current owner stays a choice, so that saving another field of a form does not unassign them."""
+    return Owner([*possible_owners(viewer, [project]), *filter(None, [current])])

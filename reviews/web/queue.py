@@ -1,0 +1,165 @@
+"""The review queue, walking through it, and confirming many of its subjects at once."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from rest_framework.serializers import CharField, IntegerField, SerializerMethodField
+
+from reviews import limits
+from reviews.models import Review, Scope, Subject
+from reviews.operations.reviews import confirm_reviews
+from reviews.queries.projects import reviewable_projects
+from reviews.queries.queue import REASONS, Queue
+from reviews.queries.subjects import find_named
+from reviews.queries.viewer import Viewer
+from reviews.web.base.inputs import Choice, Flag, Input, Many, Parsed, Text, pattern_parser
+from reviews.web.base.links import path_to, with_query
+from reviews.web.base.lists import ListResource, PageFilters
+from reviews.web.base.outputs import Document, Output
+from reviews.web.base.resource import Resource
+from reviews.web.bulk import BulkLimits
+from reviews.web.documents import AboutSubject, Author, SubjectSummary
+from reviews.web.filters import AcrossProjects, ProjectFilter
+from reviews.web.scores import OPTIONAL
+
+_parse_name = pattern_parser(
+    r"[\w-]{1,64}/[\w-]{1,64}(@[0-9]{1,9})?", "Give a subject as project/slug, or project/slug@version."
+)
+
+
+class ReasonFilter(Input):
+    reason = Choice(list(REASONS.items()), required=False)
+
+
+class WalkFilters(ReasonFilter):
+    """Which part of the queue the review screen's "Save and next" follows."""
+
+    all_projects = Flag(required=False)
+
+
+class Walk:
+    def __init__(self, viewer: Viewer, subject: Subject, params: Mapping[str, str]) -> None:
+        self.subject = subject
+        self.params = {name: value for name, value in params.items() if name in WalkFilters().fields}
+        chosen = WalkFilters(data=self.params).checked()
+        self.reason = chosen.get("reason", "")
+        self.project = None if chosen.get("all_projects") else subject.project
+        self.queue = Queue(viewer, timezone.now(), self.project)
+        self.place = self.queue.place_of(subject)
+
+    def next_path(self) -> str | None:
+        following = self.queue.after(self.subject, self.place, self.reason)
+        if following is None:
+            return None
+        return with_query(path_to("draft", following.project.slug, following.slug), self.params)
+
+    def end_path(self) -> str:
+        return with_query(path_to("queue"), {"project": self.project.slug} if self.project else {})
+
+
+class WaitingSubject(SubjectSummary):
+    project_name = CharField(source="project.name")
+    owner = Author(allow_null=True)
+    reason = SerializerMethodField(help_text="The first reason why it waits.")
+    reason_text = SerializerMethodField()
+    another_look = SerializerMethodField(help_text="The dimensions that need one.")
+
+    def get_reason(self, subject: Any) -> str:
+        return str(list(REASONS)[subject.place])
+
+    def get_reason_text(self, subject: Subject) -> str:
+        return REASONS[self.get_reason(subject)]
+
+    def get_another_look(self, subject: Subject) -> list[str]:
+        return [key for key, current in subject.current.items() if current.another_look]
+
+
+class QueueFilters(ProjectFilter, ReasonFilter, PageFilters):
+    pass
+
+
+class ReviewQueue(AcrossProjects, ListResource):
+    template = "queue.html"
+    fragment = "results"
+    filters = QueueFilters
+    output = WaitingSubject
+    order = ("place", "id")
+
+    @cached_property
+    def queue(self) -> Queue:
+        self.viewer.require_identity()
+        return Queue(self.viewer, timezone.now(), self.selection.project)
+
+    def read(self) -> QuerySet[Subject]:
+        return self.queue.waiting(self.chosen.get("reason", ""))
+
+    def path(self) -> str:
+        return path_to("queue")
+
+    def document(self) -> Document:
+        return {**super().document(), "counts": self.queue.counts()}
+
+    def frame(self) -> dict[str, Any]:
+        walk = {
+            "reason": self.chosen.get("reason"),
+            "all_projects": None if "project" in self.chosen else "true",
+        }
+        return {
+            "options": {"project": self.project_options()},
+            "reasons": REASONS,
+            "walk": with_query("", {name: value for name, value in walk.items() if value}),
+        }
+
+
+class Confirmation(Input):
+    subjects = Many(
+        child=Parsed(_parse_name),
+        allow_empty=False,
+        max_length=limits.SUBJECTS_PER_BATCH,
+        help_text="As project/slug, one a line. With @version, one that has changed since is refused.",
+        error_messages=dict.fromkeys(("required", "empty"), "Choose at least one subject."),
+        style={"rows": 5},
+    )
+    summary = Text(max_length=limits.SUMMARY, **OPTIONAL)
+
+
+class ConfirmedReview(AboutSubject):
+    ref = CharField()
+    version = IntegerField()
+
+
+class Confirmed(Output):
+    reviews = ConfirmedReview(many=True, source="*")
+
+
+class ConfirmMany(Resource):
+    template = "confirm_many.html"
+    output = BulkLimits
+    input = Confirmation
+    answer = Confirmed
+    creates = True
+
+    def read(self) -> dict[str, int]:
+        self.authorise()
+        return {"most_subjects": limits.SUBJECTS_PER_BATCH}
+
+    def authorise(self) -> None:
+        self.viewer.require_somewhere(Scope.REVIEW, reviewable_projects(self.viewer))
+
+    def form_page(self) -> type[Resource]:
+        return ReviewQueue if "_filters" in self.posted_form else ConfirmMany
+
+    def write(self, subjects: list[str], summary: str = "") -> list[Review]:
+        parts = [each.partition("@") for each in subjects]
+        ids = find_named(self.viewer, [name for name, _, _ in parts])
+        versions = {pk: int(seen) if seen else None for pk, (_, _, seen) in zip(ids, parts, strict=True)}
+        return confirm_reviews(viewer=self.viewer, versions=versions, summary=summary)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        count = len(answer["reviews"])
+        notice = f"Confirmed the scores of {count} subject{pluralize(count)} as still true."
+        return with_query(path_to("queue"), self.form_filters()), notice

@@ -1,0 +1,63 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    IntegerField,
+    SerializerMethodField,
+)
+
+from reviews.models import Move
+from reviews.queries.dashboards import regressions
+from reviews.web.base.links import path_to
+from reviews.web.base.lists import ListResource, PageFilters
+from reviews.web.base.outputs import Output
+from reviews.web.documents import AboutSubject, Author, ReasonDocument
+from reviews.web.filters import AcrossProjects, ScopeFilters
+
+
+class PositionDocument(Output):
+    listed_under = CharField(source="severity.label")
+    total = IntegerField()
+    max = IntegerField()
+    complete = BooleanField()
+
+
+class Movement(AboutSubject):
+    owner = Author(source="subject.owner", allow_null=True)
+    before = PositionDocument(allow_null=True)
+    after = PositionDocument()
+    at = DateTimeField(allow_null=True)
+    reason = ReasonDocument(allow_null=True)
+
+
+class Regression(Movement):
+    recovered = SerializerMethodField(help_text="It is now no worse than it was before.")
+
+    def get_recovered(self, move: Move) -> bool:
+        now = move.subject.standing.position
+        return now.complete and not now.is_regression_from(move.before)
+
+
+class RegressionFilters(ScopeFilters, PageFilters):
+    pass
+
+
+class RegressionList(AcrossProjects, ListResource):
+    template = "regressions.html"
+    layout = "layouts/remediation.html"
+    fragment = "results"
+    filters = RegressionFilters
+    output = Regression
+    order = ("-at", "-id")
+
+    def read(self) -> QuerySet[Move]:
+        return regressions(self.selection)
+
+    def path(self) -> str:
+        return path_to("regressions")
+
+    def frame(self) -> dict[str, Any]:
+        return {"options": self.scope_options()}

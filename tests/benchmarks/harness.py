@@ -1,0 +1,61 @@
+"""Portals of a given size, and timing requests to several of them in turn."""
+
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import requests
+
+from tests.live import Portal
+
+ROUNDS = 101
+
+
+@contextmanager
+def seeded_portal(name, *seed_command):
+    """Its database outlasts it, so that a second run on the same server need not seed again."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Portal(folder, keeping=f"anchorline_bench_{name}", REDIS_URL="") as portal,
+    ):
+        print(f"Seeding {name}", file=sys.stderr)
+        subprocess.run([sys.executable, "-m", *seed_command], env=portal.env, check=True)
+        portal.serve(ANCHORLINE_SWEEP_SECONDS="86400")
+        portal.session = requests.Session()
+        portal.session.headers["Authorization"] = f"Bearer {portal.api('--user', 'manager').token}"
+        yield portal
+
+
+def median_times(calls, rounds=ROUNDS):
+    """In milliseconds. The calls take turns, so that a busy moment slows them all alike."""
+    times = [[] for _ in calls]
+    for _ in range(rounds):
+        for call, taken in zip(calls, times, strict=True):
+            started = time.perf_counter()
+            response = call()
+            taken.append(1000 * (time.perf_counter() - started))
+            assert response.ok, response.text
+    return [statistics.median(taken) for taken in times]
+
+
+def print_row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_header(*cells):
+    print()
+    print_row(*cells)
+    print_row(*["---"] * len(cells))
+
+
+def peak_megabytes(portal):
+    """The most memory that any of the server's processes has held. Linux only."""
+    pid = portal.server.pid
+    children = " ".join(each.read_text() for each in Path(f"/proc/{pid}/task").glob("*/children")).split()
+    peaks = (re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{each}/status").read_text())[1] for each in children)
+    return max(map(int, peaks)) / 1024

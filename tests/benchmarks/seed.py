@@ -1,0 +1,51 @@
+"""Fill an empty database with N invented subjects, through the real writes."""
+
+import gc
+import sys
+
+from portal.startup import start_django
+
+PROJECTS = 40
+PEOPLE = 60
+MEMBERS_PER_PROJECT = 3
+
+
+def seed(count):
+    from django.db import connection, transaction
+    from django.utils import timezone
+
+    from reviews.invention import invent_subject
+    from reviews.models import Role, Subject
+    from reviews.operations.accounts import create_account
+    from reviews.operations.demo import add_invented
+    from reviews.operations.members import admit
+    from reviews.operations.projects import create_project
+    from reviews.operations.standings import BATCH, recompute_all_due
+    from reviews.queries.viewer import Viewer
+
+    if Subject.objects.exists():
+        return
+    operator = Viewer(is_operator=True)
+    manager = create_account(viewer=operator, username="manager")
+    people = [create_account(viewer=operator, username=f"invented-{number}") for number in range(PEOPLE)]
+    gc.freeze()
+    for number in range(PROJECTS):
+        project = create_project(viewer=operator, name=f"Project {number}", invented=True)
+        admit(viewer=operator, project=project, account=manager, role=Role.MANAGER)
+        members = [people[(number + 20 * each) % PEOPLE] for each in range(MEMBERS_PER_PROJECT)]
+        for member in members:
+            admit(viewer=operator, project=project, account=member, role=Role.REVIEWER)
+        numbers = range(count * number // PROJECTS, count * (number + 1) // PROJECTS)
+        for start in range(0, len(numbers), BATCH):
+            with transaction.atomic():
+                batch = list(map(invent_subject, numbers[start : start + BATCH]))
+                add_invented(operator, project, batch, members, timezone.now())
+        if number % 10 == 0:
+            connection.cursor().execute("ANALYZE")
+    recompute_all_due()
+    connection.cursor().execute("VACUUM ANALYZE")
+
+
+if __name__ == "__main__":
+    start_django()
+    seed(int(sys.argv[1]))

@@ -1,0 +1,188 @@
+"""Deadlines, and the waivers that stop them. The clock starts on 1 January 2030."""
+
+import pytest
+
+from reviews import tasks
+from reviews.models import Event
+from tests.world import SURFACE, form_values, pointers, text
+
+P0, P1, P2, HEALTHY = ([level] * 5 for level in (1, 2, 3, 4))
+pytestmark = pytest.mark.usefixtures("clock")
+
+
+def due(world, slug="pricing"):
+    row = world.row(slug)
+    return row["due_at"] and row["due_at"][:13]
+
+
+def test_each_bucket_has_its_days_and_a_project_can_change_them(world):
+    for title, levels in {"a": P0, "b": P1, "c": P2, "d": HEALTHY, "e": ()}.items():
+        world.subject(title, *levels)
+    assert [due(world, slug) for slug in "abcde"] == [
+        "2030-01-08T12",
+        "2030-01-31T12",
+        "2030-04-01T12",
+        None,
+        None,
+    ]
+    world.manager.write("/projects/acme/", {"p0_days": 2})
+    assert due(world, "a") == "2030-01-03T12"
+    assert "at least 1" in pointers(world.manager.post("/projects/acme/", {"p1_days": 0}))["/p1_days"]
+
+
+def test_time_alone_makes_a_subject_overdue(world, clock):
+    world.subject("Pricing", *P0)
+    clock.advance(6, hours=23)
+    assert world.titles("overdue=true") == []
+    clock.advance(hours=1, sweep=False)
+    assert world.manager.read("/backlog/")["recomputing"] == 1
+    clock.advance()
+    backlog = world.manager.read("/backlog/?overdue=true")
+    assert (backlog["counts"]["P0"], backlog["totals"]["overdue"], backlog["recomputing"]) == (1, 1, 0)
+
+
+def test_only_a_better_bucket_buys_time(world, clock):
+    subject = world.subject("Pricing", *P1)
+    clock.advance(28)
+    world.review(subject, 3)
+    assert due(world) == "2030-01-31T12"
+    world.review(subject, *P0)
+    assert due(world) == "2030-01-31T12"
+    world.manager.write(f"{subject}archive/")
+    world.manager.write(f"{subject}restore/")
+    assert due(world) == "2030-01-31T12"
+    world.review(subject, *P1)
+    assert due(world) == "2030-02-28T12"
+
+
+def test_a_waiver_stops_the_clock_until_it_expires_and_changes_no_score(world, clock):
+    subject = world.subject("Pricing", *P0)
+    before = world.manager.read(subject)["result"]
+    clock.advance(5)
+    waiver = world.waive("pricing", until="2030-01-20")
+    clock.advance(14, hours=11)
+    assert (due(world), world.row()["bucket"], world.titles("waived=true")) == (None, "P0", ["Pricing"])
+    assert world.manager.read(subject)["result"] == before
+    assert "waived until 20 Jan 2030" in text(world.viewer.open(subject))
+    clock.advance(hours=1)
+    assert (due(world), world.titles("waived=true")) == ("2030-01-23T00", [])
+    assert world.viewer.read(waiver["href"])["state"] == "expired"
+    clock.advance(1)
+    assert Event.objects.filter(type="waiver.expired").count() == 1
+
+
+def test_revoking_starts_the_clock_where_it_stopped(world, clock):
+    world.subject("Pricing", *P0)
+    waiver = world.waive("pricing")
+    clock.advance(10)
+    assert world.manager.write(f"{waiver['href']}revoke/")["state"] == "revoked"
+    assert due(world) == "2030-01-18T12"
+
+
+def test_a_worse_bucket_ends_the_waiver_for_that_subject_alone(world, clock):
+    worse, same = world.subject("Worse", *P1), world.subject("Same", *P1)
+    waiver = world.waive("worse", "same")
+    clock.advance(1)
+    world.review(same, 1)
+    world.review(worse, *P0)
+    assert (world.titles("waived=true"), due(world, "worse")) == (["Same"], "2030-01-09T12")
+    assert [row["ending"] for row in world.viewer.read(f"{waiver['href']}subjects/")["results"]] == [
+        "worsened",
+        None,
+    ]
+    world.review(same, *P0)
+    assert world.viewer.read(waiver["href"])["state"] == "worsened"
+    assert world.viewer.read("/projects/acme/waivers/?active=true")["results"] == []
+
+
+def test_a_late_worker_still_sees_what_happened_in_which_order(world, clock, broker_is_down):
+    dipped, earlier = world.subject("Dipped", *P1), world.subject("Earlier", *P1)
+    clock.advance(1, sweep=False)
+    world.review(earlier, *P0)
+    clock.advance(1, sweep=False)
+    world.waive("dipped", "earlier")
+    for levels in (P0, P1):
+        clock.advance(1, sweep=False)
+        world.review(dipped, *levels)
+    clock.advance(1, sweep=False)
+    tasks.sweep()
+    assert (world.titles("waived=true"), due(world, "dipped")) == (["Earlier"], "2030-02-04T12")
+
+
+class TestADimensionForATag:
+    @pytest.fixture(autouse=True)
+    def docs(self, world):
+        self.good = world.subject("Good", 4, 4, 0, 4, 4, tags=["docs"])
+        self.weak = world.subject("Weak", 2, 2, 0, 2, 2, tags=["docs"])
+        self.other = world.subject("Other", 4, 4, 0, 4, 4)
+        world.subject("API", rubric=SURFACE, tags=["docs"])
+        self.waiver = world.waive_dimension()
+
+    def test_it_stops_the_clock_only_where_the_dimension_is_what_holds_a_subject_down(self, world):
+        assert (self.waiver["covering"], world.titles("waived=true")) == (2, ["Good"])
+        weak = world.row("weak")
+        assert (weak["waived_dimensions"], due(world, "weak")) == (["write-path"], "2030-01-31T12")
+        assert world.row("good")["bucket"] == "P1"
+
+    def test_its_follow_ups_and_fixes_are_waived_too(self, world):
+        open_ones = world.manager.read("/follow-ups/")["results"]
+        assert [each["title"] for each in open_ones] == ["Other"]
+        assert world.manager.read("/dashboard/")["best_fixes"][0]["lifts"] == 1
+
+    def test_the_clock_follows_the_other_scores(self, world, clock):
+        clock.advance(5)
+        world.review(self.weak, 3, 3, None, 3, 3)
+        world.review(self.good, 2, 2, None, 2, 2)
+        assert (world.titles("waived=true"), due(world, "good")) == (["Weak"], "2030-02-05T12")
+        clock.advance(15)
+        assert (world.titles("waived=true"), due(world, "weak")) == ([], "2030-02-15T00")
+
+    def test_it_follows_the_tag_which_only_a_manager_may_then_move(self, world):
+        for subject, tags in ((self.other, ["docs"]), (self.good, [])):
+            assert world.reviewer.post(subject, {"tags": tags}).status_code == 403
+            world.manager.write(subject, {"tags": tags})
+        assert world.titles("waived=true") == ["Other"]
+
+    def test_tagging_again_does_not_undo_a_worsening(self, world, clock):
+        clock.advance(1)
+        world.review(self.weak, 1, 1, 0, 1, 1)
+        for tags in ([], ["docs"]):
+            world.manager.write(self.weak, {"tags": tags})
+        assert world.row("weak")["waived_dimensions"] == []
+
+    def test_a_first_review_is_no_worsening(self, world, clock):
+        new = world.subject("New", tags=["docs"])
+        clock.advance(1)
+        world.review(new, 4, 4, 0, 4, 4)
+        assert "New" in world.titles("waived=true")
+
+
+@pytest.mark.parametrize(
+    ("change", "pointer", "says"),
+    [
+        ({"reason": " "}, "/reason", "Fill this in"),
+        ({"expires_on": "2029-12-31"}, "/expires_on", "from 2030-01-01 to 2031-01-02"),
+        ({"expires_on": "2031-01-03"}, "/expires_on", "from 2030-01-01 to 2031-01-02"),
+        ({"expires_on": "soon"}, "/expires_on", "like 2027-01-31"),
+        ({"tag": "dogs"}, "/tag", "Use one of: docs"),
+        ({"dimension": "testing"}, "/dimension", "write-path"),
+    ],
+)
+def test_bad_terms(world, change, pointer, says):
+    world.subject(tags=["docs"])
+    body = {"tag": "docs", "dimension": "write-path", "reason": "Why", "expires_on": "2030-01-01", **change}
+    assert says in pointers(world.manager.post("/projects/acme/waivers/", body))[pointer]
+
+
+def test_the_backlogs_form_asks_for_the_terms_and_comes_back(world):
+    world.subject("Pricing", *P0)
+    world.subject("Docs", *P1)
+    asked = world.manager.submit(
+        "/backlog/waive/", {"_ask": "true", "_all": "true", "_filters": "bucket=P0", "owner": ""}
+    )
+    fields = form_values(asked)
+    assert (asked.status_code, fields["subjects"].split()) == (200, ["acme/pricing"])
+    refused = world.manager.submit("/backlog/waive/", {**fields, "reason": "Soon gone"})
+    assert (refused.status_code, form_values(refused)["reason"]) == (422, "Soon gone")
+    done = world.manager.submit("/backlog/waive/", {**form_values(refused), "expires_on": "2030-02-01"})
+    assert (done["Location"], world.titles("waived=true")) == ("/backlog/?bucket=P0", ["Pricing"])
