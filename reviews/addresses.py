@@ -4,6 +4,9 @@ import ipaddress
 import re
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
+import idna
+
+_LONGEST_HOST = 253
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 _BARE_HOST = re.compile(r"([\w-]+(\.[\w-]+)+|localhost)(:\d+)?([/?#]|$)")
@@ -63,6 +66,26 @@ def normalise(url: str) -> str:
     query = "&".join(sorted(pairs))
     route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
     return _authority(parts) + path + (query and f"?{query}") + (route and f"#{route}")
+
+
+def site_of(typed: str) -> str:
+    """The host of an address, in one spelling. A port stays unless it is the default."""
+    has_scheme = re.match(r"[A-Za-z][A-Za-z0-9+.-]*://", typed)
+    bare = re.sub(r"^(//)?", "https://", typed, count=1)
+    # Only the authority is checked, since the path is dropped whatever is in it.
+    parts = check_url(re.match(r"[^/]*//[^/?#]*", typed if has_scheme else bare)[0])  # type: ignore[index]
+    host = parts.hostname or ""
+    if not host.isascii():
+        try:
+            # As browsers do. Python's own codec would turn faß.de into fass.de, which is another site.
+            host = idna.encode(host, uts46=True).decode()
+        except idna.IDNAError:
+            raise BadAddress("This is not a valid international host name.") from None
+    host = f"[{ipaddress.IPv6Address(host)}]" if ":" in host else host.rstrip(".")
+    if len(host) > _LONGEST_HOST:
+        raise BadAddress(f"A host name has at most {_LONGEST_HOST} characters.")
+    defaults = [_DEFAULT_PORTS[parts.scheme]] if has_scheme else _DEFAULT_PORTS.values()
+    return host if parts.port in (None, *defaults) else f"{host}:{parts.port}"
 
 
 def title_for(url: str) -> str:

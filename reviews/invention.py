@@ -1,5 +1,6 @@
 """Invented subjects and reviews for the demo. The same number always gives the same subject."""
 
+import sys
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
@@ -20,7 +21,8 @@ OLDEST = timedelta(days=300)
 """No invented review is older."""
 _TAGS = ("public", "docs", None, "billing", "public", None, "internal")
 _EVERY_NTH_IS_OUTDATED = 14
-_SITE = "https://invented.example/"
+HOST = "invented.example"
+_SITE = f"https://{HOST}/"
 _EVERY_NTH_IS_A_PROJECT = 6
 _PARTLY_REVIEWED = "partly reviewed"
 # The first four give even the smallest demo every bucket. None is a subject that was never reviewed.
@@ -59,6 +61,43 @@ class InventedReview:
     entries: list[Entry]
 
 
+@dataclass(frozen=True)
+class InventedRun:
+    age: timedelta
+    tier: str
+    outcome: str
+    friction: list[str]
+
+
+@dataclass(frozen=True)
+class InventedTask:
+    key: str
+    runs_through: str
+    runs: list[InventedRun]
+    recipe: dict[str, Any]
+
+    @property
+    def slug(self) -> str:
+        return f"{self.key} on {HOST}".replace(".", "-").replace(" ", "-")
+
+
+def invent_tasks(count: int) -> dict[int, InventedTask]:
+    """The few of the first `count` numbers that stand for a task, in place of a page."""
+    return {
+        each["number"]: InventedTask(
+            each["key"],
+            each["runs_through"],
+            [
+                InventedRun(timedelta(days=days, hours=2), tier, outcome, friction)
+                for days, tier, outcome, *friction in each["runs"]
+            ],
+            each.get("recipe", {}),
+        )
+        for each in _words()["tasks"]
+        if each["number"] < count
+    }
+
+
 def invent_subject(number: int) -> InventedSubject:
     cycle, place = divmod(number, _EVERY_NTH_IS_A_PROJECT)
     is_project = place == _EVERY_NTH_IS_A_PROJECT - 1
@@ -76,7 +115,7 @@ def invent_subject(number: int) -> InventedSubject:
 
 
 def is_invented(slug: str, url: str) -> bool:
-    return url == _SITE + slug
+    return url == _SITE + slug or any(slug == task.slug for task in invent_tasks(sys.maxsize).values())
 
 
 def invent_history(subject: InventedSubject, rubric: Rubric) -> list[InventedReview]:

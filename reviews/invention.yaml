@@ -114,3 +114,32 @@ findings:
     - Search returns HTML fragments.
     - Typed, paged results with dates.
     - Results cite their source and respect permissions.
+
+# Each run is its age in days, its tier, its outcome, and any friction.
+tasks:
+  - number: 20
+    key: commerce.checkout
+    runs_through: product-detail
+    runs:
+      - [26, synthetic_canary, success]
+      - [23, attested_sdk, success]
+      - [19, synthetic_canary, success]
+      - [15, attested_sdk, success_with_handoff, payment_3ds_user_present]
+      - [11, synthetic_canary, success]
+      - [6, synthetic_canary, blocked, captcha]
+      - [4, attested_sdk, blocked, captcha]
+      - [2, attested_sdk, failed, captcha, hidden_fee]
+      - [1, anonymous_report, success]
+  - number: 32
+    key: orders.track
+    runs_through: order-history
+    runs: [[20, attested_sdk, partial], [12, synthetic_canary, success], [9, synthetic_canary, success], [7, attested_sdk, success],
+           [5, synthetic_canary, success], [3, synthetic_canary, success], [1, synthetic_canary, success]]
+    recipe:
+      steps: [Open /orders., Search for the order's number., Follow the link called Track.]
+      success_signals: [The page names a carrier and a delivery date.]
+      stop_points: [Before changing the delivery address.]
+  - number: 44
+    key: subscriptions.cancel
+    runs_through: returns-request
+    runs: [[52, attested_sdk, success], [47, attested_sdk, abandoned, dark_pattern_cancel], [41, merchant_report, success_with_handoff]]

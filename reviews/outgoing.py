@@ -24,6 +24,8 @@ _PRIVATE = (
     *ip_network("100.64.0.0/10").address_exclude(ip_network("100.100.100.200/32")),  # type: ignore[arg-type]
     *ip_network("fc00::/7").address_exclude(ip_network("fd00:ec2::254/128")),  # type: ignore[arg-type]
 )
+_unanswered: set[str] = set()
+"""Addresses that still hold a thread which was given up on. None gets a second."""
 _REFUSED = "This is a private address, which only a site admin can allow."
 _NEVER = "This address is reserved, or is not a host name. Nothing may be sent to it."
 
@@ -57,12 +59,25 @@ def check_target(url: str, *, allow_private: bool) -> None:
 
 def post(url: str, body: bytes, headers: Mapping[str, str], *, allow_private: bool) -> Answer:
     """One attempt, which follows no redirect and reads no body."""
+    if url in _unanswered:
+        return _too_slow()
     answer: Future[Answer] = Future()
+
+    def attempt() -> None:
+        try:
+            found = _post(url, body, headers, allow_private)
+        except Exception as error:
+            answer.set_exception(error)
+        else:
+            answer.set_result(found)
+
     # A socket's timeout is for each read, so only a thread can be given up on when a server trickles.
-    Thread(target=lambda: answer.set_result(_post(url, body, headers, allow_private)), daemon=True).start()
+    Thread(target=attempt, daemon=True).start()
     try:
         return answer.result(SECONDS)
     except TimeoutError:
+        _unanswered.add(url)
+        answer.add_done_callback(lambda _: _unanswered.discard(url))
         return _too_slow()
 
 

@@ -20,9 +20,27 @@ _COLUMNS = (
         "listed_under",
         "total",
     ),
-    *("max", "scaled", "rating", "capped_by", "coverage", "low_confidence", "owner", "tags", "open_since"),
+    *(
+        "max",
+        "scaled",
+        "rating",
+        "capped_by",
+        "coverage",
+        "low_confidence",
+        "disagreement",
+        "owner",
+        "tags",
+        "open_since",
+    ),
     *("due_at", "overdue", "waived_until", "waived_dimensions", "reviewed_at", "changed_at"),
 )
+_TASK_COLUMNS = {
+    "site": "site",
+    "task": "key",
+    "aes": "aes",
+    "freshness": "freshness",
+    "known_blockers": "known_blockers",
+}
 _TIMES = ("open_since", "due_at", "waived_until", "reviewed_at", "changed_at")
 SECTION_TITLES = {
     "fixed": "Fixed",
@@ -37,11 +55,12 @@ def backlog_as_csv(rows: Iterable[Document], dimensions: Sequence[str], origin: 
         levels = row["levels"]
         return [
             *(_cell(name, row[name]) for name in _COLUMNS),
+            *(_cell(name, row["task"] and row["task"][name]) for name in _TASK_COLUMNS.values()),
             origin + row["href"],
             *(spell_level(levels[key]) if key in levels else None for key in dimensions),
         ]
 
-    return as_csv([*_COLUMNS, "link", *dimensions], map(cells, rows))
+    return as_csv([*_COLUMNS, *_TASK_COLUMNS, "link", *dimensions], map(cells, rows))
 
 
 def _cell(name: str, value: Any) -> Cell:
@@ -86,8 +105,8 @@ def _table(rows: Sequence[Document], origin: str, *, overdue: bool) -> list[str]
 
 
 def _spell(position: Document) -> str:
+    if position["listed_under"] == "Unscored":
+        return "Unscored"
     if not position["complete"]:
-        return (
-            f"{position['listed_under']}, partly reviewed" if position["total"] else position["listed_under"]
-        )
+        return f"{position['listed_under']}, partly reviewed"
     return f"{position['listed_under']} {position['total']}/{position['max']}"

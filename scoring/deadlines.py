@@ -6,6 +6,9 @@ from datetime import datetime, timedelta
 
 from scoring.buckets import Bucket
 
+Clocks = Mapping[Bucket, datetime]
+"""When a subject entered each bucket that it has not since been better than."""
+
 
 @dataclass(frozen=True, order=True)
 class Period:
@@ -16,40 +19,41 @@ class Period:
         return self.since <= moment < self.until
 
 
-def due_at(
-    entries: Iterable[tuple[Bucket | None, datetime]],
-    stops: Iterable[Period],
-    days: Mapping[Bucket, int],
-    now: datetime,
-) -> datetime | None:
-    """The deadline as it stands at `now`. None in a bucket that has none, and while the clock is stopped.
+def after_entering(clocks: Clocks, bucket: Bucket | None, at: datetime) -> Clocks:
+    """Only getting better than a bucket ends its clock, so a dip and a recovery buy no time."""
+    if bucket is None or bucket is Bucket.HEALTHY:
+        return {}
+    return {bucket: at, **{each: since for each, since in clocks.items() if not each.is_worse_than(bucket)}}
 
-    `entries` are the buckets that a subject entered, and when, oldest first. A better bucket starts the count
-    afresh. A worse one starts its own beside those that already run, and the first to run out decides.
-    """
-    stops = sorted(stops)
+
+def due_at(
+    clocks: Clocks, stops: Iterable[Period], days: Mapping[Bucket, int], now: datetime
+) -> datetime | None:
+    """When the first clock runs out. None if there is none, and while they are stopped."""
+    stops = merged(stops)
     if any(stop.holds(now) for stop in stops):
         return None
-    running: list[tuple[Bucket, datetime]] = []
-    for bucket, since in entries:
-        if bucket is None or bucket not in days:
-            running = []
-        elif running and bucket.is_worse_than(running[-1][0]):
-            running.append((bucket, since))
-        else:
-            running = [(bucket, since)]
+    past = [stop for stop in stops if stop.until <= now]
     return min(
-        (since + timedelta(days=days[bucket]) + _stopped(stops, since, now) for bucket, since in running),
-        default=None,
+        (_run_out(since, timedelta(days=days[each]), past) for each, since in clocks.items()), default=None
     )
 
 
-def _stopped(stops: Iterable[Period], since: datetime, until: datetime) -> timedelta:
-    """How much of a span the sorted stops cover. Where they overlap, it counts once."""
-    total = timedelta()
+def merged(periods: Iterable[Period]) -> list[Period]:
+    """In order, with those that overlap or touch made one, and those of no length left out."""
+    whole: list[Period] = []
+    for period in sorted(each for each in periods if each.since < each.until):
+        if whole and period.since <= whole[-1].until:
+            whole[-1] = Period(whole[-1].since, max(whole[-1].until, period.until))
+        else:
+            whole.append(period)
+    return whole
+
+
+def _run_out(since: datetime, allowed: timedelta, stops: Iterable[Period]) -> datetime:
+    due = since + allowed
+    # A stop that comes after the day was missed does not change which day that was.
     for stop in stops:
-        start, end = max(stop.since, since), min(stop.until, until)
-        if start < end:
-            total += end - start
-            since = end
-    return total
+        if since < stop.until and stop.since < due:
+            due += stop.until - max(stop.since, since)
+    return due

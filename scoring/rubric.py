@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from scoring.buckets import Bucket
+from scoring.run_rules import RunRules
 
 T = TypeVar("T")
 
@@ -64,6 +65,8 @@ class Band:
     highest: int
     meaning: str
     rating: str | None = None
+    key: str = ""
+    risk_level: str = ""
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,8 @@ class Rubric:
     caps: tuple[Cap, ...]
     guidance: tuple[Advice, ...]
     dimensions: tuple[Dimension, ...]
+    """Those that reviewers give a level. A rubric with `runs` has none."""
+    runs: RunRules | None = None
 
     @property
     def id(self) -> str:
@@ -111,6 +116,18 @@ class Rubric:
     @cached_property
     def by_key(self) -> Mapping[str, Dimension]:
         return {dimension.key: dimension for dimension in self.dimensions}
+
+    @cached_property
+    def titles(self) -> Mapping[str, str]:
+        """Of every dimension, whether reviewers score it or runs do."""
+        scored_by_runs = {each.key: each.title for each in self.runs.dimensions} if self.runs else {}
+        return {each.key: each.title for each in self.dimensions} | scored_by_runs
+
+    @property
+    def run_rules(self) -> RunRules:
+        if self.runs is None:
+            raise TypeError(f"{self.key} is scored by reviewers.")
+        return self.runs
 
     def own(self, by_dimension: Mapping[str, T]) -> dict[str, T]:
         """What belongs to this version's dimensions, in their order."""
@@ -132,4 +149,5 @@ class Rubric:
             caps=tuple(Cap(cap["at_or_under"], Bucket(cap["bucket"])) for cap in definition.get("caps", ())),
             guidance=tuple(Advice(**advice) for advice in definition.get("guidance", ())),
             dimensions=tuple(map(Dimension.from_definition, definition["dimensions"])),
+            runs=RunRules.from_definition(definition["runs"]) if "runs" in definition else None,
         )

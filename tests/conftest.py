@@ -57,5 +57,6 @@ def world(db, request):
     if "clock" in request.fixturenames:
         request.getfixturevalue("clock")
     # Read once in a process, which would otherwise make query counts depend on the order of the tests.
-    load_rubric("agent-first-page@1"), load_rubric("agent-surface@1")
+    for key in ("agent-first-page", "agent-surface", "agent-experience"):
+        load_rubric(f"{key}@1")
     return World()

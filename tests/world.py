@@ -22,6 +22,9 @@ from reviews.queries.viewer import Viewer
 PAGE = "agent-first-page"
 SURFACE = "agent-surface"
 PAGE_DIMENSIONS = ["discoverability", "machine-readability", "write-path", "quality-gate", "observability"]
+RUNS, PREFLIGHT = "/projects/acme/api/v1/runs", "/projects/acme/api/v1/preflight"
+ROUTE = {"site": "shop.example", "task": "buy"}
+TASK = "/projects/acme/subjects/buy-on-shop-example/"
 PASSWORD = "a long enough password"
 BROWSER = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 OPERATOR = Viewer(is_operator=True)
@@ -152,7 +155,23 @@ class World:
     @cached_property
     def bot(self):
         account = create_bot(viewer=OPERATOR, project=self.project, name="ci").account
-        return self.token_of(account, "review", "delta")
+        return self.token_of(account, "review", "delta", "report")
+
+    @cached_property
+    def reporter(self):
+        return self.token_of(
+            create_bot(viewer=OPERATOR, project=self.project, name="agent").account, "report"
+        )
+
+    @cached_property
+    def canary(self):
+        return self.token_of(self.admin.account, "report")
+
+    def run(self, **report):
+        """A success with the weight 1, unless told otherwise."""
+        return self.canary.write(
+            RUNS, {**ROUTE, "outcome": "success", "source_tier": "synthetic_canary", **report}
+        )
 
     def token_of(self, account, *scopes, project=None):
         token = create_token(viewer=OPERATOR, account=account, name="test", scopes=scopes, project=project)

@@ -23,6 +23,7 @@ def token() -> None:
 @click.option("--scope", "scopes", multiple=True, help="read (the default), review, delta, report or manage.")
 @click.option("--name", default="Command line", show_default=True, help="What the token is for.")
 @click.option("--days", metavar="N", help="Days until it expires.  [default: 90]")
+@click.option("--tier", help="The highest source tier that its reports of runs may claim. Needs --project.")
 @json_option
 @dry_run_option
 def create(
@@ -33,6 +34,7 @@ def create(
     scopes: tuple[str, ...],
     name: str,
     days: str | None,
+    tier: str | None,
     as_json: bool,
     dry_run: bool,
 ) -> None:
@@ -47,7 +49,8 @@ def create(
         from reviews.web.tokens import NewToken, OperatorTokenInput
 
         asked = {"username": user, "name": name, "scopes": list(scopes or ["manage" if admin else "read"])}
-        data = OperatorTokenInput(data={**asked, **({"expires_in_days": days} if days else {})}).checked()
+        terms = {name: value for name, value in (("expires_in_days", days), ("highest_tier", tier)) if value}
+        data = OperatorTokenInput(data={**asked, **terms}, context={"viewer": operator}).checked()
         confined_to = find_project(operator, project) if project else None
         made = provision_token(viewer=operator, bot=bot, admin=admin, project=confined_to, **data)
     document = {**NewToken(made).data, "token": None if dry_run else made.secret}

@@ -144,6 +144,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("run_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("claimed_until", models.DateTimeField(null=True)),
                 ("tries", models.PositiveSmallIntegerField(default=0)),
                 (
                     "attempts",
@@ -170,6 +171,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Link",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("disagrees_since", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Move",
             fields=[
                 (
@@ -191,11 +205,14 @@ class Migration(migrations.Migration):
                             ("import", "Import"),
                             ("applicability", "Change in what applies"),
                             ("rubric_version", "New rubric version"),
+                            ("runs", "Reported runs"),
+                            ("time", "Older runs dropped out"),
                         ],
                         max_length=16,
                     ),
                 ),
                 ("is_regression", models.BooleanField()),
+                ("fell", models.JSONField()),
                 (
                     "severity_before",
                     models.PositiveSmallIntegerField(
@@ -233,6 +250,54 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Recipe",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("number", models.PositiveIntegerField()),
+                ("steps", models.JSONField()),
+                ("success_signals", models.JSONField()),
+                ("stop_points", models.JSONField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("proposed", "Proposed"), ("approved", "Approved"), ("retired", "Retired")],
+                        default="proposed",
+                        max_length=8,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("tier", models.CharField(max_length=64)),
+                ("claimed_tier", models.CharField(blank=True, max_length=64)),
+                ("outcome", models.CharField(max_length=64)),
+                ("friction", models.JSONField()),
+                ("occurred_at", models.DateTimeField()),
+                ("day", models.DateField()),
+                ("details", models.JSONField()),
+                ("trusted", models.BooleanField(default=False)),
+                ("dismissal", models.TextField(blank=True)),
+                ("eligible", models.BooleanField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Standing",
             fields=[
                 (
@@ -264,6 +329,7 @@ class Migration(migrations.Migration):
                 ("levels", models.JSONField()),
                 ("fixes", models.JSONField()),
                 ("tags", models.JSONField()),
+                ("task", models.JSONField(null=True)),
                 (
                     "coverage",
                     models.CharField(
@@ -279,6 +345,7 @@ class Migration(migrations.Migration):
                 ("capped", models.BooleanField()),
                 ("low_confidence", models.BooleanField()),
                 ("open_since", models.DateTimeField(null=True)),
+                ("clocks", models.JSONField()),
                 ("changed_at", models.DateTimeField()),
                 ("due_at", models.DateTimeField(null=True)),
                 ("overdue", models.BooleanField()),
@@ -324,6 +391,24 @@ class Migration(migrations.Migration):
                 ("outdated", models.IntegerField()),
                 ("partly_reviewed", models.IntegerField()),
                 ("never_reviewed", models.IntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Task",
+            fields=[
+                (
+                    "subject",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="task",
+                        serialize=False,
+                        to="reviews.subject",
+                    ),
+                ),
+                ("site", models.CharField(max_length=260)),
+                ("key", models.CharField(max_length=160)),
+                ("contenders", models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
@@ -394,6 +479,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="project",
+            name="anonymous_reports",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="project",
             name="p0_days",
             field=models.PositiveSmallIntegerField(default=7),
         ),
@@ -429,6 +519,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="subject",
+            name="computed_at",
+            field=models.DateTimeField(null=True),
+        ),
+        migrations.AddField(
+            model_name="subject",
             name="computed_version",
             field=models.PositiveIntegerField(default=0),
         ),
@@ -446,6 +541,11 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to=settings.AUTH_USER_MODEL,
             ),
+        ),
+        migrations.AddField(
+            model_name="token",
+            name="highest_tier",
+            field=models.CharField(blank=True, default="", max_length=64),
         ),
         migrations.AddIndex(
             model_name="currentscore",
@@ -586,6 +686,25 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="link",
+            name="subject",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="tasks_through",
+                to="reviews.subject",
+            ),
+        ),
+        migrations.AddField(
+            model_name="link",
+            name="task",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="runs_through",
+                to="reviews.subject",
+            ),
+        ),
+        migrations.AddField(
             model_name="move",
             name="project",
             field=models.ForeignKey(
@@ -607,6 +726,38 @@ class Migration(migrations.Migration):
             name="subject",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="pauses", to="reviews.subject"
+            ),
+        ),
+        migrations.AddField(
+            model_name="recipe",
+            name="author",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="reviews.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="sender",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
             ),
         ),
         migrations.AddField(
@@ -663,6 +814,47 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="+",
                 to="reviews.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="task",
+            name="project",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="tasks",
+                to="reviews.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="task",
+            name="recipe",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="reviews.recipe",
+            ),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="task",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="runs",
+                to="reviews.task",
+            ),
+        ),
+        migrations.AddField(
+            model_name="recipe",
+            name="task",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="recipes",
+                to="reviews.task",
             ),
         ),
         migrations.AddField(
@@ -751,6 +943,16 @@ class Migration(migrations.Migration):
                 fields=("project", "rubric_version", "dimension", "level"), name="one_tally_per_level"
             ),
         ),
+        migrations.AddConstraint(
+            model_name="link",
+            constraint=models.UniqueConstraint(fields=("task", "subject"), name="one_link_per_pair"),
+        ),
+        migrations.AddConstraint(
+            model_name="link",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("task", models.F("subject")), _negated=True), name="a_link_has_two_ends"
+            ),
+        ),
         migrations.AddIndex(
             model_name="move",
             index=models.Index(fields=["project", "at"], name="moves_in_time"),
@@ -797,6 +999,36 @@ class Migration(migrations.Migration):
             model_name="tally",
             constraint=models.UniqueConstraint(
                 fields=("project", "rubric_key", "owner_key", "severity"), name="one_tally_per_place"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="task",
+            constraint=models.UniqueConstraint(fields=("project", "site", "key"), name="one_task_per_route"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(fields=["task", "occurred_at", "id"], name="runs_of_a_task"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(fields=["project", "occurred_at", "id"], name="runs_of_a_project"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("eligible", True)),
+                fields=["task", "tier", "occurred_at", "id"],
+                name="runs_that_may_count",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="recipe",
+            constraint=models.UniqueConstraint(fields=("task", "number"), name="one_recipe_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="recipe",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "approved")), fields=("task",), name="one_approved_recipe"
             ),
         ),
         migrations.AddIndex(

@@ -11,6 +11,7 @@ from reviews.models.reviews import CurrentScore, Draft, Evidence, Reason, Redact
 from reviews.models.rollups import DayTally, LevelTally, Tally
 from reviews.models.standings import Coverage, Move, Position, Severity, Standing
 from reviews.models.subjects import Subject, Tag
+from reviews.models.tasks import Link, Recipe, Run, Task
 from reviews.models.waivers import Cover, Ending, Pause, Waiver
 from reviews.models.webhooks import Notice, Webhook
 
@@ -34,6 +35,7 @@ __all__ = [
     "Invitation",
     "Job",
     "LevelTally",
+    "Link",
     "Membership",
     "Move",
     "Notice",
@@ -45,9 +47,11 @@ __all__ = [
     "Push",
     "RateCounter",
     "Reason",
+    "Recipe",
     "Redaction",
     "Review",
     "Role",
+    "Run",
     "Scope",
     "Score",
     "Severity",
@@ -57,6 +61,7 @@ __all__ = [
     "Subject",
     "Tag",
     "Tally",
+    "Task",
     "Token",
     "Waiver",
     "Webhook",

@@ -107,6 +107,8 @@ class Token(Credential):
     scopes = models.JSONField()
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="+")
     """Without one, the token reaches each project that its owner does."""
+    highest_tier = models.CharField(max_length=limits.SLUG, blank=True, default="")
+    """Of the runs that it reports. Empty is the rubric's default."""
 
     @property
     def known_as(self) -> str:

@@ -54,6 +54,10 @@ class FollowUp(Record):
     def step(cls, subject: Subject, dimension: str, target: int) -> Self:
         return cls(project_id=subject.project_id, subject=subject, dimension=dimension, target=target)
 
+    @staticmethod
+    def step_key(dimension: str, target: int | None) -> str:
+        return f"{dimension}-to-{target}"
+
     @property
     def is_step(self) -> bool:
         return self.author_id is None
@@ -65,7 +69,7 @@ class FollowUp(Record):
     @property
     def key(self) -> str:
         """Its name in addresses, which a step has before it is stored."""
-        return f"{self.dimension}-to-{self.target}" if self.is_step else str(self.pk)
+        return self.step_key(self.dimension, self.target) if self.is_step else str(self.pk)
 
     @property
     def known_as(self) -> str:
@@ -74,14 +78,13 @@ class FollowUp(Record):
     @property
     def place(self) -> str:
         """Orders one subject's: open before closed, the lowest level first, then as the rubric does."""
-        keys = [*self.subject.rubric.by_key, self.dimension]
+        keys = [*self.subject.rubric.titles, self.dimension]
         numbers = (self.State.values.index(self.state), self.target or 9, keys.index(self.dimension))
         return "{}{:02}{:03}".format(*numbers) + ("" if self.is_step else f"{self.pk:019}")
 
     @property
     def dimension_title(self) -> str:
-        dimension = self.subject.rubric.by_key.get(self.dimension)
-        return dimension.title if dimension else self.dimension
+        return self.subject.rubric.titles.get(self.dimension, self.dimension)
 
     @property
     def text(self) -> str:

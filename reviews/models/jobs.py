@@ -25,7 +25,8 @@ class Job(models.Model):
     payload = models.JSONField(encoder=DjangoJSONEncoder)
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
     run_at = models.DateTimeField(default=timezone.now)
-    """Not before then. A claim moves it on, so a job whose worker died comes due again."""
+    claimed_until = models.DateTimeField(null=True)
+    """A claim runs out, so a job whose worker died comes due again."""
     tries = models.PositiveSmallIntegerField(default=0)
     """Since it was last asked for."""
     attempts = models.JSONField(default=list, encoder=DjangoJSONEncoder)

@@ -19,6 +19,7 @@ class Project(Record):
         max_length=16, blank=True, choices=[(forge.value, forge.value) for forge in Forge]
     )
     public = models.BooleanField(default=False)
+    anonymous_reports = models.BooleanField(default=False)
     invented = models.BooleanField(default=False)
 
     p0_days = models.PositiveSmallIntegerField(default=7)

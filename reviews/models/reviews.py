@@ -31,6 +31,8 @@ class Reason(models.TextChoices):
     IMPORT = "import", "Import"
     APPLICABILITY = "applicability", "Change in what applies"
     RUBRIC_VERSION = "rubric_version", "New rubric version"
+    RUNS = "runs", "Reported runs"
+    TIME = "time", "Older runs dropped out"
 
 
 class Review(AppendOnly):

@@ -13,6 +13,7 @@ from reviews.models.reviews import Reason
 from reviews.models.subjects import Subject
 from scoring.buckets import Bucket
 from scoring.engine import Result
+from scoring.experience import Assessment
 from scoring.models import AppendOnly, RubricVersion, load_rubric
 from scoring.rubric import Rubric
 
@@ -31,7 +32,7 @@ class Severity(models.IntegerChoices):
     HEALTHY = 4, "Healthy"
 
     @classmethod
-    def of(cls, result: Result) -> "Severity":
+    def of(cls, result: Result | Assessment) -> "Severity":
         # A partial review counts as soon as no ending could lift it out of P0 or P1.
         settled = result.complete or result.best_possible.is_worse_than(Bucket.P2)
         return cls[result.best_possible.name] if settled else cls.UNSCORED
@@ -66,13 +67,17 @@ class Position:
     complete: bool
 
     @classmethod
-    def of(cls, result: Result) -> Self:
+    def of(cls, result: Result | Assessment) -> Self:
         return cls(Severity.of(result), result.total, result.max, result.complete)
 
     @property
     def share(self) -> int:
         # In millionths, which keeps apart any two shares of a maximum up to 1,000.
         return 1_000_000 * self.total // self.max
+
+    @property
+    def bucket(self) -> Bucket | None:
+        return self.severity.bucket if self.complete else None
 
     def rank(self, subject_id: int, listed_under: Severity | None = None) -> int:
         severity = self.severity if listed_under is None else listed_under
@@ -82,7 +87,12 @@ class Position:
         return Severity.UNSCORED not in (self.severity, other.severity) and self.severity < other.severity
 
     def is_regression_from(self, earlier: "Position") -> bool:
-        return self.complete and earlier.complete and self.rank(0) < earlier.rank(0)
+        if earlier.complete:
+            return self.complete and self.rank(0) < earlier.rank(0)
+        # Finishing a review only adds points, so a lower total is a score that fell.
+        return (
+            self.severity is not Severity.HEALTHY and self.max == earlier.max and self.total < earlier.total
+        )
 
 
 class Standing(models.Model):
@@ -108,11 +118,15 @@ class Standing(models.Model):
     fixes = models.JSONField()
     """In P0 and P1: each dimension that can rise and is not waived, and if one level lifts the bucket."""
     tags = models.JSONField()
+    task = models.JSONField(null=True)
+    """What a row shows of a task, in place of levels."""
     coverage = models.CharField(max_length=16, choices=Coverage)
     capped = models.BooleanField()
     low_confidence = models.BooleanField()
     open_since = models.DateTimeField(null=True)
     """When it came to be listed where it is. Null for Healthy."""
+    clocks = models.JSONField()
+    """When each bucket's days began to count, for those that it has not since been better than."""
     changed_at = models.DateTimeField()
     due_at = models.DateTimeField(null=True)
     overdue = models.BooleanField()
@@ -153,13 +167,13 @@ class Standing(models.Model):
 class Move(AppendOnly):
     """A change in what a subject's scores come to. Deadlines and reports read these, not the reviews."""
 
-    POSITION = ("severity", "total", "max", "complete")
-
     subject = models.ForeignKey(Subject, models.CASCADE, related_name="moves")
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     at = models.DateTimeField()
     reason = models.CharField(max_length=16, choices=Reason)
     is_regression = models.BooleanField()
+    fell = models.JSONField()
+    """The dimensions whose level went down, each as `{dimension, before, after}`."""
     severity_before = models.PositiveSmallIntegerField(choices=Severity)
     total_before = models.PositiveSmallIntegerField()
     max_before = models.PositiveSmallIntegerField()

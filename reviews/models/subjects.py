@@ -4,12 +4,14 @@ from typing import TYPE_CHECKING
 
 from django.db import models
 from django.db.models import F, Q
+from django.utils import timezone
 
 from reviews import addresses, limits
 from reviews.models.accounts import Account
 from reviews.models.base import Record
 from reviews.models.projects import Adoption, Project
 from scoring.engine import Result, calculate
+from scoring.experience import Assessment
 from scoring.rubric import Levels, Rubric
 
 if TYPE_CHECKING:
@@ -48,6 +50,7 @@ class Subject(Record):
     # Rises with anything that the standing shows. The gap between the two is work that Celery owes.
     revision = models.PositiveBigIntegerField(default=1)
     computed_revision = models.PositiveBigIntegerField(default=0)
+    computed_at = models.DateTimeField(null=True)
     computed_version = models.PositiveIntegerField(default=0)
     """The last review that has been turned into a move."""
 
@@ -77,6 +80,8 @@ class Subject(Record):
     @property
     def current(self) -> dict[str, "CurrentScore"]:
         """The official scores by dimension, in the rubric's order."""
+        if self.is_task:
+            return {}
         return self.rubric.own({current.dimension: current for current in self.current_scores.all()})
 
     @property
@@ -86,6 +91,18 @@ class Subject(Record):
     @property
     def result(self) -> Result:
         return calculate(self.rubric, self.levels)
+
+    @property
+    def is_task(self) -> bool:
+        return self.rubric.runs is not None
+
+    def result_at(self, now: datetime) -> Result | Assessment:
+        """Whichever kind of subject this is. Time alone changes a task's."""
+        return self.task.assess(now) if self.is_task else self.result
+
+    @property
+    def current_result(self) -> Result | Assessment:
+        return self.result_at(timezone.now())
 
     @property
     def outdated_at(self) -> datetime | None:

@@ -91,12 +91,7 @@ class Pause(Span):
     subject = models.ForeignKey(Subject, models.CASCADE, related_name="pauses")
 
 
-def stops_of(covers: Iterable[Cover], pauses: Iterable[Pause]) -> list[Cover | Pause]:
-    """All that has stopped one subject's clock."""
-    return [*(cover for cover in covers if not cover.waiver.dimension), *pauses]
-
-
 def dimensions_waived(running: Iterable[Cover], rubric: Rubric) -> set[str]:
     """A waiver of the whole subject waives them all."""
     named = {cover.waiver.dimension for cover in running}
-    return set(rubric.by_key) if "" in named else named
+    return set(rubric.titles) if "" in named else named

@@ -10,6 +10,8 @@ from scoring.engine import Result, Unscorable, calculate, check_level, find_dime
 from scoring.explanation import spell_level
 from scoring.rubric import Levels, Rubric
 
+NOT_REVIEWED = "A task is scored by reports of runs, not by reviewers. Post one to the project's api/v1/runs."
+
 
 def check_entries(
     rubric: Rubric,
@@ -23,6 +25,8 @@ def check_entries(
 
     Entries need a level or N/A only if `finished`, and evidence or a reason for it only if also `supported`.
     """
+    if rubric.runs:
+        raise Invalid(FieldError("/scores", NOT_REVIEWED))
     errors: list[FieldError] = []
     seen: set[str] = set()
     for index, entry in enumerate(entries):
@@ -95,10 +99,12 @@ def _tell_conflict(subject: Subject, yours: Entry, theirs: CurrentScore) -> str:
     return f"{author} scored {title} {level} on “{subject.title}” meanwhile{difference}."
 
 
-def check_active(subject: Subject) -> None:
+def check_active(subject: Subject, *, called: str = "") -> None:
     if subject.archived_at:
         raise Conflict(
-            f"{subject.title} is archived.", code="archived", suggestion="Have a manager restore it."
+            f"{called or subject.title} is archived.",
+            code="archived",
+            suggestion="Have a manager restore it.",
         )
 
 

@@ -12,6 +12,7 @@ from reviews import outgoing, slack
 from reviews.models import Job, Webhook
 from reviews.operations.changes import change
 from reviews.operations.jobs import Outcome
+from reviews.operations.notices import TEST
 from reviews.queries.viewer import Viewer
 
 _REST = timedelta(minutes=1)
@@ -22,6 +23,10 @@ def deliver(job: Job) -> Outcome:
     webhook, payload, now = job.webhook, job.payload, timezone.now()
     if webhook is None:
         raise ValueError(f"{job.ref} has no webhook.")
+    if webhook.paused and payload["type"] != TEST:
+        return Outcome(
+            False, {"status": None, "error": "The webhook is paused, so nothing was sent."}, may_retry=False
+        )
     body = json.dumps(body_of(job))
     headers = {
         "Content-Type": "application/json",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 
@@ -11,8 +12,11 @@ from reviews.models import Account, Project, Role, Subject
 from reviews.operations.accounts import create_account
 from reviews.operations.changes import lock
 from reviews.operations.ledger import Submission, append_reviews
+from reviews.operations.links import link_subjects
 from reviews.operations.members import admit
 from reviews.operations.projects import create_project
+from reviews.operations.recipes import propose_recipe
+from reviews.operations.runs import report_run
 from reviews.operations.standings import BATCH, recompute_all_due
 from reviews.operations.subjects import NewSubject, add_subjects, set_archived
 from reviews.operations.triage import triage
@@ -39,7 +43,12 @@ def fill_demo(*, viewer: Viewer, count: int, now: datetime) -> Filled:
     project = _demo_project(viewer)
     lock(project)
     reviewers = [_invented_reviewer(viewer, project, letter) for letter in invention.REVIEWERS]
-    wanted = {each.slug: each for each in map(invention.invent_subject, range(count))}
+    tasks = invention.invent_tasks(count)
+    numbers = (number for number in range(count) if number not in tasks)
+    wanted: dict[str, invention.InventedSubject | invention.InventedTask] = {
+        **{each.slug: each for each in map(invention.invent_subject, numbers)},
+        **{each.slug: each for each in tasks.values()},
+    }
 
     archived = 0
     for subject in subjects_of(viewer, project).prefetch_related(None):
@@ -48,12 +57,14 @@ def fill_demo(*, viewer: Viewer, count: int, now: datetime) -> Filled:
             set_archived(viewer=viewer, subject=subject, archived=surplus)
             archived += surplus
 
-    missing = list(wanted.values())
+    missing = [each for each in wanted.values() if isinstance(each, invention.InventedSubject)]
     for start in range(0, len(missing), BATCH):
         add_invented(viewer, project, missing[start : start + BATCH], reviewers, now)
+    for task in (each for each in wanted.values() if isinstance(each, invention.InventedTask)):
+        _add_task(viewer, project, task, now)
     # Now, so that the backlog is whole when the command ends, with a worker or without.
     recompute_all_due()
-    return Filled(project, len(missing), archived)
+    return Filled(project, len(wanted), archived)
 
 
 def _demo_project(viewer: Viewer) -> Project:
@@ -75,6 +86,21 @@ def _invented_reviewer(viewer: Viewer, project: Project, letter: str) -> Account
     bot = create_account(viewer=viewer, username=username, name=f"Invented reviewer {letter}", bot_of=project)
     admit(viewer=viewer, project=project, account=bot, role=Role.REVIEWER)
     return bot
+
+
+def _add_task(viewer: Viewer, project: Project, task: invention.InventedTask, now: datetime) -> None:
+    route: dict[str, Any] = {"viewer": viewer, "project": project, "site": invention.HOST, "task": task.key}
+    for each in task.runs:
+        run = report_run(
+            **route,
+            outcome=each.outcome,
+            friction=each.friction,
+            source_tier=each.tier,
+            occurred_at=now - each.age,
+        )
+    if task.recipe:
+        propose_recipe(**route, **task.recipe)
+    link_subjects(viewer=viewer, subject=run.task.subject, other=task.runs_through)
 
 
 def add_invented(

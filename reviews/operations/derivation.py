@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import pairwise
+from typing import Any
 
 from reviews.models import (
     Cover,
@@ -10,7 +12,6 @@ from reviews.models import (
     Ending,
     FollowUp,
     Move,
-    Pause,
     Position,
     Reason,
     Review,
@@ -18,158 +19,169 @@ from reviews.models import (
     Standing,
     Subject,
 )
-from reviews.models.waivers import dimensions_waived, stops_of
-from scoring.deadlines import due_at
+from reviews.models.waivers import dimensions_waived
+from reviews.operations.journey import Journey
+from scoring.deadlines import Period, due_at, merged
 from scoring.engine import Result, calculate
+from scoring.experience import Assessment, Freshness
 from scoring.remedies import is_held_down_by, lifting_dimensions
 
-Listing = tuple[datetime, Severity | None]
-"""From when on the backlog lists a subject where. None is nowhere."""
+_COVERAGE_BY_FRESHNESS = {Freshness.UNKNOWN: Coverage.NEVER_REVIEWED, Freshness.STALE: Coverage.OUTDATED}
 
 
 @dataclass
 class Facts:
     subject: Subject
     standing: Standing | None = None
+    moves: list[Move] = field(default_factory=list)
+    """Loaded only where there is no standing."""
+    unseen_reviews: list[Review] = field(default_factory=list)
     levels: dict[str, int | None] = field(default_factory=dict)
     low_confidence: bool = False
     tags: list[str] = field(default_factory=list)
-    unseen_reviews: list[Review] = field(default_factory=list)
-    moves: list[Move] = field(default_factory=list)
     covers: list[Cover] = field(default_factory=list)
-    pauses: list[Pause] = field(default_factory=list)
+    pauses: list[Period] = field(default_factory=list)
     follow_ups: list[FollowUp] = field(default_factory=list)
 
 
 class Derivation:
-    """Each review since the last time is replayed, so the outcome is the same however late this runs."""
+    """Reviews and waivers since the last time are replayed in order, so this may run late."""
 
     def __init__(self, facts: Facts, now: datetime) -> None:
         self.facts = facts
         self.subject = subject = facts.subject
         # The server that granted a waiver may have a clock that is a little ahead.
         self.now = max([now, *(cover.since for cover in facts.covers)])
-        self.result = calculate(subject.rubric, subject.rubric.own(facts.levels))
-
-        self.new_moves: list[Move] = []
+        self.levels = subject.rubric.own(facts.levels)
         self.ended_covers: list[Cover] = []
-        for review in facts.unseen_reviews:
-            self._move_to(review.result, review.reasons[0], review.observed_at, review.recorded_at)
-        # With no review behind it, only another version of the rubric can have changed the result.
-        self._move_to(self.result, Reason.RUBRIC_VERSION, self.now, self.now)
+        self.pauses = facts.pauses
+
+        self.result: Result | Assessment
+        if subject.is_task:
+            self.result = subject.task.assess(self.now)
+            start = Position(Severity.UNSCORED, 0, self.result.max, complete=False)
+            self.journey = Journey(subject, start, facts.standing, facts.moves)
+            self._follow_runs(self.result)
+        else:
+            self.result = calculate(subject.rubric, self.levels)
+            self.journey = Journey(
+                subject, Position.of(calculate(subject.rubric, {})), facts.standing, facts.moves
+            )
+            self._replay_reviews(self.result)
+            self.pauses = self._replay_pauses(self.result)
 
         self.running = [cover for cover in facts.covers if self.now < cover.until]
-        self.changed_pause = self._settle_pause()
         self.standing = None if subject.archived_at else self._standing()
 
     @property
-    def listings(self) -> Iterator[Listing]:
-        """Where it has been listed since its last standing was made, oldest first."""
-        old, standing = self.facts.standing, self.standing
-        if old or not self.subject.computed_revision:
-            if old is None:
-                yield self._added_at, Severity.UNSCORED
-            yield from ((move.at, move.after.severity) for move in self.new_moves)
-        if standing is None:
+    def listings(self) -> Iterator[tuple[datetime, Severity | None]]:
+        """From when on it was listed where, since its last standing was made. None is nowhere."""
+        if not self._was_archived:
+            if self.facts.standing is None:
+                yield self.journey.added_at, Severity.UNSCORED
+            yield from ((move.at, move.after.severity) for move in self.journey.new_moves)
+        if self.standing is None:
             yield self.subject.archived_at or self.now, None
-        elif standing.open_since and standing.complete and standing.severity == Severity.UNSCORED:
-            was_listed = old or not self.subject.computed_revision
-            yield max(standing.open_since, self._settled_at) if was_listed else self.now, Severity.UNSCORED
         else:
-            yield self.now, Severity(standing.severity)
+            lapsed_at = None if self._was_archived else self._lapsed_at
+            yield lapsed_at or self.now, Severity(self.standing.severity)
 
     @property
     def became_overdue(self) -> bool:
-        old = self.facts.standing
-        return self.standing is not None and self.standing.overdue and not (old and old.overdue)
+        known = self._was_archived or (self.facts.standing is not None and self.facts.standing.overdue)
+        return self.standing is not None and self.standing.overdue and not known
 
     @property
     def changed_follow_ups(self) -> Iterator[FollowUp]:
         """Those whose state the scores or waivers have changed, and a new one for each 0."""
-        levels, stored = self.result.levels, self.facts.follow_ups
+        stored = self.facts.follow_ups
         waived = dimensions_waived(self.running, self.subject.rubric)
         filed = {each.dimension for each in stored if each.is_zero}
-        zeros = [key for key, level in levels.items() if level == 0 and key not in filed]
+        zeros = [key for key, level in self.levels.items() if level == 0 and key not in filed]
         for follow_up in (*stored, *(FollowUp.step(self.subject, key, 1) for key in zeros)):
-            state = follow_up.state_at(levels, waived)
+            state = follow_up.state_at(self.levels, waived)
             if follow_up.pk is None or state != follow_up.state:
                 follow_up.state = state
                 yield follow_up
 
     @property
-    def _added_at(self) -> datetime:
-        # A review can be dated before its subject was added.
-        return min([self.subject.created_at, *(move.at for move in self.facts.moves[:1])])
+    def _was_archived(self) -> bool:
+        return self.facts.standing is None and self.subject.computed_at is not None
 
     @property
-    def _settled_at(self) -> datetime:
-        """The time up to which its history is on record, and so cannot change."""
-        old = self.facts.standing
-        times = [move.at for move in self.facts.moves[-1:]]
-        times += filter(None, (old.changed_at, old.open_since) if old else ())
-        return max(times, default=datetime.min.replace(tzinfo=self.now.tzinfo))
+    def _lapsed_at(self) -> datetime | None:
+        """When a Healthy subject went out of date. From then on it is listed as Unscored."""
+        outdated_at = self.subject.outdated_at
+        if (
+            self.journey.position.severity is not Severity.HEALTHY
+            or outdated_at is None
+            or self.now < outdated_at
+        ):
+            return None
+        return max(outdated_at, self.journey.settled_at or outdated_at)
 
-    def _move_to(self, result: Result, reason: Reason, at: datetime, known_at: datetime) -> None:
-        moves = self.facts.moves
-        before = moves[-1].after if moves else Position.of(calculate(result.rubric, {}))
-        after = Position.of(result)
-        if after == before:
-            return
-        move = Move(
-            subject=self.subject,
-            project_id=self.subject.project_id,
-            at=max(min(at, self.now), self._settled_at),
-            reason=reason,
-            is_regression=after.is_regression_from(before),
-            **vars(after),
-            **{f"{name}_before": value for name, value in vars(before).items()},
-        )
-        moves.append(move)
-        self.new_moves.append(move)
-        if after.has_worse_bucket_than(before):
-            for cover in (each for each in self.facts.covers if each.period.holds(known_at)):
-                cover.until, cover.ending = known_at, Ending.WORSENED
+    def _replay_reviews(self, result: Result) -> None:
+        for review in self.facts.unseen_reviews:
+            if (reached := Position.of(review.result)) != self.journey.position:
+                self._end_covers_if_worse(reached, review.recorded_at)
+                self.journey.move_to(
+                    reached, review.reasons[0], min(review.observed_at, self.now), review.changes
+                )
+        # With no review behind it, only another version of the rubric can have changed the result.
+        if (reached := Position.of(result)) != self.journey.position:
+            self._end_covers_if_worse(reached, self.now)
+            self.journey.move_to(reached, Reason.RUBRIC_VERSION, self.now)
+
+    def _follow_runs(self, result: Assessment) -> None:
+        """Only a change of bucket is a move, since each report may shift the score by a point."""
+        journey, reached = self.journey, Position.of(result)
+        if reached.severity != journey.position.severity:
+            was_written = self.subject.computed_revision < self.subject.revision
+            at = self.now if journey.settled_at else result.updated_at or self.now
+            self._end_covers_if_worse(reached, self.now)
+            journey.move_to(reached, Reason.RUNS if was_written else Reason.TIME, at)
+        elif reached != journey.position:
+            journey.position, journey.changed_at = reached, self.now
+
+    def _end_covers_if_worse(self, reached: Position, at: datetime) -> None:
+        if reached.has_worse_bucket_than(self.journey.position):
+            forfeited = {cover.waiver_id for cover in self.facts.covers if cover.period.holds(at)}
+            # Any later one too, from tagging the subject again before this was known.
+            for cover in (
+                each for each in self.facts.covers if each.waiver_id in forfeited and at < each.until
+            ):
+                cover.until, cover.ending = max(at, cover.since), Ending.WORSENED
                 self.ended_covers.append(cover)
 
-    def _settle_pause(self) -> Pause | None:
-        """Start, extend or end the pause that waived dimensions earn. None if there is nothing to store."""
-        covers = [cover for cover in self.running if cover.waiver.dimension]
-        pause = next((each for each in self.facts.pauses if self.now < each.until), None)
-        if covers and is_held_down_by(self.result, {cover.waiver.dimension for cover in covers}):
-            until = min(cover.until for cover in covers)
-        elif pause:
-            last_cover_ended = max(cover.until for cover in self.facts.covers if cover.waiver.dimension)
-            until = max(pause.since, min(self.now, last_cover_ended))
-        else:
-            return None
-        if pause is None:
-            pause = Pause(subject=self.subject, since=self.now)
-            self.facts.pauses.append(pause)
-        elif pause.until == until:
-            return None
-        pause.until = until
-        return pause
+    def _replay_pauses(self, result: Result) -> list[Period]:
+        """When waived dimensions held it in its bucket, and will. What lies before the last run stays."""
+        covers = [cover for cover in self.facts.covers if cover.waiver.dimension]
+        if not covers:
+            return self.pauses
+        reviews = self.facts.unseen_reviews
+        known_until = self.subject.computed_at or min(cover.since for cover in covers)
+        turns = [
+            *(each.recorded_at for each in reviews),
+            *(at for each in covers for at in (each.since, each.until)),
+        ]
+        pauses = [Period(each.since, min(each.until, known_until)) for each in self.pauses]
+        for since, until in pairwise(sorted({known_until, *(at for at in turns if at > known_until)})):
+            waived = {cover.waiver.dimension for cover in covers if cover.period.holds(since)}
+            then = next((each.result_before for each in reviews if each.recorded_at > since), result)
+            if waived and is_held_down_by(then, waived):
+                pauses.append(Period(since, until))
+        return merged(pauses)
 
     def _standing(self) -> Standing:
-        subject, result, facts, now = self.subject, self.result, self.facts, self.now
-        position = Position.of(result)
-        coverage = self._coverage()
-        entries = [move for move in facts.moves if move.severity != move.severity_before]
-        severity, since = position.severity, entries[-1].at if entries else self._added_at
-        if severity is Severity.HEALTHY and coverage is Coverage.OUTDATED:
-            # Nobody knows that it still is healthy, so it must not be counted as such.
-            severity, since = Severity.UNSCORED, max(since, subject.outdated_at or since)
-
-        stops = stops_of(facts.covers, facts.pauses)
-        waived_until = max((stop.until for stop in stops if now < stop.until), default=None)
-        waived = {cover.waiver.dimension for cover in self.running}
-        due = due_at(
-            [(move.after.severity.bucket, move.at) for move in entries],
-            [stop.period for stop in stops],
-            subject.project.days_allowed,
-            now,
+        subject, result, journey, now = self.subject, self.result, self.journey, self.now
+        severity = Severity.UNSCORED if self._lapsed_at else journey.position.severity
+        stops = merged(
+            [*self.pauses, *(each.period for each in self.facts.covers if not each.waiver.dimension)]
         )
-        turning_points = (due, subject.outdated_at, *(cover.until for cover in self.running))
+        due = due_at(journey.clocks, stops, subject.project.days_allowed, now)
+        ages_at = result.valid_until if isinstance(result, Assessment) else subject.outdated_at
+        turning_points = (due, ages_at, *(cover.until for cover in self.running))
+        waived = {cover.waiver.dimension for cover in self.running}
         return Standing(
             subject=subject,
             project_id=subject.project_id,
@@ -177,7 +189,7 @@ class Derivation:
             rubric_version_id=result.rubric.id,
             owner_id=subject.owner_id,
             severity=severity,
-            rank=position.rank(subject.pk, severity),
+            rank=journey.position.rank(subject.pk, severity),
             bucket=severity.bucket if result.complete else None,
             best_possible=result.best_possible,
             complete=result.complete,
@@ -186,31 +198,63 @@ class Derivation:
             scaled=result.scaled,
             rating=result.rating,
             capped_by=result.capped_by,
-            levels=result.levels,
-            fixes={} if severity > Severity.P1 or "" in waived else self._fixes(waived),
-            tags=sorted(facts.tags),
-            coverage=coverage,
             capped=bool(result.capped_by),
-            low_confidence=facts.low_confidence,
-            open_since=None if severity is Severity.HEALTHY else since,
-            changed_at=facts.moves[-1].at if facts.moves else subject.created_at,
+            levels=self.levels,
+            tags=sorted(self.facts.tags),
+            open_since=None if severity is Severity.HEALTHY else self._lapsed_at or journey.entered_at,
+            changed_at=journey.changed_at,
+            clocks={bucket: since.isoformat() for bucket, since in journey.clocks.items()},
             due_at=due,
             overdue=due is not None and due <= now,
-            waived_until=waived_until,
+            waived_until=next((stop.until for stop in stops if stop.holds(now)), None),
             waived_dimensions=[key for key in result.rubric.by_key if key in waived],
             valid_until=min((each for each in turning_points if each and now < each), default=None),
-            search_text=f"{subject.title}\n{subject.slug}\n{subject.url}".casefold(),
+            **(
+                self._of_a_task(result)
+                if isinstance(result, Assessment)
+                else self._of_levels(result, severity)
+            ),
         )
 
-    def _coverage(self) -> Coverage:
-        if not self.result.complete:
-            return Coverage.PARTLY_REVIEWED if self.result.levels else Coverage.NEVER_REVIEWED
-        return Coverage.OUTDATED if self.subject.is_outdated_at(self.now) else Coverage.CURRENT
+    def _of_levels(self, result: Result, severity: Severity) -> dict[str, Any]:
+        coverage = Coverage.OUTDATED if self.subject.is_outdated_at(self.now) else Coverage.CURRENT
+        if not result.complete:
+            coverage = Coverage.PARTLY_REVIEWED if result.levels else Coverage.NEVER_REVIEWED
+        return {
+            "coverage": coverage,
+            "low_confidence": self.facts.low_confidence,
+            "fixes": self._fixes(result) if severity <= Severity.P1 else {},
+            "search_text": self._search_text(self.subject.url),
+        }
 
-    def _fixes(self, waived: set[str]) -> dict[str, bool]:
-        lifting, dimensions = lifting_dimensions(self.result), self.result.rubric.by_key
+    def _of_a_task(self, result: Assessment) -> dict[str, Any]:
+        task = self.subject.task
+        return {
+            "coverage": _COVERAGE_BY_FRESHNESS.get(result.freshness, Coverage.CURRENT),
+            "low_confidence": bool(result.counted) and result.confidence_level == "low",
+            "fixes": {},
+            "search_text": self._search_text(task.site, task.key),
+            "task": {
+                "site": task.site,
+                "key": task.key,
+                "aes": result.aes,
+                "band": result.band_key,
+                "freshness": result.freshness,
+                "confidence_level": result.confidence_level,
+                "known_blockers": [
+                    code for code in result.known_blockers if code in result.rules.friction_codes
+                ],
+            },
+        }
+
+    def _fixes(self, result: Result) -> dict[str, bool]:
+        lifting, dimensions = lifting_dimensions(result), result.rubric.by_key
+        waived = dimensions_waived(self.running, result.rubric)
         return {
             key: key in lifting
-            for key, level in self.result.levels.items()
+            for key, level in result.levels.items()
             if level is not None and level < dimensions[key].top and key not in waived
         }
+
+    def _search_text(self, *address: str) -> str:
+        return "\n".join((self.subject.title, self.subject.slug, *address)).casefold()

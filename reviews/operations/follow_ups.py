@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviews import limits
-from reviews.errors import FieldError, Invalid
+from reviews.errors import FieldError, Invalid, one_of
 from reviews.models import Comment, FollowUp, Scope, StoredAnswer, Subject
 from reviews.operations.changes import lock
 from reviews.operations.checks import check_active
@@ -17,7 +17,6 @@ from reviews.queries.owners import find_owner
 from reviews.queries.subjects import lock_subjects
 from reviews.queries.viewer import Viewer
 from reviews.queries.waivers import waived_in
-from scoring.engine import Unscorable, find_dimension
 
 
 @transaction.atomic
@@ -25,10 +24,8 @@ def add_follow_up(
     *, viewer: Viewer, subject: Subject, dimension: str, text: str, owner: str = "", tracker_url: str = ""
 ) -> FollowUp:
     subject = _hold(viewer, subject)
-    try:
-        top = find_dimension(subject.rubric, dimension).top
-    except Unscorable as error:
-        raise Invalid(FieldError("/dimension", str(error))) from None
+    if dimension not in subject.rubric.titles:
+        raise Invalid(FieldError("/dimension", one_of(subject.rubric.titles)))
     own = subject.follow_ups.exclude(author=None).exclude(state=FollowUp.State.CLOSED)
     if own.count() >= limits.OWN_FOLLOW_UPS_PER_SUBJECT:
         detail = (
@@ -40,7 +37,7 @@ def add_follow_up(
         project=subject.project,
         subject=subject,
         dimension=dimension,
-        target=None if level is None or level == top else level + 1,
+        target=None if level is None or level == subject.rubric.by_key[dimension].top else level + 1,
         author=viewer.signed_in,
         own_text=text,
         owner=find_owner(viewer, subject.project, owner),

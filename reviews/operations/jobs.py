@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviews.models import Job
@@ -32,11 +32,15 @@ Runner = Callable[[Job], Outcome]
 
 
 def due_jobs(now: datetime) -> QuerySet[Job]:
-    return Job.objects.filter(state=Job.State.WAITING, run_at__lte=now).order_by("run_at", "id")
+    waiting = Job.objects.filter(state=Job.State.WAITING, run_at__lte=now)
+    return waiting.exclude(claimed_until__gt=now).order_by("run_at", "id")
 
 
 def take_a_turn(runners: dict[str, Runner]) -> bool:
     """Run jobs for a short while, so that other tasks get the worker too. True if more may be due."""
+    # Each write asks for a turn. If they all took one, slow receivers would leave no worker for recomputing.
+    if Job.objects.filter(state=Job.State.WAITING, claimed_until__gt=timezone.now()).exists():
+        return False
     ends = time.monotonic() + _TURN_SECONDS
     while time.monotonic() < ends:
         job = due_jobs(timezone.now()).select_related("webhook__project").first()
@@ -49,9 +53,15 @@ def take_a_turn(runners: dict[str, Runner]) -> bool:
 
 def _claim(job: Job) -> bool:
     """Of two workers that have read the same row, only one still finds it unchanged."""
-    unchanged = Job.objects.filter(pk=job.pk, state=Job.State.WAITING, run_at=job.run_at)
-    job.run_at, job.tries = timezone.now() + _CLAIM_LASTS, job.tries + 1
-    return bool(unchanged.update(run_at=job.run_at, tries=F("tries") + 1))
+    unchanged = _as_it_was_read(job).filter(run_at=job.run_at)
+    job.claimed_until, job.tries = timezone.now() + _CLAIM_LASTS, job.tries + 1
+    return bool(unchanged.update(claimed_until=job.claimed_until, tries=job.tries))
+
+
+def _as_it_was_read(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(
+        pk=job.pk, state=Job.State.WAITING, claimed_until=job.claimed_until, tries=job.tries
+    )
 
 
 def _run(runner: Runner, job: Job) -> Outcome:
@@ -72,4 +82,5 @@ def _finish(job: Job, outcome: Outcome) -> None:
         values["run_at"] = now + max(PAUSES[job.tries - 1], outcome.wait_at_least)
     else:
         values["state"] = Job.State.FAILED
-    Job.objects.filter(pk=job.pk, state=Job.State.WAITING).update(**values)
+    # Nothing, if a manager has asked for it again meanwhile.
+    _as_it_was_read(job).update(claimed_until=None, **values)

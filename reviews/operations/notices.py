@@ -36,22 +36,24 @@ class News:
 
 
 def tell_of_standings(derivations: Sequence[Derivation], now: datetime) -> None:
-    newsworthy = [each for each in derivations if each.standing and (each.new_moves or each.became_overdue)]
+    newsworthy = [
+        each for each in derivations if each.standing and (each.journey.new_moves or each.became_overdue)
+    ]
     webhooks = _listening({each.subject.project_id for each in newsworthy})
     heard = [each for each in newsworthy if webhooks[each.subject.project_id]]
     prefetch_related_objects([each.subject for each in heard], "owner")
     _deliver((news for each in heard for news in _news_of(each, now)), webhooks)
 
 
-def tell_of_expiry(waiver: Waiver, subjects: Sequence[str], count: int) -> None:
-    """`subjects` are the slugs of the first of the `count` that it covered to the end."""
-    what = waiver.known_as or (subjects[0] if count == 1 else f"{count:,} subjects")
+def tell_of_expiry(waiver: Waiver, subjects: Sequence[Subject], count: int) -> None:
+    """`subjects` are the first of the `count` that it covered to the end."""
+    what = waiver.known_as or (subjects[0].title if count == 1 else f"{count:,} subjects")
     data = {
         "waiver": waiver.ref,
         "reason": waiver.reason,
         "tag": waiver.tag and waiver.tag.name,
         "dimension": waiver.dimension or None,
-        "subjects": subjects,
+        "subjects": [subject.slug for subject in subjects],
         "count": count,
     }
     news = News(
@@ -97,19 +99,26 @@ def _deliver(all_news: Iterable[News], webhooks: dict[int, list[Webhook]]) -> No
 
 def _news_of(derived: Derivation, now: datetime) -> Iterator[News]:
     subject, standing = derived.subject, derived.standing
-    for move in (each for each in derived.new_moves if each.severity != each.severity_before):
+    for move in (each for each in derived.journey.new_moves if each.severity != each.severity_before):
         before, after = move.before, move.after
         types = [*([Notice.ENTERED_P0] if after.severity is Severity.P0 else []), Notice.BUCKET_CHANGED]
-        text = (
-            f"went from {before.severity.label} to {after.severity.label} ({after.total}/{after.max}). "
-            f"{Reason(move.reason).label}."
-        )
-        data = {"before": _told(before), "after": _told(after), "reason": move.reason}
+        reason = Reason(move.reason).label
+        score = f"{after.total}/{after.max}" if after.complete or subject.is_task else "partly reviewed"
+        text = f"went from {before.severity.label} to {after.severity.label} ({score}). {reason}."
+        data = {
+            "before": _told(before),
+            "after": _told(after),
+            "reason": {"kind": move.reason, "text": reason},
+        }
         yield _about(subject, types, move.at, text, data)
     if derived.became_overdue and standing and standing.due_at:
         text = f"is overdue. It was due out of {standing.listed_under} on {standing.due_at:%Y-%m-%d}."
         yield _about(
-            subject, [Notice.OVERDUE], now, text, {"bucket": standing.listed_under, "due_at": standing.due_at}
+            subject,
+            [Notice.OVERDUE],
+            now,
+            text,
+            {"listed_under": standing.listed_under, "due_at": standing.due_at},
         )
 
 
@@ -128,7 +137,8 @@ def _about(subject: Subject, types: Sequence[str], at: datetime, text: str, data
 
 def _told(position: Position) -> dict[str, Any]:
     return {
-        "bucket": position.severity.bucket,
+        "bucket": position.bucket,
+        "listed_under": position.severity.label,
         "total": position.total,
         "max": position.max,
         "complete": position.complete,

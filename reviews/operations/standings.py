@@ -1,8 +1,9 @@
 """Keeping the backlog true. These take no viewer: they derive, and decide nothing."""
 
+import logging
 from collections import defaultdict
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
@@ -11,10 +12,13 @@ from reviews.models.subjects import STANDING_IS_DUE
 from reviews.operations.bulk import insert, row_of
 from reviews.operations.derivation import Derivation, Facts
 from reviews.operations.events import event, log_all
+from reviews.operations.links import compare_ends
 from reviews.operations.notices import tell_of_standings
 from reviews.operations.rollups import update_tallies
 from reviews.queries.subjects import locking
 from reviews.queries.viewer import Viewer
+
+logger = logging.getLogger(__name__)
 
 BATCH = 500
 
@@ -34,9 +38,23 @@ def recompute_all_due() -> int:
 def _recompute_each(rows: QuerySet[Subject] | QuerySet[Standing]) -> int:
     done, last_id = 0, 0
     while batch := list(rows.filter(pk__gt=last_id).order_by("pk").values_list("pk", flat=True)[:BATCH]):
-        done += _recompute_batch(batch)
+        done += _recompute_what_can_be(batch)
         last_id = batch[-1]
     return done
+
+
+def _recompute_what_can_be(subject_ids: list[int]) -> int:
+    """Halve a batch that fails, so that one bad subject holds up no other. It stays due."""
+    try:
+        return _recompute_batch(subject_ids)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        if len(subject_ids) == 1:
+            logger.exception("The standing of subject %s cannot be computed.", subject_ids[0])
+            return 0
+    half = len(subject_ids) // 2
+    return _recompute_what_can_be(subject_ids[:half]) + _recompute_what_can_be(subject_ids[half:])
 
 
 @transaction.atomic
@@ -44,7 +62,7 @@ def _recompute_batch(subject_ids: list[int]) -> int:
     due = Subject.objects.filter(STANDING_IS_DUE | Q(standing__valid_until__lte=timezone.now()))
     # The lock is the claim: a second worker waits, then finds nothing due, and no write slips in between.
     # Projects are read after it. A join would give the settings from before the write that it waited for.
-    claimed = list(locking(due.filter(pk__in=subject_ids)).prefetch_related("project", "adoption"))
+    claimed = list(locking(due.filter(pk__in=subject_ids)).prefetch_related("project", "adoption", "task"))
     if not claimed:
         return 0
     now = timezone.now()
@@ -52,9 +70,10 @@ def _recompute_batch(subject_ids: list[int]) -> int:
     _store_standings(derivations)
     _store_waivers(derivations)
     _store_follow_ups(derivations)
+    compare_ends([subject.pk for subject in claimed], now)
     tell_of_standings(derivations, now)
     done = Subject.objects.filter(pk__in=[subject.pk for subject in claimed]).update(
-        computed_revision=F("revision"), computed_version=F("version")
+        computed_revision=F("revision"), computed_version=F("version"), computed_at=now
     )
     # Last, since every worker waits for these same few rows.
     update_tallies(derivations)
@@ -77,14 +96,19 @@ def _facts_of(subjects: list[Subject]) -> list[Facts]:
     unseen = Review.objects.filter(theirs, version__gt=F("subject__computed_version"))
     for review in unseen.defer("summary").order_by("version"):
         facts[review.subject_id].unseen_reviews.append(review)
-    for move in Move.objects.filter(theirs).order_by("id"):
+    without_standing = [
+        pk for pk, each in facts.items() if each.standing is None and each.subject.computed_at
+    ]
+    for move in Move.objects.filter(subject__in=without_standing).order_by("id"):
         facts[move.subject_id].moves.append(move)
     for follow_up in FollowUp.objects.filter(theirs):
         facts[follow_up.subject_id].follow_ups.append(follow_up)
     for cover in Cover.objects.filter(theirs).select_related("waiver__tag"):
         facts[cover.subject_id].covers.append(cover)
-    for pause in Pause.objects.filter(subject__in=[pk for pk, each in facts.items() if each.covers]):
-        facts[pause.subject_id].pauses.append(pause)
+    for pause in Pause.objects.filter(subject__in=[pk for pk, each in facts.items() if each.covers]).order_by(
+        "since"
+    ):
+        facts[pause.subject_id].pauses.append(pause.period)
     return list(facts.values())
 
 
@@ -94,7 +118,7 @@ def _store_standings(derivations: list[Derivation]) -> None:
     insert(
         Standing, [row_of(each.standing) for each in derivations if each.standing], replacing=["subject_id"]
     )
-    insert(Move, [row_of(move) for each in derivations for move in each.new_moves])
+    insert(Move, [row_of(move) for each in derivations for move in each.journey.new_moves])
 
 
 def _store_waivers(derivations: list[Derivation]) -> None:
@@ -107,9 +131,13 @@ def _store_waivers(derivations: list[Derivation]) -> None:
             for subject, cover in ended
         ]
     )
-    pauses = [each.changed_pause for each in derivations if each.changed_pause]
-    Pause.objects.bulk_update([pause for pause in pauses if pause.pk], ["until"])
-    insert(Pause, [row_of(pause) for pause in pauses if not pause.pk])
+    repaused = [each for each in derivations if each.pauses != each.facts.pauses]
+    if repaused:
+        Pause.objects.filter(subject__in=[each.subject for each in repaused]).delete()
+        insert(
+            Pause,
+            [{"subject_id": each.subject.pk, **vars(pause)} for each in repaused for pause in each.pauses],
+        )
 
 
 def _store_follow_ups(derivations: list[Derivation]) -> None:

@@ -52,6 +52,11 @@ def create_subject(
 @transaction.atomic
 def add_subjects(*, viewer: Viewer, project: Project, rubric: str, subjects: Sequence[NewSubject]) -> Added:
     viewer.require(Scope.REVIEW, project)
+    return insert_subjects(viewer, project, rubric, subjects)
+
+
+def insert_subjects(viewer: Viewer, project: Project, rubric: str, subjects: Sequence[NewSubject]) -> Added:
+    """The caller has established the right to."""
     # Slugs and addresses are checked before they are inserted, so one writer at a time.
     lock(project)
     adoption = adopt_rubric(viewer=viewer, project=project, key=rubric)

@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -7,6 +8,7 @@ from django.utils import timezone
 from reviews.errors import FieldError, Invalid
 from reviews.models import Account, Project, Role, Scope, Token
 from reviews.operations.accounts import create_account, set_admin
+from reviews.operations.changes import change
 from reviews.operations.credentials import end
 from reviews.operations.events import log
 from reviews.operations.members import admit
@@ -24,6 +26,7 @@ def create_token(
     scopes: Iterable[str],
     project: Project | None = None,
     expires_in_days: int = DEFAULT_DAYS,
+    highest_tier: str = "",
 ) -> Token:
     viewer.require_session()
     viewer.require_control_of(account)
@@ -36,16 +39,34 @@ def create_token(
         detail = f"The {beyond[-1]} scope takes the {needed} role in {project.name}. Leave it out."
         raise Invalid(FieldError("/scopes", detail))
 
+    if highest_tier:
+        if project is None:
+            raise Invalid(FieldError("/highest_tier", "Only a token for one project can be given a tier."))
+        viewer.require(Scope.MANAGE, project)
+
     token = Token(
         account=account,
         name=name,
         scopes=granted,
+        highest_tier=highest_tier,
         project=project,
         created_by=viewer.account,
         expires_at=timezone.now() + timedelta(days=expires_in_days),
     ).issue()
-    after = {"scopes": granted, "expires_at": token.expires_at}
+    after = {
+        "scopes": granted,
+        "expires_at": token.expires_at,
+        **({"highest_tier": highest_tier} if highest_tier else {}),
+    }
     log(viewer, "token.created", token.ref, project, known_as=token.known_as, after=after)
+    return token
+
+
+@transaction.atomic
+def set_highest_tier(*, viewer: Viewer, project: Project, token: Token, highest_tier: str) -> Token:
+    """For a token that is confined to this project."""
+    viewer.require(Scope.MANAGE, project)
+    change(viewer, "token.edited", token, project, {"highest_tier": highest_tier})
     return token
 
 
@@ -68,7 +89,7 @@ def provision_token(
     project: Project | None,
     scopes: list[str],
     name: str,
-    expires_in_days: int,
+    **terms: Any,
 ) -> Token:
     """Make a token, with whatever account, rights and membership it needs."""
     viewer.require_admin()
@@ -89,5 +110,5 @@ def provision_token(
         name=name,
         scopes=scopes,
         project=project,
-        expires_in_days=expires_in_days,
+        **terms,
     )

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from reviews import limits
@@ -48,8 +48,10 @@ def triage(
 
 def release(*, viewer: Viewer, project: Project, owner: Account) -> None:
     """Leave unassigned what someone owned in a project, locked, that they are leaving."""
-    subjects = list(locking(project.subjects.filter(owner=owner)).prefetch_related("owner"))
-    outdate_standings(_assign(viewer, subjects, None))
+    # The subjects of their follow-ups too, which a recompute would otherwise be changing in another order.
+    followed_up = FollowUp.objects.filter(project=project, owner=owner).values("subject")
+    held = locking(project.subjects.filter(Q(owner=owner) | Q(pk__in=followed_up))).prefetch_related("owner")
+    outdate_standings(_assign(viewer, [each for each in held if each.owner_id == owner.pk], None))
     FollowUp.objects.filter(project=project, owner=owner).update(owner=None, version=F("version") + 1)
 
 

@@ -88,9 +88,20 @@ def expire_waivers(*, now: datetime) -> None:
         with transaction.atomic():
             # False for the second of two sweeps that meet here.
             if change(Viewer(), "waiver.expired", waiver, waiver.project, {"ending": Ending.EXPIRED}):
-                lasted = waiver.covers.filter(ending="", subject__archived_at=None).order_by("id")
-                if slugs := list(lasted.values_list("subject__slug", flat=True)[:_SUBJECTS_NAMED]):
-                    tell_of_expiry(waiver, slugs, lasted.count())
+                _announce_expiry(waiver, now)
+
+
+def _announce_expiry(waiver: Waiver, now: datetime) -> None:
+    """Not for subjects that a renewal goes on covering."""
+    renewed = Cover.objects.filter(
+        waiver__project=waiver.project_id, waiver__dimension=waiver.dimension, until__gt=now
+    )
+    lasted = Subject.objects.filter(
+        pk__in=waiver.covers.filter(ending="").values("subject"), archived_at=None
+    )
+    lasted = lasted.exclude(pk__in=renewed.values("subject")).order_by("id")
+    if first := list(lasted[:_SUBJECTS_NAMED]):
+        tell_of_expiry(waiver, first, lasted.count())
 
 
 def cover(waiver: Waiver, subject_ids: Iterable[int], now: datetime) -> None:

@@ -68,7 +68,7 @@ def try_webhook(*, viewer: Viewer, webhook: Webhook) -> Job:
 def retry_delivery(*, viewer: Viewer, webhook: Webhook, delivery: Job) -> Job:
     """Send it now, under the same message id, with all of its retries ahead of it again."""
     viewer.require(Scope.MANAGE, webhook.project)
-    values = {"state": Job.State.WAITING, "run_at": timezone.now(), "tries": 0}
+    values = {"state": Job.State.WAITING, "run_at": timezone.now(), "tries": 0, "claimed_until": None}
     if not webhook.deliveries.filter(pk=delivery.pk).update(**values):
         raise Conflict("This delivery is no longer kept.")
     _log(viewer, "delivery.retried", webhook, {"delivery": delivery.ref})

@@ -3,11 +3,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from reviews import limits
 from reviews.errors import FieldError, Invalid, one_of
-from reviews.models import Coverage, Project, Severity, Standing, Subject, Tally
+from reviews.models import Coverage, FollowUp, Link, Project, Severity, Standing, Subject, Tally
 from reviews.models.subjects import STANDING_IS_DUE
 from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.selection import Selection
@@ -30,6 +30,11 @@ def standings(selection: Selection, **conditions: Any) -> QuerySet[Standing]:
     rows = Standing.objects.filter(selection.in_projects, selection.owned(), selection.tagged())
     if selection.rubric_key:
         rows = rows.filter(rubric_key=selection.rubric_key)
+    disagreeing = Link.objects.exclude(disagrees_since=None)
+    either_end = Exists(disagreeing.filter(task=OuterRef("pk"))) | Exists(
+        disagreeing.filter(subject=OuterRef("pk"))
+    )
+    rows = rows.annotate(disagreement=either_end)
     for name, value in conditions.items():
         rows = rows.filter(_condition(selection.viewer, name, value))
     return rows.select_related("project", "subject", "owner").order_by("rank")
@@ -98,7 +103,7 @@ def _condition(viewer: Viewer, name: str, value: Any) -> Q:
             return Q(**{f"levels__{value}__in": weak_levels(dimensions[value])})
         case "fix":
             steps = {
-                f"{key}-to-{anchor.level}": (key, anchor.level)
+                FollowUp.step_key(key, anchor.level): (key, anchor.level)
                 for key, dimension in dimensions_of(viewer).items()
                 for anchor in dimension.anchors[1:]
             }

@@ -11,6 +11,7 @@ from reviews.queries.backlog import sums_by_severity
 from reviews.queries.lookup import one
 from reviews.queries.selection import Selection
 from reviews.queries.viewer import Viewer
+from scoring.experience import Assessment, Freshness
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,12 @@ def _face(project: Project, subject: Subject | None, now: datetime) -> Face:
 
 
 def _subject_face(subject: Subject, now: datetime) -> Face:
-    result = subject.result
-    bucket = Severity.of(result).bucket
     if subject.archived_at:
         return Face("archived", None)
+    if subject.is_task:
+        return _task_face(subject.task.assess(now))
+    result = subject.result
+    bucket = Severity.of(result).bucket
     if not result.complete:
         partly = f"{bucket}, partly reviewed" if bucket else "partly reviewed"
         return Face(partly if result.levels else "unscored", bucket)
@@ -64,6 +67,13 @@ def _subject_face(subject: Subject, now: datetime) -> Face:
     if bucket == Severity.HEALTHY.label:
         return Face(f"outdated {score}", None)
     return Face(f"{bucket} {score}, outdated", bucket)
+
+
+def _task_face(task: Assessment) -> Face:
+    if task.aes is None:
+        return Face("no runs", None)
+    doubt = "stale" if task.freshness is Freshness.STALE else "unproven"
+    return Face(f"{task.bucket or doubt}, AES {task.aes}", task.bucket)
 
 
 def _project_face(project: Project) -> Face:

@@ -1,12 +1,12 @@
 """What a dashboard shows. Each reads tallies, or the first rows of an index."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from django.db.models import QuerySet, Sum
 
-from reviews.models import Account, DayTally, LevelTally, Move, Severity, Standing
+from reviews.models import Account, DayTally, FollowUp, LevelTally, Move, Project, Severity, Standing
 from reviews.queries.backlog import standings
 from reviews.queries.selection import Selection
 from scoring.engine import divide_half_up
@@ -31,6 +31,10 @@ class LevelSum:
     helps: int
     out_of_p0: int
     out_of_p1: int
+
+    @property
+    def key(self) -> str:
+        return FollowUp.step_key(self.dimension.key, self.level + 1)
 
     @property
     def lifts(self) -> int:
@@ -61,6 +65,13 @@ class OwnersShare:
     owner: Account | None
     overdue: int
     by_bucket: dict[str, int]
+
+
+@dataclass(frozen=True)
+class ProjectsShare:
+    project: Project
+    counts: dict[str, int]
+    overdue: int
 
 
 def trend(selection: Selection, counts: dict[str, int], today: date, days: int) -> list[Day]:
@@ -108,11 +119,23 @@ def heat_maps(selection: Selection, sums: list[LevelSum], rows: int) -> list[Hea
 
 def regressions(selection: Selection) -> QuerySet[Move]:
     """Each fall to a worse bucket or a lower share of the maximum, of a subject that is still listed."""
-    moves = Move.objects.filter(selection.in_projects, selection.owned("subject__owner"), selection.tagged())
-    listed = moves.filter(is_regression=True, subject__standing__isnull=False)
+    listed = selection.moves.filter(is_regression=True, subject__standing__isnull=False)
     return listed.select_related("subject__project", "subject__standing", "subject__owner").order_by(
         "-at", "-id"
     )
+
+
+def shares_by_project(selection: Selection) -> list[ProjectsShare]:
+    """The most in P0 first, then in P1."""
+    counts: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(Severity.labels, 0))
+    overdue = Counter[int]()
+    sums = selection.tallies.values_list("project", "severity").annotate(Sum("subjects"), Sum("overdue"))
+    for project_id, severity, subjects, late in sums:
+        counts[project_id][Severity(severity).label] = subjects
+        overdue[project_id] += late
+    projects = Project.objects.filter(pk__in=counts).order_by("slug")
+    shares = [ProjectsShare(each, counts[each.pk], overdue[each.pk]) for each in projects]
+    return sorted(shares, key=lambda share: (-share.counts["P0"], -share.counts["P1"]))
 
 
 def overdue_by_owner(selection: Selection) -> list[OwnersShare]:

@@ -1,4 +1,4 @@
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -12,9 +12,13 @@ from reviews.queries.waivers import waived_in
 
 def stored_follow_ups(selection: Selection) -> QuerySet[FollowUp]:
     """Zeros, and whatever someone has added, assigned, linked or commented on."""
-    stored = FollowUp.objects.filter(selection.in_projects, selection.owned(), selection.tagged())
+    stored = FollowUp.objects.filter(selection.in_projects, selection.tagged())
+    if selection.owner_key is not None:
+        # One with no owner of its own falls to its subject's.
+        inherited = Q(owner=None) & selection.owned("subject__owner")
+        stored = stored.filter(inherited | selection.owned() if selection.owner_key else inherited)
     listed = stored.filter(subject__archived_at=None)
-    return _for_showing(listed).select_related("subject__project", "subject__adoption")
+    return _for_showing(listed).select_related("subject__project", "subject__adoption", "subject__owner")
 
 
 def follow_ups_of(viewer: Viewer, subject: Subject) -> list[FollowUp]:

@@ -75,7 +75,7 @@ def touched_by(viewer: Viewer, project: Project, changed_paths: Sequence[str]) -
     if not changed_paths:
         return {}
     files = globs.Files(changed_paths)
-    with_paths = project.subjects.filter(archived_at=None).exclude(paths=[])
+    with_paths = project.subjects.filter(archived_at=None, task=None).exclude(paths=[])
     for subject_id, patterns in with_paths.values_list("id", "paths").iterator():
         if matched := files.matching(patterns):
             touches[subject_id].paths.update(matched)

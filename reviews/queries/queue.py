@@ -4,9 +4,9 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Case, Count, F, Q, QuerySet, When
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, When
 
-from reviews.models import CurrentScore, Project, Subject
+from reviews.models import CurrentScore, Link, Project, Review, Subject
 from reviews.queries.projects import reviewable_projects
 from reviews.queries.viewer import Viewer
 
@@ -23,13 +23,18 @@ REASONS = {
 class Queue:
     def __init__(self, viewer: Viewer, now: datetime, project: Project | None = None) -> None:
         projects = [each for each in reviewable_projects(viewer) if project in (None, each)]
-        self._subjects = Subject.objects.filter(project__in=projects, archived_at=None)
+        self._subjects = Subject.objects.filter(project__in=projects, archived_at=None, task=None)
         self._conditions = _conditions(viewer, projects, now)
 
     def waiting(self, reason: str = "") -> QuerySet[Subject]:
         """Each with its `place`: the number of the first reason that holds for it."""
-        rows = self._placed().filter(self._conditions[reason] if reason else Q(place__isnull=False))
+        rows: QuerySet[Subject] = self._placed().filter(
+            self._conditions[reason] if reason else Q(place__isnull=False)
+        )
         rows = rows.select_related("project", "adoption", "owner").prefetch_related("current_scores")
+        rows = rows.annotate(
+            disagreement=Exists(Link.objects.filter(subject=OuterRef("pk")).exclude(disagrees_since=None))
+        )
         return rows.order_by("place", "id")
 
     def counts(self) -> dict[str, int]:
@@ -60,14 +65,23 @@ def _conditions(viewer: Viewer, projects: list[Project], now: datetime) -> dict[
     too_old = Q(pk=0)
     for interval, alike in by_interval.items():
         too_old |= Q(project__in=alike, reviewed_at__lte=now - interval)
+    flagged = CurrentScore.objects.exclude(another_look="")
+    contradicted = Link.objects.filter(disagrees_since__gte=F("subject__reviewed_at"))
     others = {
-        "another_look": Q(pk__in=CurrentScore.objects.exclude(another_look="").values("subject")),
+        "another_look": Q(pk__in=flagged.values("subject")) | Q(pk__in=contradicted.values("subject")),
         "outdated": Q(fully_scored=True) & too_old,
         "partly_reviewed": Q(fully_scored=False, version__gt=0),
         "never_reviewed": Q(version=0),
     }
-    # A review answers an assignment. After that, the owner is asked again only when anyone would be.
-    unanswered = Q(assigned_at__gt=F("reviewed_at"))
+    # Their own review answers an assignment. After that, they are asked again only when anyone would be.
+    me = viewer.account.pk if viewer.account else 0
+    unanswered = ~Q(
+        Exists(
+            Review.objects.filter(
+                subject=OuterRef("pk"), author=me, version__gt=0, recorded_at__gte=OuterRef("assigned_at")
+            )
+        )
+    )
     for condition in others.values():
         unanswered |= condition
-    return {"assigned": Q(owner=viewer.account.pk if viewer.account else 0) & unanswered, **others}
+    return {"assigned": Q(owner=me) & unanswered, **others}

@@ -6,20 +6,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
 from reviews import limits
-from reviews.models import Cover, Move, Pause, Position, Project, Severity, Subject
-from reviews.models.waivers import stops_of
+from reviews.models import Cover, Move, Pause, Position, Severity, Subject
 from reviews.queries.backlog import standings
+from reviews.queries.projects import visible_projects
 from reviews.queries.selection import Selection
-from scoring.deadlines import Period, due_at
+from scoring.deadlines import Clocks, Period, after_entering, due_at
 
 SECTIONS = ("fixed", "regressed", "newly_reviewed", "overdue")
-_BEFORE = [f"{name}_before" for name in Move.POSITION]
+_AFTER = ("severity", "total", "max", "complete")
+_BEFORE = tuple(f"{name}_before" for name in _AFTER)
 
 
 @dataclass
@@ -32,6 +33,9 @@ class Line:
     due_at: datetime | None = None
     subject: Subject = field(init=False)
 
+    def __post_init__(self) -> None:
+        self.rank = self.after.rank(self.subject_id)
+
 
 @dataclass
 class Section:
@@ -42,15 +46,15 @@ class Section:
 
     def add(self, line: Line) -> None:
         self.count += 1
-        insort(self.lines, line, key=lambda each: each.after.rank(each.subject_id))
+        insort(self.lines, line, key=attrgetter("rank"))
         del self.lines[limits.REPORT_ROWS :]
 
 
 def report(selection: Selection, period: Period, now: datetime) -> dict[str, Section]:
-    """Each subject is judged by where it started and ended, so one that fell and recovered is in neither."""
     sections = {name: Section() for name in SECTIONS}
-    for line in _net_changes(selection, period):
-        if name := _section_of(line):
+    within = selection.moves.filter(at__gte=period.since, at__lt=period.until)
+    for subject_id, moves in _by_subject(within, *_BEFORE, *_AFTER, "at", "reason"):
+        for name, line in _net_changes(subject_id, moves):
             sections[name].add(line)
     for line in _overdue_now(selection) if now < period.until else _overdue_then(selection, period.until):
         sections["overdue"].add(line)
@@ -62,60 +66,55 @@ def report(selection: Selection, period: Period, now: datetime) -> dict[str, Sec
     return sections
 
 
-def _section_of(line: Line) -> str | None:
-    before, after = line.before, line.after
-    if before is None or not after.complete:
-        return None
-    if not before.complete:
-        return "newly_reviewed"
-    if before.has_worse_bucket_than(after):
-        return "fixed"
-    return "regressed" if after.is_regression_from(before) else None
+def _net_changes(subject_id: int, moves: list[Any]) -> Iterator[tuple[str, Line]]:
+    """By where it started and ended. One that was first finished meanwhile starts from that review."""
+    first, last = moves[0], moves[-1]
+    start = Position(
+        Severity(first.severity_before), first.total_before, first.max_before, first.complete_before
+    )
+    if not start.complete and (finished := next((move for move in moves if move.complete), None)):
+        yield "newly_reviewed", Line(subject_id, _position(finished), start, finished.at, finished.reason)
+        start = _position(finished)
+    line = Line(subject_id, _position(last), start, last.at, last.reason)
+    if line.after.is_regression_from(start):
+        yield "regressed", line
+    elif line.after.complete and start.has_worse_bucket_than(line.after):
+        yield "fixed", line
 
 
-def _moves(selection: Selection) -> QuerySet[Move]:
-    moves = Move.objects.filter(selection.in_projects, selection.owned("subject__owner"), selection.tagged())
-    return moves.filter(subject__archived_at=None).order_by("subject", "id")
+def _by_subject(moves: QuerySet[Move], *columns: str) -> Iterator[tuple[int, list[Any]]]:
+    rows = moves.order_by("subject", "id").values_list("subject", *columns, named=True)
+    return ((subject_id, list(own)) for subject_id, own in groupby(rows.iterator(), attrgetter("subject")))
 
 
-def _by_subject(moves: QuerySet[Move], *columns: str) -> Iterator[tuple[int, list[tuple[Any, ...]]]]:
-    for subject_id, rows in groupby(moves.values_list("subject", *columns).iterator(), itemgetter(0)):
-        yield subject_id, [row[1:] for row in rows]
-
-
-def _position(severity: int, total: int, maximum: int, complete: bool) -> Position:
-    return Position(Severity(severity), total, maximum, complete)
-
-
-def _net_changes(selection: Selection, period: Period) -> Iterator[Line]:
-    moves = _moves(selection).filter(at__gte=period.since, at__lt=period.until)
-    for subject_id, rows in _by_subject(moves, *_BEFORE, *Move.POSITION, "at", "reason"):
-        first, last = rows[0], rows[-1]
-        yield Line(subject_id, _position(*last[4:8]), _position(*first[:4]), *last[8:])
+def _position(row: Any) -> Position:
+    return Position(Severity(row.severity), row.total, row.max, row.complete)
 
 
 def _overdue_now(selection: Selection) -> Iterator[Line]:
-    rows = standings(selection, overdue=True).values_list("subject", "due_at", *Move.POSITION)
-    for subject_id, due, *position in rows.iterator():
-        yield Line(subject_id, _position(*position), due_at=due)
+    for row in (
+        standings(selection, overdue=True).values_list("subject", "due_at", *_AFTER, named=True).iterator()
+    ):
+        yield Line(row.subject, _position(row), due_at=row.due_at)
 
 
-def _overdue_then(selection: Selection, moment: datetime) -> Iterator[Line]:
-    """The same clock as the backlog's, run up to that moment, with today's allowances."""
-    projects = Project.objects.filter(pk__in=_moves(selection).values("project"))
-    days = {project.pk: project.days_allowed for project in projects}
-    stops = _stops(Q(subject__project__in=list(days), since__lt=moment))
-    moves = _moves(selection).filter(at__lt=moment).annotate(entered=~Q(severity=F("severity_before")))
-    for subject_id, rows in _by_subject(moves, *Move.POSITION, "at", "entered", "project"):
-        entries = [(Severity(row[0]).bucket, row[4]) for row in rows if row[5]]
-        last_instant = moment - moment.resolution
-        due = due_at(entries, stops[subject_id], days[rows[0][6]], last_instant)
-        if due and due < moment:
-            yield Line(subject_id, _position(*rows[-1][:4]), due_at=due)
+def _overdue_then(selection: Selection, end: datetime) -> Iterator[Line]:
+    """The same clocks as the backlog's, run up to that moment, with today's allowances."""
+    days = {project.pk: project.days_allowed for project in visible_projects(selection.viewer)}
+    stops = _stops(Q(subject__in=selection.moves.values("subject"), since__lt=end))
+    earlier = selection.moves.filter(at__lt=end).annotate(entered=~Q(severity=F("severity_before")))
+    for subject_id, moves in _by_subject(earlier, *_AFTER, "at", "entered", "project"):
+        clocks: Clocks = {}
+        for move in (each for each in moves if each.entered):
+            clocks = after_entering(clocks, Severity(move.severity).bucket, move.at)
+        due = due_at(clocks, stops[subject_id], days[moves[0].project], end - end.resolution)
+        if due and due < end:
+            yield Line(subject_id, _position(moves[-1]), due_at=due)
 
 
 def _stops(theirs: Q) -> dict[int, list[Period]]:
     stops: dict[int, list[Period]] = defaultdict(list)
-    for stop in stops_of(Cover.objects.filter(theirs).select_related("waiver"), Pause.objects.filter(theirs)):
-        stops[stop.subject_id].append(stop.period)
+    for spans in (Cover.objects.filter(theirs, waiver__dimension=""), Pause.objects.filter(theirs)):
+        for subject_id, since, until in spans.values_list("subject", "since", "until"):
+            stops[subject_id].append(Period(since, until))
     return stops

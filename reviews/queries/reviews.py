@@ -2,6 +2,7 @@ from collections import Counter
 
 from django.db.models import QuerySet
 
+from reviews.errors import NotFound
 from reviews.models import Draft, Evidence, Project, Redaction, Review, Scope, Subject
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer
@@ -52,6 +53,10 @@ def blanked_fingerprints(viewer: Viewer, project: Project) -> set[str]:
 def draft_for(viewer: Viewer, subject: Subject) -> Draft:
     """The viewer's draft, or an empty one that is not stored."""
     viewer.require(Scope.REVIEW, subject.project)
+    if subject.is_task:
+        raise NotFound(
+            "A task has no review screen, since runs score it.", suggestion="Record a run on its page."
+        )
     return subject.drafts.filter(author=viewer.signed_in).first() or Draft(
         subject=subject, author=viewer.signed_in
     )

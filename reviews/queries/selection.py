@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from reviews.errors import FieldError, Invalid, NotFound, one_of
-from reviews.models import Project, Subject, Tag, Tally
+from reviews.models import Move, Project, Subject, Tag, Tally
 from reviews.queries.owners import ME, NOBODY, known_owners
 from reviews.queries.projects import find_project, require_something_visible, visible_projects
 from reviews.queries.rubrics import newest_rubrics
@@ -36,6 +36,12 @@ class Selection:
         tags = Tag.objects.filter(self.in_projects, name=self.tag)
         subjects = Subject.tags.through.objects.filter(tag__in=tags).values("subject")
         return Q(**{f"{path}__in": subjects}) if self.tag else Q()
+
+    @property
+    def moves(self) -> QuerySet[Move]:
+        """Of subjects that are still listed."""
+        moves = Move.objects.filter(self.in_projects, self.owned("subject__owner"), self.tagged())
+        return moves.filter(subject__archived_at=None)
 
     @property
     def tallies(self) -> QuerySet[Tally]:

@@ -16,12 +16,13 @@ _EXAMPLES = 3
 def subjects_of(viewer: Viewer, project: Project) -> QuerySet[Subject]:
     """With their levels, archived or not."""
     viewer.require(Scope.READ, project)
-    return project.subjects.select_related("adoption").prefetch_related("current_scores")
+    return project.subjects.select_related("adoption", "task").prefetch_related("current_scores")
 
 
 def active_subjects(viewer: Viewer, project: Project, rubric_key: str | None = None) -> QuerySet[Subject]:
+    """Those that can be reviewed."""
     subjects = subjects_of(viewer, project).filter(archived_at=None)
-    return subjects.filter(adoption__rubric_key=rubric_key) if rubric_key else subjects
+    return subjects.filter(adoption__rubric_key=rubric_key) if rubric_key else subjects.filter(task=None)
 
 
 def matching(subjects: QuerySet[Subject], text: str) -> QuerySet[Subject]:
@@ -102,11 +103,19 @@ def examples_for(viewer: Viewer, subject: Subject) -> list[Subject]:
         viewer.sees("project__"), rubric_key=subject.rubric.key, rank__range=Severity.HEALTHY.ranks
     )
     best = healthy.exclude(subject=subject).order_by("-rank").values_list("subject", flat=True)
-    ids = list(best.filter(project=subject.project)[:_EXAMPLES])
-    if len(ids) < _EXAMPLES:
-        ids += best.exclude(project=subject.project)[: _EXAMPLES - len(ids)]
-    found = with_scores(Subject.objects.select_related("project", "adoption")).in_bulk(ids)
+    near, far = best.filter(project=subject.project), best.exclude(project=subject.project)
+    ids = [*near[:_EXAMPLES], *far[:_EXAMPLES]][:_EXAMPLES]
+    found = with_scores(Subject.objects.select_related("project", "adoption", "task")).in_bulk(ids)
     return [found[pk] for pk in ids]
+
+
+def linkable_to(viewer: Viewer, subject: Subject) -> QuerySet[Subject]:
+    """Pages and projects for a task, those on its site first. Tasks for any other subject."""
+    viewer.require(Scope.READ, subject.project)
+    others = subject.project.subjects.filter(archived_at=None, task__isnull=subject.is_task)
+    if not subject.is_task:
+        return others.order_by("-id")
+    return others.alias(on_its_site=Q(url__icontains=subject.task.site)).order_by("-on_its_site", "-id")
 
 
 def scored_like(viewer: Viewer, subject: Subject) -> QuerySet[Subject]:

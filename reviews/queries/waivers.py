@@ -3,7 +3,7 @@ from datetime import datetime
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from reviews.models import Cover, Project, Scope, Subject, Waiver
+from reviews.models import Cover, Ending, Project, Scope, Subject, Waiver
 from reviews.models.waivers import dimensions_waived
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer
@@ -16,7 +16,8 @@ def waivers_of(viewer: Viewer, project: Project, now: datetime) -> QuerySet[Waiv
     running = covers.filter(until__gt=now)
     counted = running.values("waiver").annotate(count=Count("*")).values("count")
     return project.waivers.select_related("granted_by", "tag").annotate(
-        first_subject=Subquery(covers.order_by("id").values("subject__title")[:1]),
+        first_title=Subquery(covers.order_by("id").values("subject__title")[:1]),
+        any_lasted=Exists(covers.exclude(ending=Ending.WORSENED)),
         covering=Coalesce(Subquery(counted), 0),
         # A tag's waiver waits for subjects that are tagged later.
         is_active=Waiver.live_at(now) & (Q(tag__isnull=False) | Exists(running)),
@@ -32,12 +33,14 @@ def covers_of(viewer: Viewer, waiver: Waiver) -> QuerySet[Cover]:
     return waiver.covers.select_related("subject__project")
 
 
-def running_covers(viewer: Viewer, subject: Subject, now: datetime) -> QuerySet[Cover]:
+def covers_to_show(viewer: Viewer, subject: Subject, now: datetime) -> QuerySet[Cover]:
+    """Those that run, and those that would if the subject had not got worse."""
     viewer.require(Scope.READ, subject.project)
-    return subject.covers.filter(until__gt=now).select_related(
-        "waiver__project", "waiver__tag", "waiver__granted_by"
-    )
+    forfeited = Q(ending=Ending.WORSENED, waiver__ending="", waiver__expires_on__gte=now.date())
+    covers = subject.covers.filter(Q(until__gt=now) | forfeited).order_by("id")
+    return covers.select_related("waiver__project", "waiver__tag", "waiver__granted_by")
 
 
 def waived_in(viewer: Viewer, subject: Subject, now: datetime) -> set[str]:
-    return dimensions_waived(running_covers(viewer, subject, now), subject.rubric)
+    viewer.require(Scope.READ, subject.project)
+    return dimensions_waived(subject.covers.filter(until__gt=now).select_related("waiver"), subject.rubric)

@@ -1,7 +1,8 @@
 """Tags and filters for showing documents. They are built in, so no template loads them."""
 
+import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
@@ -19,6 +20,7 @@ from scoring.rubric import Dimension, Levels
 
 register = template.Library()
 register.inclusion_tag("parts/chart.html")(charts.history_chart)
+register.inclusion_tag("parts/aes_chart.html")(charts.aes_chart)
 register.inclusion_tag("parts/trend.html")(charts.trend_chart)
 register.inclusion_tag("parts/shares.html")(charts.share_bar)
 for tag in (
@@ -45,6 +47,9 @@ def bucket(name: str | None, outdated: bool = False) -> SafeString:
 @register.simple_tag
 def strip(row: Mapping[str, Any]) -> SafeString:
     """A subject's dimensions as a row of cells."""
+    if row["task"]:
+        codes = row["result"]["known_blockers"] if "result" in row else row["task"]["known_blockers"]
+        return format_html('<span class="friction" title="{0}">{0}</span>', ", ".join(codes))
     dimensions = load_rubric(f"{row['rubric']}@{row['rubric_version']}").dimensions
     cells = [_cell(dimension, row["levels"]) for dimension in dimensions]
     return format_html(
@@ -63,10 +68,10 @@ def cell(dimension: Dimension, levels: Levels) -> SafeString:
 
 
 @register.inclusion_tag("parts/heat_map.html")
-def heat_map(document: Mapping[str, Any]) -> dict[str, Any]:
+def heat_map(document: Mapping[str, Any], project: str | None) -> dict[str, Any]:
     dimensions = load_rubric(f"{document['rubric']}@{document['rubric_version']}").dimensions
     rows = [{**row, "cells": [_cell(each, row["levels"]) for each in dimensions]} for row in document["rows"]]
-    return {"columns": document["columns"], "rows": rows}
+    return {"columns": document["columns"], "rows": rows, "project": project}
 
 
 def _cell(dimension: Dimension, levels: Levels) -> tuple[str, str, str]:
@@ -145,3 +150,18 @@ def get(mapping: Mapping[str, Any], key: str) -> Any:
 @register.filter
 def of_dimension(documents: Iterable[Mapping[str, Any]], key: str) -> list[Mapping[str, Any]]:
     return [document for document in documents if document["dimension"] == key]
+
+
+@register.filter
+def words(key: str) -> str:
+    return key.replace("_", " ").replace("-", " ")
+
+
+@register.filter
+def flattened(document: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Nested objects as one list of dotted names and their values."""
+    for name, value in document.items():
+        if isinstance(value, Mapping):
+            yield from flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

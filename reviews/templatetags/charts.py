@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
+from functools import partial
 from itertools import accumulate, groupby, pairwise
 from itertools import count as count_from
 from operator import itemgetter
@@ -19,12 +20,7 @@ def history_chart(reviews: Sequence[Mapping[str, Any]], rubric: Rubric) -> dict[
     scored = [review for review in reversed(reviews) if review["result"]["complete"]]
     if len(scored) < 2:
         return {}
-    ceiling = rubric.bands[-1].highest
-
-    def y_of(score: float) -> int:
-        # Half a point of room at each end, so that no score sits on the line between two bands.
-        return round(_BOTTOM - (score + 0.5) / (ceiling + 1) * (_BOTTOM - _TOP))
-
+    y_of = partial(_height_of, rubric)
     # Evenly spaced, since a burst of reviews on one day would otherwise hide each other.
     gap = (_RIGHT - _LEFT - 16) / (len(scored) - 1)
     points = [
@@ -36,6 +32,35 @@ def history_chart(reviews: Sequence[Mapping[str, Any]], rubric: Rubric) -> dict[
         }
         for index, review in enumerate(scored)
     ]
+    return _over_bands(rubric, points)
+
+
+def aes_chart(days: Sequence[Mapping[str, Any]], rubric: Rubric) -> dict[str, Any]:
+    """The score at the end of each day, with a dot where the score or the band changed."""
+    if not days:
+        return {}
+    gap = (_RIGHT - _LEFT - 16) / max(len(days) - 1, 1)
+    marks = [(each["aes"], each["band"], each["bucket"]) for each in days]
+    points = [
+        {
+            **each,
+            "x": round(_RIGHT - 8 - (len(days) - 1 - index) * gap),
+            "y": _height_of(rubric, each["aes"]),
+            "date": date.fromisoformat(each["day"]),
+            "is_marked": index in (0, len(days) - 1) or marks[index] != marks[index - 1],
+        }
+        for index, each in enumerate(days)
+    ]
+    return _over_bands(rubric, points)
+
+
+def _height_of(rubric: Rubric, score: float) -> int:
+    # Half a point of room at each end, so that no score sits on the line between two bands.
+    return round(_BOTTOM - (score + 0.5) / (rubric.bands[-1].highest + 1) * (_BOTTOM - _TOP))
+
+
+def _over_bands(rubric: Rubric, points: list[dict[str, Any]]) -> dict[str, Any]:
+    y_of = partial(_height_of, rubric)
     bands = [
         {
             "bucket": band.bucket,

@@ -44,7 +44,28 @@ _SORTS = [
     ("due", "Due soonest"),
     ("changed", "Last changed"),
 ]
-_CONDITIONS = ("q", "weak", "fix", "coverage", "capped", "overdue", "waived", "low_confidence")
+_TOTALS_HOLD_UNDER = {
+    "project",
+    "rubric",
+    "owner",
+    "overdue",
+    "waived",
+    "coverage",
+    "sort",
+    "limit",
+    "cursor",
+}
+_CONDITIONS = (
+    "q",
+    "weak",
+    "fix",
+    "coverage",
+    "capped",
+    "overdue",
+    "waived",
+    "low_confidence",
+    "disagreement",
+)
 
 
 class RowFilters(ScopeFilters):
@@ -68,7 +89,8 @@ class RowFilters(ScopeFilters):
     capped = Flag(required=False)
     overdue = Flag(required=False)
     waived = Flag(required=False, help_text="A waiver has stopped its clock.")
-    low_confidence = Flag(required=False, help_text="Any current score has low confidence.")
+    low_confidence = Flag(required=False, help_text="Of any current score, or of a task's result.")
+    disagreement = Flag(required=False, help_text="Reviewers and runs disagree about it.")
 
 
 class BacklogFilters(RowFilters, PageFilters):
@@ -105,7 +127,11 @@ class BacklogRow(DeadlineDocument):
     rating = CharField(allow_null=True)
     capped_by = ListField(child=CharField())
     low_confidence = BooleanField()
+    disagreement = BooleanField()
     levels = JSONField()
+    task = JSONField(
+        allow_null=True, help_text="`{site, key, aes, band, freshness, confidence_level, known_blockers}`."
+    )
     owner = Author(allow_null=True)
     tags = ListField(child=CharField())
     reviewed_at = DateTimeField(source="subject.reviewed_at", allow_null=True)
@@ -166,7 +192,7 @@ class Backlog(AcrossProjects, ListResource):
         frame = {
             "reviewable": [each.slug for each in reviewable],
             "coverages": Coverage.choices,
-            "tallied_filters": {name: self.chosen.get(name) for name in ("project", "rubric", "owner")},
+            "totals_apply": self.chosen.keys() <= _TOTALS_HOLD_UNDER,
             "narrowed": self.chosen.keys() - {"project", "limit", "sort"},
         }
         if is_htmx(self.request):

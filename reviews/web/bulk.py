@@ -31,7 +31,7 @@ class Targets(Input):
         max_length=limits.SUBJECTS_PER_BULK_ACTION,
         required=False,
         help_text="As project/slug, one a line.",
-        style={"rows": 5},
+        style={"rows": 5, "never_optional": True},
     )
     matching = RowFilters(required=False, help_text="The backlog's filters, in place of `subjects`.")
 
@@ -42,7 +42,7 @@ class Targets(Input):
 
 
 class BulkLimits(Output):
-    most_subjects = IntegerField()
+    max_subjects = IntegerField()
 
 
 class BulkAction(Resource):
@@ -53,7 +53,7 @@ class BulkAction(Resource):
 
     def read(self) -> dict[str, int]:
         self.authorise()
-        return {"most_subjects": limits.SUBJECTS_PER_BULK_ACTION}
+        return {"max_subjects": limits.SUBJECTS_PER_BULK_ACTION}
 
     def authorise(self) -> None:
         self.viewer.require_somewhere(self.write_scope, reviewable_projects(self.viewer))
@@ -77,10 +77,18 @@ class BulkAction(Resource):
         return with_query(path_to("backlog"), self.form_filters())
 
     def _matching(self, filters: dict[str, Any], *columns: str) -> list[Any]:
-        rows = self.sibling(Backlog, filters).read().values_list(*columns, flat=len(columns) == 1)
+        allowed = [
+            each for each in reviewable_projects(self.viewer) if self.viewer.can(self.write_scope, each)
+        ]
+        rows = (
+            self.sibling(Backlog, filters)
+            .read()
+            .filter(project__in=allowed)
+            .values_list(*columns, flat=len(columns) == 1)
+        )
         found = list(rows[: limits.SUBJECTS_PER_BULK_ACTION + 1])
         if not found:
-            raise Invalid(FieldError("/matching", "No subject matches these filters."))
+            raise Invalid(FieldError("/matching", "No subject that you may change matches these filters."))
         if len(found) > limits.SUBJECTS_PER_BULK_ACTION:
             detail = f"More than {limits.SUBJECTS_PER_BULK_ACTION:,} subjects match. Narrow the filters."
             raise Invalid(FieldError("/matching", detail))

@@ -1,7 +1,9 @@
 from functools import cached_property
 from typing import Any, ClassVar
 
+from django.http import HttpResponseBase
 from django.utils import timezone
+from rest_framework.request import Request
 from rest_framework.serializers import (
     CharField,
     DateField,
@@ -20,6 +22,7 @@ from reviews.queries.dashboards import LevelSum
 from reviews.queries.selection import Selection
 from reviews.web.backlog import BacklogRow
 from reviews.web.base.inputs import Input, WholeNumber
+from reviews.web.base.links import path_to, with_query
 from reviews.web.base.outputs import Output
 from reviews.web.documents import Author
 from reviews.web.filters import AcrossProjects, ProjectFilter
@@ -46,9 +49,7 @@ class DayDocument(Output):
 
 
 class Fix(Output):
-    key = SerializerMethodField(
-        help_text="For the backlog's `fix` filter, which lists the subjects that it lifts."
-    )
+    key = CharField(help_text="For the backlog's `fix` filter, which lists the subjects that it lifts.")
     rubric = CharField(source="rubric.key")
     dimension = CharField(source="dimension.key")
     title = CharField(source="dimension.title")
@@ -59,9 +60,6 @@ class Fix(Output):
     out_of_p0 = IntegerField()
     out_of_p1 = IntegerField()
     helps = IntegerField(help_text="All in P0 and P1 that have this step to take.")
-
-    def get_key(self, fix: LevelSum) -> str:
-        return f"{fix.dimension.key}-to-{fix.level + 1}"
 
     def get_after(self, fix: LevelSum) -> int:
         return fix.level + 1
@@ -92,6 +90,13 @@ class OwnersOverdue(Output):
     by_bucket = DictField(child=IntegerField())
 
 
+class ProjectRow(Output):
+    project = CharField(source="project.slug")
+    name = CharField(source="project.name")
+    counts = DictField(child=IntegerField())
+    overdue = IntegerField()
+
+
 class DashboardDocument(Output):
     project = CharField(allow_null=True)
     subjects = IntegerField()
@@ -101,6 +106,7 @@ class DashboardDocument(Output):
     coverage = DictField(child=IntegerField())
     best_fixes = Fix(many=True)
     overdue_by_owner = OwnersOverdue(many=True)
+    by_project = ProjectRow(many=True)
     regressions = Regression(many=True)
     heat_maps = HeatMapDocument(many=True)
     trend = DayDocument(many=True, help_text="The counts at the end of each day in UTC, oldest first.")
@@ -113,6 +119,15 @@ class Dashboard(AcrossProjects):
     filters: ClassVar[type[Input]] = DashboardFilters
     output = DashboardDocument
 
+    def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
+        if "project" not in self.chosen or self.selection.project is None:
+            return super().get(request, **kwargs)
+        # Its neighbours take `project` as a filter, so people will try it here.
+        others = {name: value for name, value in self.params.items() if name != "project"}
+        return self.redirect(
+            with_query(path_to("project-dashboard", self.selection.project.slug), others), status=302
+        )
+
     def read(self) -> dict[str, Any]:
         selection, now = self.selection, timezone.now()
         sums, levels = sums_by_severity(selection), dashboards.level_sums(selection)
@@ -124,6 +139,7 @@ class Dashboard(AcrossProjects):
             "coverage": {name: totals[name] for name in Coverage.values},
             "best_fixes": dashboards.best_fixes(levels, _FIXES),
             "overdue_by_owner": dashboards.overdue_by_owner(selection),
+            "by_project": dashboards.shares_by_project(selection),
             "regressions": dashboards.regressions(selection)[:_REGRESSIONS],
             "heat_maps": dashboards.heat_maps(selection, levels, _HEAT_MAP_ROWS),
             "trend": dashboards.trend(selection, sums["subjects"], now.date(), self.chosen["days"]),
@@ -134,7 +150,6 @@ class Dashboard(AcrossProjects):
         project = self.selection.project
         return {
             **super().frame(),
-            "options": {"project": self.project_options()},
             "spans": _SPANS,
             "coverages": Coverage.choices,
             "scope": f"project={project.slug}&" if project else "",

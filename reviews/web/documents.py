@@ -1,5 +1,6 @@
 """Output serializers that several resources share."""
 
+from functools import cached_property
 from typing import Any
 
 from django.utils import timezone
@@ -7,15 +8,18 @@ from rest_framework.serializers import (
     BooleanField,
     CharField,
     DateTimeField,
+    Field,
     IntegerField,
     ListField,
     SerializerMethodField,
 )
 
 from reviews.models import Evidence, Project, Reason, Scope, Subject
+from reviews.web.assessments import TaskResult
 from reviews.web.base.links import path_to
-from reviews.web.base.outputs import OptionalText, Output
+from reviews.web.base.outputs import Document, OptionalText, Output
 from scoring.engine import Result
+from scoring.experience import Assessment
 from scoring.explanation import explain
 from scoring.rubric import Levels
 
@@ -34,6 +38,7 @@ class ProjectDocument(Output):
     repository_url = OptionalText()
     forge = OptionalText()
     public = BooleanField()
+    anonymous_reports = BooleanField()
     invented = BooleanField()
     p0_days = IntegerField()
     p1_days = IntegerField()
@@ -70,6 +75,15 @@ class ResultDocument(Output):
 
     def get_explanation(self, result: Result) -> str:
         return explain(result)
+
+
+class AnyResult(Field[Result | Assessment, None, Document, Any]):
+    @cached_property
+    def _kinds(self) -> dict[type, Output]:
+        return {Result: ResultDocument(), Assessment: TaskResult()}
+
+    def to_representation(self, value: Result | Assessment) -> Document:
+        return self._kinds[type(value)].to_representation(value)
 
 
 class ChangeDocument(Output):
@@ -129,7 +143,11 @@ class SubjectSummary(Output):
     reviewed_at = DateTimeField(allow_null=True)
     outdated = SerializerMethodField(help_text="It has had no review within the project's interval.")
     levels = SerializerMethodField(help_text="Null is N/A, and an unscored dimension is absent.")
-    result = ResultDocument()
+    task = SerializerMethodField(help_text="Null for a subject that reviewers score.")
+    result = AnyResult(source="current_result")
+
+    def get_task(self, subject: Subject) -> Document | None:
+        return {"site": subject.task.site, "key": subject.task.key} if subject.is_task else None
 
     def get_href(self, subject: Subject) -> str:
         return path_to("subject", subject.project.slug, subject.slug)

@@ -36,10 +36,11 @@ from reviews.web.base.representations import is_htmx
 from reviews.web.documents import ResultDocument, ScoreDocument
 from reviews.web.evidence import RecentEvidence
 from reviews.web.examples import ExampleList
-from reviews.web.queue import WalkFilters
+from reviews.web.queue import Walk, WalkFilters
 from reviews.web.scoped import InSubject
 from reviews.web.scores import DraftScore, Scores
 from reviews.web.sheet import Sheet, read_sheet
+from reviews.web.task_links import LinkList
 from scoring.explanation import warnings_for
 
 _SUBJECTS_TO_START_FROM = 50
@@ -149,6 +150,7 @@ class DraftPage(TakesSheet):
                 for key, each in self.subject.current.items()
             },
             "others": others[:_SUBJECTS_TO_START_FROM],
+            "links": self.panel(LinkList),
             "examples": self.panel(ExampleList),
             "walk": {name: self.params[name] for name in self.chosen},
             "recent": self.panel(RecentEvidence, limit=limits.PAGE_SIZE),
@@ -174,6 +176,9 @@ class DraftPage(TakesSheet):
 
     def landing(self, answer: Document) -> tuple[str, str]:
         here = with_query(self.request.path, self.form_filters())
+        if self.posted_form.get("_then") == "skip":
+            walk = Walk(self.viewer, self.subject, self.form_filters())
+            return walk.next_path() or walk.end_path(), f"Skipped {self.subject.title}."
         dimension = self.posted_form.get("_undo") or self.posted_form.get("_at")
         if dimension in self.subject.rubric.by_key:
             return f"{here}#{dimension}", ""

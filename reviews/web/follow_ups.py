@@ -15,7 +15,6 @@ from reviews.addresses import complete_url
 from reviews.errors import FieldError, Invalid, one_of
 from reviews.models import Comment, FollowUp, Scope
 from reviews.operations.follow_ups import add_comment, add_follow_up, edit_follow_up, remove_comment
-from reviews.queries.backlog import dimensions_of
 from reviews.queries.follow_ups import (
     comments_on,
     find_comment,
@@ -23,7 +22,7 @@ from reviews.queries.follow_ups import (
     follow_ups_of,
     stored_follow_ups,
 )
-from reviews.web.base.forms import Form
+from reviews.queries.rubrics import newest_rubrics
 from reviews.web.base.inputs import Choice, Flag, Input, Line, NoInput, Parsed, Text
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource, PageFilters
@@ -32,6 +31,8 @@ from reviews.web.documents import AboutSubject, Author
 from reviews.web.filters import AcrossProjects, ScopeFilters
 from reviews.web.ownership import owner_in
 from reviews.web.scoped import InSubject
+
+_WHO_READS = "Everyone who can see the project can read this."
 
 
 class FollowUpDocument(AboutSubject):
@@ -46,6 +47,9 @@ class FollowUpDocument(AboutSubject):
     done = BooleanField()
     author = Author(allow_null=True, help_text="Null for a step.")
     owner = Author(allow_null=True)
+    subject_owner = Author(
+        source="subject.owner", allow_null=True, help_text="To whom it falls with no `owner`."
+    )
     tracker_url = OptionalText()
     comments = IntegerField(source="comment_count", default=0)
 
@@ -74,7 +78,7 @@ class FollowUpList(AcrossProjects, ListResource):
         if chosen["state"] != "any":
             rows = rows.filter(state=chosen["state"])
         if "dimension" in chosen:
-            if chosen["dimension"] not in (known := dimensions_of(self.viewer)):
+            if chosen["dimension"] not in (known := self._dimensions):
                 raise Invalid(FieldError("/dimension", one_of(known)))
             rows = rows.filter(dimension=chosen["dimension"])
         if "zero" in chosen:
@@ -82,9 +86,15 @@ class FollowUpList(AcrossProjects, ListResource):
         return rows
 
     def frame(self) -> dict[str, Any]:
-        dimensions = [(key, each.title) for key, each in dimensions_of(self.viewer).items()]
+        dimensions = list(self._dimensions.items())
         states = [*FollowUp.State.choices, ("any", "Any state")]
         return {"options": {**self.scope_options(), "dimension": dimensions, "state": states}}
+
+    @cached_property
+    def _dimensions(self) -> dict[str, str]:
+        return {
+            key: title for each in newest_rubrics(self.viewer).values() for key, title in each.titles.items()
+        }
 
 
 class Assignment(Input):
@@ -106,7 +116,7 @@ class Assignment(Input):
 class NewFollowUp(Assignment):
     def get_fields(self) -> dict[str, Any]:
         dimension = Choice(
-            [(each.key, each.title) for each in self.context["subject"].rubric.dimensions],
+            list(self.context["subject"].rubric.titles.items()),
             help_text="The one where its cause lies, so that the defect is counted once.",
         )
         text = Text(max_length=limits.NOTE, label="What needs doing", style={"rows": 3})
@@ -115,6 +125,7 @@ class NewFollowUp(Assignment):
 
 class FollowUpChanges(Assignment):
     done = Flag(help_text="Closes one that a reviewer added, whatever the score.")
+    comment = Text(max_length=limits.COMMENT, allow_blank=True, help_text=_WHO_READS, style={"rows": 3})
 
 
 class SubjectFollowUps(InSubject, ListResource):
@@ -157,7 +168,7 @@ class OfFollowUp(InSubject):
 
 
 class CommentInput(Input):
-    text = Text(max_length=limits.COMMENT, label="Comment", style={"rows": 3})
+    text = Text(max_length=limits.COMMENT, label="Comment", help_text=_WHO_READS, style={"rows": 3})
 
 
 class CommentDocument(Output):
@@ -198,14 +209,17 @@ class FollowUpDetail(OfFollowUp):
 
     def frame(self) -> dict[str, Any]:
         comments = self.panel(CommentList, limit=limits.PAGE_SIZE)
-        return {**super().frame(), "comments": comments, "comment_form": Form(CommentInput(), {})}
+        return {**super().frame(), "comments": comments}
 
     @property
     def serializer_context(self) -> dict[str, Any]:
         return {**super().serializer_context, "owner": self.follow_up.owner}
 
-    def write(self, **changes: Any) -> FollowUp:
-        return edit_follow_up(viewer=self.viewer, subject=self.subject, key=self.follow_up.key, **changes)
+    def write(self, comment: str = "", **changes: Any) -> FollowUp:
+        target: dict[str, Any] = {"viewer": self.viewer, "subject": self.subject, "key": self.follow_up.key}
+        if comment:
+            add_comment(**target, text=comment)
+        return edit_follow_up(**target, **changes)
 
 
 class RemoveComment(OfFollowUp):

@@ -48,6 +48,11 @@ class ProjectChanges(Input):
     public = BooleanField(
         required=False, help_text="Anyone who can reach this server may read its scores and evidence."
     )
+    anonymous_reports = BooleanField(
+        required=False,
+        label="Take reports of runs with no token",
+        help_text="They count only once a reviewer trusts them.",
+    )
     p0_days = Days(label="P0")
     p1_days = Days(label="P1")
     p2_days = Days(label="P2")

@@ -40,7 +40,7 @@ from reviews.web.deltas import (
 )
 from reviews.web.scoped import InProject
 from reviews.web.scores import OPTIONAL, BaseVersion, Scores
-from reviews.web.subjects import SubjectDocument
+from reviews.web.subjects import ScoredSubject
 from scoring.engine import changes_between
 from scoring.rubric import Levels
 
@@ -225,7 +225,7 @@ class PullDetail(OfPull):
     def frame(self) -> dict[str, Any]:
         proposed_for = [part.subject_id for part in self.pull.parts.all() if part.delta_id]
         subjects = with_scores(subjects_of(self.viewer, self.project)).filter(pk__in=proposed_for)
-        official = {subject.slug: self.serialize(SubjectDocument, subject) for subject in subjects}
+        official = {subject.slug: self.serialize(ScoredSubject, subject) for subject in subjects}
         levels = {subject.pk: subject.levels for subject in subjects}
         parts = list(self.pull.parts.all())
         may_review = self.viewer.can(Scope.REVIEW, self.project)

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
-from rest_framework.serializers import CharField, IntegerField, SerializerMethodField
+from rest_framework.serializers import BooleanField, CharField, IntegerField, SerializerMethodField
 
 from reviews import limits
 from reviews.models import Review, Scope, Subject
@@ -66,6 +66,7 @@ class WaitingSubject(SubjectSummary):
     owner = Author(allow_null=True)
     reason = SerializerMethodField(help_text="The first reason why it waits.")
     reason_text = SerializerMethodField()
+    disagreement = BooleanField(help_text="A task that runs through it fails, though it is rated well.")
     another_look = SerializerMethodField(help_text="The dimensions that need one.")
 
     def get_reason(self, subject: Any) -> str:
@@ -145,7 +146,7 @@ class ConfirmMany(Resource):
 
     def read(self) -> dict[str, int]:
         self.authorise()
-        return {"most_subjects": limits.SUBJECTS_PER_BATCH}
+        return {"max_subjects": limits.SUBJECTS_PER_BATCH}
 
     def authorise(self) -> None:
         self.viewer.require_somewhere(Scope.REVIEW, reviewable_projects(self.viewer))

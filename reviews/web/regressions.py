@@ -6,6 +6,7 @@ from rest_framework.serializers import (
     CharField,
     DateTimeField,
     IntegerField,
+    JSONField,
     SerializerMethodField,
 )
 
@@ -19,6 +20,7 @@ from reviews.web.filters import AcrossProjects, ScopeFilters
 
 
 class PositionDocument(Output):
+    bucket = CharField(allow_null=True)
     listed_under = CharField(source="severity.label")
     total = IntegerField()
     max = IntegerField()
@@ -34,11 +36,12 @@ class Movement(AboutSubject):
 
 
 class Regression(Movement):
+    fell = JSONField(help_text="The dimensions that went down, each as `{dimension, before, after}`.")
     recovered = SerializerMethodField(help_text="It is now no worse than it was before.")
 
     def get_recovered(self, move: Move) -> bool:
         now = move.subject.standing.position
-        return now.complete and not now.is_regression_from(move.before)
+        return now.complete >= move.before.complete and not now.is_regression_from(move.before)
 
 
 class RegressionFilters(ScopeFilters, PageFilters):

@@ -38,7 +38,7 @@ class ReportDocument(Output):
     owner = CharField(allow_null=True)
     fixed = ReportSection(help_text="Ended in a better bucket than it started in.")
     regressed = ReportSection(help_text="Ended in a worse bucket, or with a lower share of the maximum.")
-    newly_reviewed = ReportSection(help_text="Had a dimension unscored at the start, and none at the end.")
+    newly_reviewed = ReportSection(help_text="Got its first complete review.")
     overdue = ReportSection(help_text="Was past its due date at the end.")
 
     def get_fields(self) -> dict[str, Any]:

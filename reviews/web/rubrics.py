@@ -1,24 +1,21 @@
-from functools import cached_property
-from typing import Any
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DictField,
+    FloatField,
+    IntegerField,
+    ListField,
+    SerializerMethodField,
+)
 
-from django.http import HttpResponse, QueryDict
-from rest_framework.serializers import BooleanField, CharField, IntegerField, ListField, SerializerMethodField
-
-from reviews.entries import Entry
-from reviews.operations.checks import check_entries, result_with
 from reviews.queries.rubrics import find_rubric, newest_rubrics
 from reviews.web.base.inputs import Input, WholeNumber
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
 from reviews.web.base.outputs import Document, OptionalText, Output
 from reviews.web.base.resource import Resource
-from reviews.web.documents import ResultDocument, RouteDocument
-from reviews.web.scores import Scores
-from reviews.web.sheet import Sheet, as_review, read_sheet
-from scoring.engine import Result, calculate
-from scoring.explanation import warnings_for
+from scoring.experience import Assessment
 from scoring.rubric import Rubric
-from scoring.steps import route_to_next_bucket
 
 
 class AnchorDocument(Output):
@@ -39,7 +36,38 @@ class DimensionDocument(Output):
     always_applies = BooleanField()
 
 
+class RunDimensionDocument(Output):
+    key = CharField()
+    title = CharField()
+    question = CharField()
+    top = IntegerField(default=Assessment.max)
+    anchors = ListField(default=list)
+    penalty = IntegerField(help_text="For each of these codes that a counted report has.")
+    friction = ListField(child=CharField())
+
+
+class TierDocument(Output):
+    key = CharField()
+    weight = FloatField()
+    cap = IntegerField()
+    needs_trust = BooleanField()
+
+
+class RunRulesDocument(Output):
+    outcomes = DictField(child=FloatField())
+    tiers = TierDocument(source="tier_list", many=True)
+    fresh_days = IntegerField()
+    aging_days = IntegerField()
+    full_weight = FloatField()
+    low_confidence_to = FloatField()
+    medium_confidence_to = FloatField()
+    blocking_friction = ListField(child=CharField())
+    user_presence_friction = ListField(child=CharField())
+
+
 class BandDocument(Output):
+    key = OptionalText()
+    risk_level = OptionalText()
     bucket = CharField()
     lowest = IntegerField()
     highest = IntegerField()
@@ -81,7 +109,13 @@ class RubricDocument(Output):
     bands = BandDocument(many=True)
     caps = CapDocument(many=True)
     guidance = AdviceDocument(many=True)
-    dimensions = DimensionDocument(many=True)
+    dimensions = SerializerMethodField()
+    runs = RunRulesDocument(allow_null=True, help_text="For a rubric that reports of runs are scored by.")
+
+    def get_dimensions(self, rubric: Rubric) -> list[Document]:
+        if rubric.runs:
+            return list(RunDimensionDocument(rubric.runs.dimensions, many=True).data)
+        return list(DimensionDocument(rubric.dimensions, many=True).data)
 
     def get_ref(self, rubric: Rubric) -> str:
         return f"rubric:{rubric.id}"
@@ -110,51 +144,3 @@ class RubricDetail(Resource):
 
     def read(self) -> Rubric:
         return find_rubric(self.viewer, self.kwargs["rubric"], self.chosen.get("version"))
-
-
-class Calculation(Input):
-    scores = Scores(allow_empty=True)
-
-
-class CalculationDocument(Output):
-    result = ResultDocument(source="*")
-    next_bucket = SerializerMethodField()
-    warnings = SerializerMethodField()
-
-    def get_next_bucket(self, result: Result) -> Document | None:
-        route = route_to_next_bucket(result)
-        return RouteDocument(route).data if route else None
-
-    def get_warnings(self, result: Result) -> list[str]:
-        return warnings_for(result.rubric, result.levels)
-
-
-class Calculator(Resource):
-    template = "calculator.html"
-    fragment = "outcome"
-    output = CalculationDocument
-    input = Calculation
-    stores = False
-
-    @cached_property
-    def rubric(self) -> Rubric:
-        return find_rubric(self.viewer, self.kwargs["rubric"])
-
-    def read(self) -> Result:
-        return calculate(self.rubric, {})
-
-    def frame(self) -> dict[str, Any]:
-        return {"rubric": self.rubric, "sheet": Sheet(self.rubric, (self.typed or {}).get("scores", []))}
-
-    def authorise(self) -> None:
-        """Anyone may calculate."""
-
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
-        return as_review(read_sheet(form, super().read_form))
-
-    def write(self, scores: list[Entry]) -> Result:
-        check_entries(self.rubric, scores, supported=False)
-        return result_with(self.rubric, {}, scores)
-
-    def answer_browser(self, answer: Document) -> HttpResponse:
-        return self.page(doc=answer)

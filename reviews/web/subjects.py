@@ -18,7 +18,8 @@ from reviews.operations.subjects import (
 from reviews.pasted import read_list
 from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.subjects import find_subject, matching, subjects_of
-from reviews.queries.waivers import running_covers
+from reviews.queries.tasks import TASK_RUBRIC
+from reviews.queries.waivers import covers_to_show
 from reviews.web.backlog import DeadlineDocument
 from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, NoInput, Parsed, Text, parse_slug
 from reviews.web.base.lists import ListResource, PageFilters
@@ -26,28 +27,19 @@ from reviews.web.base.outputs import Document, Output
 from reviews.web.documents import Author, ProjectDocument, RouteDocument, ScoreDocument, SubjectSummary
 from reviews.web.follow_ups import SubjectFollowUps
 from reviews.web.ownership import Tags, owner_in
+from reviews.web.recipes import RecipeList
 from reviews.web.reviews import ReviewList
+from reviews.web.runs import RunList
 from reviews.web.scoped import InProject, InSubject
+from reviews.web.task_history import TaskHistory
+from reviews.web.task_links import LinkList
 from reviews.web.waivers import WaiverSummary
 from scoring.explanation import warnings_for
 from scoring.steps import route_to_next_bucket
 
 
-class SubjectDocument(SubjectSummary):
+class ScoredSubject(SubjectSummary):
     scores = SerializerMethodField(help_text="The official score of each dimension that has one.")
-    next_bucket = SerializerMethodField(help_text="The fewest level steps to a better bucket.")
-    warnings = SerializerMethodField()
-    owner = Author(allow_null=True)
-    tags = SerializerMethodField()
-    deadline = DeadlineDocument(source="standing", allow_null=True, help_text="As the backlog has it.")
-    waivers = SerializerMethodField(help_text="Those that cover it now.")
-
-    def get_tags(self, subject: Subject) -> list[str]:
-        return sorted(subject.tags.values_list("name", flat=True))
-
-    def get_waivers(self, subject: Subject) -> list[Document]:
-        covers = running_covers(self.context["viewer"], subject, timezone.now()).order_by("id")
-        return [WaiverSummary(context=self.context).to_representation(cover.waiver) for cover in covers]
 
     def get_scores(self, subject: Subject) -> list[Document]:
         score = ScoreDocument(context=self.context)
@@ -61,8 +53,27 @@ class SubjectDocument(SubjectSummary):
 
         return [official(current) for current in subject.current.values()]
 
+
+class SubjectDocument(ScoredSubject):
+    next_bucket = SerializerMethodField(help_text="The fewest level steps to a better bucket.")
+    warnings = SerializerMethodField()
+    owner = Author(allow_null=True)
+    tags = SerializerMethodField()
+    deadline = DeadlineDocument(source="standing", allow_null=True, help_text="As the backlog has it.")
+    waivers = SerializerMethodField(help_text="Those that cover it, or with an `ending`, would have.")
+
+    def get_tags(self, subject: Subject) -> list[str]:
+        return sorted(subject.tags.values_list("name", flat=True))
+
+    def get_waivers(self, subject: Subject) -> list[Document]:
+        summary = WaiverSummary(context=self.context)
+        covers = covers_to_show(self.context["viewer"], subject, timezone.now())
+        return [
+            {**summary.to_representation(cover.waiver), "ending": cover.ending or None} for cover in covers
+        ]
+
     def get_next_bucket(self, subject: Subject) -> Document | None:
-        route = route_to_next_bucket(subject.result)
+        route = None if subject.is_task else route_to_next_bucket(subject.result)
         return RouteDocument(route).data if route else None
 
     def get_warnings(self, subject: Subject) -> list[str]:
@@ -94,14 +105,23 @@ class SubjectChanges(Input):
         return {**super().get_fields(), "owner": owner}
 
 
+class ReviewedRubric(Choice):
+    def to_internal_value(self, data: Any) -> Any:
+        if data == TASK_RUBRIC:
+            raise ValidationError("A task is added by its first run or recipe. Post that to the project.")
+        return super().to_internal_value(data)
+
+
 class UnderRubric(Input):
     def get_fields(self) -> dict[str, Any]:
-        rubrics = newest_rubrics(self.context["viewer"]).values()
+        rubrics = [each for each in newest_rubrics(self.context["viewer"]).values() if each.runs is None]
         choices = [
             (each.key, f"A {each.subject_noun}: {each.title}, {len(each.dimensions)} dimensions")
             for each in rubrics
         ]
-        rubric = Choice(choices, initial=choices[0][0], label="Score it as", style={"widget": "radios"})
+        rubric = ReviewedRubric(
+            choices, initial=choices[0][0], label="Score it as", style={"widget": "radios"}
+        )
         return {**super().get_fields(), "rubric": rubric}
 
 
@@ -144,7 +164,6 @@ class SubjectList(InProject, ListResource):
 
 
 class SubjectDetail(InSubject):
-    template = "subject.html"
     output = SubjectDocument
     write_scope = Scope.REVIEW
     input = SubjectChanges
@@ -154,8 +173,22 @@ class SubjectDetail(InSubject):
         return self.subject
 
     def frame(self) -> dict[str, Any]:
-        history = self.panel(ReviewList, limit=20)
-        return {**super().frame(), "history": history, "follow_ups": self.panel(SubjectFollowUps)}
+        panels = {"follow_ups": self.panel(SubjectFollowUps), "links": self.panel(LinkList)}
+        if not self.subject.is_task:
+            return {**super().frame(), **panels, "history": self.panel(ReviewList, limit=20)}
+        route = {"site": self.subject.task.site, "task": self.subject.task.key}
+        return {
+            **super().frame(),
+            **panels,
+            "route": route,
+            "history": self.panel(TaskHistory),
+            "runs": self.panel(RunList, **route, limit=20),
+            "recipes": self.panel(RecipeList, **route, limit=5),
+            "approved": self.panel(RecipeList, **route, state="approved"),
+        }
+
+    def template_name(self) -> str:
+        return "task.html" if self.subject.is_task else "subject.html"
 
     @property
     def serializer_context(self) -> dict[str, Any]:

@@ -16,13 +16,16 @@ from reviews.models import Account, Scope, Token
 from reviews.operations.tokens import DEFAULT_DAYS, create_token, revoke_token
 from reviews.queries.accounts import find_token, tokens_of
 from reviews.queries.projects import find_bot, find_project, visible_projects
+from reviews.queries.rubrics import find_rubric
+from reviews.queries.tasks import TASK_RUBRIC
 from reviews.web.base.inputs import Choice, Input, Line, Many, NoInput, Parsed, WholeNumber, parse_username
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Document, OptionalText, Output
 from reviews.web.base.resource import Resource
 from reviews.web.documents import Author
 from reviews.web.scoped import InProject
+from scoring.run_rules import RunRules
 
 _SCOPES = [
     (Scope.READ.value, "read: see what the owner sees"),
@@ -33,6 +36,10 @@ _SCOPES = [
 ]
 
 
+def tier_choices(rules: RunRules) -> list[tuple[str, str]]:
+    return [(tier.key, f"{tier.key} (weight {float(tier.weight):g})") for tier in rules.tier_list]
+
+
 class TokenDocument(Output):
     ref = CharField()
     id = IntegerField()
@@ -40,6 +47,7 @@ class TokenDocument(Output):
     account = Author()
     scopes = ListField(child=CharField())
     project = CharField(source="project.slug", allow_null=True)
+    highest_tier = OptionalText(help_text="Of the runs that it reports. Null is the rubric's default.")
     state = SerializerMethodField()
     created_at = DateTimeField()
     expires_at = DateTimeField()
@@ -68,6 +76,18 @@ class BotTokenInput(Input):
     expires_in_days = WholeNumber(
         min_value=1, max_value=limits.TOKEN_DAYS, default=DEFAULT_DAYS, label="Days until it expires"
     )
+
+    def get_fields(self) -> dict[str, Any]:
+        rules = find_rubric(self.context["viewer"], TASK_RUBRIC).run_rules
+        tier = Choice(
+            tier_choices(rules),
+            required=False,
+            allow_blank=True,
+            allow_null=True,
+            help_text="The most that its reports of runs may claim. Only a manager of its project sets this.",
+            style={"blank_label": f"The default, {rules.default_tier}"},
+        )
+        return {**super().get_fields(), "highest_tier": tier}
 
 
 class OperatorTokenInput(BotTokenInput):

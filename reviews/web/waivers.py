@@ -52,14 +52,14 @@ class WaiverDocument(WaiverSummary):
         help_text="active, expired, revoked, or worsened once all its subjects have."
     )
     covering = IntegerField(help_text="How many subjects it covers now.")
-    first_subject = CharField(allow_null=True, help_text="A title, to know it by.")
+    first_title = CharField(allow_null=True, help_text="Of its first subject, to know it by.")
 
     def get_state(self, waiver: Any) -> str:
         if waiver.is_active:
             return "active"
-        return str(
-            waiver.ending or (Ending.EXPIRED if waiver.expires_at <= timezone.now() else Ending.WORSENED)
-        )
+        if waiver.ending == Ending.REVOKED:
+            return Ending.REVOKED.value
+        return (Ending.EXPIRED if waiver.tag or waiver.any_lasted else Ending.WORSENED).value
 
 
 class DimensionWaiver(WaiverTerms):

@@ -34,5 +34,9 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     detail.shouldSwap = false;
   }
 });
-document.addEventListener("htmx:afterSwap", tell);
+document.addEventListener("htmx:afterSwap", () => {
+  // Other rows match now, which nobody has chosen.
+  for (const all of document.querySelectorAll("[name=_all]")) all.checked = false;
+  tell();
+});
 tell();

@@ -27,8 +27,6 @@ document.addEventListener("click", async (event) => {
   }
 });
 
-document.addEventListener("change", ({ target }) => target.closest("[data-submit-on-change]")?.requestSubmit());
-
 // A second press would be answered as a repeat, which leaves out a secret that is shown once.
 const sent = new WeakMap();
 addEventListener("submit", (event) => {
@@ -45,7 +43,10 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 
 const failure = document.getElementById("request-failed");
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  if (detail.successful) failure.hidden = true;
+  if (!detail.successful) return;
+  failure.hidden = true;
+  // A refused action's notice is not about the list that other filters give.
+  if (detail.elt.id === "filters") for (const notice of document.querySelectorAll("main > .notice")) notice.hidden = true;
 });
 for (const type of ["htmx:responseError", "htmx:sendError"]) {
   // A draft's background save has a notice of its own.

@@ -28,6 +28,7 @@ OTHERS = (
     "/follow-ups/",
     "/projects/project-7/events/",
     "/queue/",
+    "/?format=html",
     "/report/",
 )
 

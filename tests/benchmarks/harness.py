@@ -27,7 +27,8 @@ def seeded_portal(name, *seed_command):
         subprocess.run([sys.executable, "-m", *seed_command], env=portal.env, check=True)
         portal.serve(ANCHORLINE_SWEEP_SECONDS="86400")
         portal.session = requests.Session()
-        portal.session.headers["Authorization"] = f"Bearer {portal.api('--user', 'manager').token}"
+        token = portal.api("--user", "manager", "--scope", "manage").token
+        portal.session.headers["Authorization"] = f"Bearer {token}"
         yield portal
 
 

@@ -1,10 +1,9 @@
 import pytest
-from django.urls import reverse
 
 from tests.browser.conftest import assert_accessible
 from tests.live import eventually
 from tests.portal.stand_ins import Receiver
-from tests.reviews.web.routes import add_remediation, parameters_by_route
+from tests.reviews.web.routes import add_remediation, add_task, address_of_each
 from tests.world import SURFACE, score
 
 pytestmark = pytest.mark.browser
@@ -28,7 +27,9 @@ def every_screen(portal):
         api.write(webhook["href"], {"paused": True})
         delivery = api.write(f"{webhook['href']}test/")
         eventually(lambda: receiver.taken)
+    of_task, task = add_task(api, "demo", "checkout")
     values = {
+        **of_task,
         **remediation,
         "webhook": webhook["id"],
         "delivery": delivery["id"],
@@ -41,7 +42,9 @@ def every_screen(portal):
         "member": api.read("/projects/demo/bots/")["results"][0]["id"],
         "invitation": invitation["id"],
         "bot": "invented-a",
-        "token": portal.json("token", "create", "--user", "invented-a", "--bot", "--project", "demo")["id"],
+        "token": portal.json(
+            "token", "create", "--user", "invented-a", "--bot", "--project", "demo", "--scope", "report"
+        )["id"],
         "username": "admin",
     }
     secrets = {
@@ -49,14 +52,14 @@ def every_screen(portal):
         "secret-badge": badge_secret,
         "sign-in-link": portal.json("reset-link", "--user", "spare")["link"].split("/")[-2],
     }
-    paths = [
-        reverse(
-            name,
-            args=[secrets[name] if each == "secret" else values[each] for each in parameters],
-        )
-        for name, parameters in parameters_by_route().items()
+    others = [
+        "/projects/demo/subjects/orders-api/draft/",
+        "/projects/demo/subjects/commerce-checkout-on-invented-example/",
+        "/projects/demo/api/v1/preflight?site=invented.example&task=orders.track",
+        "/rubrics/agent-experience/",
+        "/rubrics/agent-experience/calculate/",
     ]
-    return [*paths, "/projects/demo/subjects/orders-api/draft/", "/nowhere/"]
+    return [*address_of_each(values, secrets, task).values(), *others, "/nowhere/"]
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])

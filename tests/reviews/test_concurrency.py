@@ -12,7 +12,18 @@ from reviews import limits
 from reviews.models import Account, Cover, Membership, Part, Review, Role
 from tests.reviews.test_rollups import assert_tallies_are_true
 from tests.reviews.web.routes import WAIVER
-from tests.world import PAGE, PAGE_DIMENSIONS, PASSWORD, Caller, everything_stored, page_scores, score
+from tests.world import (
+    PAGE,
+    PAGE_DIMENSIONS,
+    PASSWORD,
+    PREFLIGHT,
+    ROUTE,
+    RUNS,
+    Caller,
+    everything_stored,
+    page_scores,
+    score,
+)
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -141,3 +152,10 @@ def test_remediation_from_all_sides_neither_deadlocks_nor_miscounts(world):
     assert world.manager.read("/backlog/")["recomputing"] == 0
     assert_tallies_are_true()
     assert not Cover.objects.filter(waiver__dimension="write-path", ending="").exists()
+
+
+def test_first_reports_at_once_make_one_task_and_all_count(world):
+    token = world.reporter.token.secret
+    assert at_once(10, lambda n: Caller(token=token).post(RUNS, {**ROUTE, "outcome": "success"})) == {201: 10}
+    assert world.manager.write(PREFLIGHT, ROUTE)["confidence"]["sample_size"] == 10
+    assert [row["bucket"] for row in world.rows()] == ["Healthy"]

@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-import pytest
+from celery.canvas import Signature
 from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from reviews.models import DayTally, LevelTally, Standing, Tally
@@ -80,23 +80,45 @@ def act(world, clock, action, slug, value):
         world.manager.post(f"{subject}{action}/")
 
 
-@pytest.mark.parametrize("late", [False, True], ids=["prompt", "late"])
-def test_the_tallies_are_sums_of_the_standings(world, clock, request, late):
-    if late:
-        request.getfixturevalue("broker_is_down")
-    world.subject("a", tags=["docs"])
+def backlog_after(world, clock, actions):
+    clock.traveller.move_to(Clock.START)
+    with transaction.atomic():
+        for action in actions:
+            clock.advance(minutes=1, sweep=False)
+            act(world, clock, *action)
+        clock.advance()
+        backlog = world.manager.read("/backlog/")
+        assert backlog["recomputing"] == 0
+        assert_tallies_are_true()
+        transaction.set_rollback(True)
+    return [
+        {
+            name: row[name]
+            for name in ("subject", "listed_under", "due_at", "overdue", "waived_until", "waived_dimensions")
+        }
+        for row in backlog["results"]
+    ]
+
+
+def test_the_tallies_are_true_and_a_late_worker_comes_to_the_same_deadlines(world, clock, monkeypatch):
+    world.subject("a", 4, 4, 0, 4, 4, tags=["docs"])
     world.subject("b", 4, 4, 4, 4, 4)
 
-    @settings(max_examples=25)
+    @settings(max_examples=30)
+    @example([("wait", "a", (10, False)), ("waive_dimension", "a", None), ("wait", "a", (10, False))])
+    @example(
+        [
+            ("waive_dimension", "a", None),
+            ("review", "a", [0] * 5),
+            ("edit", "a", {"tags": []}),
+            ("edit", "a", {"tags": ["docs"]}),
+        ]
+    )
     @given(st.lists(ACTIONS, min_size=4, max_size=9))
     def try_one(actions):
-        clock.traveller.move_to(Clock.START)
-        with transaction.atomic():
-            for action in actions:
-                act(world, clock, *action)
-            clock.advance()
-            assert world.manager.read("/backlog/")["recomputing"] == 0
-            assert_tallies_are_true()
-            transaction.set_rollback(True)
+        prompt = backlog_after(world, clock, actions)
+        with monkeypatch.context() as patch:
+            patch.setattr(Signature, "delay", lambda *_: None)
+            assert backlog_after(world, clock, actions) == prompt
 
     try_one()

@@ -36,7 +36,7 @@ def test_the_sweep_works_in_batches_of_a_fixed_cost(
     for number in range(6):
         world.subject(f"Page {number}", 2, 2)
     monkeypatch.setattr(standings, "BATCH", 3)
-    with django_assert_num_queries(2 * 20 + 2):
+    with django_assert_num_queries(2 * 21 + 2):
         assert standings.recompute_all_due() == 6
     assert Standing.objects.count() == 6
 
@@ -55,3 +55,11 @@ def test_a_score_for_a_dimension_that_the_rubric_lacks_stops_no_sweep(world, bro
     CurrentScore.objects.filter(dimension="discoverability").update(dimension="dropped")
     tasks.sweep()
     assert Standing.objects.get().levels == {"machine-readability": 1}
+
+
+def test_a_subject_that_cannot_be_computed_holds_up_no_other(world, broker_is_down):
+    for title in "ABCD":
+        world.subject(title, 1, 1, 1, 1, 1)
+    CurrentScore.objects.filter(subject__slug="b").update(level=9)
+    tasks.sweep()
+    assert (world.titles(), buckets(world)[1]) == (["A", "C", "D"], 1)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.buckets import Bucket
-from scoring.deadlines import Period, due_at
+from scoring.deadlines import Period, after_entering, due_at
 from scoring.engine import calculate
 from scoring.remedies import is_held_down_by, lifting_dimensions
 from scoring.shipped import shipped_rubric
@@ -21,7 +21,10 @@ def day(number):
 
 def due(entries, stops=(), now=1000, days=DAYS):
     periods = [Period(day(since), day(until)) for since, until in stops]
-    moment = due_at([(bucket, day(at)) for bucket, at in entries], periods, days, day(now))
+    clocks = {}
+    for bucket, at in entries:
+        clocks = after_entering(clocks, bucket, day(at))
+    moment = due_at(clocks, periods, days, day(now))
     return moment and (moment - day(0)).days
 
 
@@ -33,6 +36,9 @@ def due(entries, stops=(), now=1000, days=DAYS):
         ([(P1, 0), (P0, 28)], [], 30),
         ([(P2, 0), (P1, 85), (P0, 89)], [], 90),
         ([(P0, 0), (P1, 20)], [], 50),
+        ([(P1, 0), (P0, 20), (P1, 21)], [], 30),
+        ([(P2, 0), (P0, 95), (P1, 96)], [], 90),
+        ([(P1, 0)], [(40, 60)], 30),
         ([(P1, 0), (HEALTHY, 5)], [], None),
         ([(P1, 0), (HEALTHY, 5), (P1, 100)], [], 130),
         ([(P1, 0), (None, 5)], [], None),

@@ -12,7 +12,7 @@ RUBRICS = [Rubric.from_definition(definition) for definition in shipped_definiti
 
 @pytest.mark.parametrize("rubric", RUBRICS, ids=lambda rubric: rubric.id)
 def test_bands_cover_every_score_once(rubric):
-    ceiling = rubric.scale or sum(dimension.top for dimension in rubric.dimensions)
+    ceiling = 100 if rubric.runs else rubric.scale or sum(dimension.top for dimension in rubric.dimensions)
     covered = [score for band in rubric.bands for score in range(band.lowest, band.highest + 1)]
     assert covered == list(range(ceiling + 1))
     assert [band.bucket for band in rubric.bands] == list(Bucket)

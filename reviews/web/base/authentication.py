@@ -21,6 +21,13 @@ class BearerAuthentication(authentication.BaseAuthentication):
         return token.account, token
 
 
+class ReportingClientAuthentication(authentication.BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[Account, Token] | None:
+        secret = request.headers.get("x-crawldex-agent-key") or request.headers.get("x-crawldex-ingest-token")
+        token = token_with_secret(secret.strip(), timezone.now()) if secret else None
+        return (token.account, token) if token else None
+
+
 class SessionAuthentication(authentication.BaseAuthentication):
     """CSRF is left to `check_csrf`, which covers the writes of people who are not signed in as well."""
 

@@ -53,6 +53,7 @@ class FormField:
             serializers.BooleanField: "checkbox",
             serializers.ChoiceField: "select",
             serializers.DateField: "date",
+            serializers.DateTimeField: "datetime-local",
             serializers.IntegerField: "number",
             Line: "text",
         }
@@ -75,6 +76,8 @@ class FormField:
     @property
     def optional(self) -> bool:
         field = self.field
+        if field.style.get("never_optional"):
+            return False
         return getattr(field, "allow_blank", False) or (not field.required and field.default is empty)
 
     @property

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterator, Mapping
-from datetime import date
+from datetime import date, datetime
 from difflib import get_close_matches
 from typing import Any, ClassVar
 
@@ -168,6 +168,19 @@ class Day(serializers.DateField):
         if not 1970 <= day.year < 3000:
             self.fail("invalid")
         return day
+
+
+class Moment(serializers.DateTimeField):
+    default_error_messages = dict.fromkeys(
+        ("invalid", "overflow", "make_aware"),
+        "Give a time like 2027-01-31T09:30:00Z. With no zone, it is UTC.",
+    )
+
+    def to_internal_value(self, value: Any) -> datetime:
+        moment = super().to_internal_value(value)
+        if moment.year < 1970:
+            self.fail("invalid")
+        return moment
 
 
 class Many(serializers.ListField):

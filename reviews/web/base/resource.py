@@ -99,6 +99,12 @@ class Resource(Endpoint):
     def read_form(self, form: QueryDict) -> dict[str, Any]:
         return form_to_data(self.input_serializer(), form)
 
+    def template_name(self) -> str:
+        return self.template
+
+    def needs_csrf_token(self) -> bool:
+        return self.stores and self.viewer.token is None
+
     def form_page(self) -> type["Resource"]:
         """The resource whose page holds the form that posts here."""
         return type(self)
@@ -148,7 +154,7 @@ class Resource(Endpoint):
             values = {**self.initial_values(doc), **(self.typed or {})}
             context["form"] = Form(self.input_serializer(), values, errors)
         partial = f"#{self.fragment}" if self.fragment and is_htmx(self.request) else ""
-        return self.render(self.template + partial, self.layout, context, status)
+        return self.render(self.template_name() + partial, self.layout, context, status)
 
     def panel(self, resource: type["Resource"], **filters: Any) -> Document:
         """Another resource's document, for this one's page to show."""
@@ -179,7 +185,7 @@ class Resource(Endpoint):
         """Whether this is a dry run, and the body as JSON would give it."""
         self.authorise()
         body = bodies.read_body(self.request)
-        if self.stores and self.viewer.token is None:
+        if self.needs_csrf_token():
             check_csrf(self.request)
         dry_run = WriteOptions(data=dict(self.params)).checked()["dry_run"]
         if isinstance(body, QueryDict):

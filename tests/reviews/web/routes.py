@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from reviews.models import Evidence, Review, Role
 from reviews.operations.accounts import issue_sign_in_link
-from tests.world import OPERATOR, PAGE, PASSWORD, score
+from tests.world import OPERATOR, PAGE, PASSWORD, ROUTE, score
 
 ROLES = ("anonymous", "outsider", "viewer", "reviewer", "manager", "admin", "bot")
 ANYONE = frozenset(ROLES)
@@ -113,6 +113,21 @@ ROUTES = {
     "remove-webhook": Route(MANAGERS, MANAGERS),
     "deliveries": Route(MANAGERS),
     "retry-delivery": Route(MANAGERS, MANAGERS),
+    "runs": Route(MEMBERS, REVIEWERS, {**ROUTE, "outcome": "success"}, 201, public=True),
+    "preflight": Route(MEMBERS, MEMBERS, ROUTE, public=True),
+    "run": Route(MEMBERS, public=True),
+    "trust-run": Route(MEMBERS, REVIEWERS, public=True),
+    "dismiss-run": Route(MEMBERS, REVIEWERS, {"reason": "A test"}, public=True),
+    "restore-run": Route(MEMBERS, REVIEWERS, public=True),
+    "recipes": Route(MEMBERS, REVIEWERS, {**ROUTE, "steps": ["Go"]}, 201, public=True),
+    "recipe": Route(MEMBERS, public=True),
+    "approve-recipe": Route(MEMBERS, MANAGERS, public=True),
+    "retire-recipe": Route(MEMBERS, MANAGERS, public=True),
+    "reporters": Route(MANAGERS),
+    "reporter": Route(MANAGERS, MANAGERS, {"highest_tier": "synthetic_canary"}),
+    "task-history": Route(MEMBERS, public=True),
+    "links": Route(MEMBERS, REVIEWERS, {"subject": "zebra-two"}, 201, public=True),
+    "remove-link": Route(MEMBERS, REVIEWERS, public=True),
     "members": Route(MEMBERS),
     "member": Route(MEMBERS, MANAGERS, {"role": "reviewer"}),
     "remove-member": Route(MEMBERS, MANAGERS),
@@ -121,6 +136,7 @@ ROUTES = {
     "bots": Route(MEMBERS, MANAGERS, {"name": "new"}, 201),
     "bot-tokens": Route(MANAGERS, MANAGERS, {"name": "CI", "scopes": ["read"]}, 201),
 }
+OF_A_TASK = ("task-history", "links", "remove-link")
 WRITABLE = [name for name, route in ROUTES.items() if route.writers]
 
 
@@ -154,6 +170,29 @@ def add_remediation(api, project, slug):
     return values, badge["link"].split("/")[-2]
 
 
+def add_task(reporter, project, page):
+    """With an untrusted run, a proposed recipe and a link. Gives their values for addresses, and its slug."""
+    base, route = f"/projects/{project}/", {"site": "zebra.example", "task": PLANTED}
+    report = {**route, "outcome": "failed", "friction": [PLANTED], "agent_profile": {PLANTED: PLANTED}}
+    reporter.write(f"{base}api/v1/runs", report)
+    sent = reporter.write(f"{base}api/v1/runs", {**report, "source_tier": "anonymous_report"})
+    recipe = reporter.write(f"{base}recipes/", {**route, "steps": [PLANTED], "stop_points": [PLANTED]})
+    link = reporter.write(f"{base}subjects/{sent['subject']}/links/", {"subject": page})
+    return {"run": sent["run"]["id"], "recipe": recipe["id"], "link": link["id"]}, sent["subject"]
+
+
+def address_of_each(values, secrets, task):
+    def value(name, parameter):
+        if parameter == "subject" and name in OF_A_TASK:
+            return task
+        return secrets[name] if parameter == "secret" else values[parameter]
+
+    routes = parameters_by_route().items()
+    return {
+        name: reverse(name, args=[value(name, each) for each in parameters]) for name, parameters in routes
+    }
+
+
 def populate(world):
     """Give the project one of everything, and return each route's address."""
     manager = world.manager
@@ -172,7 +211,7 @@ def populate(world):
         "/projects/acme/pulls/7/",
         {"commit": "aaaaaaa", "deltas": deltas, "changed_paths": [PLANTED], "base_branch": PLANTED},
     )
-    token = manager.write("/projects/acme/bots/spare/tokens/", {"name": PLANTED, "scopes": ["read"]})
+    token = manager.write("/projects/acme/bots/spare/tokens/", {"name": PLANTED, "scopes": ["report"]})
     invitation = manager.write("/projects/acme/invitations/", {"label": PLANTED})
     spare = world.person("spare", Role.VIEWER)
     manager.write(f"{subject}reviews/", {"scores": [score("observability", 0)]})
@@ -181,8 +220,10 @@ def populate(world):
     # These tests run no jobs, so nothing is sent.
     webhook = manager.write("/projects/acme/webhooks/", {"url": "https://zebra.invalid/", "name": PLANTED})
     remediation, badge_secret = add_remediation(manager, "acme", "one")
+    of_task, task = add_task(world.token_of(poster.account, "report", "review"), "acme", "one")
     values = {
         **remediation,
+        **of_task,
         "webhook": webhook["id"],
         "delivery": manager.write(f"{webhook['href']}test/")["id"],
         "project": "acme",
@@ -202,7 +243,4 @@ def populate(world):
         "join": invitation["link"].split("/")[-2],
         "sign-in-link": issue_sign_in_link(viewer=OPERATOR, account=spare).secret,
     }
-    return {
-        name: reverse(name, args=[secrets[name] if each == "secret" else values[each] for each in parameters])
-        for name, parameters in parameters_by_route().items()
-    }
+    return address_of_each(values, secrets, task)

@@ -53,7 +53,13 @@ def test_the_trend_has_each_days_counts(world, month):
 
 def test_what_got_worse_and_who_is_late(world, month):
     dashboard = world.viewer.read("/projects/acme/dashboard/")
-    assert dashboard == world.viewer.read("/dashboard/?project=acme")
+    assert (
+        world.viewer.get("/dashboard/?project=acme&days=9")["Location"] == "/projects/acme/dashboard/?days=9"
+    )
+    assert dashboard["regressions"][0]["fell"] == [{"dimension": "discoverability", "before": 3, "after": 2}]
+    assert [(each["project"], each["counts"]["P1"], each["overdue"]) for each in dashboard["by_project"]] == [
+        ("acme", 2, 1)
+    ]
     worse = [(each["title"], each["after"]["total"], each["recovered"]) for each in dashboard["regressions"]]
     assert worse == [("Slid", 14, False), ("Fell", 10, False), ("Bounced", 10, True)]
     [late] = dashboard["overdue_by_owner"]
@@ -100,6 +106,18 @@ def test_a_report_keeps_its_four_kinds_apart(world, month):
     assert sections(world, "from=2030-01-02&tag=docs&project=acme") == [[], ["Fell"], [], []]
     assert sections(world, "from=2030-01-12") == [[], [], [], ["Late"]]
     assert "no later than 2030-01-31" in pointers(world.viewer.get("/report/?from=2030-02-01"))["/from"]
+
+
+def test_what_happened_after_a_first_review_in_the_period_is_told_too(world, month):
+    fixed, regressed, new, _ = sections(world, "from=2030-01-01")
+    assert (fixed, regressed, len(new)) == (["Fixed"], ["Fell", "Slid"], 6)
+
+
+def test_a_partial_review_regresses_when_a_score_falls_and_not_when_it_is_finished(world):
+    subject = world.subject("Pricing", 2, 2, 2, 2)
+    for levels in ((0, 0, 0, 1), (0, 0, 0, 1, 0)):
+        world.review(subject, *levels)
+    assert [each["after"]["complete"] for each in world.viewer.read("/regressions/")["results"]] == [False]
 
 
 def test_a_report_on_the_past_tells_how_it_stood_then(world, month):

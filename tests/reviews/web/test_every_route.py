@@ -33,7 +33,7 @@ PROBLEM_KEYS = {
     "trace_id",
 }
 ACROSS_PROJECTS = ("backlog", "dashboard", "regressions", "report", "follow-ups")
-UNLOGGED = {"calculator", "draft", "sign-in", "sign-out", "restore-subject"}
+UNLOGGED = {"calculator", "draft", "sign-in", "sign-out", "restore-subject", "restore-run", "preflight"}
 
 
 @pytest.fixture
@@ -134,9 +134,11 @@ def test_writing(world, paths, role, public, subtests):
         with subtests.test(name), undone():
             caller = world.bot if role == "bot" else Caller(account)
             path, body, before = paths[name], body_for(name, role), everything_stored()
+            # Preflight is a question, which whoever may read may ask.
+            writers = ROLES if public and name == "preflight" else route.writers or ()
             if route.writers is None:
                 assert_problem(caller.post(path), 405)
-            elif role not in route.writers:
+            elif role not in writers:
                 assert_problem(caller.post(path, body), refusal_status(name, role, path, public=public))
             else:
                 assert caller.post(f"{path}?dry_run=true", body).json()["dry_run"] is True
@@ -144,7 +146,7 @@ def test_writing(world, paths, role, public, subtests):
                 assert_problem(unknown, 422)
                 assert [error["pointer"] for error in unknown.json()["errors"]] == ["/colour"]
             assert without_counters(everything_stored()) == without_counters(before)
-            if role in (route.writers or ()):
+            if role in writers:
                 assert_written(caller, name, path, body)
 
 
@@ -173,7 +175,7 @@ def test_a_browser_is_redirected_and_needs_its_csrf_token(world, paths, name):
     body = body_for(name, "admin")
     forged = Caller(world.admin.account, enforce_csrf_checks=True).post(paths[name], body)
     response = world.admin.post(paths[name], body, Accept=BROWSER)
-    if name == "calculator":
+    if name in ("calculator", "preflight"):
         assert (forged.status_code, response.status_code) == (200, 200)
     else:
         assert (forged.status_code, forged.json()["code"]) == (403, "csrf_failed")
@@ -181,7 +183,9 @@ def test_a_browser_is_redirected_and_needs_its_csrf_token(world, paths, name):
         assert world.admin.open(response["Location"]).status_code == 200
 
 
-@pytest.mark.parametrize("name", [name for name in WRITABLE if not name.startswith(("sign-", "calculator"))])
+@pytest.mark.parametrize(
+    "name", [name for name in WRITABLE if not name.startswith(("sign-", "calculator", "preflight"))]
+)
 def test_a_repeat_gets_the_first_answer_and_writes_nothing(world, paths, name):
     key, body = {"Idempotency-Key": "once"}, body_for(name, "admin")
     first = world.admin.post(paths[name], body, **key)
@@ -196,7 +200,9 @@ def test_a_repeat_gets_the_first_answer_and_writes_nothing(world, paths, name):
 
 def test_a_bad_form_for_something_that_is_gone_is_not_found(world, paths):
     for name in WRITABLE:
-        gone = re.sub(r"/(\d+|one|spare|agent-first-page|[\w-]{43})/", "/99999/", paths[name])
+        gone = re.sub(
+            r"/(\d+|one|spare|zebra-on-zebra-example|agent-first-page|[\w-]{43})/", "/99999/", paths[name]
+        )
         if gone != paths[name]:
             assert world.admin.submit(gone, {"colour": "red"}).status_code == 404, name
 
@@ -215,6 +221,7 @@ def test_a_private_project_shows_nowhere(world, paths, role, subtests):
     searches = {
         "search": "/backlog/?q=zeb",
         "markdown": "/report/?format=md",
+        "task": paths["links"].removesuffix("links/"),
         **{f"{name} of it": f"{paths[name]}?project=acme" for name in ACROSS_PROJECTS},
     }
     assert b"zebra" in world.manager.get(searches["search"]).content
@@ -225,7 +232,7 @@ def test_a_private_project_shows_nowhere(world, paths, role, subtests):
         with subtests.test(name):
             for ask in (caller.get, caller.open, caller.post):
                 real, absent = ask(path), ask(path.replace("acme", "nope"))
-                assert b"zebra" not in real.content
+                assert b"zebra" not in real.content.replace(b"zebra-on-zebra-example", b"what was asked for")
                 assert real.status_code == absent.status_code
                 if "acme" in path and ask != caller.open:
                     assert real.json()["detail"].replace("acme", "nope") == absent.json()["detail"]
@@ -234,3 +241,17 @@ def test_a_private_project_shows_nowhere(world, paths, role, subtests):
         assert (real.status_code, real.json()["errors"]) == (422, absent.json()["errors"])
     assert b"zebra" not in b"".join(caller.get("/backlog/?format=csv").streaming_content)
     assert sum(caller.read("/backlog/")["counts"].values()) == 1
+
+
+def test_a_task_has_every_page_of_a_subject_or_refuses_it_and_keeps_text_as_text(world, paths, subtests):
+    task = paths["links"].removesuffix("links/")
+    asked = f"{paths['preflight']}?site=zebra.example&task={PLANTED}"
+    for path in [
+        asked,
+        *(path.replace(paths["subject"], task) for path in paths.values() if paths["subject"] in path),
+    ]:
+        with subtests.test(path):
+            page = world.manager.open(path)
+            assert page.status_code == world.manager.get(path).status_code in (200, 404)
+            assert PLANTED.encode() not in page.content
+            assert world.manager.post(path).status_code < 500

@@ -1,6 +1,6 @@
 from reviews.models import Evidence, FollowUp
 from scoring.shipped import shipped_rubric
-from tests.world import PAGE, SURFACE, everything_stored, pointers, score
+from tests.world import PAGE, SURFACE, everything_stored, form_values, pointers, score
 
 
 def states(world, subject):
@@ -120,3 +120,20 @@ def test_a_removed_comment_and_a_blanked_secret_are_kept_nowhere(world):
     assert world.reviewer.write(f"{own['href']}comments/{slip['id']}/remove/")["text"] is None
     world.manager.write(f"/projects/acme/evidence/{Evidence.objects.get().pk}/blank/", {"secret": "hunter2"})
     assert [word for word in ("hunter2", "swordfish") if word in everything_stored()] == []
+
+
+def test_one_form_saves_a_comment_and_a_link_together(world):
+    step = f"{world.subject('Pricing', 1)}follow-ups/discoverability-to-2/"
+    typed = {"comment": "Filed", "tracker_url": "https://tracker.example/1"}
+    assert world.reviewer.submit(step, form_values(world.reviewer.open(step)) | typed).status_code == 303
+    assert (world.viewer.read(step)["comments"], world.viewer.read(step)["tracker_url"]) == (
+        1,
+        typed["tracker_url"],
+    )
+
+
+def test_one_with_no_owner_falls_to_its_subjects(world):
+    assert world.reviewer
+    subject = world.subject("Pricing", 0, 0, owner="remy")
+    world.manager.write(f"{subject}follow-ups/discoverability-to-1/", {"owner": "mana"})
+    assert (listed(world, "owner=remy"), listed(world, "owner=@none")) == (["machine-readability-to-1"], [])

@@ -4,7 +4,7 @@ import pytest
 
 from reviews.models import Role, Waiver, Webhook
 from tests.reviews.web.routes import WAIVER
-from tests.world import PAGE, page_scores, score
+from tests.world import PAGE, ROUTE, RUNS, TASK, page_scores, score
 
 SUBJECT = "/projects/acme/subjects/first/"
 
@@ -18,6 +18,11 @@ def add_remediation(world, subject, number):
     manager.write(f"{SUBJECT}follow-ups/", {"dimension": "write-path", "text": "Fix it", "owner": "@me"})
     manager.write(f"{SUBJECT}follow-ups/discoverability-to-1/comments/", {"text": "On it"})
     manager.write("/backlog/waive/", {"subjects": ["acme/first", f"acme/healthy-{number}"], **WAIVER})
+    world.run(friction=[f"code{number}"])
+    world.run(task=f"other{number}", outcome="failed")
+    manager.write("/projects/acme/recipes/", {**ROUTE, "steps": ["Go"]})
+    manager.write(f"{TASK}links/", {"subject": f"healthy-{number}"})
+    manager.write(f"{SUBJECT}links/", {"subject": f"other{number}-on-shop-example"})
     manager.write("/projects/acme/badge-links/", {"subject": "first"})
     manager.write("/projects/acme/webhooks/", {"url": "https://hooks.invalid/"})
 
@@ -49,37 +54,43 @@ def add_one_of_everything(world, number):
 @pytest.mark.parametrize(
     ("path", "as_json", "as_html"),
     [
-        ("/", 10, 15),
-        ("/backlog/", 6, 8),
+        ("/", 9, 18),
+        ("/backlog/", 6, 13),
         ("/projects/", 5, 5),
         ("/projects/acme/", 5, 9),
-        ("/projects/acme/subjects/", 6, 7),
+        ("/projects/acme/subjects/", 6, 8),
         ("/projects/acme/score-many/", 7, 8),
         ("/projects/acme/recent-evidence/", 5, 5),
         ("/projects/acme/members/", 5, 5),
         ("/projects/acme/invitations/", 5, 5),
         ("/projects/acme/bots/", 5, 5),
         ("/projects/acme/bots/bot0/tokens/", 7, 7),
-        (SUBJECT, 7, 10),
+        (SUBJECT, 9, 15),
         (f"{SUBJECT}reviews/", 10, 10),
-        (f"{SUBJECT}draft/", 8, 10),
+        (f"{SUBJECT}draft/", 8, 14),
         (f"{SUBJECT}deltas/", 12, 12),
         ("/projects/acme/pulls/", 9, 9),
-        ("/projects/acme/pulls/1/", 9, 16),
-        ("/backlog/?tag=docs&q=page", 0, 0),
-        ("/dashboard/", 0, 0),
-        ("/regressions/", 0, 0),
-        ("/report/", 0, 0),
-        ("/follow-ups/", 0, 0),
-        ("/queue/", 0, 0),
-        (f"{SUBJECT}follow-ups/", 0, 0),
-        (f"{SUBJECT}follow-ups/discoverability-to-1/", 0, 0),
-        ("/projects/acme/waivers/", 0, 0),
-        ("/projects/acme/waivers/{waiver}/", 0, 0),
-        ("/projects/acme/events/", 0, 0),
-        ("/projects/acme/badge-links/", 0, 0),
-        ("/projects/acme/webhooks/", 0, 0),
-        ("/projects/acme/webhooks/{webhook}/deliveries/", 0, 0),
+        ("/projects/acme/pulls/1/", 9, 31),
+        ("/backlog/?tag=docs&q=page", 12, 19),
+        ("/dashboard/", 10, 11),
+        ("/regressions/", 4, 7),
+        ("/report/", 6, 9),
+        ("/follow-ups/", 4, 8),
+        ("/queue/", 7, 8),
+        (f"{SUBJECT}follow-ups/", 9, 10),
+        (f"{SUBJECT}follow-ups/discoverability-to-1/", 9, 11),
+        ("/projects/acme/waivers/", 5, 7),
+        ("/projects/acme/waivers/{waiver}/", 5, 6),
+        ("/projects/acme/events/", 5, 6),
+        ("/projects/acme/badge-links/", 5, 5),
+        ("/projects/acme/webhooks/", 5, 5),
+        ("/projects/acme/webhooks/{webhook}/deliveries/", 6, 6),
+        (TASK, 0, 0),
+        (f"{TASK}links/", 0, 0),
+        ("/projects/acme/api/v1/runs", 0, 0),
+        ("/projects/acme/api/v1/preflight?site=shop.example&task=buy", 0, 0),
+        ("/projects/acme/recipes/", 0, 0),
+        ("/projects/acme/reporters/", 0, 0),
         ("/tokens/", 3, 5),
         ("/people/", 3, 3),
     ],
@@ -102,18 +113,22 @@ def test_writes(world, django_assert_num_queries, rows):
     """These include the savepoints, and the recompute that follows the commit."""
     world.subject("First", 1)
     bot = world.bot
-    with django_assert_num_queries(22):
+    with django_assert_num_queries(32):
         urls = [f"https://example.com/{number}" for number in range(rows)]
         added = bot.write("/projects/acme/add-subjects/", {"rubric": PAGE, "urls": urls})
-    with django_assert_num_queries(23):
+    with django_assert_num_queries(35):
         slugs = [subject["slug"] for subject in added["created"]]
         bot.write("/projects/acme/score-many/", {"subjects": slugs, "scores": [score()]})
-    with django_assert_num_queries(33):
+    with django_assert_num_queries(44):
         bot.write(f"{SUBJECT}reviews/", {"scores": page_scores(*[2] * rows)})
     names = [f"acme/{slug}" for slug in slugs]
-    with django_assert_num_queries(0):
+    with django_assert_num_queries(37):
         bot.write("/backlog/edit/", {"subjects": names, "owner": "mana", "add_tags": ["docs"]})
-    with django_assert_num_queries(0):
+    with django_assert_num_queries(33):
         bot.write("/queue/confirm/", {"subjects": names})
-    with django_assert_num_queries(0):
+    with django_assert_num_queries(33):
         world.manager.write("/backlog/waive/", {"subjects": names, **WAIVER})
+    for _ in range(10 * rows):
+        world.run()
+    with django_assert_num_queries(0):
+        bot.write(RUNS, {**ROUTE, "outcome": "success"})

@@ -116,3 +116,13 @@ def test_healthy_subjects_are_offered_as_examples(world):
     assert (offered(world.manager), offered(world.reviewer)) == (["Good enough", "Far away"], ["Good enough"])
     assert "robots.txt:1-3" in text(world.reviewer.open(f"{subject}draft/"), "#write-path .example")
     assert world.manager.read(f"{world.subject('API', rubric=SURFACE)}examples/")["results"] == []
+
+
+def test_only_ones_own_review_answers_an_assignment_and_skipping_moves_on(world, one_of_each):
+    mine = "/projects/acme/subjects/mine/"
+    world.review(mine, 3)
+    assert waiting(world.reviewer)[0] == ("Mine", "assigned")
+    fields = form_values(world.reviewer.open(f"{mine}draft/"), "#sheet") | {"_then": "skip"}
+    assert (
+        world.reviewer.submit(f"{mine}draft/", fields)["Location"] == "/projects/acme/subjects/flagged/draft/"
+    )

@@ -43,7 +43,7 @@ def test_assigning_and_tagging_across_projects(world, two_projects):
         ({"subjects": ["acme/a"]}, "/owner", "Choose an owner, or tags"),
         ({"owner": "remy"}, "/subjects", "Choose some subjects"),
         ({"matching": {"colour": "red"}, "owner": "remy"}, "/matching/colour", "Unknown key"),
-        ({"matching": {"bucket": "Healthy"}, "owner": "remy"}, "/matching", "No subject matches"),
+        ({"matching": {"bucket": "Healthy"}, "owner": "remy"}, "/matching", "No subject that you may change"),
         ({"matching": {}, "add_tags": ["a,b"]}, "/add_tags/0", "starts with a letter"),
         ({"matching": {}, "add_tags": ["a"], "remove_tags": ["A"]}, "/remove_tags", "to add, too"),
     ],
@@ -68,8 +68,11 @@ def test_a_subject_of_a_project_where_one_may_only_look_stops_the_whole_action(w
     hidden = pointers(world.reviewer.post(EDIT, {"subjects": ["other/c", "other/x"], "add_tags": ["x"]}))
     assert hidden["/subjects/0"].replace("/c", "/x") == hidden["/subjects/1"]
     world.manager.write("/projects/other/", {"public": True})
-    assert world.reviewer.post(EDIT, {"matching": {}, "add_tags": ["x"]}).status_code == 403
+    assert (
+        world.reviewer.post(EDIT, {"subjects": ["acme/a", "other/c"], "add_tags": ["x"]}).status_code == 403
+    )
     assert [row["tags"] for row in world.rows()] == [[], [], []]
+    assert world.reviewer.write(EDIT, {"matching": {"bucket": "P0"}, "add_tags": ["x"]})["subjects"] == 1
 
 
 def test_the_backlogs_form_keeps_its_ticks_and_filters_when_refused(world, two_projects):

@@ -41,7 +41,7 @@ def test_time_alone_makes_a_subject_overdue(world, clock):
     assert (backlog["counts"]["P0"], backlog["totals"]["overdue"], backlog["recomputing"]) == (1, 1, 0)
 
 
-def test_only_a_better_bucket_buys_time(world, clock):
+def test_only_getting_better_than_a_bucket_ends_its_clock(world, clock):
     subject = world.subject("Pricing", *P1)
     clock.advance(28)
     world.review(subject, 3)
@@ -52,7 +52,9 @@ def test_only_a_better_bucket_buys_time(world, clock):
     world.manager.write(f"{subject}restore/")
     assert due(world) == "2030-01-31T12"
     world.review(subject, *P1)
-    assert due(world) == "2030-02-28T12"
+    assert due(world) == "2030-01-31T12"
+    world.review(subject, *P2)
+    assert due(world) == "2030-04-29T12"
 
 
 def test_a_waiver_stops_the_clock_until_it_expires_and_changes_no_score(world, clock):
@@ -92,6 +94,9 @@ def test_a_worse_bucket_ends_the_waiver_for_that_subject_alone(world, clock):
     ]
     world.review(same, *P0)
     assert world.viewer.read(waiver["href"])["state"] == "worsened"
+    assert "ended for this subject when the bucket got worse" in text(world.viewer.open(same))
+    clock.advance(30)
+    assert world.viewer.read(waiver["href"])["state"] == "worsened"
     assert world.viewer.read("/projects/acme/waivers/?active=true")["results"] == []
 
 
@@ -106,7 +111,7 @@ def test_a_late_worker_still_sees_what_happened_in_which_order(world, clock, bro
         world.review(dipped, *levels)
     clock.advance(1, sweep=False)
     tasks.sweep()
-    assert (world.titles("waived=true"), due(world, "dipped")) == (["Earlier"], "2030-02-04T12")
+    assert (world.titles("waived=true"), due(world, "dipped")) == (["Earlier"], "2030-02-01T12")
 
 
 class TestADimensionForATag:
@@ -149,6 +154,10 @@ class TestADimensionForATag:
         for tags in ([], ["docs"]):
             world.manager.write(self.weak, {"tags": tags})
         assert world.row("weak")["waived_dimensions"] == []
+
+    def test_a_renewal_takes_over_with_no_gap(self, world):
+        world.waive_dimension(until="2030-06-05")
+        assert world.row("good")["waived_until"] == "2030-06-06T00:00:00Z"
 
     def test_a_first_review_is_no_worsening(self, world, clock):
         new = world.subject("New", tags=["docs"])

@@ -1,6 +1,7 @@
 """Every delivery here goes to a receiver of the test's own, on loopback."""
 
 import socket
+import sys
 from datetime import timedelta
 
 import pytest
@@ -59,9 +60,9 @@ def test_each_kind_of_news_is_told_once(world, clock, receiver, settings):
         "href": subject,
         "link": f"https://anchorline.example{subject}",
         "text": "Acme: Pricing went from P1 to P0 (5/20). Re-review. Owner: mana.",
-        "before": {"bucket": "P1", "total": 11, "max": 20, "complete": True},
-        "after": {"bucket": "P0", "total": 5, "max": 20, "complete": True},
-        "reason": "re_review",
+        "before": {"bucket": "P1", "listed_under": "P1", "total": 11, "max": 20, "complete": True},
+        "after": {"bucket": "P0", "listed_under": "P0", "total": 5, "max": 20, "complete": True},
+        "reason": {"kind": "re_review", "text": "Re-review"},
     }
     world.waive("pricing", until="2030-01-01")
     clock.advance(1)
@@ -140,6 +141,35 @@ def test_gone_pauses_the_webhook_and_a_redirect_is_not_followed(world, clock, re
     assert (world.manager.read(hook["href"])["paused"], len(receiver.seen)) == (True, 2)
 
 
+def test_a_paused_webhook_sends_nothing_that_was_waiting(world, receiver):
+    hook = listen(world, receiver)
+    world.subject("Pricing", *P0)
+    world.manager.write(hook["href"], {"paused": True})
+    assert (heard(receiver, hook), {each["state"] for each in log(world, hook)}) == ([], {"failed"})
+
+
+def test_a_renewed_waiver_is_not_announced_as_expired(world, clock, receiver):
+    world.subject("Pricing", *P1)
+    hook = listen(world, receiver)
+    for until in ("2030-01-02", "2030-02-02"):
+        world.waive("pricing", until=until)
+    clock.advance(3)
+    assert heard(receiver, hook) == []
+
+
+def test_asking_again_during_an_attempt_is_not_lost(world, receiver, monkeypatch):
+    hook = listen(world, receiver)
+    delivery = world.manager.write(f"{hook['href']}test/")
+
+    def gone_while_it_is_asked_for_again(*_, **__):
+        monkeypatch.undo()
+        world.manager.write(f"{hook['href']}deliveries/{delivery['id']}/retry/")
+        return outgoing.Answer(410)
+
+    monkeypatch.setattr(outgoing, "post", gone_while_it_is_asked_for_again)
+    assert len(heard(receiver, hook)) == 1
+
+
 def test_a_receiver_that_never_answers_is_given_up_on(world, monkeypatch):
     monkeypatch.setattr(outgoing, "SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
@@ -156,9 +186,10 @@ def test_a_job_whose_worker_died_is_run_again_and_one_that_is_claimed_is_not(
 ):
     hook = listen(world, receiver)
     world.manager.write(f"{hook['href']}test/")
-    with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(outgoing, "post", lambda *_, **__: exit())
-        tasks.run_jobs()
+    with monkeypatch.context() as patch:
+        patch.setattr(outgoing, "post", lambda *_, **__: sys.exit())
+        with pytest.raises(SystemExit):
+            tasks.run_jobs()
     assert heard(receiver, hook) == []
     clock.advance(seconds=timedelta(minutes=2).total_seconds())
     assert len(heard(receiver, hook)) == 1

@@ -1,0 +1,76 @@
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Max
+
+from reviews.models import Project, Recipe, Scope
+from reviews.operations.changes import change, lock
+from reviews.operations.events import log
+from reviews.operations.pending import outdate_standings
+from reviews.operations.runs import hold_task, lock_task
+from reviews.queries.tasks import require_proposer
+from reviews.queries.viewer import Viewer
+
+State = Recipe.State
+
+
+@transaction.atomic
+def propose_recipe(
+    *,
+    viewer: Viewer,
+    project: Project,
+    site: str,
+    task: str,
+    steps: Sequence[str],
+    success_signals: Sequence[str] = (),
+    stop_points: Sequence[str] = (),
+) -> Recipe:
+    """A manager's is approved at once."""
+    require_proposer(viewer, project)
+    held = hold_task(viewer, project, site, task)
+    recipe = held.recipes.create(
+        number=(held.recipes.aggregate(last=Max("number"))["last"] or 0) + 1,
+        author=viewer.account,
+        steps=steps,
+        success_signals=success_signals,
+        stop_points=stop_points,
+    )
+    log(viewer, "recipe.proposed", recipe.ref, held.subject, known_as=recipe.known_as)
+    return approve_recipe(viewer=viewer, recipe=recipe) if viewer.can(Scope.MANAGE, project) else recipe
+
+
+@transaction.atomic
+def approve_recipe(*, viewer: Viewer, recipe: Recipe) -> Recipe:
+    """It takes the place of the one approved before. Approving a retired one brings it back."""
+    _hold(viewer, recipe)
+    task = recipe.task
+    if task.recipe and task.recipe != recipe:
+        change(viewer, "recipe.retired", task.recipe, task.subject, {"state": State.RETIRED})
+    change(viewer, "recipe.approved", recipe, task.subject, {"state": State.APPROVED})
+    _stand(recipe, approved=True)
+    return recipe
+
+
+@transaction.atomic
+def retire_recipe(*, viewer: Viewer, recipe: Recipe) -> Recipe:
+    """Which is also how one that is only proposed is turned down."""
+    _hold(viewer, recipe)
+    change(viewer, "recipe.retired", recipe, recipe.task.subject, {"state": State.RETIRED})
+    if recipe.task.recipe_id == recipe.pk:
+        _stand(recipe, approved=False)
+    return recipe
+
+
+def _hold(viewer: Viewer, recipe: Recipe) -> None:
+    project = recipe.task.subject.project
+    viewer.require(Scope.MANAGE, project)
+    task = lock_task(project, recipe.task_id)
+    lock(recipe)
+    recipe.task = task
+
+
+def _stand(recipe: Recipe, *, approved: bool) -> None:
+    task = recipe.task
+    task.recipe = recipe if approved else None
+    task.save(update_fields=["recipe"])
+    outdate_standings([task.subject])

@@ -1,0 +1,182 @@
+"""Taking reports of runs, and deciding which of them count."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews import limits
+from reviews.errors import Conflict, FieldError, Invalid, NotPermitted
+from reviews.models import Project, Run, Scope, Task
+from reviews.operations.changes import change, lock
+from reviews.operations.checks import check_active
+from reviews.operations.events import log
+from reviews.operations.pending import outdate_standings
+from reviews.operations.rates import Allowance, spend
+from reviews.operations.subjects import NewSubject, insert_subjects
+from reviews.queries.subjects import locking
+from reviews.queries.tasks import TASK_RUBRIC, require_reporter
+from reviews.queries.viewer import Viewer
+from scoring.run_rules import RunRules
+
+
+@transaction.atomic
+def report_run(
+    *,
+    viewer: Viewer,
+    project: Project,
+    site: str,
+    task: str,
+    outcome: str,
+    friction: Sequence[str] = (),
+    source_tier: str = "",
+    occurred_at: datetime | None = None,
+    address: str = "",
+    **details: Any,
+) -> Run:
+    """`address` is the network address of a sender who has no token."""
+    require_reporter(viewer, project)
+    now = timezone.now()
+    if viewer.is_anonymous:
+        spend(*_anonymous_allowances(project, address), what="reports with no token", now=now)
+        occurred_at = now
+    elif occurred_at and occurred_at > now + limits.CLOCK_SKEW:
+        detail = f"This is in the future: the server's time is {now:%Y-%m-%dT%H:%M:%SZ}. Check its time zone."
+        raise Invalid(FieldError("/occurred_at", detail))
+    occurred_at = min(occurred_at or now, now)
+
+    held = hold_task(viewer, project, site, task)
+    rules = held.subject.rubric.run_rules
+    tier = _tier_for(viewer, rules, source_tier)
+    run = Run.objects.create(
+        task=held,
+        project=project,
+        sender=viewer.account,
+        tier=tier,
+        claimed_tier=source_tier,
+        outcome=outcome,
+        friction=list(dict.fromkeys(map(rules.spell_friction, friction))),
+        occurred_at=occurred_at,
+        day=occurred_at.date(),
+        details=details,
+        eligible=not rules.tiers[tier].needs_trust,
+    )
+    type_ = "run.received" if viewer.is_anonymous else "run.reported"
+    log(viewer, type_, run.ref, held.subject, known_as=run.known_as, after={"outcome": outcome, "tier": tier})
+    if run.eligible:
+        _recount(held, tier)
+    return run
+
+
+@transaction.atomic
+def trust_run(*, viewer: Viewer, run: Run) -> Run:
+    _hold_for_review(viewer, run)
+    if not run.task.subject.rubric.run_rules.tiers[run.tier].needs_trust:
+        raise Conflict(f"A report of the tier {run.tier} needs no trust.", suggestion="Leave it as it is.")
+    if run.dismissal:
+        raise Conflict("This report was dismissed.", suggestion="Restore it first.")
+    return _judge(viewer, "run.trusted", run, {"trusted": True})
+
+
+@transaction.atomic
+def dismiss_run(*, viewer: Viewer, run: Run, reason: str, erase: bool = False) -> Run:
+    """`erase` is for a report that holds a secret which was not recognised, and is a manager's to do."""
+    _hold_for_review(viewer, run)
+    if erase:
+        viewer.require(Scope.MANAGE, run.project)
+        _erase(viewer, run)
+    return _judge(viewer, "run.dismissed", run, {"dismissal": reason})
+
+
+@transaction.atomic
+def restore_run(*, viewer: Viewer, run: Run) -> Run:
+    _hold_for_review(viewer, run)
+    return _judge(viewer, "run.restored", run, {"dismissal": ""})
+
+
+def hold_task(viewer: Viewer, project: Project, site: str, key: str) -> Task:
+    """Locked, and made if this is the first word of it. The caller has established the right to."""
+    route = project.tasks.filter(site=site, key=key)
+    subject_id = route.values_list("subject", flat=True).first()
+    if subject_id is None:
+        # Of two first reports at once, the second waits here and then finds the task.
+        lock(project)
+        subject_id = route.values_list("subject", flat=True).first() or _add_task(viewer, project, site, key)
+    return lock_task(project, subject_id)
+
+
+def lock_task(project: Project, subject_id: int) -> Task:
+    subject = locking(project.subjects.select_related("adoption")).get(pk=subject_id)
+    # Read after the lock: a join would give the row from before the write that it waited for.
+    task = Task.objects.get(subject=subject)
+    task.subject = subject
+    check_active(subject, called=f"{task.key} on {task.site}")
+    return task
+
+
+def _add_task(viewer: Viewer, project: Project, site: str, key: str) -> int:
+    new = NewSubject(f"{key} on {site}"[: limits.TITLE])
+    [subject] = insert_subjects(viewer, project, TASK_RUBRIC, [new]).created
+    Task.objects.create(subject=subject, project=project, site=site, key=key)
+    return subject.pk
+
+
+def _anonymous_allowances(project: Project, address: str) -> tuple[Allowance, ...]:
+    window = limits.ANONYMOUS_REPORT_WINDOW
+    return (
+        Allowance(f"reports to {project.pk} from {address}", limits.ANONYMOUS_REPORTS_PER_ADDRESS, window),
+        Allowance(f"reports to {project.pk}", limits.ANONYMOUS_REPORTS_PER_PROJECT, window),
+    )
+
+
+def _tier_for(viewer: Viewer, rules: RunRules, claimed: str) -> str:
+    if viewer.is_anonymous:
+        return rules.anonymous_tier
+    if viewer.token is None and not viewer.is_operator:
+        return rules.observed_tier
+    claimed = claimed or rules.default_tier
+    if viewer.token is None or viewer.is_admin:
+        return claimed
+    return rules.no_higher_than(claimed, viewer.token.highest_tier or rules.default_tier)
+
+
+def _hold_for_review(viewer: Viewer, run: Run) -> None:
+    viewer.require(Scope.REVIEW, run.project)
+    if viewer.account and viewer.account.is_bot and run.sender_id == viewer.account.pk:
+        raise NotPermitted("A bot cannot judge its own report.", suggestion="Ask a reviewer.")
+    task = lock_task(run.project, run.task_id)
+    lock(run)
+    run.task = task
+
+
+def _judge(viewer: Viewer, type_: str, run: Run, values: dict[str, Any]) -> Run:
+    task = run.task
+    if change(viewer, type_, run, task.subject, values):
+        run.eligible = run.report.barred_under(task.subject.rubric.run_rules) is None
+        run.save(update_fields=["eligible"])
+        _recount(task, run.tier)
+    return run
+
+
+def _erase(viewer: Viewer, run: Run) -> None:
+    codes = run.task.subject.rubric.run_rules.friction_codes
+    run.details, run.friction = {}, [code for code in run.friction if code in codes]
+    run.save(update_fields=["details", "friction"])
+    _recount(run.task, run.tier)
+    log(viewer, "run.erased", run.ref, run.task.subject, known_as=run.known_as)
+
+
+def _recount(task: Task, tier: str) -> None:
+    """One range of an index, no longer than the tier's cap, however many reports there are."""
+    cap = task.subject.rubric.run_rules.tiers[tier].cap
+    newest = (
+        Run.objects.filter(task=task.pk, tier=tier, eligible=True)
+        .defer("details")
+        .order_by("-occurred_at", "-id")
+    )
+    others = [each for each in task.contenders if each[1] != tier]
+    task.contenders = [*others, *(Task.as_contender(run.report) for run in newest[:cap])]
+    task.save(update_fields=["contenders"])
+    outdate_standings([task.subject])

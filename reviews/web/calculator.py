@@ -1,0 +1,157 @@
+"""Trying a rubric's arithmetic, with levels or with reports. Nothing is stored."""
+
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any
+
+from django.http import HttpResponse, QueryDict
+from django.utils import timezone
+from rest_framework.serializers import SerializerMethodField, ValidationError
+
+from reviews import limits
+from reviews.entries import Entry
+from reviews.errors import FieldError, Invalid
+from reviews.operations.checks import check_entries, result_with
+from reviews.queries.rubrics import find_rubric
+from reviews.web.base.inputs import Flag, Input, Many, WholeNumber
+from reviews.web.base.outputs import Document, Output
+from reviews.web.base.resource import Resource
+from reviews.web.documents import AnyResult, RouteDocument
+from reviews.web.reporting import Site, TaskKey
+from reviews.web.run_inputs import Amount, RunInput
+from reviews.web.scores import Scores
+from reviews.web.sheet import Sheet, as_review, read_sheet
+from scoring.engine import Result, calculate
+from scoring.experience import Assessment, Report
+from scoring.explanation import warnings_for
+from scoring.rubric import Rubric
+from scoring.steps import route_to_next_bucket
+
+_OLDEST_HOURS = 24 * 365 * 50
+_FORM_ROWS = 5
+_FORM_COLUMNS = ("count", "source_tier", "outcome", "friction", "age_days")
+
+
+class LevelsToTry(Input):
+    scores = Scores(allow_empty=True)
+
+
+class ReportToTry(RunInput):
+    """A report as `runs` takes it, and what only time and reviewers would otherwise say of it."""
+
+    site = Site(required=False)
+    task = TaskKey(required=False)
+    age_hours = Amount(required=False, help_text="In place of `occurred_at`.")
+    count = WholeNumber(
+        min_value=1, max_value=limits.REPORTS_PER_CALCULATION, required=False, help_text="Of such reports."
+    )
+    trusted = Flag(required=False)
+    dismissed = Flag(required=False)
+
+    def validate_age_hours(self, hours: float) -> float:
+        if hours > _OLDEST_HOURS:
+            raise ValidationError(f"Give at most {_OLDEST_HOURS:,}.")
+        return hours
+
+
+class ReportsToTry(Input):
+    reports = Many(child=ReportToTry(), max_length=limits.REPORTS_PER_CALCULATION)
+    recipe = Flag(required=False, label="An approved recipe exists")
+
+
+class CalculationDocument(Output):
+    result = AnyResult(source="*")
+    next_bucket = SerializerMethodField()
+    warnings = SerializerMethodField()
+
+    def get_next_bucket(self, result: Result | Assessment) -> Document | None:
+        route = route_to_next_bucket(result) if isinstance(result, Result) else None
+        return RouteDocument(route).data if route else None
+
+    def get_warnings(self, result: Result | Assessment) -> list[str]:
+        return warnings_for(result.rubric, result.levels) if isinstance(result, Result) else []
+
+
+class Calculator(Resource):
+    fragment = "outcome"
+    output = CalculationDocument
+    input = LevelsToTry
+    stores = False
+
+    @cached_property
+    def rubric(self) -> Rubric:
+        return find_rubric(self.viewer, self.kwargs["rubric"])
+
+    def template_name(self) -> str:
+        return "calculator_runs.html" if self.rubric.runs else "calculator.html"
+
+    def read(self) -> Result | Assessment:
+        return self._assess([]) if self.rubric.runs else calculate(self.rubric, {})
+
+    def frame(self) -> dict[str, Any]:
+        if self.rubric.runs:
+            return {"rubric": self.rubric, "rows": self._rows}
+        return {"rubric": self.rubric, "sheet": Sheet(self.rubric, (self.typed or {}).get("scores", []))}
+
+    def authorise(self) -> None:
+        """Anyone may calculate."""
+
+    def input_serializer(self, **kwargs: Any) -> Input:
+        if self.rubric.runs:
+            return ReportsToTry(context={"run_rules": self.rubric.runs}, **kwargs)
+        return super().input_serializer(**kwargs)
+
+    def read_form(self, form: QueryDict) -> dict[str, Any]:
+        if self.rubric.runs is None:
+            return as_review(read_sheet(form, super().read_form))
+        reports = [_as_report(row) for row in self._rows if row["count"] not in ("", "0")]
+        return {"reports": reports, "recipe": form.get("recipe", "false")}
+
+    def write(self, scores: list[Entry] | None = None, **tried: Any) -> Result | Assessment:
+        if scores is None:
+            return self._assess(**tried)
+        check_entries(self.rubric, scores, supported=False)
+        return result_with(self.rubric, {}, scores)
+
+    def answer_browser(self, answer: Document) -> HttpResponse:
+        return self.page(doc=answer)
+
+    @property
+    def _rows(self) -> list[dict[str, str]]:
+        """The form's table, each row of which stands for several reports that are alike."""
+        form = self.request._request.POST
+        return [{name: form.get(f"{name}.{row}", "") for name in _FORM_COLUMNS} for row in range(_FORM_ROWS)]
+
+    def _assess(self, reports: list[dict[str, Any]], recipe: bool = False) -> Assessment:
+        rules, now = self.rubric.run_rules, timezone.now()
+        made: list[Report] = []
+        for index, each in enumerate(reports):
+            tier = each.get("source_tier", rules.default_tier)
+            friction = tuple(map(rules.spell_friction, each.get("friction", ())))
+            judged = {name: each.get(name, False) for name in ("trusted", "dismissed")}
+            at = _time_of(each, index, now)
+            # No more than the cap of them could count.
+            for _ in range(min(each.get("count", 1), rules.tiers[tier].cap)):
+                made.append(Report(len(made), tier, each["outcome"], friction, at, **judged))
+        return Assessment(self.rubric, made, now, has_recipe=recipe)
+
+
+def _time_of(report: dict[str, Any], index: int, now: datetime) -> datetime:
+    if "age_hours" in report and "occurred_at" in report:
+        raise Invalid(FieldError(f"/reports/{index}/age_hours", "Give this or occurred_at, but not both."))
+    at: datetime = report.get("occurred_at", now - timedelta(hours=report.get("age_hours", 0)))
+    if at > now + limits.CLOCK_SKEW:
+        raise Invalid(FieldError(f"/reports/{index}/occurred_at", "This is in the future."))
+    return at
+
+
+def _as_report(row: dict[str, str]) -> dict[str, Any]:
+    days = row["age_days"] or "0"
+    return {
+        **{name: row[name] for name in ("count", "source_tier", "outcome")},
+        "friction": [row["friction"]] if row["friction"] else [],
+        "age_hours": 24 * int(days)
+        if days.isascii() and days.isdecimal() and len(days) < 9
+        else days + " days",
+        "trusted": True,
+    }

@@ -1,0 +1,85 @@
+"""What the resources about runs share: naming a task, refusing secrets, and the reporting client's ways."""
+
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+from django.db.models import Q
+
+from reviews import limits
+from reviews.addresses import site_of
+from reviews.errors import Invalid
+from reviews.sensitive import find_sensitive
+from reviews.web.base.authentication import ReportingClientAuthentication
+from reviews.web.base.inputs import Input, Parsed
+from reviews.web.base.outputs import Document
+from reviews.web.base.problems import Problem
+from reviews.web.base.resource import Resource
+
+
+def parse_task_key(text: str) -> str:
+    key = " ".join(text.lower().split())
+    if len(key) > limits.TASK_KEY:
+        raise ValueError(f"Shorten this to at most {limits.TASK_KEY} characters.")
+    return key
+
+
+class Site(Parsed):
+    def __init__(self, **kwargs: Any) -> None:
+        style = {"placeholder": "example.com"}
+        super().__init__(site_of, max_length=limits.RUN_ADDRESS, style=style, **kwargs)
+
+
+class TaskKey(Parsed):
+    def __init__(self, **kwargs: Any) -> None:
+        style = {"placeholder": "subscriptions.cancel"}
+        super().__init__(parse_task_key, max_length=limits.TASK_KEY, style=style, **kwargs)
+
+
+class Route(Input):
+    site = Site(help_text="A host, or any address on it.")
+    task = TaskKey()
+
+
+class RouteFilters(Input):
+    site = Site(required=False)
+    task = TaskKey(required=False)
+
+
+def on_route(chosen: Mapping[str, Any]) -> Q:
+    """Those filters, for rows that have a `task`."""
+    return Q(
+        **{
+            path: chosen[name]
+            for name, path in (("site", "task__site"), ("task", "task__key"))
+            if name in chosen
+        }
+    )
+
+
+class RefusesSecrets(Resource):
+    def accept_write(self) -> tuple[bool, dict[str, Any]]:
+        """Before validation, whose messages may quote what was sent."""
+        dry_run, body = super().accept_write()
+        if found := list(islice(find_sensitive(body), limits.ERRORS_LISTED)):
+            if self.typed is not None:
+                # A refused form is shown again, but not with these fields.
+                tainted = {each.pointer.split("/")[1] for each in found if each.pointer}
+                self.typed = {name: value for name, value in body.items() if name not in tainted}
+            refusal = Invalid(*found)
+            refusal.code, refusal.suggestion = (
+                "sensitive_data",
+                "Nothing was stored. If this was a secret, revoke it.",
+            )
+            raise refusal
+        return dry_run, body
+
+
+class SpeaksToReportingClient(Resource):
+    """crawldex-report sends its token in a header of its own, and shows an error's `message`."""
+
+    authentication_classes = (ReportingClientAuthentication, *Resource.authentication_classes)  # type: ignore[assignment]
+
+    def describe(self, problem: Problem) -> Document:
+        document = super().describe(problem)
+        return {**document, "message": document["detail"]}

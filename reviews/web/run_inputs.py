@@ -1,0 +1,96 @@
+"""The fields of a report of a run."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework.serializers import FloatField, JSONField, ValidationError
+
+from reviews import limits
+from reviews.web.base.inputs import Choice, Input, Line, Many, Moment, WholeNumber
+from reviews.web.reporting import Route
+from scoring.run_rules import RunRules
+
+_LARGEST = 10**12
+_UNSET: dict[str, Any] = {"required": False, "allow_null": True}
+
+
+class Amount(FloatField):
+    default_error_messages = {"invalid": f"Give a number from 0 to {_LARGEST:,}."}
+
+    def to_internal_value(self, data: Any) -> float:
+        amount = super().to_internal_value(data)
+        if isinstance(data, bool) or not (math.isfinite(amount) and 0 <= amount <= _LARGEST):
+            self.fail("invalid")
+        return amount
+
+
+class Description(JSONField):
+    """An object whose keys are the sender's own. It is kept, and decides nothing."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            raise ValidationError("Give an object, in braces.")
+        try:
+            text = json.dumps(data, allow_nan=False, ensure_ascii=False)
+        except ValueError:
+            raise ValidationError("A number in this is too large.") from None
+        if len(text) > limits.RUN_OBJECT:
+            raise ValidationError(
+                f"Keep this under {limits.RUN_OBJECT:,} characters. Send a hash of anything long."
+            )
+        # PostgreSQL's JSON cannot hold one.
+        if "\\u0000" in text.replace("\\\\", ""):
+            raise ValidationError("Take the null character out of this.")
+        return data
+
+
+class Friction(Many):
+    def __init__(self, rules: RunRules) -> None:
+        code = Line(max_length=limits.FRICTION_CODE)
+        # What a form offers. A program may send any code.
+        vars(code)["choices"] = {each: each.replace("_", " ") for each in rules.friction_codes}
+        super().__init__(
+            child=code, max_length=limits.FRICTION_CODES, style={"widget": "checkboxes"}, **_UNSET
+        )
+
+
+class RunEvidence(Input):
+    id = Line(max_length=limits.TITLE, **_UNSET)
+    hash = Line(max_length=limits.TITLE, **_UNSET)
+    uri = Line(max_length=limits.RUN_ADDRESS, **_UNSET)
+    artifact_types = Many(
+        child=Line(max_length=limits.FRICTION_CODE), max_length=limits.ARTIFACT_TYPES, **_UNSET
+    )
+    signature = Line(max_length=limits.SIGNATURE, **_UNSET)
+
+
+class Attempt(Input):
+    """What decides a report's part in the score."""
+
+    occurred_at = Moment(label="When, in UTC", help_text="Left empty, it is now.", **_UNSET)
+
+    def get_fields(self) -> dict[str, Any]:
+        rules: RunRules = self.context["run_rules"]
+        outcomes = [(key, key.replace("_", " ").capitalize()) for key in rules.outcomes]
+        return {
+            **super().get_fields(),
+            "outcome": Choice(outcomes, style={"widget": "radios"}),
+            "friction": Friction(rules),
+            "source_tier": Choice(list(rules.tiers), **_UNSET),
+        }
+
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in values.items() if value is not None}
+
+
+class RunInput(Route, Attempt):
+    steps = WholeNumber(min_value=0, max_value=_LARGEST, **_UNSET)
+    duration_sec = Amount(label="Seconds taken", style={"widget": "text"}, **_UNSET)
+    token_cost_usd = Amount(**_UNSET)
+    access_fee_usd = Amount(**_UNSET)
+    record_id = Line(max_length=limits.TITLE, **_UNSET)
+    agent_profile = Description(**_UNSET)
+    evidence = RunEvidence(**_UNSET)
+    reporter = Description(**_UNSET)

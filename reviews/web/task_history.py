@@ -1,0 +1,34 @@
+from django.utils import timezone
+from rest_framework.serializers import CharField, DateField, IntegerField
+
+from reviews import limits
+from reviews.queries.tasks import Reading, readings
+from reviews.web.base.inputs import Input, WholeNumber
+from reviews.web.base.outputs import Output
+from reviews.web.scoped import InSubject
+
+
+class HistoryFilters(Input):
+    days = WholeNumber(min_value=1, max_value=limits.TREND_DAYS, default=60)
+
+
+class ReadingDocument(Output):
+    day = DateField()
+    aes = IntegerField(source="result.aes")
+    band = CharField(source="result.band_key")
+    bucket = CharField(source="result.bucket", allow_null=True)
+    freshness = CharField(source="result.freshness")
+    sample_size = IntegerField(source="result.sample_size")
+
+
+class HistoryDocument(Output):
+    days = ReadingDocument(source="*", many=True, help_text="The end of each day in UTC, oldest first.")
+
+
+class TaskHistory(InSubject):
+    template = "task_history.html"
+    filters = HistoryFilters
+    output = HistoryDocument
+
+    def read(self) -> list[Reading]:
+        return readings(self.viewer, self.subject, timezone.now(), self.chosen["days"])
