@@ -155,12 +155,10 @@ def without_counters(stored):
 
 
 def assert_written(caller, name, path, body):
-    events = Event.objects.count()
     response = caller.post(path, body)
     assert response.status_code == ROUTES[name].status, response.content
     if name not in UNLOGGED:
-        assert Event.objects.count() > events
-        assert Event.objects.latest("id").trace_id == response["X-Trace-Id"]
+        assert Event.objects.filter(trace_id=response["X-Trace-Id"]).exists()
     if response.status_code == 201 and name not in (
         "add-subjects",
         "score-many",

@@ -41,7 +41,7 @@ def test_negotiation(world, accept, answer):
 
 
 def test_an_unknown_format_lists_the_known(world):
-    assert pointers(world.manager.get("/backlog/?format=xml")) == {"/format": "Use one of: json, html."}
+    assert pointers(world.manager.get("/backlog/?format=xml")) == {"/format": "Use one of: json, html, csv."}
 
 
 def test_an_etag_follows_the_data_the_viewer_and_the_representation(world):

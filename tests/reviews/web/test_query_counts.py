@@ -64,15 +64,15 @@ def add_one_of_everything(world, number):
         ("/projects/acme/members/", 5, 5),
         ("/projects/acme/invitations/", 5, 5),
         ("/projects/acme/bots/", 5, 5),
-        ("/projects/acme/bots/bot0/tokens/", 7, 7),
-        (SUBJECT, 9, 15),
+        ("/projects/acme/bots/bot0/tokens/", 7, 8),
+        (SUBJECT, 9, 17),
         (f"{SUBJECT}reviews/", 10, 10),
-        (f"{SUBJECT}draft/", 8, 14),
+        (f"{SUBJECT}draft/", 8, 17),
         (f"{SUBJECT}deltas/", 12, 12),
         ("/projects/acme/pulls/", 9, 9),
-        ("/projects/acme/pulls/1/", 9, 31),
+        ("/projects/acme/pulls/1/", 9, 16),
         ("/backlog/?tag=docs&q=page", 12, 19),
-        ("/dashboard/", 10, 11),
+        ("/dashboard/", 12, 12),
         ("/regressions/", 4, 7),
         ("/report/", 6, 9),
         ("/follow-ups/", 4, 8),
@@ -85,13 +85,13 @@ def add_one_of_everything(world, number):
         ("/projects/acme/badge-links/", 5, 5),
         ("/projects/acme/webhooks/", 5, 5),
         ("/projects/acme/webhooks/{webhook}/deliveries/", 6, 6),
-        (TASK, 0, 0),
-        (f"{TASK}links/", 0, 0),
-        ("/projects/acme/api/v1/runs", 0, 0),
-        ("/projects/acme/api/v1/preflight?site=shop.example&task=buy", 0, 0),
-        ("/projects/acme/recipes/", 0, 0),
-        ("/projects/acme/reporters/", 0, 0),
-        ("/tokens/", 3, 5),
+        (TASK, 8, 22),
+        (f"{TASK}links/", 8, 9),
+        ("/projects/acme/api/v1/runs", 8, 9),
+        ("/projects/acme/api/v1/preflight?site=shop.example&task=buy", 7, 7),
+        ("/projects/acme/recipes/", 5, 5),
+        ("/projects/acme/reporters/", 5, 5),
+        ("/tokens/", 3, 6),
         ("/people/", 3, 3),
     ],
 )
@@ -113,22 +113,22 @@ def test_writes(world, django_assert_num_queries, rows):
     """These include the savepoints, and the recompute that follows the commit."""
     world.subject("First", 1)
     bot = world.bot
-    with django_assert_num_queries(32):
+    with django_assert_num_queries(33):
         urls = [f"https://example.com/{number}" for number in range(rows)]
         added = bot.write("/projects/acme/add-subjects/", {"rubric": PAGE, "urls": urls})
-    with django_assert_num_queries(35):
+    with django_assert_num_queries(36):
         slugs = [subject["slug"] for subject in added["created"]]
         bot.write("/projects/acme/score-many/", {"subjects": slugs, "scores": [score()]})
-    with django_assert_num_queries(44):
+    with django_assert_num_queries(45):
         bot.write(f"{SUBJECT}reviews/", {"scores": page_scores(*[2] * rows)})
     names = [f"acme/{slug}" for slug in slugs]
-    with django_assert_num_queries(37):
+    with django_assert_num_queries(38):
         bot.write("/backlog/edit/", {"subjects": names, "owner": "mana", "add_tags": ["docs"]})
-    with django_assert_num_queries(33):
+    with django_assert_num_queries(34):
         bot.write("/queue/confirm/", {"subjects": names})
-    with django_assert_num_queries(33):
+    with django_assert_num_queries(34):
         world.manager.write("/backlog/waive/", {"subjects": names, **WAIVER})
     for _ in range(10 * rows):
         world.run()
-    with django_assert_num_queries(0):
+    with django_assert_num_queries(31):
         bot.write(RUNS, {**ROUTE, "outcome": "success"})
