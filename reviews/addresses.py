@@ -70,10 +70,12 @@ def normalise(url: str) -> str:
 
 def site_of(typed: str) -> str:
     """The host of an address, in one spelling. A port stays unless it is the default."""
-    has_scheme = re.match(r"[A-Za-z][A-Za-z0-9+.-]*://", typed)
-    bare = re.sub(r"^(//)?", "https://", typed, count=1)
+    scheme, authority = re.findall(r"^(?:([A-Za-z][A-Za-z0-9+.-]*):(?=//))?(?://)?([^/?#]*)", typed)[0]
     # Only the authority is checked, since the path is dropped whatever is in it.
-    parts = check_url(re.match(r"[^/]*//[^/?#]*", typed if has_scheme else bare)[0])  # type: ignore[index]
+    name = re.sub(r"[.\u3002]+(?=(:\d*)?$)", "", unquote(authority))
+    parts = check_url(f"{scheme or 'https'}://{name}")
+    if parts.netloc != name or parts.hostname in _DEFAULT_PORTS or not re.search(r"[^\W\d]|\d\.\d|::", name):
+        raise BadAddress("Give a host like example.com, or an address like https://example.com/page.")
     host = parts.hostname or ""
     if not host.isascii():
         try:
@@ -81,11 +83,19 @@ def site_of(typed: str) -> str:
             host = idna.encode(host, uts46=True).decode()
         except idna.IDNAError:
             raise BadAddress("This is not a valid international host name.") from None
-    host = f"[{ipaddress.IPv6Address(host)}]" if ":" in host else host.rstrip(".")
+    host = f"[{ipaddress.IPv6Address(host)}]" if ":" in host else host
     if len(host) > _LONGEST_HOST:
         raise BadAddress(f"A host name has at most {_LONGEST_HOST} characters.")
-    defaults = [_DEFAULT_PORTS[parts.scheme]] if has_scheme else _DEFAULT_PORTS.values()
+    defaults = [_DEFAULT_PORTS[parts.scheme]] if scheme else _DEFAULT_PORTS.values()
     return host if parts.port in (None, *defaults) else f"{host}:{parts.port}"
+
+
+def readable_site(site: str) -> str:
+    """With its international labels as people write them."""
+    try:
+        return idna.decode(site)
+    except UnicodeError:
+        return site
 
 
 def title_for(url: str) -> str:

@@ -31,6 +31,7 @@ EVENT_TYPES = {
     "pull.rejected": "rejected pull request",
     "pull.updated": "updated pull request",
     "recipe.approved": "approved recipe",
+    "recipe.erased": "erased recipe",
     "recipe.proposed": "proposed recipe",
     "recipe.retired": "retired recipe",
     "review.recorded": "recorded a review",

@@ -60,7 +60,7 @@ def _first_match(task: Assessment) -> tuple[str, str, str, str]:
 def _why_guarded(task: Assessment) -> str:
     if task.known_blockers:
         # Any reporter can make up a code, and an agent reads this sentence, so it names only the rubric's.
-        ours = [code for code in task.known_blockers if code in task.rules.friction_codes]
+        ours = task.rules.own_codes(task.known_blockers)
         return f"Runs met {_listed(ours) or 'some friction'}, so check each step's result."
     if task.bucket is Bucket.HEALTHY:
         return "No recipe is approved, so check each step's result."

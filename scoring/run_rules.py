@@ -1,6 +1,6 @@
 """The part of a rubric that turns reports of runs into a score."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -57,7 +57,14 @@ class RunRules:
         ours = "_".join(code.lower().replace("-", " ").split())
         return ours if ours in self.friction_codes else code
 
+    def own_codes(self, codes: Iterable[str]) -> list[str]:
+        """Any other code is a reporter's text."""
+        return [code for code in codes if code in self.friction_codes]
+
     def no_higher_than(self, claimed: str, highest: str) -> str:
+        # A lighter tier that needs no trust would be a way round the trust that this one needs.
+        if self.tiers[highest].needs_trust:
+            return highest
         return min(claimed, highest, key=lambda key: self.tiers[key].weight)
 
     @classmethod

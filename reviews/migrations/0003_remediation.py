@@ -409,6 +409,8 @@ class Migration(migrations.Migration):
                 ("site", models.CharField(max_length=260)),
                 ("key", models.CharField(max_length=160)),
                 ("contenders", models.JSONField(default=list)),
+                ("counted_at", models.DateTimeField(null=True)),
+                ("vouched_for", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -1012,6 +1014,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="run",
             index=models.Index(fields=["project", "occurred_at", "id"], name="runs_of_a_project"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("dismissal", ""), ("eligible", False)),
+                fields=["project"],
+                name="runs_to_trust",
+            ),
         ),
         migrations.AddIndex(
             model_name="run",

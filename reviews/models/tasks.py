@@ -14,6 +14,8 @@ from reviews.models.projects import Project
 from reviews.models.subjects import Subject
 from scoring.experience import Assessment, Report
 
+WAITS_FOR_TRUST = Q(eligible=False, dismissal="")
+
 
 class Task(models.Model):
     """One task on one site."""
@@ -24,6 +26,10 @@ class Task(models.Model):
     key = models.CharField(max_length=limits.TASK_KEY)
     contenders = models.JSONField(default=list)
     """The few reports that can count, kept by each write, so that a decision never reads the rest."""
+    counted_at = models.DateTimeField(null=True)
+    """When a write last changed those."""
+    vouched_for = models.BooleanField(default=False)
+    """A stranger's report alone puts no row in the backlog."""
     recipe = models.ForeignKey("Recipe", models.PROTECT, null=True, related_name="+", db_index=False)
     """The approved one."""
 
@@ -32,14 +38,20 @@ class Task(models.Model):
 
     def assess(self, now: datetime) -> Assessment:
         reports = [
-            Report(pk, tier, outcome, tuple(friction), datetime.fromisoformat(at), trusted=True)
-            for pk, tier, outcome, friction, at in self.contenders
+            Report(
+                **{
+                    **each,
+                    "friction": tuple(each["friction"]),
+                    "occurred_at": datetime.fromisoformat(each["occurred_at"]),
+                }
+            )
+            for each in self.contenders
         ]
         return Assessment(self.subject.rubric, reports, now, has_recipe=self.recipe_id is not None)
 
     @staticmethod
-    def as_contender(report: Report) -> list[Any]:
-        return [report.id, report.tier, report.outcome, report.friction, report.occurred_at.isoformat()]
+    def as_contender(report: Report) -> dict[str, Any]:
+        return {**vars(report), "occurred_at": report.occurred_at.isoformat()}
 
 
 class Run(Record):
@@ -68,6 +80,7 @@ class Run(Record):
         indexes = [
             models.Index(fields=["task", "occurred_at", "id"], name="runs_of_a_task"),
             models.Index(fields=["project", "occurred_at", "id"], name="runs_of_a_project"),
+            models.Index(fields=["project"], condition=WAITS_FOR_TRUST, name="runs_to_trust"),
             models.Index(
                 fields=["task", "tier", "occurred_at", "id"],
                 condition=Q(eligible=True),
@@ -89,6 +102,8 @@ class Run(Record):
 
 class Recipe(Record):
     """A way through a task. It is never edited: a change is the next number."""
+
+    PARTS = ("steps", "success_signals", "stop_points")
 
     class State(models.TextChoices):
         PROPOSED = "proposed"

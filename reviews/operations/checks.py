@@ -99,10 +99,10 @@ def _tell_conflict(subject: Subject, yours: Entry, theirs: CurrentScore) -> str:
     return f"{author} scored {title} {level} on “{subject.title}” meanwhile{difference}."
 
 
-def check_active(subject: Subject, *, called: str = "") -> None:
+def check_active(subject: Subject) -> None:
     if subject.archived_at:
         raise Conflict(
-            f"{called or subject.title} is archived.",
+            f"{subject.title} is archived.",
             code="archived",
             suggestion="Have a manager restore it.",
         )

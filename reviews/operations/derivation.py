@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
+from reviews.addresses import readable_site
 from reviews.models import (
     Cover,
     Coverage,
@@ -71,24 +72,25 @@ class Derivation:
             self.pauses = self._replay_pauses(self.result)
 
         self.running = [cover for cover in facts.covers if self.now < cover.until]
-        self.standing = None if subject.archived_at else self._standing()
+        is_listed = not subject.archived_at and (not subject.is_task or subject.task.vouched_for)
+        self.standing = self._standing() if is_listed else None
 
     @property
     def listings(self) -> Iterator[tuple[datetime, Severity | None]]:
         """From when on it was listed where, since its last standing was made. None is nowhere."""
-        if not self._was_archived:
+        if not self._was_unlisted:
             if self.facts.standing is None:
                 yield self.journey.added_at, Severity.UNSCORED
             yield from ((move.at, move.after.severity) for move in self.journey.new_moves)
         if self.standing is None:
             yield self.subject.archived_at or self.now, None
         else:
-            lapsed_at = None if self._was_archived else self._lapsed_at
+            lapsed_at = None if self._was_unlisted else self._lapsed_at
             yield lapsed_at or self.now, Severity(self.standing.severity)
 
     @property
     def became_overdue(self) -> bool:
-        known = self._was_archived or (self.facts.standing is not None and self.facts.standing.overdue)
+        known = self._was_unlisted or (self.facts.standing is not None and self.facts.standing.overdue)
         return self.standing is not None and self.standing.overdue and not known
 
     @property
@@ -105,7 +107,7 @@ class Derivation:
                 yield follow_up
 
     @property
-    def _was_archived(self) -> bool:
+    def _was_unlisted(self) -> bool:
         return self.facts.standing is None and self.subject.computed_at is not None
 
     @property
@@ -136,12 +138,19 @@ class Derivation:
         """Only a change of bucket is a move, since each report may shift the score by a point."""
         journey, reached = self.journey, Position.of(result)
         if reached.severity != journey.position.severity:
-            was_written = self.subject.computed_revision < self.subject.revision
-            at = self.now if journey.settled_at else result.updated_at or self.now
-            self._end_covers_if_worse(reached, self.now)
-            journey.move_to(reached, Reason.RUNS if was_written else Reason.TIME, at)
+            reason, at = self._why_the_task_changed()
+            self._end_covers_if_worse(reached, at)
+            journey.move_to(reached, reason, at)
         elif reached != journey.position:
             journey.position, journey.changed_at = reached, self.now
+
+    def _why_the_task_changed(self) -> tuple[Reason, datetime]:
+        """And when, which is not when the worker noticed, nor when a reporter says that a run took place."""
+        subject, old = self.subject, self.facts.standing
+        counted_at, was_written = subject.task.counted_at, subject.computed_revision < subject.revision
+        if was_written and counted_at and counted_at >= (subject.computed_at or counted_at):
+            return Reason.RUNS, min(counted_at, self.now)
+        return Reason.TIME, min(old.valid_until or self.now, self.now) if old else self.now
 
     def _end_covers_if_worse(self, reached: Position, at: datetime) -> None:
         if reached.has_worse_bucket_than(self.journey.position):
@@ -233,7 +242,7 @@ class Derivation:
             "coverage": _COVERAGE_BY_FRESHNESS.get(result.freshness, Coverage.CURRENT),
             "low_confidence": bool(result.counted) and result.confidence_level == "low",
             "fixes": {},
-            "search_text": self._search_text(task.site, task.key),
+            "search_text": self._search_text(task.site, readable_site(task.site), task.key),
             "task": {
                 "site": task.site,
                 "key": task.key,
@@ -241,9 +250,7 @@ class Derivation:
                 "band": result.band_key,
                 "freshness": result.freshness,
                 "confidence_level": result.confidence_level,
-                "known_blockers": [
-                    code for code in result.known_blockers if code in result.rules.friction_codes
-                ],
+                "known_blockers": result.rules.own_codes(result.known_blockers),
             },
         }
 

@@ -1,6 +1,5 @@
 """What people write on follow-ups. Scores open and close them in the recompute."""
 
-import json
 from typing import Any
 
 from django.db import transaction
@@ -8,10 +7,11 @@ from django.utils import timezone
 
 from reviews import limits
 from reviews.errors import FieldError, Invalid, one_of
-from reviews.models import Comment, FollowUp, Scope, StoredAnswer, Subject
+from reviews.models import Comment, FollowUp, Scope, Subject
 from reviews.operations.changes import lock
 from reviews.operations.checks import check_active
 from reviews.operations.events import State, log
+from reviews.operations.idempotency import blank_stored_answers
 from reviews.queries.follow_ups import find_follow_up
 from reviews.queries.owners import find_owner
 from reviews.queries.subjects import lock_subjects
@@ -87,13 +87,7 @@ def remove_comment(*, viewer: Viewer, comment: Comment) -> Comment:
     )
     lock(comment)
     if comment.text:
-        # A stored answer to the request that made it would be a copy.
-        copies = StoredAnswer.objects.filter(
-            account=comment.author, document__contains=json.dumps(comment.ref)
-        )
-        for copy in copies:
-            copy.document = json.dumps({**json.loads(copy.document), "text": None})
-            copy.save(update_fields=["document"])
+        blank_stored_answers(follow_up.project_id, comment.ref, {"text": None})
         comment.text, comment.version = "", comment.version + 1
         comment.save()
         log(viewer, "comment.removed", comment.ref, follow_up.subject, known_as=follow_up.known_as)

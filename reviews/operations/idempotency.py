@@ -31,6 +31,14 @@ def without_secrets(document: Document, secret_keys: Container[str]) -> Document
     return {key: None if key in secret_keys else value for key, value in document.items()}
 
 
+def blank_stored_answers(project_id: int, ref: str, blanks: Document) -> None:
+    """An answer that is kept for a repeat is a copy, which must lose what its original has lost."""
+    any_version = json.dumps({"ref": ref.partition("@")[0] + "@"})[1:-2]
+    for copy in StoredAnswer.objects.filter(project=project_id, document__contains=any_version):
+        copy.document = json.dumps({**json.loads(copy.document), **blanks})
+        copy.save(update_fields=["document"])
+
+
 @dataclass(frozen=True)
 class Attempt:
     """One request that carries an idempotency key."""

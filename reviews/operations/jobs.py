@@ -18,6 +18,7 @@ PAUSES = tuple(timedelta(seconds=each) for each in (5, 300, 1800, 2 * 3600, 5 * 
 _CLAIM_LASTS = timedelta(minutes=2)
 _TURN_SECONDS = 10
 _ATTEMPTS_KEPT = 20
+_served: set[int] = set()
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,14 @@ def take_a_turn(runners: dict[str, Runner]) -> bool:
         return False
     ends = time.monotonic() + _TURN_SECONDS
     while time.monotonic() < ends:
-        job = due_jobs(timezone.now()).select_related("webhook__project").first()
+        due = due_jobs(timezone.now()).select_related("webhook__project")
+        # Projects take turns, so that one's thousand messages do not come before another's one.
+        job = due.exclude(project__in=_served).first()
         if job is None:
-            return False
+            _served.clear()
+            if (job := due.first()) is None:
+                return False
+        _served.add(job.project_id)
         if _claim(job):
             _finish(job, _run(runners[job.kind], job))
     return True

@@ -5,13 +5,13 @@ from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils import timezone
 
 from reviews import limits
 from reviews.errors import FieldError, Invalid, NotFound, taken
 from reviews.models import Link, Scope, Severity, Standing, Subject
 from reviews.operations.checks import check_active
 from reviews.operations.events import log
-from reviews.operations.pending import outdate_standings
 from reviews.queries.subjects import find_subject_ids, lock_subjects
 from reviews.queries.viewer import Viewer
 
@@ -39,7 +39,7 @@ def link_subjects(*, viewer: Viewer, subject: Subject, other: str) -> Link:
     if not created:
         raise taken("/subject", "These two are linked already.")
     log(viewer, "link.added", link.ref, task, known_as=reviewed.title)
-    outdate_standings([task])
+    compare_ends([task.pk], timezone.now())
     return link
 
 
@@ -52,7 +52,7 @@ def unlink(*, viewer: Viewer, link: Link) -> Link:
 
 
 def compare_ends(subject_ids: Sequence[int], now: datetime) -> None:
-    """For subjects whose standings this transaction has just stored."""
+    """For subjects that this transaction holds."""
     touched = Link.objects.filter(Q(task__in=subject_ids) | Q(subject__in=subject_ids))
     # Two workers may each have one end. The second waits here, and then reads what the first has stored.
     links = list(touched.select_for_update().order_by("id"))

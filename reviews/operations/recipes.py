@@ -3,9 +3,11 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Max
 
+from reviews.errors import Conflict
 from reviews.models import Project, Recipe, Scope
 from reviews.operations.changes import change, lock
 from reviews.operations.events import log
+from reviews.operations.idempotency import blank_stored_answers
 from reviews.operations.pending import outdate_standings
 from reviews.operations.runs import hold_task, lock_task
 from reviews.queries.tasks import require_proposer
@@ -43,6 +45,8 @@ def propose_recipe(
 def approve_recipe(*, viewer: Viewer, recipe: Recipe) -> Recipe:
     """It takes the place of the one approved before. Approving a retired one brings it back."""
     _hold(viewer, recipe)
+    if not recipe.steps:
+        raise Conflict("This recipe was erased.", suggestion="Write a new one.")
     task = recipe.task
     if task.recipe and task.recipe != recipe:
         change(viewer, "recipe.retired", task.recipe, task.subject, {"state": State.RETIRED})
@@ -52,12 +56,17 @@ def approve_recipe(*, viewer: Viewer, recipe: Recipe) -> Recipe:
 
 
 @transaction.atomic
-def retire_recipe(*, viewer: Viewer, recipe: Recipe) -> Recipe:
+def retire_recipe(*, viewer: Viewer, recipe: Recipe, erase: bool = False) -> Recipe:
     """Which is also how one that is only proposed is turned down."""
     _hold(viewer, recipe)
     change(viewer, "recipe.retired", recipe, recipe.task.subject, {"state": State.RETIRED})
     if recipe.task.recipe_id == recipe.pk:
         _stand(recipe, approved=False)
+    if erase and recipe.steps:
+        recipe.steps = recipe.success_signals = recipe.stop_points = []
+        recipe.save()
+        blank_stored_answers(recipe.task.project_id, recipe.ref, dict.fromkeys(Recipe.PARTS, ()))
+        log(viewer, "recipe.erased", recipe.ref, recipe.task.subject, known_as=recipe.known_as)
     return recipe
 
 

@@ -71,6 +71,8 @@ def confirm_reviews(*, viewer: Viewer, versions: Mapping[int, int | None], summa
 
 
 def _check_confirmable(subject: Subject, entries: Sequence[Entry]) -> None:
+    if subject.is_task:
+        raise Invalid(FieldError("/subjects", f"“{subject.title}” is a task, which only runs can score."))
     if not entries:
         raise Invalid(FieldError("/subjects", f"“{subject.title}” has no score to confirm. Review it."))
     if any(entry.level is not None and not entry.evidence for entry in entries):

@@ -8,10 +8,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviews import limits
-from reviews.errors import Conflict, FieldError, Invalid, NotPermitted
+from reviews.errors import Conflict, FieldError, Invalid
 from reviews.models import Project, Run, Scope, Task
 from reviews.operations.changes import change, lock
-from reviews.operations.checks import check_active
 from reviews.operations.events import log
 from reviews.operations.pending import outdate_standings
 from reviews.operations.rates import Allowance, spend
@@ -20,6 +19,17 @@ from reviews.queries.subjects import locking
 from reviews.queries.tasks import TASK_RUBRIC, require_reporter
 from reviews.queries.viewer import Viewer
 from scoring.run_rules import RunRules
+
+
+def admit_stranger(*, project: Project, address: str) -> None:
+    """Before a report with no token is read, so that one which is refused or rehearsed counts too."""
+    window = limits.ANONYMOUS_REPORT_WINDOW
+    spend(
+        Allowance(f"reports to {project.pk} from {address}", limits.ANONYMOUS_REPORTS_PER_ADDRESS, window),
+        Allowance(f"reports to {project.pk}", limits.ANONYMOUS_REPORTS_PER_PROJECT, window),
+        what="reports with no token",
+        now=timezone.now(),
+    )
 
 
 @transaction.atomic
@@ -33,14 +43,11 @@ def report_run(
     friction: Sequence[str] = (),
     source_tier: str = "",
     occurred_at: datetime | None = None,
-    address: str = "",
     **details: Any,
 ) -> Run:
-    """`address` is the network address of a sender who has no token."""
     require_reporter(viewer, project)
     now = timezone.now()
     if viewer.is_anonymous:
-        spend(*_anonymous_allowances(project, address), what="reports with no token", now=now)
         occurred_at = now
     elif occurred_at and occurred_at > now + limits.CLOCK_SKEW:
         detail = f"This is in the future: the server's time is {now:%Y-%m-%dT%H:%M:%SZ}. Check its time zone."
@@ -97,14 +104,22 @@ def restore_run(*, viewer: Viewer, run: Run) -> Run:
 
 
 def hold_task(viewer: Viewer, project: Project, site: str, key: str) -> Task:
-    """Locked, and made if this is the first word of it. The caller has established the right to."""
+    """Locked, and made if this is the first word of it. The caller has established the right to.
+
+    It may be archived. That only takes it out of the backlog, and preflight must still hear of failures.
+    """
     route = project.tasks.filter(site=site, key=key)
     subject_id = route.values_list("subject", flat=True).first()
     if subject_id is None:
         # Of two first reports at once, the second waits here and then finds the task.
         lock(project)
         subject_id = route.values_list("subject", flat=True).first() or _add_task(viewer, project, site, key)
-    return lock_task(project, subject_id)
+    task = lock_task(project, subject_id)
+    if not task.vouched_for and not viewer.is_anonymous:
+        task.vouched_for = True
+        task.save(update_fields=["vouched_for"])
+        outdate_standings([task.subject])
+    return task
 
 
 def lock_task(project: Project, subject_id: int) -> Task:
@@ -112,7 +127,6 @@ def lock_task(project: Project, subject_id: int) -> Task:
     # Read after the lock: a join would give the row from before the write that it waited for.
     task = Task.objects.get(subject=subject)
     task.subject = subject
-    check_active(subject, called=f"{task.key} on {task.site}")
     return task
 
 
@@ -121,14 +135,6 @@ def _add_task(viewer: Viewer, project: Project, site: str, key: str) -> int:
     [subject] = insert_subjects(viewer, project, TASK_RUBRIC, [new]).created
     Task.objects.create(subject=subject, project=project, site=site, key=key)
     return subject.pk
-
-
-def _anonymous_allowances(project: Project, address: str) -> tuple[Allowance, ...]:
-    window = limits.ANONYMOUS_REPORT_WINDOW
-    return (
-        Allowance(f"reports to {project.pk} from {address}", limits.ANONYMOUS_REPORTS_PER_ADDRESS, window),
-        Allowance(f"reports to {project.pk}", limits.ANONYMOUS_REPORTS_PER_PROJECT, window),
-    )
 
 
 def _tier_for(viewer: Viewer, rules: RunRules, claimed: str) -> str:
@@ -144,8 +150,7 @@ def _tier_for(viewer: Viewer, rules: RunRules, claimed: str) -> str:
 
 def _hold_for_review(viewer: Viewer, run: Run) -> None:
     viewer.require(Scope.REVIEW, run.project)
-    if viewer.account and viewer.account.is_bot and run.sender_id == viewer.account.pk:
-        raise NotPermitted("A bot cannot judge its own report.", suggestion="Ask a reviewer.")
+    viewer.require_no_bot("decide whether a report counts")
     task = lock_task(run.project, run.task_id)
     lock(run)
     run.task = task
@@ -161,8 +166,7 @@ def _judge(viewer: Viewer, type_: str, run: Run, values: dict[str, Any]) -> Run:
 
 
 def _erase(viewer: Viewer, run: Run) -> None:
-    codes = run.task.subject.rubric.run_rules.friction_codes
-    run.details, run.friction = {}, [code for code in run.friction if code in codes]
+    run.details, run.friction = {}, run.task.subject.rubric.run_rules.own_codes(run.friction)
     run.save(update_fields=["details", "friction"])
     _recount(run.task, run.tier)
     log(viewer, "run.erased", run.ref, run.task.subject, known_as=run.known_as)
@@ -176,7 +180,8 @@ def _recount(task: Task, tier: str) -> None:
         .defer("details")
         .order_by("-occurred_at", "-id")
     )
-    others = [each for each in task.contenders if each[1] != tier]
+    others = [each for each in task.contenders if each["tier"] != tier]
     task.contenders = [*others, *(Task.as_contender(run.report) for run in newest[:cap])]
-    task.save(update_fields=["contenders"])
+    task.counted_at, task.vouched_for = timezone.now(), task.vouched_for or bool(task.contenders)
+    task.save(update_fields=["contenders", "counted_at", "vouched_for"])
     outdate_standings([task.subject])

@@ -66,6 +66,7 @@ def create_token(
 def set_highest_tier(*, viewer: Viewer, project: Project, token: Token, highest_tier: str) -> Token:
     """For a token that is confined to this project."""
     viewer.require(Scope.MANAGE, project)
+    viewer.require_no_bot("set a token's tier")
     change(viewer, "token.edited", token, project, {"highest_tier": highest_tier})
     return token
 

@@ -1,4 +1,4 @@
-"""What waits for a reviewer. It reads subjects, not standings, so it never offers the one just finished."""
+"""What waits for a reviewer. It reads subjects and not standings, so it does not wait for the worker."""
 
 from collections import defaultdict
 from datetime import datetime, timedelta
@@ -6,7 +6,8 @@ from typing import Any
 
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, When
 
-from reviews.models import CurrentScore, Link, Project, Review, Subject
+from reviews.models import CurrentScore, Link, Project, Review, Run, Subject
+from reviews.models.tasks import WAITS_FOR_TRUST
 from reviews.queries.projects import reviewable_projects
 from reviews.queries.viewer import Viewer
 
@@ -23,6 +24,7 @@ REASONS = {
 class Queue:
     def __init__(self, viewer: Viewer, now: datetime, project: Project | None = None) -> None:
         projects = [each for each in reviewable_projects(viewer) if project in (None, each)]
+        self._projects = projects
         self._subjects = Subject.objects.filter(project__in=projects, archived_at=None, task=None)
         self._conditions = _conditions(viewer, projects, now)
 
@@ -41,6 +43,11 @@ class Queue:
         """A subject counts under each reason that holds for it."""
         counts = {name: Count("pk", filter=condition) for name, condition in self._conditions.items()}
         return {name: count or 0 for name, count in self._subjects.aggregate(**counts).items()}
+
+    def runs_to_trust(self) -> dict[str, int]:
+        """By project."""
+        waiting = Run.objects.filter(WAITS_FOR_TRUST, project__in=self._projects)
+        return dict(waiting.values_list("project__slug").annotate(Count("pk")).order_by("project__slug"))
 
     def place_of(self, subject: Subject) -> int | None:
         place: int | None = self._placed().filter(pk=subject.pk).values_list("place", flat=True).first()

@@ -99,6 +99,10 @@ class Viewer:
         if self.token and (self._confined_to is not None or not self.token.grants(Scope.MANAGE)):
             raise _weak_token("This takes a token with the manage scope that is not confined to a project.")
 
+    def require_no_bot(self, action: str) -> None:
+        if self.account is not None and self.account.is_bot:
+            raise NotPermitted(f"A bot cannot {action}.", suggestion="Have a person do this.")
+
     def require_admin(self) -> None:
         self.require_person()
         if not self.is_admin:

@@ -51,7 +51,8 @@ def aes_chart(days: Sequence[Mapping[str, Any]], rubric: Rubric) -> dict[str, An
         }
         for index, each in enumerate(days)
     ]
-    return _over_bands(rubric, points)
+    # Friction can hold a task in a worse bucket than its score, so the stripes are named by their scores.
+    return _over_bands(rubric, points, "{0.lowest}–{0.highest}")
 
 
 def _height_of(rubric: Rubric, score: float) -> int:
@@ -59,11 +60,12 @@ def _height_of(rubric: Rubric, score: float) -> int:
     return round(_BOTTOM - (score + 0.5) / (rubric.bands[-1].highest + 1) * (_BOTTOM - _TOP))
 
 
-def _over_bands(rubric: Rubric, points: list[dict[str, Any]]) -> dict[str, Any]:
+def _over_bands(rubric: Rubric, points: list[dict[str, Any]], label: str = "{0.bucket}") -> dict[str, Any]:
     y_of = partial(_height_of, rubric)
     bands = [
         {
             "bucket": band.bucket,
+            "label": label.format(band),
             "y": y_of(band.highest + 0.5),
             "height": y_of(band.lowest - 0.5) - y_of(band.highest + 0.5),
             "middle": y_of((band.lowest + band.highest) / 2),

@@ -94,7 +94,7 @@ class RowFilters(ScopeFilters):
 
 
 class BacklogFilters(RowFilters, PageFilters):
-    sort = Choice(_SORTS, default="severity")
+    sort = Choice(_SORTS, required=False)
 
 
 class DeadlineDocument(Output):
@@ -158,7 +158,7 @@ class Backlog(AcrossProjects, ListResource):
         return backlog.listed_under(self._in_any_bucket, Severity[self.chosen["bucket"].upper()])
 
     def ordering(self) -> Sequence[str]:
-        return _ORDERS[self.chosen["sort"]]
+        return _ORDERS[self.chosen.get("sort", "severity")]
 
     def path(self) -> str:
         return path_to("backlog")
@@ -203,7 +203,7 @@ class Backlog(AcrossProjects, ListResource):
             "weak": [(key, each.title) for key, each in backlog.dimensions_of(self.viewer).items()],
             "coverage": Coverage.choices,
             "waived": [("true", "Waived"), ("false", "Not waived")],
-            "sort": _SORTS,
+            "sort": _SORTS[1:],
         }
         return {
             **frame,

@@ -102,12 +102,15 @@ class Preflight(SpeaksToReportingClient, InProject):
             raise Invalid(
                 FieldError("/task" if "site" in self.chosen else "/site", "Give both site and task.")
             )
-        return self.write(self.chosen.get("site"), self.chosen.get("task"))
+        return self._advise(self.chosen.get("site"), self.chosen.get("task"))
 
     def initial_values(self, doc: Document) -> Document:
         return doc
 
-    def write(self, site: str | None, task: str | None, **_: Any) -> Advice:
+    def write(self, site: str, task: str, **_: Any) -> Advice:
+        return self._advise(site, task)
+
+    def _advise(self, site: str | None, task: str | None) -> Advice:
         now = timezone.now()
         found = task_at(self.viewer, self.project, site, task) if site and task else None
         if found is None:

@@ -102,7 +102,11 @@ class ReviewQueue(AcrossProjects, ListResource):
         return path_to("queue")
 
     def document(self) -> Document:
-        return {**super().document(), "counts": self.queue.counts()}
+        return {
+            **super().document(),
+            "counts": self.queue.counts(),
+            "runs_to_trust": self.queue.runs_to_trust(),
+        }
 
     def frame(self) -> dict[str, Any]:
         walk = {

@@ -13,15 +13,13 @@ from reviews import limits
 from reviews.models import Recipe
 from reviews.operations.recipes import approve_recipe, propose_recipe, retire_recipe
 from reviews.queries.tasks import find_recipe, recipes_in, require_proposer, task_at
-from reviews.web.base.inputs import Choice, Line, Many, NoInput
+from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, NoInput
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource, PageFilters
 from reviews.web.base.outputs import Document, Output
 from reviews.web.documents import Author
 from reviews.web.reporting import RefusesSecrets, Route, RouteFilters, on_route
 from reviews.web.scoped import InProject
-
-_PARTS = ("steps", "success_signals", "stop_points")
 
 
 class RecipeDocument(Output):
@@ -81,7 +79,7 @@ class RecipeList(RefusesSecrets, InProject, ListResource):
         """The next version starts from the approved one."""
         site, key = self.chosen.get("site"), self.chosen.get("task")
         task = task_at(self.viewer, self.project, site, key) if site and key else None
-        approved = {name: getattr(task.recipe, name) for name in _PARTS} if task and task.recipe else {}
+        approved = {name: getattr(task.recipe, name) for name in Recipe.PARTS} if task and task.recipe else {}
         return {"site": site, "task": key, **approved}
 
     def write(self, **data: Any) -> Recipe:
@@ -105,7 +103,7 @@ class RecipeDetail(InProject):
 
 class DecideRecipe(RecipeDetail):
     template = "recipe_decide.html"
-    input = NoInput
+    input: ClassVar[type[Input]] = NoInput
     verb: ClassVar[str]
 
     def frame(self) -> dict[str, Any]:
@@ -124,8 +122,13 @@ class ApproveRecipe(DecideRecipe):
         return approve_recipe(viewer=self.viewer, recipe=self.read())
 
 
+class Retirement(Input):
+    erase = Flag(required=False, label="Erase its text for good", help_text="For one that holds a secret.")
+
+
 class RetireRecipe(DecideRecipe):
     verb = "Retire"
+    input = Retirement
 
-    def write(self) -> Recipe:
-        return retire_recipe(viewer=self.viewer, recipe=self.read())
+    def write(self, erase: bool = False) -> Recipe:
+        return retire_recipe(viewer=self.viewer, recipe=self.read(), erase=erase)

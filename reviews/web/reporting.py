@@ -21,6 +21,8 @@ def parse_task_key(text: str) -> str:
     key = " ".join(text.lower().split())
     if len(key) > limits.TASK_KEY:
         raise ValueError(f"Shorten this to at most {limits.TASK_KEY} characters.")
+    if not any(map(str.isalnum, key)):
+        raise ValueError("Give a key like subscriptions.cancel.")
     return key
 
 
@@ -57,15 +59,24 @@ def on_route(chosen: Mapping[str, Any]) -> Q:
     )
 
 
+def _without(value: Any, pointers: set[str], pointer: str = "") -> Any:
+    """A refused form is shown again with all that was typed, but for these lines."""
+    if isinstance(value, dict):
+        return {key: _without(item, pointers, f"{pointer}/{key}") for key, item in value.items()}
+    if isinstance(value, list) and pointer not in pointers:
+        return [_without(item, pointers, f"{pointer}/{index}") for index, item in enumerate(value)]
+    return "[taken out]" if pointer in pointers else value
+
+
 class RefusesSecrets(Resource):
+    largest_body = limits.RUN_BYTES
+
     def accept_write(self) -> tuple[bool, dict[str, Any]]:
         """Before validation, whose messages may quote what was sent."""
         dry_run, body = super().accept_write()
         if found := list(islice(find_sensitive(body), limits.ERRORS_LISTED)):
             if self.typed is not None:
-                # A refused form is shown again, but not with these fields.
-                tainted = {each.pointer.split("/")[1] for each in found if each.pointer}
-                self.typed = {name: value for name, value in body.items() if name not in tainted}
+                self.typed = _without(body, {each.pointer for each in found})
             refusal = Invalid(*found)
             refusal.code, refusal.suggestion = (
                 "sensitive_data",

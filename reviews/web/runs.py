@@ -15,7 +15,8 @@ from rest_framework.serializers import (
 
 from reviews import limits
 from reviews.models import Project, Run, Scope
-from reviews.operations.runs import dismiss_run, report_run, restore_run, trust_run
+from reviews.models.tasks import WAITS_FOR_TRUST
+from reviews.operations.runs import admit_stranger, dismiss_run, report_run, restore_run, trust_run
 from reviews.queries.tasks import (
     find_project_to_report_to,
     find_run,
@@ -73,7 +74,7 @@ class RunDocument(RunSummary):
     sender = Author(allow_null=True)
     received_at = DateTimeField(source="created_at")
     details = JSONField(help_text="The other fields of the report, as they were sent.")
-    trusted = BooleanField(help_text="By a reviewer.")
+    trusted_by_reviewer = BooleanField(source="trusted")
     dismissal = OptionalText()
 
     @cached_property
@@ -140,15 +141,14 @@ class RunList(SpeaksToReportingClient, RefusesSecrets, InProject, ListResource):
         return super().project
 
     def read(self) -> QuerySet[Run]:
-        chosen = self.chosen
-        runs = runs_in(self.viewer, self.project).filter(on_route(chosen))
+        runs, chosen = runs_in(self.viewer, self.project), self.chosen
         if "site" in chosen and "task" in chosen:
             # By its id, so that the index which orders the runs also selects them.
-            runs = runs_in(self.viewer, self.project).filter(
-                task=task_at(self.viewer, self.project, chosen["site"], chosen["task"])
-            )
+            runs = runs.filter(task=task_at(self.viewer, self.project, chosen["site"], chosen["task"]))
+        else:
+            runs = runs.filter(on_route(chosen))
         if "waiting" in chosen:
-            runs = (runs.filter if chosen["waiting"] else runs.exclude)(eligible=False, dismissal="")
+            runs = runs.filter(WAITS_FOR_TRUST if chosen["waiting"] else ~WAITS_FOR_TRUST)
         return runs
 
     def path(self) -> str:
@@ -156,6 +156,8 @@ class RunList(SpeaksToReportingClient, RefusesSecrets, InProject, ListResource):
 
     def authorise(self) -> None:
         require_reporter(self.viewer, self.project)
+        if self.viewer.is_anonymous:
+            admit_stranger(project=self.project, address=client_address(self))
 
     def needs_csrf_token(self) -> bool:
         """Someone who is not signed in has no session to be ridden on."""
@@ -177,7 +179,7 @@ class RunList(SpeaksToReportingClient, RefusesSecrets, InProject, ListResource):
         return data
 
     def write(self, **data: Any) -> Run:
-        return report_run(viewer=self.viewer, project=self.project, address=client_address(self), **data)
+        return report_run(viewer=self.viewer, project=self.project, **data)
 
     def landing(self, answer: Document) -> tuple[str, str]:
         return self.project_path("subject", answer["subject"]), "Run recorded."

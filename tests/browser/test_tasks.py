@@ -11,7 +11,7 @@ def test_a_reviewer_records_a_run_links_its_page_and_dismisses_the_run(team):
     team.subject("Pricing", 4, 4, 4, 4, 4)
     page = team.join()
     page.get_by_role("link", name="Runs").click()
-    page.get_by_label("Site").fill("https://shop.example/pricing")
+    page.get_by_role("textbox", name="Site").fill("https://shop.example/pricing")
     page.get_by_label("Task", exact=True).fill("plans.upgrade")
     page.get_by_label("Blocked", exact=True).check()
     page.get_by_text("Friction that it met").click()
@@ -36,7 +36,7 @@ def test_a_reviewer_records_a_run_links_its_page_and_dismisses_the_run(team):
 def test_the_calculator_takes_reports(visit):
     page = visit()
     page.goto("/rubrics/agent-experience/calculate/")
-    page.get_by_label("How many").first.fill("8")
+    page.get_by_label("runs", exact=True).first.fill("8")
     expect(page.locator("#outcome")).to_contain_text("Go ahead, with guardrails")
     page.get_by_label("days old").first.fill("31")
     expect(page.locator("#outcome")).to_contain_text("Wait for fresh evidence")

@@ -22,6 +22,20 @@ FILLER = "a1B2c3D4e5" * 5
         "db_password = swordfish",
         "ｐａｓｓｗｏｒｄ=hunter2",
         "pass\u200bword=hunter2",
+        "password: $ecret123",
+        "password  =  (Hunter2x",
+        "PGPASSWORD=hunter",
+        "dbPassword=hunter",
+        "Sign in with pw: Hunter2x",
+        "curl -u bob:hunter https://shop.example",
+        "login --password hunter",
+        "x " * 7000 + "password=hunter",
+        "Authorization: Token 9944b09199c62bcf",
+        "Basic dXNlcjpwYXNzd29yZA== basic something",
+        "cf_clearance=abc; _ga=1",
+        "gb82-west-1234-5698-7654-32",
+        "6445644564456445",
+        "data:;base64,AAAA",
         "Cookie: theme=dark; id=1",
         "set-cookie: a=b",
         "sessionid=abcdef123456",
@@ -75,6 +89,21 @@ def test_refused(text):
         "mailto:help@shop.example",
         "account.password_reset",
         "login_required",
+        "auth.password:reset",
+        "session:8f3a2b",
+        "cookie:banner",
+        "otp_120s_timeout",
+        'Accept cookies: click "Accept all".',
+        'Dismiss cookies: "Reject all"',
+        "The session is 15 minutes long.",
+        "The secret is NOT shown again.",
+        "Go to Settings > Password: Change",
+        "Wait for the OTP: 120 seconds at most",
+        "Check the <head> for JSON-LD",
+        "password=${SHOP_PASSWORD}",
+        "https://t.example/?session=3f2b8c1e-5d4a-4b6f-9a7e-1c2d3e4f5a6b&sid=12&code=SUMMER2026-SALE-20",
+        "https://t.example/?key=traces/2026/12/25/run.zip",
+        "abfss://traces@acct.dfs.example/run.zip",
         "Enter the password when the user gives it",
         "Password: ask the user for it",
         "The session is expired",
@@ -110,8 +139,19 @@ def test_hashes_and_ids_pass(seed):
 
 def test_a_key_tells_what_its_value_is_but_not_of_a_capability():
     capabilities = {"cookies": True, "session": "ephemeral", "max_tokens": 4096, "password_manager": "vault"}
+    capabilities |= {"cookie": "first-party", "otp": "email", "cost_per_token": 0.002, "version_pin": "1.2"}
+    capabilities |= {"stores_password": "never", "session_id": "3f2b8c1e-5d4a-4b6f-9a7e-1c2d3e4f5a6b"}
+    capabilities |= {"friction": ["password", "2fa_user_present"], "screenshot": "supported"}
     assert list(find_sensitive({"capabilities": capabilities, "token_cost_usd": 0.5})) == []
-    secrets = {"apiKey": "abc", "cookies": [{"name": "a"}], "card": 4111111111111111, "cvv": 123}
+    secrets = {
+        "apiKey": "abc",
+        "cookies": [{"name": "a", "value": "abc123def"}],
+        "pw": "$ecret",
+        "screenshot": "Qk0A" * 99,
+        "card": 4111111111111111,
+        "cvv": 123,
+    }
+    secrets |= {"header": ["X-Api-Key", "abc123def456"], "field": {"name": "password", "value": "hunter"}}
     assert [each.pointer for each in find_sensitive({"a": secrets})] == [f"/a/{key}" for key in secrets]
 
 

@@ -33,12 +33,12 @@ class StrictJSONParser(BaseParser):
 PARSERS = (StrictJSONParser, FormParser, MultiPartParser)
 
 
-def check_size(request: Request) -> None:
+def check_size(request: Request, limit: int) -> None:
     length = request.META.get("CONTENT_LENGTH") or "0"
     if not re.fullmatch(r"[0-9]{1,20}", str(length)):
         raise Unreadable("Content-Length is not a number of bytes.")
-    if int(length) > limits.BODY_BYTES:
-        raise TooLarge(f"A request's body has at most {limits.BODY_BYTES:,} bytes.")
+    if int(length) > limit:
+        raise TooLarge(f"A request's body has at most {limit:,} bytes here.")
 
 
 def read_body(request: Request) -> dict[str, Any] | QueryDict:

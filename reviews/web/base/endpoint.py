@@ -1,7 +1,7 @@
 """What goes around every request: who asks, for which representation, and how a refusal is answered."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from reviews import limits
 from reviews.errors import FieldError, Invalid
 from reviews.models import Account, Token
 from reviews.queries.viewer import Viewer
@@ -34,6 +35,8 @@ class Endpoint(APIView):
     permission_classes = ()
     metadata_class = None
 
+    largest_body: ClassVar[int] = limits.BODY_BYTES
+
     viewer: Viewer
     params: Mapping[str, Any]
 
@@ -52,7 +55,7 @@ class Endpoint(APIView):
         self.viewer.token = request.auth if isinstance(request.auth, Token) else None
         if request.method not in self.allowed_methods:
             raise MethodNotAllowed(str(request.method))
-        bodies.check_size(request)
+        bodies.check_size(request, self.largest_body)
         for name, values in request.query_params.lists():
             if len(set(values)) > 1:
                 raise Invalid(FieldError(f"/{name[:100]}", "Give this parameter once."))

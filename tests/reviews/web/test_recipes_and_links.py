@@ -1,6 +1,6 @@
 import pytest
 
-from tests.world import PREFLIGHT, ROUTE, TASK, form_values, pointers, text
+from tests.world import PREFLIGHT, ROUTE, TASK, everything_stored, form_values, pointers, text
 
 RECIPES = "/projects/acme/recipes/"
 
@@ -33,6 +33,17 @@ def test_preflight_gives_only_the_approved_recipe(world):
 def test_a_recipe_holds_no_secret_but_may_speak_of_one(world):
     steps = ["Ask the user to type their password.", "Sign in with password=hunter2"]
     assert list(pointers(world.manager.post(RECIPES, {**ROUTE, "steps": steps}))) == ["/steps/1"]
+    refused = world.manager.submit(RECIPES, {**ROUTE, "steps": "\r\n".join(steps)})
+    assert form_values(refused)["steps"].strip().splitlines() == [steps[0], "[taken out]"]
+
+
+def test_a_manager_can_erase_a_recipe(world):
+    recipe = world.manager.post(
+        RECIPES, {**ROUTE, "steps": ["Type zebra"]}, **{"Idempotency-Key": "a"}
+    ).json()
+    world.manager.write(f"{recipe['href']}retire/", {"erase": True})
+    assert "zebra" not in everything_stored()
+    assert world.manager.post(f"{recipe['href']}approve/").status_code == 409
 
 
 class TestJudgementAgainstOutcomes:
@@ -80,6 +91,10 @@ class TestJudgementAgainstOutcomes:
 
     def test_a_link_joins_two_kinds_once(self, world):
         world.subject("Docs")
+        world.run(task="fails", outcome="failed")
+        assert world.reviewer.write(f"{self.page}links/", {"subject": "fails-on-shop-example"})[
+            "disagreement"
+        ]
         assert (
             "of one kind"
             in pointers(world.reviewer.post(f"{self.page}links/", {"subject": "docs"}))["/subject"]

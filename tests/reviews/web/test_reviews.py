@@ -199,7 +199,8 @@ def test_new_evidence_alone_is_a_change_that_conflicts(world):
 
 def test_a_project_keeps_the_rubric_version_that_it_adopted(world):
     world.subject("Before")
-    publish({**shipped_definitions()[0], "version": 2, "title": "Reworded"})
+    [page] = (each for each in shipped_definitions() if each["key"] == PAGE)
+    publish({**page, "version": 2, "title": "Reworded"})
     world.manager.write("/projects/", {"name": "Later"})
     subjects = [world.subject("After", 1), world.subject("After", 1, project="later")]
     assert [world.manager.read(each)["scores"][0]["rubric_version"] for each in subjects] == [1, 2]
@@ -237,10 +238,10 @@ def test_the_batch_form_names_every_conflict_keeps_the_typing_and_unticks_them(w
 
 
 def test_short_lists_are_paged_like_the_others(world):
-    first = world.anonymous.read("/rubrics/?limit=1")
+    first = world.anonymous.read("/rubrics/?limit=2")
     second = world.anonymous.read(first["next"])
     assert ([each["key"] for each in first["results"] + second["results"]], second["next"]) == (
-        [PAGE, SURFACE],
+        ["agent-experience", PAGE, SURFACE],
         None,
     )
 

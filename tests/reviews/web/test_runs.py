@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from reviews import limits
-from reviews.models import Run, Subject
+from reviews.models import Subject
 from tests.scoring.test_experience import CASES
 from tests.world import (
     PREFLIGHT,
@@ -107,6 +107,7 @@ def test_all_spellings_of_a_route_are_one_task(world):
     for site in (
         "bücher.example",
         "https://XN--BCHER-KVA.example/",
+        "b%C3%BCcher.example\u3002",
         "faß.example",
         "shop.example:8443",
         "www.shop.example",
@@ -131,6 +132,9 @@ def test_all_spellings_of_a_route_are_one_task(world):
         ({"source_tier": "gold"}, "seeded_example"),
         ({"site": "ftp://shop.example"}, "http://"),
         ({"site": "not a host"}, "no spaces"),
+        ({"site": "https:/shop.example"}, "Give a host like"),
+        ({"site": "5"}, "Give a host like"),
+        ({"task": ".."}, "Give a key like"),
         ({"steps": -1}, "at least 0"),
         ({"duration_sec": "NaN"}, "from 0 to"),
         ({"occurred_at": "yesterday"}, "like 2027-01-31T09:30:00Z"),
@@ -191,6 +195,12 @@ class TestTiers:
             "synthetic_canary",
             "attested_sdk",
         ]
+
+    def test_a_token_that_needs_trust_cannot_claim_a_lighter_tier_that_does_not(self, world):
+        world.manager.write(
+            f"/projects/acme/reporters/{world.reporter.token.pk}/", {"highest_tier": "anonymous_report"}
+        )
+        assert self.tier(world.reporter, "seeded_example") == "anonymous_report"
 
     def test_only_a_manager_of_the_tokens_one_project_sets_it(self, world):
         body = {"name": "Mine", "scopes": ["report"], "highest_tier": "synthetic_canary"}
@@ -267,12 +277,21 @@ class TestWithNoToken:
         assert waiting["left_out"]["kind"] == "untrusted"
         assert world.reviewer.write(f"{run['href']}trust/")["updated_status"]["aes"] == 83
 
+    def test_it_puts_no_row_in_the_backlog_until_it_is_trusted(self, world, stranger):
+        run = stranger.write(RUNS, self.BODY)["run"]
+        assert (world.rows(), world.reviewer.read("/queue/")["runs_to_trust"]) == ([], {"acme": 1})
+        world.reviewer.write(f"{run['href']}trust/")
+        assert world.viewer.read("/dashboard/")["trend"][-1]["counts"]["P0"] == len(world.rows()) == 1
+
     def test_it_is_rate_limited(self, world, stranger, monkeypatch):
         monkeypatch.setattr(limits, "ANONYMOUS_REPORTS_PER_ADDRESS", 2)
         monkeypatch.setattr(limits, "ANONYMOUS_REPORTS_PER_PROJECT", 3)
         other = Caller(REMOTE_ADDR="192.0.2.7")
-        responses = [caller.post(RUNS, self.BODY) for caller in (stranger, stranger, stranger, other, other)]
-        assert [each.status_code for each in responses] == [201, 201, 429, 201, 429]
+        responses = [
+            caller.post(f"{RUNS}?dry_run=true", self.BODY)
+            for caller in (stranger, stranger, stranger, other, other)
+        ]
+        assert [each.status_code for each in responses] == [200, 200, 429, 200, 429]
         assert int(responses[-1]["Retry-After"]) > 0
         assert world.run()
 
@@ -391,8 +410,26 @@ def test_a_task_takes_no_review_and_waits_in_no_queue(world):
         ]
         == "open"
     )
+
+
+def test_an_archived_task_still_hears_of_what_goes_wrong(world):
+    world.run()
     world.manager.write(f"{TASK}archive/")
-    assert (world.reporter.post(RUNS, {**ROUTE, "outcome": "success"}).status_code, Run.objects.count()) == (
-        409,
-        1,
-    )
+    world.run(outcome="blocked", friction=["captcha"])
+    assert (advice(world)["score"]["band"], world.rows()) == ("blocked", [])
+
+
+def test_a_deadline_counts_from_the_report_and_a_later_waiver_stands(world, clock, broker_is_down):
+    world.run(occurred_at=ago(days=90), outcome="partial")
+    clock.advance(1)
+    assert world.rows()[0]["due_at"] == "2030-01-31T12:00:00Z"
+    world.run(outcome="failed")
+    clock.advance(hours=1, sweep=False)
+    world.waive(TASK.split("/")[-2])
+    clock.advance(hours=1)
+    assert [row["bucket"] for row in world.rows("waived=true")] == ["P0"]
+
+
+def test_a_long_body_is_refused_unread(world):
+    response = world.reporter.post(RUNS, {**ROUTE, "outcome": "failed", "log": "sk-" * 22_000})
+    assert (response.status_code, "65,536 bytes" in response.json()["message"]) == (413, True)

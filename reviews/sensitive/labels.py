@@ -1,0 +1,91 @@
+"""Values that a label gives away. The surer the label, the less the value must show."""
+
+import re
+from collections.abc import Mapping
+from enum import Enum
+from typing import Any
+
+
+class Label(Enum):
+    """Each is matched against the end of a name that is in lower case, with `_` between its words."""
+
+    PASSWORD = r"(?:pass_?(?:word|wd|code|phrase)s?\d?|(?:^|_)(?:pass|pwd?))"  # noqa: S105 (a pattern)
+    KEY = r"(?:(?:api|access|private|agent|secret|session)_?keys?|(?:^|_)secrets?|(?<!page_)token)"
+    COOKIE = r"(?:^|_)(?:(?:j|php)sess(?:ion)?id|sessionid|connect_sid|cf_clearance|cookies?(?:_jar)?)"
+    SESSION = r"(?:^|_)(?:session(?:_id)?|sid|auth|authorization|credentials?)"
+    NUMBER = (
+        r"(?:^|_)(?:cvv2?|cvc|pin|otp|ssn|iban|bank_account|(?:card|account|acct|routing)_?(?:number|num|no))"
+    )
+    DUMP = r"(?:^|_)(?:screenshots?|image|html|dom|dump|snapshot)(?:_base64|_data)?"
+
+
+_PATTERNS = {label: re.compile(f"{label.value}$") for label in Label}
+_LABELLED = re.compile(
+    r"""(?<![\w.-])(?=([\w.-]{2,60})["']?(\s{0,9}=\s{0,9}|\s{0,9}:\s{0,9}| is )"""
+    r"""(["']?)([^\s"'&;,]{1,300})(\s{1,9}\w)?)"""
+)
+_FLAG_OR_NUMBER = re.compile(
+    r"(?i)--password [^\s<$-]|\s-u \S{1,99}:\S"
+    r"|\b(?:card|account|acct|routing) (?:number|no\.?|#)\W{1,3}(?:is )?\d{4}"
+)
+_HARMLESS = re.compile(
+    r"\[.*\]|<.*>|\{\{?[ \w.]+\}?\}(?<!\d\})|\$\{.*\}|\$[A-Z_]+|(?i:[*x•._-]+|redacted.*|user[_-][a-z]+"
+    r"|true|false|yes|no|on|off|none|null|n/a|never|always|unknown|required|optional|missing"
+    r"|reset|changed?|forgot"
+    r"|(?:un|not[_ ])?(?:supported|available|needed|used)|(?:en|dis)abled|allowed|blocked|denied|accepted|rejected"
+    r"|expired|invalid|bearer|basic|oauth2?|manual|auto)"
+)
+_UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+def is_secret_under(name: str, value: Any) -> bool:
+    """`cookies: true` tells of a capability, and `cookies: "a=1"` is the thing itself."""
+    label = _label_of(name)
+    if label is None or isinstance(value, bool) or not value:
+        return False
+    if isinstance(value, list):
+        return any(is_secret_under(name, item) for item in value)
+    if isinstance(value, Mapping):
+        return label is Label.COOKIE and any(looks_made_up(each) for each in value.values())
+    if label is Label.NUMBER:
+        return re.search(r"\d{3}", str(value)) is not None and not isinstance(value, float)
+    if not isinstance(value, str):
+        return label is Label.PASSWORD and len(str(value)) > 3
+    if label is Label.DUMP:
+        return re.search(r"[A-Za-z0-9+/]{300}", value) is not None
+    if label in (Label.COOKIE, Label.SESSION):
+        return "=" in value or any(map(looks_made_up, value.split()))
+    return not _HARMLESS.fullmatch(value)
+
+
+def labels_a_secret(text: str) -> bool:
+    return _FLAG_OR_NUMBER.search(text) is not None or any(
+        _is_given(*each) for each in _LABELLED.findall(text)
+    )
+
+
+def looks_made_up(value: Any) -> bool:
+    """Letters mixed with digits, as no word is. A UUID is taken for an id."""
+    if not isinstance(value, str) or len(value) < 6 or _UUID.fullmatch(value) or _HARMLESS.fullmatch(value):
+        return False
+    return any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+
+
+def _is_given(name: str, sign: str, quote: str, value: str, goes_on: str) -> bool:
+    label, word = _label_of(name), value.rstrip(".!?)")
+    if label in (None, Label.DUMP) or not word or _HARMLESS.fullmatch(word):
+        return False
+    if label is Label.NUMBER:
+        return re.fullmatch(r"[\d-]{3,}", word) is not None and (len(word) > 3 or not goes_on)
+    if label is Label.SESSION:
+        return "=" in sign and looks_made_up(word)
+    if "=" in sign or looks_made_up(word):
+        return True
+    # After a colon or "is", a plain word is only prose, unless it stands where a password would.
+    has_symbol = not word.replace("-", "").replace("_", "").isalpha()
+    return label is Label.PASSWORD and (has_symbol or (":" in sign and (bool(quote) or not goes_on)))
+
+
+def _label_of(name: str) -> Label | None:
+    words = re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name[-100:])).lower()
+    return next((label for label, pattern in _PATTERNS.items() if pattern.search(words)), None)
