@@ -173,6 +173,9 @@ class World:
             RUNS, {**ROUTE, "outcome": "success", "source_tier": "synthetic_canary", **report}
         )
 
+    def advice(self, **asked):
+        return self.viewer.write(PREFLIGHT, {**ROUTE, **asked})
+
     def token_of(self, account, *scopes, project=None):
         token = create_token(viewer=OPERATOR, account=account, name="test", scopes=scopes, project=project)
         caller = Caller(account, token.secret)

@@ -31,9 +31,8 @@ _FLAG_OR_NUMBER = re.compile(
 _HARMLESS = re.compile(
     r"\[.*\]|<.*>|\{\{?[ \w.]+\}?\}(?<!\d\})|\$\{.*\}|\$[A-Z_]+|(?i:[*x•._-]+|redacted.*|user[_-][a-z]+"
     r"|true|false|yes|no|on|off|none|null|n/a|never|always|unknown|required|optional|missing"
-    r"|reset|changed?|forgot"
-    r"|(?:un|not[_ ])?(?:supported|available|needed|used)|(?:en|dis)abled|allowed|blocked|denied|accepted|rejected"
-    r"|expired|invalid|bearer|basic|oauth2?|manual|auto)"
+    r"|reset|changed?|forgot|(?:un|not[_ ])?(?:supported|available|needed|used)|(?:en|dis)abled|allowed"
+    r"|blocked|denied|accepted|rejected|expired|invalid|bearer|basic|oauth2?|manual|auto)"
 )
 _UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
