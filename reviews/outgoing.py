@@ -1,12 +1,13 @@
 """Requests to addresses that users chose. The address is checked as the socket opens, not only before."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from ipaddress import ip_network
 from threading import Thread
+from typing import TypeVar
 
 import requests
 from ssrfguard import Policy
@@ -17,6 +18,8 @@ from urllib3.util import Retry
 
 from reviews.addresses import BadAddress, check_url
 
+T = TypeVar("T")
+
 SECONDS = 10
 # Link-local addresses, where clouds keep credentials, are never allowed. Nor are two others like them.
 _PRIVATE = (
@@ -24,8 +27,8 @@ _PRIVATE = (
     *ip_network("100.64.0.0/10").address_exclude(ip_network("100.100.100.200/32")),  # type: ignore[arg-type]
     *ip_network("fc00::/7").address_exclude(ip_network("fd00:ec2::254/128")),  # type: ignore[arg-type]
 )
-_unanswered: set[str] = set()
-"""Addresses that still hold a thread which was given up on. None gets a second."""
+_under_way: set[str] = set()
+"""An address that still holds a thread which was given up on gets no second one."""
 _REFUSED = "This is a private address, which only a site admin can allow."
 _NEVER = "This address is reserved, or is not a host name. Nothing may be sent to it."
 
@@ -59,42 +62,54 @@ def check_target(url: str, *, allow_private: bool) -> None:
 
 def post(url: str, body: bytes, headers: Mapping[str, str], *, allow_private: bool) -> Answer:
     """One attempt, which follows no redirect and reads no body."""
-    if url in _unanswered:
+    if url in _under_way:
         return _too_slow()
-    answer: Future[Answer] = Future()
+
+    def attempt() -> Answer:
+        try:
+            return _post(url, body, headers, allow_private)
+        finally:
+            _under_way.discard(url)
+
+    _under_way.add(url)
+    try:
+        return within(SECONDS, attempt)
+    except TimeoutError:
+        return _too_slow()
+
+
+def within(seconds: float, request: Callable[[], T]) -> T:
+    """A socket's timeout is for each read, so only a thread can be given up on when a server trickles."""
+    answer: Future[T] = Future()
 
     def attempt() -> None:
         try:
-            found = _post(url, body, headers, allow_private)
+            answer.set_result(request())
         except Exception as error:
             answer.set_exception(error)
-        else:
-            answer.set_result(found)
 
-    # A socket's timeout is for each read, so only a thread can be given up on when a server trickles.
     Thread(target=attempt, daemon=True).start()
-    try:
-        return answer.result(SECONDS)
-    except TimeoutError:
-        _unanswered.add(url)
-        answer.add_done_callback(lambda _: _unanswered.discard(url))
-        return _too_slow()
+    return answer.result(seconds)
+
+
+def guarded_session(url: str, *, allow_private: bool) -> Session:
+    session = Session(policy=_policy(url, allow_private=allow_private))
+    # No proxy, which would resolve the name itself, and no password from ~/.netrc.
+    session.verify = session.merge_environment_settings(url, {}, None, None, None)["verify"]
+    session.trust_env = False
+    return session
+
+
+def user_agent(purpose: str) -> str:
+    return f"anchorline/{version('anchorline')} ({purpose})"
 
 
 def _post(url: str, body: bytes, headers: Mapping[str, str], allow_private: bool) -> Answer:
     try:
-        with Session(policy=_policy(url, allow_private=allow_private)) as session:
-            # No proxy, which would resolve the name itself, and no password from ~/.netrc.
-            trusted = session.merge_environment_settings(url, {}, None, None, None)["verify"]
-            session.trust_env = False
+        with guarded_session(url, allow_private=allow_private) as session:
+            sent = {"User-Agent": user_agent("webhook"), **headers}
             response = session.post(
-                url,
-                body,
-                headers={"User-Agent": f"anchorline/{version('anchorline')}", **headers},
-                timeout=SECONDS,
-                allow_redirects=False,
-                stream=True,
-                verify=trusted,
+                url, body, headers=sent, timeout=SECONDS, allow_redirects=False, stream=True
             )
             response.close()
     except (BlockedAddressError, BlockedURLError):

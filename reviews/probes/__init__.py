@@ -1,0 +1,1 @@
+"""Gathering evidence from a page or a repository. No Django."""

@@ -1,0 +1,94 @@
+"""The levels that can be told from outside. A dimension that is not here cannot be."""
+
+from reviews.probes.findings import Rung
+
+_FOUR_SIGNALS = ("in_sitemap", "robots_allows", "json_ld", "alternate_json")
+
+_PAGE = {
+    "discoverability": [
+        Rung(0),
+        Rung(1, some_of=_FOUR_SIGNALS),
+        Rung(2, some_of=_FOUR_SIGNALS, at_least=2),
+        Rung(
+            3,
+            ["json_ld_vocabulary"],
+            _FOUR_SIGNALS,
+            3,
+            ["The JSON-LD's types and properties are used correctly."],
+        ),
+        Rung(
+            4,
+            [*_FOUR_SIGNALS, "json_ld_id"],
+            judged=["The alternate link leads to a generic operation, and the @id is a lasting reference."],
+            visible=False,
+        ),
+    ],
+    "machine-readability": [
+        Rung(
+            0,
+            judged=["No API operation returns this data, which would be level 1, or 2 if the page names it."],
+        ),
+        Rung(
+            2,
+            some_of=["negotiates_json", "alternate_json"],
+            judged=["The JSON holds the data that the page shows."],
+        ),
+        Rung(
+            3,
+            ["negotiates_json", "validator", "not_modified"],
+            judged=[
+                "The page shows the operation's name and arguments. For 4, one loader also feeds both forms."
+            ],
+            visible=False,
+        ),
+    ],
+    "write-path": [
+        Rung(
+            2,
+            ["write_form"],
+            judged=["The form contributes something, and is not for consent or signing out."],
+        ),
+        Rung(
+            3,
+            judged=["Its action mirrors an API operation, and the page shows the write limit."],
+            visible=False,
+        ),
+    ],
+}
+
+_SURFACE = {
+    "discovery-aeo": [
+        Rung(0, judged=["The repository has no AGENTS.md."]),
+        Rung(1, some_of=["llms_txt", "sitemap", "robots_allows_ai", "json_ld"]),
+        Rung(
+            2,
+            ["llms_txt_curated", "json_ld", "robots_allows_ai", "sitemap_lastmod", "openapi"],
+            judged=["AGENTS.md has the commands and conventions, and the other key pages have JSON-LD too."],
+            visible=False,
+        ),
+    ],
+    "error-handling": [
+        Rung(1, ["structured_errors"]),
+        Rung(
+            2,
+            ["problem_details"],
+            judged=["Every error is like this 404, and a 429 has Retry-After."],
+            visible=False,
+        ),
+    ],
+    "retrievability": [
+        Rung(
+            1,
+            some_of=["search_form", "search_operation"],
+            judged=["The search finds the product's own data."],
+        ),
+        Rung(2, ["typed_search"], judged=["The search works as it is described, and has filters."]),
+        Rung(
+            3,
+            judged=["Results are shown by a test to respect permissions, and bulk limits are stated."],
+            visible=False,
+        ),
+    ],
+}
+
+LADDERS = {"agent-first-page": _PAGE, "agent-surface": _SURFACE}

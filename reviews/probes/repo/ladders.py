@@ -1,0 +1,149 @@
+"""The levels of the project rubric that can be told from files."""
+
+from reviews.probes.findings import Rung
+
+LADDERS = {
+    "api-surface": [
+        Rung(0, judged=["No description of the API is generated at run time or kept elsewhere."]),
+        Rung(1, ["openapi"], judged=["It describes this project's own API."]),
+        Rung(
+            2,
+            [
+                "operation_ids_complete",
+                "operation_ids_verb_noun",
+                "operations_say_when",
+                "parameter_examples",
+            ],
+            judged=["Enums are exhaustive, schema fields have examples, and parameters are flat."],
+        ),
+        Rung(
+            3,
+            ["arazzo", "agent_extensions", "operations_concise", "mcp_server"],
+            judged=["The MCP server is generated from the description."],
+        ),
+    ],
+    "cli-design": [
+        Rung(0, ["cli"], judged=["The project offers a command-line tool, and not only scripts of its own."]),
+        Rung(1, ["cli", "cli_json"]),
+        Rung(
+            2,
+            ["cli_exit_codes", "cli_dry_run", "cli_tty"],
+            judged=["Every command gives JSON of one shape, errors too, and every write has a dry run."],
+            visible=False,
+        ),
+    ],
+    "mcp-server": [
+        Rung(0),
+        Rung(1, ["mcp_server"]),
+        Rung(
+            2,
+            [
+                "tools_five_or_more",
+                "tools_say_when",
+                "tool_annotations",
+                "mcp_errors",
+                "mcp_output_schema",
+                "mcp_resources",
+            ],
+            judged=["Every tool has its annotations, and an output schema where it returns data."],
+        ),
+        Rung(
+            3,
+            ["tools_under_twenty", "mcp_progress", "in_memory_tests", "protected_resource_metadata"],
+            judged=["Lists are paged, both transports work, and risky tools ask for consent."],
+            visible=False,
+        ),
+    ],
+    "discovery-aeo": [
+        Rung(0, judged=["The project has a web presence, and its live site has none of these files."]),
+        Rung(1, some_of=["agents_md", "llms_txt", "robots_txt", "sitemap"]),
+        Rung(
+            2,
+            ["llms_txt_curated", "context_commands", "json_ld", "openapi"],
+            judged=["The live site serves all of this. Probe one of its pages with --rubric agent-surface."],
+            visible=False,
+        ),
+    ],
+    "authentication": [
+        Rung(1, ["credentials_checked"], judged=["A program can obtain such a credential."]),
+        Rung(
+            2,
+            ["oauth_grant", "token_validation"],
+            judged=["The grant fits the identity, and tokens are scoped and expire."],
+        ),
+        Rung(
+            3,
+            ["protected_resource_metadata"],
+            judged=["Renewal, revocation and the refusal of a wrong user or resource are tested."],
+            visible=False,
+        ),
+    ],
+    "error-handling": [
+        Rung(1, ["structured_errors"]),
+        Rung(
+            2,
+            ["problem_details", "retriable_errors", "error_trace_id"],
+            judged=["Every error is problem details with suggestions, and a 429 has Retry-After."],
+            visible=False,
+        ),
+    ],
+    "tool-design": [
+        Rung(0, judged=["No tool is defined as plain data, or in another language."]),
+        Rung(1, ["tools"]),
+        Rung(
+            2,
+            [
+                "tool_names_verb_noun",
+                "tools_say_when",
+                "tools_say_when_not",
+                "field_descriptions",
+                "tools_under_ten",
+            ],
+            judged=["Every field is described, and every enum is complete."],
+        ),
+        Rung(
+            3,
+            ["tool_economy", "tool_annotations"],
+            judged=["The definitions work in several frameworks."],
+            visible=False,
+        ),
+    ],
+    "context-files": [
+        Rung(0),
+        Rung(1, ["context_file"]),
+        Rung(
+            2,
+            ["context_commands", "context_boundaries", "context_concise", "context_curated"],
+            judged=["The commands come first, and it says what is expected of tests."],
+        ),
+        Rung(
+            3,
+            ["agents_md", "claude_defers"],
+            judged=["Other tools' files defer to AGENTS.md too, and it has grown from real friction."],
+            visible=False,
+        ),
+    ],
+    "testing": [
+        Rung(0, judged=["No test or evaluation in another form covers what agents do."]),
+        Rung(1, ["tool_tests"]),
+        Rung(
+            2,
+            ["in_memory_tests", "tool_error_tests", "eval_metrics"],
+            judged=["Tests cover the choice of tool, recovery and flows of several steps."],
+            visible=False,
+        ),
+    ],
+    "retrievability": [
+        Rung(
+            1,
+            some_of=["search_route", "search_operation"],
+            judged=["The search finds the product's own data."],
+        ),
+        Rung(2, ["typed_search"], judged=["The search works as it is described, and has filters."]),
+        Rung(
+            3,
+            judged=["A test shows that results respect permissions, and bulk limits are stated."],
+            visible=False,
+        ),
+    ],
+}

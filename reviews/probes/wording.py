@@ -1,0 +1,60 @@
+"""The project rubric's tests of names and descriptions, and of llms.txt."""
+
+import re
+from dataclasses import dataclass
+
+LEAST_WORDS = 20
+LEAST_LINKS = 10
+_WHEN = re.compile(r"(?i)\b(?<!not )(?<!n't )use (?:this |it )?(?:\w+ )?(?:when|if|for|to)\b")
+_WHEN_NOT = re.compile(r"(?i)\b(?:do not|don't|never) use\b|\buse \S+ instead\b")
+_VERBS = (
+    "add analyze apply approve archive ask assign build calculate call cancel check clear close compare "
+    "confirm convert copy count create delete describe disable download edit enable execute export fetch "
+    "find generate get import insert install invite list load lookup mark merge move open pause post "
+    "publish put query read refresh register reject remove rename replace report request reset resolve "
+    "restore resume retrieve retry revoke run save scan schedule search send set show start stop submit "
+    "sync test update upload upsert validate verify view write"
+)
+_VERB_NOUN = re.compile(rf"(?:{_VERBS.replace(' ', '|')})(?:[_-][a-z0-9]|[A-Z])")
+_LINK = re.compile(r"^\s*[-*+] \[[^\]\n]+\]\(\s*<?([^)\s>]+)[^)\n]*\)(\s*[:–—-]\s*\S)?", re.MULTILINE)
+_PLACEHOLDER = re.compile(
+    r"(?i)(?:404|page )?\s*not found|todo|tbd|coming soon|lorem ipsum.*|title|sign in|log ?in"
+)
+
+
+def is_verb_noun(name: str) -> bool:
+    return _VERB_NOUN.match(name[:1].lower() + name[1:]) is not None
+
+
+def says_when(description: str) -> bool:
+    return len(description.split()) >= LEAST_WORDS and _WHEN.search(description) is not None
+
+
+def says_when_not(description: str) -> bool:
+    return _WHEN_NOT.search(description) is not None
+
+
+@dataclass(frozen=True)
+class LlmsFile:
+    links: list[str]
+    described: int
+    sections: int
+
+    @classmethod
+    def read(cls, text: str) -> "LlmsFile | None":
+        """None unless it opens with a title of its own, which is all that the format requires."""
+        body = re.sub(r"\A\s*(?:---\n.*?\n---\n|<!--.*?-->)?\s*", "", text, count=1, flags=re.DOTALL)
+        title = re.match(r"# +(\S.*)", body)
+        if title is None or _PLACEHOLDER.fullmatch(title[1].strip(" .!")):
+            return None
+        links = _LINK.findall(body)
+        return cls([url for url, _ in links], sum(bool(note) for _, note in links), body.count("\n## "))
+
+    @property
+    def is_curated(self) -> bool:
+        return self.sections > 0 and len(self.links) >= LEAST_LINKS and 2 * self.described >= len(self.links)
+
+    @property
+    def summary(self) -> str:
+        links = f"{len(self.links)} links, {self.described} of them described"
+        return f"llms.txt has {self.sections} sections and {links}."
