@@ -76,7 +76,7 @@ def add_one_of_everything(world, number):
         ("/regressions/", 4, 7),
         ("/report/", 6, 9),
         ("/follow-ups/", 4, 8),
-        ("/queue/", 7, 8),
+        ("/queue/", 8, 9),
         (f"{SUBJECT}follow-ups/", 9, 10),
         (f"{SUBJECT}follow-ups/discoverability-to-1/", 9, 11),
         ("/projects/acme/waivers/", 5, 7),
