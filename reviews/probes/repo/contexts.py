@@ -48,7 +48,7 @@ def context_signals(texts: Mapping[File, str | None]) -> dict[str, Signal]:
 
     main = (_target(agents[0], real) or agents[0]) if agents else next(iter(real))
     text = real[main]
-    lines = len(text.splitlines())
+    lines = len(text.rstrip().splitlines())
 
     def has(pattern: str, what: str) -> Signal:
         holds = re.search(pattern, text, re.MULTILINE)

@@ -38,13 +38,15 @@ class Descriptions:
             self._room -= len(self._packed[file.path])
 
     def signals(self) -> dict[str, Signal]:
-        descriptions, workflows = [], []
+        descriptions, workflows, unreadable = [], [], []
         for file in self._candidates:
             data = read_data(self._text(file.path))
             if is_openapi(data):
                 descriptions.append(Description(file.path, data, self._load))
             elif isinstance(data, Mapping) and "arazzo" in data and data.get("workflows"):
                 workflows.append(self._locate(file.path, "workflows"))
+            elif data is None:
+                unreadable.append(file)
             self._parsed.clear()
 
         openapi = _SEARCHED.missing("No file has an OpenAPI version and an info object.")
@@ -52,6 +54,9 @@ class Descriptions:
             path = descriptions[0].name
             place = Place(Kind.FILE, f"{path}:{line_of(self._text(path), _VERSION_KEY)}")
             openapi = place.found(f"The first OpenAPI document, of {len(descriptions)}.")
+        elif unreadable:
+            why = f"{unreadable[0].path} looks like OpenAPI, but is not valid JSON or YAML."
+            openapi = unreadable[0].at().unknown(why)
         return {
             "openapi": openapi,
             **operation_signals(descriptions, openapi.place, self._locate),

@@ -230,3 +230,18 @@ def test_a_language_that_is_not_read_is_not_scored_zero(tmp_path):
 def test_a_tool_inside_a_wrapper_counts_once(tmp_path):
     findings = probe(tmp_path, {"s.go": 'tool := NewTool(\n Toolset,\n mcp.Tool{Name: "get_tides"})'})
     assert findings["signals"]["tools"]["detail"] == "1 tool is defined."
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("api.yaml", "openapi: 3.1.0\ninfo:\n\ttitle: T\n"), ("api.json", '{"openapi": "3.1.0",')],
+)
+def test_a_broken_description_is_named_and_not_scored_zero(tmp_path, name, text):
+    findings = probe(tmp_path, {name: text})
+    assert told(findings, "openapi") == ("unknown", f"{name}:1")
+    assert "api-surface" not in levels(findings)
+
+
+def test_blank_lines_at_the_end_of_a_context_file_do_not_count(tmp_path):
+    findings = probe(tmp_path, {"AGENTS.md": "# Agents\n\nRun `make test`." + "\n" * 400})
+    assert findings["signals"]["context_concise"]["detail"].startswith("It has 3 lines")
