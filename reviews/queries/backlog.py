@@ -80,7 +80,10 @@ def count_by_project(viewer: Viewer, projects: list[Project]) -> dict[int, dict[
 
 
 def count_recomputing(selection: Selection, now: datetime) -> int:
-    """How many rows a write, or the passing of time, has made out of date."""
+    """How many rows a write, or the passing of time, has made out of date.
+
+    Ask before reading the rows. If a worker ended in between, old rows would otherwise pass for current.
+    """
     written = Subject.objects.filter(selection.in_projects, STANDING_IS_DUE).values("pk")
     passed = Standing.objects.filter(selection.in_projects, valid_until__lte=now).values("pk")
     return written.union(passed).count()

@@ -164,6 +164,7 @@ class Backlog(AcrossProjects, ListResource):
         return path_to("backlog")
 
     def document(self) -> Document:
+        recomputing = backlog.count_recomputing(self.selection, timezone.now())
         sums = backlog.sums_by_severity(self.selection)
         measure = backlog.tallied_as(self.selection, self._conditions)
         counts = (
@@ -174,7 +175,7 @@ class Backlog(AcrossProjects, ListResource):
             "counts": counts.by_severity,
             "counts_cut_off": counts.cut_off,
             "totals": {name: sum(counted.values()) for name, counted in sums.items()},
-            "recomputing": backlog.count_recomputing(self.selection, timezone.now()),
+            "recomputing": recomputing,
         }
 
     def export(self) -> StreamingHttpResponse:

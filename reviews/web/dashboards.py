@@ -130,6 +130,7 @@ class Dashboard(AcrossProjects):
 
     def read(self) -> dict[str, Any]:
         selection, now = self.selection, timezone.now()
+        recomputing = count_recomputing(selection, now)
         sums, levels = sums_by_severity(selection), dashboards.level_sums(selection)
         totals = {name: sum(counts.values()) for name, counts in sums.items()}
         return {
@@ -143,7 +144,7 @@ class Dashboard(AcrossProjects):
             "regressions": dashboards.regressions(selection)[:_REGRESSIONS],
             "heat_maps": dashboards.heat_maps(selection, levels, _HEAT_MAP_ROWS),
             "trend": dashboards.trend(selection, sums["subjects"], now.date(), self.chosen["days"]),
-            "recomputing": count_recomputing(selection, now),
+            "recomputing": recomputing,
         }
 
     def frame(self) -> dict[str, Any]:

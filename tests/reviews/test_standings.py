@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+from django.db import connection
 from django.utils import timezone
 
 from reviews import tasks
@@ -63,3 +65,18 @@ def test_a_subject_that_cannot_be_computed_holds_up_no_other(world, broker_is_do
     CurrentScore.objects.filter(subject__slug="b").update(level=9)
     tasks.sweep()
     assert (world.titles(), buckets(world)[1]) == (["A", "C", "D"], 1)
+
+
+@pytest.mark.parametrize("path", ["/backlog/", "/dashboard/"])
+def test_a_page_that_is_behind_says_so_though_the_worker_ends_meanwhile(world, broker_is_down, path):
+    world.subject("Pricing", 1, 1, 1, 1, 1)
+    worker = [standings.recompute_all_due]
+
+    def end_just_before_the_count(execute, sql, *rest):
+        if " UNION " in sql and worker:
+            worker.pop()()
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(end_just_before_the_count):
+        page = world.manager.read(path)
+    assert (page["recomputing"], page["counts"]["P0"]) == (0, 1)
