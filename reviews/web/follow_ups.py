@@ -32,6 +32,7 @@ from reviews.web.filters import AcrossProjects, ScopeFilters
 from reviews.web.ownership import owner_in
 from reviews.web.scoped import InSubject
 
+_STATES = [*FollowUp.State.choices, ("any", "Any state")]
 _WHO_READS = "Everyone who can see the project can read this."
 
 
@@ -61,7 +62,7 @@ class FollowUpDocument(AboutSubject):
 
 
 class FollowUpFilters(ScopeFilters, PageFilters):
-    state = Choice([*FollowUp.State.choices, ("any", "Any state")], default=FollowUp.State.OPEN.value)
+    state = Choice(_STATES, default=FollowUp.State.OPEN.value)
     dimension = Line(max_length=limits.SLUG, required=False)
     zero = Flag(required=False)
 
@@ -87,8 +88,7 @@ class FollowUpList(AcrossProjects, ListResource):
 
     def frame(self) -> dict[str, Any]:
         dimensions = list(self._dimensions.items())
-        states = [*FollowUp.State.choices, ("any", "Any state")]
-        return {"options": {**self.scope_options(), "dimension": dimensions, "state": states}}
+        return {"options": {**self.scope_options(), "dimension": dimensions, "state": _STATES}}
 
     @cached_property
     def _dimensions(self) -> dict[str, str]:

@@ -19,7 +19,7 @@ from reviews.web.base.lists import ListResource, PageFilters
 from reviews.web.base.outputs import Document, Output
 from reviews.web.documents import Author
 from reviews.web.reporting import RefusesSecrets, Route, RouteFilters, on_route
-from reviews.web.scoped import InProject
+from reviews.web.scoped import InProject, NamedAction
 
 
 class RecipeDocument(Output):
@@ -101,13 +101,9 @@ class RecipeDetail(InProject):
         return find_recipe(self.viewer, self.project, self.kwargs["recipe"])
 
 
-class DecideRecipe(RecipeDetail):
+class DecideRecipe(NamedAction, RecipeDetail):
     template = "recipe_decide.html"
     input: ClassVar[type[Input]] = NoInput
-    verb: ClassVar[str]
-
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "verb": self.verb}
 
     def landing(self, answer: Document) -> tuple[str, str]:
         return self.project_path(

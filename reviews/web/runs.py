@@ -32,7 +32,7 @@ from reviews.web.base.outputs import Document, OptionalText, Output
 from reviews.web.documents import Author
 from reviews.web.reporting import RefusesSecrets, RouteFilters, SpeaksToReportingClient, on_route
 from reviews.web.run_inputs import RunInput
-from reviews.web.scoped import InProject
+from reviews.web.scoped import InProject, NamedAction
 from reviews.web.sessions import client_address
 from scoring.experience import Assessment, LeftOut
 from scoring.preflight import decide
@@ -194,15 +194,11 @@ class RunDetail(InProject):
         return find_run(self.viewer, self.project, self.kwargs["run"])
 
 
-class JudgeRun(RunDetail):
+class JudgeRun(NamedAction, RunDetail):
     template = "run_judge.html"
     write_scope = Scope.REVIEW
     input: ClassVar[type[Input]] = NoInput
     answer = Receipt
-    verb: ClassVar[str]
-
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "verb": self.verb}
 
     def landing(self, answer: Document) -> tuple[str, str]:
         return self.project_path(

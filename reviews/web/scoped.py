@@ -52,3 +52,12 @@ class InSubject(InProject):
 
     def subject_path(self, name: str) -> str:
         return self.project_path(name, self.subject.slug)
+
+
+class NamedAction(InProject):
+    """One of several actions that share a page, which words itself by the verb."""
+
+    verb: ClassVar[str]
+
+    def frame(self) -> dict[str, Any]:
+        return {**super().frame(), "verb": self.verb}
