@@ -38,18 +38,18 @@ def _load_in_worker() -> Any:
     from portal.wsgi import application
 
     if not settings.REDIS_URL:
-        from reviews.operations.pending import WANTED
+        from reviews.operations.pending import JOBS_AT_ONCE, RUN_JOBS, SWEEP, WANTED
 
-        for task, wanted in WANTED.items():
-            threading.Thread(target=_run_for_ever, args=(task, wanted), name=task, daemon=True).start()
+        for task in (SWEEP, *(RUN_JOBS[kind] for kind, count in JOBS_AT_ONCE.items() for _ in range(count))):
+            threading.Thread(target=_run_for_ever, args=(WANTED[task], *task), daemon=True).start()
     return application
 
 
-def _run_for_ever(task: str, wanted: threading.Event) -> None:
+def _run_for_ever(wanted: threading.Event, task: str, *arguments: str) -> None:
     while True:
         wanted.clear()
         try:
-            current_app.signature(task).delay()
+            current_app.signature(task).delay(*arguments)
         except Exception:
             logger.exception("%s failed, and will run again.", task)
         finally:

@@ -59,7 +59,7 @@ def write_comment(
 ) -> str:
     head = [marker(project), f"### Anchorline: the gate {'passes' if verdict['passed'] else 'fails'}", ""]
     foot = ["", f"[{'See' if verdict['passed'] else 'Review or approve'} it in Anchorline]({link})"]
-    body = [*_reasons(verdict), *_table(deltas), *_without_delta(touched, deltas)]
+    body = [*_reasons(verdict), *_table(deltas), *_from_probes(deltas), *_without_delta(touched, deltas)]
     if not body:
         body = ["This pull request touches nothing that is scored."]
 
@@ -86,6 +86,16 @@ def _table(deltas: Sequence[Document]) -> list[str]:
         for each in deltas
     ]
     return ["| Subject | Before | After | Changes |", "| --- | --- | --- | --- |", *rows, ""] if rows else []
+
+
+def _from_probes(deltas: Sequence[Document]) -> list[str]:
+    waiting = [as_text(each["title"]) for each in deltas if each["from_probe"] and not each["decision"]]
+    names = ", ".join(waiting[:_MOST_NAMED])
+    return (
+        [f"A probe proposed levels for {names}. They count only once a reviewer approves them.", ""]
+        if waiting
+        else []
+    )
 
 
 def _without_delta(touched: Sequence[Document], deltas: Sequence[Document]) -> list[str]:

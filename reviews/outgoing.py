@@ -1,11 +1,11 @@
 """Requests to addresses that users chose. The address is checked as the socket opens, not only before."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
-from ipaddress import ip_network
 from threading import Thread
 from typing import TypeVar
 
@@ -17,16 +17,11 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from reviews.addresses import BadAddress, check_url
+from reviews.networks import PRIVATE, Network, policy
 
 T = TypeVar("T")
 
 SECONDS = 10
-# Link-local addresses, where clouds keep credentials, are never allowed. Nor are two others like them.
-_PRIVATE = (
-    *map(ip_network, ("127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "::1/128")),
-    *ip_network("100.64.0.0/10").address_exclude(ip_network("100.100.100.200/32")),  # type: ignore[arg-type]
-    *ip_network("fc00::/7").address_exclude(ip_network("fd00:ec2::254/128")),  # type: ignore[arg-type]
-)
 _under_way: set[str] = set()
 """An address that still holds a thread which was given up on gets no second one."""
 _REFUSED = "This is a private address, which only a site admin can allow."
@@ -47,7 +42,7 @@ def check_target(url: str, *, allow_private: bool) -> None:
     """Refuse what shows without asking DNS. A name is checked at each request."""
     host = (check_url(url).hostname or "").rstrip(".")
     try:
-        _policy(url, allow_private=True).check_url(url)
+        _policy(url, PRIVATE).check_url(url)
     except BlockedURLError:
         raise BadAddress(_NEVER) from None
     if allow_private:
@@ -55,7 +50,7 @@ def check_target(url: str, *, allow_private: bool) -> None:
     if host == "localhost" or host.endswith(".localhost"):
         raise BadAddress(_REFUSED)
     try:
-        _policy(url, allow_private=False).check_url(url)
+        _policy(url, ()).check_url(url)
     except BlockedURLError:
         raise BadAddress(_REFUSED) from None
 
@@ -92,21 +87,22 @@ def within(seconds: float, request: Callable[[], T]) -> T:
     return answer.result(seconds)
 
 
-def guarded_session(url: str, *, allow_private: bool) -> Session:
-    session = Session(policy=_policy(url, allow_private=allow_private))
+def guarded_session(url: str, allowed: Iterable[Network]) -> Session:
+    session = Session(policy=_policy(url, allowed))
     # No proxy, which would resolve the name itself, and no password from ~/.netrc.
     session.verify = session.merge_environment_settings(url, {}, None, None, None)["verify"]
     session.trust_env = False
     return session
 
 
+@cache
 def user_agent(purpose: str) -> str:
     return f"anchorline/{version('anchorline')} ({purpose})"
 
 
 def _post(url: str, body: bytes, headers: Mapping[str, str], allow_private: bool) -> Answer:
     try:
-        with guarded_session(url, allow_private=allow_private) as session:
+        with guarded_session(url, PRIVATE if allow_private else ()) as session:
             sent = {"User-Agent": user_agent("webhook"), **headers}
             response = session.post(
                 url, body, headers=sent, timeout=SECONDS, allow_redirects=False, stream=True
@@ -132,6 +128,5 @@ def _too_slow() -> Answer:
     return Answer(error=f"No answer came within {SECONDS} seconds.", timed_out=True)
 
 
-def _policy(url: str, *, allow_private: bool) -> Policy:
-    ports = frozenset({80, 443, check_url(url).port or 443})
-    return Policy(allowed_networks=_PRIVATE if allow_private else (), allowed_ports=ports)
+def _policy(url: str, allowed: Iterable[Network]) -> Policy:
+    return policy(allowed, check_url(url).port or 443)

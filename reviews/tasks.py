@@ -4,10 +4,15 @@ from celery import shared_task
 from django.utils import timezone
 
 from reviews.models import Job
-from reviews.operations import deliveries, housekeeping, jobs, standings, waivers
+from reviews.operations import deliveries, housekeeping, jobs, probing, sites, standings, waivers
 from reviews.operations.pending import RUN_JOBS, ask_for
 
-_RUNNERS: dict[str, jobs.Runner] = {Job.Kind.DELIVERY: deliveries.deliver}
+_RUNNERS: dict[str, jobs.Runner] = {
+    Job.Kind.DELIVERY: deliveries.deliver,
+    Job.Kind.PROBE: probing.run_probe,
+    Job.Kind.BATCH: probing.run_batch,
+    Job.Kind.SITE: sites.read_site,
+}
 
 
 @shared_task
@@ -16,9 +21,9 @@ def recompute_standings(subject_ids: list[int]) -> None:
 
 
 @shared_task
-def run_jobs() -> None:
-    if jobs.take_a_turn(_RUNNERS):
-        ask_for(RUN_JOBS)
+def run_jobs(kind: str) -> None:
+    if jobs.take_a_turn(kind, _RUNNERS[kind]):
+        ask_for(RUN_JOBS[kind])
 
 
 @shared_task
@@ -28,5 +33,6 @@ def sweep() -> None:
     now = timezone.now()
     waivers.expire_waivers(now=now)
     housekeeping.forget_expired(now=now)
-    if jobs.due_jobs(now).exists():
-        ask_for(RUN_JOBS)
+    probing.repeat_due_probes(now=now)
+    for kind in jobs.due_jobs(now).order_by().values_list("kind", flat=True).distinct():
+        ask_for(RUN_JOBS[kind])

@@ -24,7 +24,13 @@ class Client:
     dry_run: bool = False
 
     def post_to_pull(self, number: int, verb: str, body: dict[str, Any]) -> dict[str, Any]:
-        address = f"{self.url}/projects/{quote(self.project, safe='')}/pulls/{number}/{verb and f'{verb}/'}"
+        return self._post(f"pulls/{number}/{verb and f'{verb}/'}", body, expecting="verdict")
+
+    def post_findings(self, subject: str, findings: dict[str, Any]) -> dict[str, Any]:
+        return self._post(f"subjects/{quote(subject, safe='')}/findings/", findings, expecting="suggestions")
+
+    def _post(self, path: str, body: dict[str, Any], *, expecting: str) -> dict[str, Any]:
+        address = f"{self.url}/projects/{quote(self.project, safe='')}/{path}"
         # One key for every attempt, so that a write whose answer was lost is not done again.
         headers = {
             "Authorization": f"Bearer {self.token}",
@@ -37,7 +43,7 @@ class Client:
             answer = dict(response.json())
         except (ValueError, TypeError):
             answer = {}
-        if response.status_code in (200, 201) and "verdict" in answer:
+        if response.status_code in (200, 201) and expecting in answer:
             return answer
         if "trace_id" not in answer:
             moved = f", pointing to {response.headers['Location']}" if response.is_redirect else ""

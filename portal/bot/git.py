@@ -7,8 +7,14 @@ from portal.bot.job import Job
 from reviews.errors import Refusal
 
 
-def head_commit() -> str | None:
-    return _resolve("HEAD")
+def head_commit(folder: Path = Path()) -> str | None:
+    found = _git("-C", str(folder), "rev-parse", "--verify", "--quiet", "HEAD")
+    return found and found.strip()
+
+
+def prefix_of(folder: Path) -> str:
+    """A folder's path in its repository, with a closing slash. Empty at the top, and outside any."""
+    return (_git("-C", str(folder), "rev-parse", "--show-prefix") or "").removesuffix("\n")
 
 
 def repository_path(file: Path) -> str | None:

@@ -1,6 +1,7 @@
 """`anchorline delta`: its flags, and the order of its steps. The steps themselves are in `portal.bot`."""
 
 import os
+import re
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from portal.cli.connecting import connect, project_option, token, url_option
 from portal.cli.output import ExitCode, dry_run_option, json_option, report, report_table, warn
 from reviews import comments, limits
-from reviews.addresses import BadAddress, check_url
-from reviews.errors import NotFound, Refusal, SignInNeeded, Unreachable, Unreadable
+from reviews.errors import NotFound, Refusal, Unreachable, Unreadable
 
 if TYPE_CHECKING:
     from portal.bot.client import Client
@@ -28,17 +29,25 @@ class Scores:
     levels: tuple[str, ...]
     not_applicable: tuple[str, ...]
     evidence: tuple[str, ...]
+    probes: tuple[str, ...]
 
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
-@click.option("--project", envvar="ANCHORLINE_PROJECT", required=True, metavar="SLUG", show_envvar=True)
-@click.option("--url", envvar="ANCHORLINE_URL", metavar="URL", show_envvar=True, help="The portal.")
+@project_option
+@url_option
 @click.option("--if-changed", is_flag=True, help="Read only those FILEs that the pull request changes.")
 @click.option("--subject", metavar="SLUG", help="For scores that name no subject.")
 @click.option("--score", "levels", multiple=True, metavar="DIMENSION=LEVEL")
 @click.option("--not-applicable", multiple=True, metavar="DIMENSION=REASON")
 @click.option("--evidence", multiple=True, metavar="DIMENSION=LOCATION")
+@click.option(
+    "--probe",
+    "probes",
+    multiple=True,
+    metavar="[SUBJECT=]TARGET",
+    help="Propose what a probe of this folder or address shows. It always needs approval.",
+)
 @click.option("--pull-request", "number", type=click.IntRange(min=1), metavar="N")
 @click.option("--commit", metavar="HASH", help="The head commit.")
 @click.option("--sequence", type=click.IntRange(min=0), metavar="N", help="The CI run's number.")
@@ -53,17 +62,16 @@ class Scores:
 def delta(**flags: Any) -> None:
     """Post a pull request's scores and changed files, and exit 6 if the gate fails.
 
-    Scores come from JSON FILEs (- is standard input) or from flags. The token comes from ANCHORLINE_TOKEN.
+    Scores come from JSON FILEs (- is standard input), flags or a probe. The token is in ANCHORLINE_TOKEN.
     In GitHub Actions and GitLab CI, the pull request is found from the job's variables.
     """
     job = _job(flags)
     scores = Scores(**{name: flags[name] for name in Scores.__annotations__})
-    token = os.environ.get("ANCHORLINE_TOKEN", "").strip()
-    if not token and job.from_fork:
+    if not token() and job.from_fork:
         return _skip(
             "A fork's pull request gets no ANCHORLINE_TOKEN, so nothing was posted.", flags["as_json"]
         )
-    client = _client(flags["url"], token, flags["project"], flags["dry_run"])
+    client = connect(flags["url"], flags["project"], dry_run=flags["dry_run"], scope="delta")
     try:
         if job.ending:
             return _tell_ending(client, job, flags["commit"], flags["as_json"])
@@ -89,22 +97,6 @@ def _job(flags: dict[str, Any]) -> "Job":
     given["ending"] = "merge" if flags["merged"] else "close" if flags["closed"] else None
     job = replace(read_job(os.environ), **{name: value for name, value in given.items() if value is not None})
     return replace(job, base_commit=None) if flags["base_branch"] else job
-
-
-def _client(url: str | None, token: str, project: str, dry_run: bool) -> "Client":
-    from portal.bot.client import Client
-
-    if not url:
-        raise click.UsageError("Set ANCHORLINE_URL to the portal's address.")
-    try:
-        check_url(url.strip())
-    except BadAddress as error:
-        raise Refusal(f"ANCHORLINE_URL: {error}", code="bad_setting") from None
-    if not token or not (token.isascii() and token.isprintable()):
-        raise SignInNeeded(
-            "There is no usable token.", suggestion="Set ANCHORLINE_TOKEN to one with the delta scope."
-        )
-    return Client(url.strip().rstrip("/"), token, project, dry_run)
 
 
 def _post(client: "Client", job: "Job", scores: Scores, paths: list[str]) -> Answer:
@@ -140,7 +132,24 @@ def _deltas(scores: Scores, changed: list[str]) -> list[Answer]:
         if not scores.subject:
             raise click.UsageError("Scores given as flags need --subject.")
         deltas.append(delta_from_flags(scores.subject, scores.levels, scores.not_applicable, scores.evidence))
+    for given in scores.probes:
+        _add_findings(deltas, given, scores.subject)
     return deltas
+
+
+def _add_findings(deltas: list[Answer], given: str, subject: str | None) -> None:
+    from portal.bot.probing import findings_of
+
+    named = re.fullmatch(r"([a-z0-9][a-z0-9_-]*)=(.+)", given)
+    subject, target = named.groups() if named else (subject, given)
+    if not subject:
+        raise click.UsageError("--probe needs --subject, or write it as SUBJECT=TARGET.")
+    if not any(each["subject"] == subject for each in deltas):
+        deltas.append({"subject": subject})
+    delta = next(each for each in deltas if each["subject"] == subject)
+    if "findings" in delta:
+        raise click.UsageError(f"Give one --probe for {subject}.")
+    delta["findings"] = findings_of(target)
 
 
 def _read(name: str) -> bytes:
@@ -217,6 +226,8 @@ def _show(answer: Answer, client: "Client", as_json: bool) -> None:
         rows.append([each["subject"], "", "", f"touched, with no delta{cited}", ""])
 
     lines = [] if rows else ["Nothing that is scored is touched."]
+    if any(each["from_probe"] and not each["decision"] for each in answer["deltas"]):
+        lines.append("What a probe proposes becomes official only once a reviewer approves it.")
     if answer["superseded"]:
         lines.append(f"A newer commit has been posted. This is the verdict on {answer['commit'][:12]}.")
     if answer["state"] == "open" or not answer["verdict"]["passed"]:

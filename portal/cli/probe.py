@@ -1,19 +1,26 @@
 """Gathering evidence, with no server. The parsers are imported only by the command that needs them."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from portal.cli.output import json_option, report_table
-from reviews.addresses import BadAddress, complete_url
+from portal.cli.connecting import connect, project_option, url_option
+from portal.cli.output import dry_run_option, json_option, report_table
 from reviews.errors import FieldError, Invalid
 
 if TYPE_CHECKING:
-    from reviews.probes.findings import Findings
+    from portal.bot.client import Client
+    from reviews.probes.findings import Signals
 
 _HEADER = re.compile(r"([A-Za-z0-9!#$%&'*+.^_`|~-]+):[ \t]*([!-~][ -~]*)")
+
+
+def _uploading(command: Callable[..., None]) -> Callable[..., None]:
+    upload = click.option("--upload", metavar="SUBJECT", help="Also put the findings on its review screen.")
+    return upload(project_option(url_option(json_option(dry_run_option(command)))))
 
 
 @click.group()
@@ -22,7 +29,7 @@ def probe() -> None:
 
 
 @probe.command()
-@click.argument("url")
+@click.argument("address", metavar="URL")
 @click.option(
     "--rubric",
     type=click.Choice(["agent-first-page", "agent-surface"]),
@@ -47,30 +54,44 @@ def probe() -> None:
     help="For each request.",
 )
 @click.option("--this-host-only", is_flag=True, help="Follow no link or redirect to another host.")
-@json_option
+@_uploading
 def page(
-    url: str, rubric: str, headers: tuple[str, ...], timeout: float, this_host_only: bool, as_json: bool
+    address: str, rubric: str, headers: tuple[str, ...], timeout: float, this_host_only: bool, **flags: Any
 ) -> None:
     """Probe a page, and the site around it, from outside."""
-    from reviews.probes.page import probe_page
-    from reviews.probes.page.fetching import Fetcher
+    from portal.bot.probing import page_findings, page_signals
 
-    try:
-        url = complete_url(url.strip())
-    except BadAddress as error:
-        raise Invalid(FieldError("/url", str(error))) from None
-    fetcher = Fetcher(url, dict(map(_header, headers)), seconds=timeout, other_hosts=not this_host_only)
-    _show(probe_page(url, fetcher, rubric), as_json=as_json)
+    client = _client(flags)
+    signals = page_signals(
+        address, dict(map(_header, headers)), seconds=timeout, other_hosts=not this_host_only
+    )
+    uploaded = client.post_findings(flags["upload"], page_findings(signals)) if client else None
+    _show("page", rubric, signals, uploaded, as_json=flags["as_json"])
 
 
 @probe.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@json_option
-def repo(folder: Path, as_json: bool) -> None:
+@click.option("--commit", metavar="HASH", help="The one that an upload cites. By default, git tells.")
+@_uploading
+def repo(folder: Path, commit: str | None, **flags: Any) -> None:
     """Probe a checkout. Nothing in it is run."""
+    from portal.bot import git
+    from portal.bot.probing import repo_findings
     from reviews.probes.repo import probe_repo
 
-    _show(probe_repo(folder), as_json=as_json)
+    client = _client(flags)
+    signals = probe_repo(folder)
+    uploaded = None
+    if client:
+        findings = {**repo_findings(signals, folder), "commit": commit or git.head_commit(folder)}
+        uploaded = client.post_findings(flags["upload"], findings)
+    _show("repo", "agent-surface", signals, uploaded, as_json=flags["as_json"])
+
+
+def _client(flags: dict[str, Any]) -> "Client | None":
+    if flags["upload"] is None:
+        return None
+    return connect(flags["url"], flags["project"], dry_run=flags["dry_run"], scope="delta or review")
 
 
 def _header(typed: str) -> tuple[str, str]:
@@ -80,8 +101,12 @@ def _header(typed: str) -> tuple[str, str]:
     return found[1], found[2]
 
 
-def _show(findings: "Findings", *, as_json: bool) -> None:
-    document = findings.as_json()
+def _show(
+    source: str, rubric: str, signals: "Signals", uploaded: dict[str, Any] | None, *, as_json: bool
+) -> None:
+    from reviews.probes.ladders import report_on
+
+    document = report_on(source, rubric, signals)
     rows = [
         (
             name,
@@ -100,4 +125,10 @@ def _show(findings: "Findings", *, as_json: bool) -> None:
             f"  {each['dimension']}: {each['level']}",
             *(f"      Check: {text}" for text in each["unverified"]),
         ]
+    if uploaded:
+        document["uploaded"] = {key: uploaded.get(key, False) for key in ("href", "flagged", "dry_run")}
+        lines.append(
+            "Dry run: nothing was stored." if "dry_run" in uploaded else f"Uploaded to {uploaded['href']}"
+        )
+        lines += (f"{dimension} needs another look." for dimension in uploaded["flagged"])
     report_table(document, rows, lines, as_json=as_json)

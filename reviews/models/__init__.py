@@ -5,6 +5,7 @@ from reviews.models.accounts import Account
 from reviews.models.bookkeeping import Event, RateCounter, StoredAnswer
 from reviews.models.follow_ups import Comment, FollowUp
 from reviews.models.jobs import Job
+from reviews.models.probes import AllowedRange, Probe
 from reviews.models.projects import Adoption, Project
 from reviews.models.pulls import Decision, Delta, Gate, Part, PullRequest, Push
 from reviews.models.reviews import CurrentScore, Draft, Evidence, Reason, Redaction, Review, Score
@@ -18,6 +19,7 @@ from reviews.models.webhooks import Notice, Webhook
 __all__ = [
     "Account",
     "Adoption",
+    "AllowedRange",
     "Badge",
     "Comment",
     "Cover",
@@ -42,6 +44,7 @@ __all__ = [
     "Part",
     "Pause",
     "Position",
+    "Probe",
     "Project",
     "PullRequest",
     "Push",

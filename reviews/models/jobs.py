@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from reviews.models.accounts import Account
 from reviews.models.base import make_ref
 from reviews.models.projects import Project
 from reviews.models.webhooks import Webhook
@@ -13,6 +14,9 @@ class Job(models.Model):
 
     class Kind(models.TextChoices):
         DELIVERY = "delivery"
+        PROBE = "probe"
+        BATCH = "batch"
+        SITE = "site"
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -23,6 +27,12 @@ class Job(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
     webhook = models.ForeignKey(Webhook, models.CASCADE, null=True, related_name="deliveries")
     payload = models.JSONField(encoder=DjangoJSONEncoder)
+    author = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+", db_index=False)
+    """Null for the schedule, and for a delivery."""
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    """0 while it is not known."""
+    result = models.JSONField(default=dict)
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
     run_at = models.DateTimeField(default=timezone.now)
     claimed_until = models.DateTimeField(null=True)
@@ -39,3 +49,11 @@ class Job(models.Model):
     @property
     def ref(self) -> str:
         return make_ref(self.kind, self.pk)
+
+    @property
+    def is_running(self) -> bool:
+        return self.state == self.State.WAITING and self.claimed_until is not None
+
+    @property
+    def error(self) -> str | None:
+        return self.attempts[-1].get("error") if self.state == self.State.FAILED else None

@@ -26,6 +26,8 @@ class Project(Record):
     p1_days = models.PositiveSmallIntegerField(default=30)
     p2_days = models.PositiveSmallIntegerField(default=90)
     review_days = models.PositiveSmallIntegerField(default=90)
+    probe_days = models.PositiveSmallIntegerField(default=7)
+    """0 for no probes on a schedule."""
 
     @property
     def days_allowed(self) -> dict[Bucket, int]:

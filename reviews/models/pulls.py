@@ -116,6 +116,8 @@ class Delta(AppendOnly):
     """Of the scores as posted, to know a repeat by."""
     content = models.CharField(max_length=64)
     """Of those scores and the levels that they would replace, which is what an approval covers."""
+    from_probe = models.BooleanField(default=False)
+    """It then needs a reviewer's approval, whoever posted it."""
 
     class Meta:
         constraints = [

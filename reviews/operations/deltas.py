@@ -1,7 +1,7 @@
 """Posting what a pull request proposes. Every write here locks the pull request, then its subjects."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from django.db import transaction
@@ -18,6 +18,7 @@ from reviews.operations.checks import check_against, check_entries
 from reviews.operations.events import event, log_all
 from reviews.operations.ledger import Submission, append_proposals
 from reviews.operations.merging import hold_pull, settle
+from reviews.operations.proposing import Probed, entries_from
 from reviews.queries.pulls import Touch, touched_by
 from reviews.queries.reviews import blanked_fingerprints
 from reviews.queries.subjects import find_subject_ids, lock_subjects
@@ -27,8 +28,10 @@ from reviews.queries.viewer import Viewer
 @dataclass(frozen=True)
 class Proposal:
     subject: str
-    scores: Sequence[Entry]
+    scores: Sequence[Entry] = ()
     base_version: int | None = None
+    findings: Probed | None = None
+    """They propose levels for the dimensions that `scores` does not name."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,12 @@ def post_proposals(
 
 
 def store_deltas(
-    viewer: Viewer, push: Push, proposed: Sequence[tuple[Subject, Sequence[Entry]]], *, amending: bool = False
+    viewer: Viewer,
+    push: Push,
+    proposed: Sequence[tuple[Subject, Sequence[Entry]]],
+    *,
+    amending: bool = False,
+    probed: Container[Subject] = (),
 ) -> list[Delta]:
     """For checked entries, and subjects that are locked."""
     now = timezone.now()
@@ -114,6 +122,7 @@ def store_deltas(
                 # An amendment is no repeat of anything, even if it says the same.
                 digest=digest(review.pk) if amending else posted,
                 content=digest([posted, replaced]),
+                from_probe=subject in probed,
             )
         )
     Delta.objects.bulk_create(deltas)
@@ -153,22 +162,34 @@ def _find_or_store(
 ) -> tuple[list[Delta], bool]:
     """Each proposal's delta, and whether any is new. A repeat is not checked, so a re-run cannot fail."""
     known = {(delta.subject_id, delta.digest): delta for delta in push.deltas.filter(subject__in=subjects)}
-    keys = [
-        (subject.pk, Delta.digest_of(each.scores)) for subject, each in zip(subjects, proposals, strict=True)
-    ]
     blanked = blanked_fingerprints(viewer, push.pull.project)
-    new = []
+    keys, new, probed = [], [], []
     for index, (subject, proposal) in enumerate(zip(subjects, proposals, strict=True)):
-        if keys[index] in known:
-            continue
         try:
-            check_entries(subject.rubric, proposal.scores, blanked=blanked)
-            check_against(proposal.scores, {subject: proposal.base_version})
+            suggested = _suggested(subject, proposal, blanked)
+            scores = [*proposal.scores, *suggested]
+            key = (subject.pk, Delta.digest_of(scores))
+            if scores and key not in known:
+                check_entries(subject.rubric, scores, blanked=blanked)
+                check_against(scores, {subject: proposal.base_version})
+                new.append((subject, scores))
         except Refusal as refusal:
             raise refusal.below(f"/deltas/{index}") from None
-        new.append((subject, proposal.scores))
-    known |= {(delta.subject_id, delta.digest): delta for delta in store_deltas(viewer, push, new)}
+        keys += [key] if scores else []
+        probed += [subject] if suggested else []
+    known |= {(each.subject_id, each.digest): each for each in store_deltas(viewer, push, new, probed=probed)}
     return [known[key] for key in keys], bool(new)
+
+
+def _suggested(subject: Subject, proposal: Proposal, blanked: Container[str]) -> list[Entry]:
+    if proposal.findings is None:
+        return []
+    try:
+        entries = entries_from(subject, proposal.findings, blanked)
+    except Refusal as refusal:
+        raise refusal.below("/findings") from None
+    named = {each.dimension for each in proposal.scores}
+    return [each for each in entries if each.dimension not in named]
 
 
 def _update_parts(

@@ -1,17 +1,19 @@
 """Drafts are one reviewer's scratch space, so they append no events."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 from django.db import transaction
 from django.utils import timezone
 
+from reviews import limits
 from reviews.citations import Citation
 from reviews.entries import Entry
 from reviews.errors import FieldError, Invalid
 from reviews.models import Draft, Redaction, Scope, Subject
 from reviews.operations.checks import check_active, check_entries
+from reviews.queries.probes import findings_of
 from reviews.queries.reviews import blanked_fingerprints, draft_for
 from reviews.queries.subjects import locking, scored_like, with_scores
 from reviews.queries.viewer import Viewer
@@ -26,11 +28,13 @@ def save_draft(
     summary: str = "",
     start_from: str = "",
     replacing: Container[str] | None = None,
+    accept: Sequence[str] = (),
 ) -> Draft:
     """Replace the viewer's draft; an empty one is discarded.
 
     With `replacing`, drafted dimensions that neither it nor `scores` names are kept: another tab wrote them.
     `start_from` names another subject, whose scores fill the dimensions that are still not drafted.
+    `accept` names dimensions that take the level and the evidence that a probe suggests.
     """
     viewer.require(Scope.REVIEW, subject.project)
     check_active(subject)
@@ -42,7 +46,8 @@ def save_draft(
         else [e for e in draft_for(viewer, subject).entries if e.dimension not in replacing]
     )
     copied = _copied(viewer, subject, start_from) if start_from else []
-    entries = subject.rubric.own({entry.dimension: entry for entry in (*copied, *kept, *scores)})
+    entries = {entry.dimension: entry for entry in (*copied, *kept, *scores)}
+    entries = subject.rubric.own(entries | _accepted(viewer, subject, accept, entries))
     blanked = blanked_fingerprints(viewer, subject.project)
     stored = [_fit_to_store(subject, entry, blanked).as_json() for entry in entries.values()]
     return _store(Draft(subject=subject, author=viewer.signed_in, scores=stored, summary=summary))
@@ -91,6 +96,23 @@ def _copied(viewer: Viewer, subject: Subject, slug: str) -> list[Entry]:
     # A copy of what stands already would count as confirmed, though nobody has looked.
     standing = {(key, current.score.entry.fingerprint) for key, current in subject.current.items()}
     return [entry for entry in copies if (entry.dimension, entry.fingerprint) not in standing]
+
+
+def _accepted(
+    viewer: Viewer, subject: Subject, dimensions: Sequence[str], drafted: Mapping[str, Entry]
+) -> dict[str, Entry]:
+    suggestions = findings_of(viewer, subject).suggestions if dimensions else {}
+    accepted = {}
+    for index, key in enumerate(dimensions):
+        if key not in suggestions:
+            raise Invalid(FieldError(f"/accept/{index}", f"No probe suggests a level for “{key}”."))
+        entry = drafted.get(key, Entry(key))
+        # What the reviewer has typed stays. What was cited for the official score gives way.
+        official = subject.current[key].score.entry.evidence if key in subject.current else ()
+        typed = (each for each in entry.evidence if each not in official)
+        evidence = tuple(dict.fromkeys((*typed, *suggestions[key].evidence)))[: limits.EVIDENCE_PER_SCORE]
+        accepted[key] = replace(entry, level=suggestions[key].level, not_applicable=None, evidence=evidence)
+    return accepted
 
 
 def _fit_to_store(subject: Subject, entry: Entry, blanked: Container[str]) -> Entry:

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -10,15 +11,19 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from reviews.models import Job
+from reviews.errors import Refusal
+from reviews.models import Job, Project
+from reviews.operations.pending import JOBS_AT_ONCE, RUN_JOBS, ask_for
+from reviews.queries.viewer import Viewer
 
 logger = logging.getLogger(__name__)
 
 PAUSES = tuple(timedelta(seconds=each) for each in (5, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600, 24 * 3600))
 _CLAIM_LASTS = timedelta(minutes=2)
+_MOST_TRIES_WHILE_WATCHED = 3
 _TURN_SECONDS = 10
 _ATTEMPTS_KEPT = 20
-_served: set[int] = set()
+_served: dict[str, set[int]] = defaultdict(set)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,11 @@ class Outcome:
 
 
 Runner = Callable[[Job], Outcome]
+DONE = Outcome(True, {})
+
+
+class Lost(Exception):
+    """The job's claim ran out, and it is another worker's now."""
 
 
 def due_jobs(now: datetime) -> QuerySet[Job]:
@@ -37,24 +47,37 @@ def due_jobs(now: datetime) -> QuerySet[Job]:
     return waiting.exclude(claimed_until__gt=now).order_by("run_at", "id")
 
 
-def take_a_turn(runners: dict[str, Runner]) -> bool:
+def start(viewer: Viewer, kind: str, project: Project, payload: dict[str, Any], *, total: int = 0) -> Job:
+    job = Job.objects.create(kind=kind, project=project, author=viewer.account, payload=payload, total=total)
+    ask_for(RUN_JOBS[kind])
+    return job
+
+
+def take_a_turn(kind: str, runner: Runner) -> bool:
     """Run jobs for a short while, so that other tasks get the worker too. True if more may be due."""
-    # Each write asks for a turn. If they all took one, slow receivers would leave no worker for recomputing.
-    if Job.objects.filter(state=Job.State.WAITING, claimed_until__gt=timezone.now()).exists():
-        return False
-    ends = time.monotonic() + _TURN_SECONDS
+    running = Job.objects.filter(kind=kind, state=Job.State.WAITING, claimed_until__gt=timezone.now())
+    ends, served = time.monotonic() + _TURN_SECONDS, _served[kind]
     while time.monotonic() < ends:
-        due = due_jobs(timezone.now()).select_related("webhook__project")
+        due = due_jobs(timezone.now()).filter(kind=kind).select_related("webhook__project")
         # Projects take turns, so that one's thousand messages do not come before another's one.
-        job = due.exclude(project__in=_served).first()
+        job = due.exclude(project__in=list(served)).first()
         if job is None:
-            _served.clear()
-            if (job := due.first()) is None:
-                return False
-        _served.add(job.project_id)
+            served.clear()
+            job = due.first()
+        if job is None or running.count() >= JOBS_AT_ONCE[kind]:
+            return False
+        served.add(job.project_id)
         if _claim(job):
-            _finish(job, _run(runners[job.kind], job))
+            _finish(job, _run(runner, job))
     return True
+
+
+def advance(job: Job, **progress: Any) -> None:
+    """Store how far a job has come, and renew its claim. It raises `Lost` if it has none left."""
+    values = {**progress, "claimed_until": timezone.now() + _CLAIM_LASTS}
+    if not _as_it_was_read(job).update(**values):
+        raise Lost
+    vars(job).update(values)
 
 
 def _claim(job: Job) -> bool:
@@ -71,12 +94,21 @@ def _as_it_was_read(job: Job) -> QuerySet[Job]:
 
 
 def _run(runner: Runner, job: Job) -> Outcome:
+    # Someone watches every kind but a delivery, and is better told than kept waiting for hours.
+    may_retry = job.kind == Job.Kind.DELIVERY
+    if not may_retry and job.tries > _MOST_TRIES_WHILE_WATCHED:
+        return Outcome(False, {"error": "Its worker stopped each time that it was tried."}, may_retry=False)
     try:
         return runner(job)
+    except Lost:
+        return DONE
+    except Refusal as refusal:
+        return Outcome(False, {"error": refusal.detail}, may_retry=False)
     except Exception:
         # Counted like any failure, so that one bad job cannot hold up the rest for ever.
         logger.exception("%s failed.", job.ref)
-        return Outcome(False, {"error": "Something went wrong on our side. The server's log says what."})
+        error = "Something went wrong on our side. The server's log says what."
+        return Outcome(False, {"error": error}, may_retry)
 
 
 def _finish(job: Job, outcome: Outcome) -> None:
@@ -88,5 +120,5 @@ def _finish(job: Job, outcome: Outcome) -> None:
         values["run_at"] = now + max(PAUSES[job.tries - 1], outcome.wait_at_least)
     else:
         values["state"] = Job.State.FAILED
-    # Nothing, if a manager has asked for it again meanwhile.
+    # Nothing, if it was lost, or a manager has asked for it again meanwhile.
     _as_it_was_read(job).update(claimed_until=None, **values)

@@ -24,7 +24,8 @@ from reviews.models import (
 )
 from reviews.operations.changes import change, lock
 from reviews.operations.checks import result_with
-from reviews.operations.events import event, log, log_all
+from reviews.operations.events import log
+from reviews.operations.flags import flag
 from reviews.operations.ledger import Submission, append_reviews
 from reviews.queries.pulls import Touch, gate_of, parts_of, touched_by
 from reviews.queries.subjects import lock_subjects
@@ -118,7 +119,7 @@ def _outcome(pull: PullRequest, part: Part, subject: Subject, gate: Gate, may_ap
 
 def _is_trusted(pull: PullRequest, part: Part, subject: Subject, gate: Gate) -> bool:
     """Trust saves a reviewer the first look. It never outranks what a person has said since."""
-    if part.delta is None or not gate.trusts(part.delta.review.author):
+    if part.delta is None or part.delta.from_probe or not gate.trusts(part.delta.review.author):
         return False
     review = part.delta.review
     if gate.no_new_not_applicable and any(newly_at(None, review.result_before, review.result)):
@@ -153,7 +154,7 @@ def _apply(viewer: Viewer, pull: PullRequest, part: Part, subject: Subject) -> l
         if each not in entries and subject.levels.get(each.dimension, -1) != each.level
     ]
     part.left_alone = [entry.dimension for entry in disputed]
-    _flag(viewer, pull, {(subject, entry.dimension): _dispute(pull, entry) for entry in disputed})
+    flag(viewer, {(subject, each.dimension): _dispute(pull, each) for each in disputed}, pull=pull.number)
 
     approver = part.decision.reviewer.display_name if part.decision else None
     summary = f"Pull request {pull.number}, " + (
@@ -166,14 +167,15 @@ def _apply(viewer: Viewer, pull: PullRequest, part: Part, subject: Subject) -> l
 
 
 def _flags_raised_since(pull: PullRequest, part: Part, subject: Subject) -> list[CurrentScore]:
-    """Another pull request's, after this delta was posted, which its older evidence does not answer."""
+    """By anything else, after this delta was posted, which its older evidence does not answer."""
     flagged = [current for current in subject.current.values() if current.another_look]
     if not flagged or part.proposal is None:
         return []
     since = Event.objects.filter(
         subject=subject, type="score.flagged", occurred_at__gt=part.proposal.review.recorded_at
     )
-    raised = set(since.exclude(after__pull=pull.number).values_list("after__dimension", flat=True))
+    causes = since.values_list("after__dimension", "after__pull")
+    raised = {dimension for dimension, number in causes if number != pull.number}
     return [current for current in flagged if current.dimension in raised]
 
 
@@ -208,23 +210,9 @@ def _flag_stale_evidence(
         for dimension in touch.dimensions - covered[subject_id]
         if _predates(subjects[subject_id].current.get(dimension), pull.ended_at)
     }
-    _flag(viewer, pull, stale)
+    flag(viewer, stale, pull=pull.number)
 
 
 def _predates(current: CurrentScore | None, merged_at: datetime | None) -> bool:
     """A score given since the merge has had its other look."""
     return current is not None and merged_at is not None and current.score.review.recorded_at < merged_at
-
-
-def _flag(viewer: Viewer, pull: PullRequest, reasons: Mapping[tuple[Subject, str], str]) -> None:
-    """Ask for another look at these scores, which puts their subjects in the review queue."""
-    flagged, events = [], []
-    for (subject, dimension), reason in reasons.items():
-        current = subject.current.get(dimension)
-        if current and not current.another_look:
-            current.another_look = reason
-            flagged.append(current)
-            after = {"dimension": dimension, "another_look": reason, "pull": pull.number}
-            events.append(event(viewer, "score.flagged", subject.ref, subject, after=after))
-    CurrentScore.objects.bulk_update(flagged, ["another_look"])
-    log_all(events)

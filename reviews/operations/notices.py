@@ -74,7 +74,7 @@ def send_test(webhook: Webhook, now: datetime) -> Job:
         webhook, TEST
     )
     job.save()
-    ask_for(RUN_JOBS)
+    ask_for(RUN_JOBS[Job.Kind.DELIVERY])
     return job
 
 
@@ -94,7 +94,7 @@ def _deliver(all_news: Iterable[News], webhooks: dict[int, list[Webhook]]) -> No
             once = webhook.style == Webhook.Style.SLACK
             jobs += (news.delivery_to(webhook, type_) for type_ in (wanted[:1] if once else wanted))
     if Job.objects.bulk_create(jobs):
-        ask_for(RUN_JOBS)
+        ask_for(RUN_JOBS[Job.Kind.DELIVERY])
 
 
 def _news_of(derived: Derivation, now: datetime) -> Iterator[News]:

@@ -8,12 +8,18 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from reviews.models import Subject
+from reviews.models import Job, Subject
 from reviews.queries.subjects import locking
 
-SWEEP, RUN_JOBS = "reviews.tasks.sweep", "reviews.tasks.run_jobs"
-WANTED = {SWEEP: threading.Event(), RUN_JOBS: threading.Event()}
-"""Without Redis, `serve` runs each of these slow tasks in a thread that waits here."""
+JOBS_AT_ONCE: dict[str, int] = {Job.Kind.DELIVERY: 1, Job.Kind.PROBE: 2, Job.Kind.SITE: 1, Job.Kind.BATCH: 1}
+"""Across all workers. Each write asks for a turn, and if all got one, none would be left for recomputing."""
+
+SlowTask = tuple[str, ...]
+"""A task's name, and its arguments."""
+SWEEP: SlowTask = ("reviews.tasks.sweep",)
+RUN_JOBS = {kind: ("reviews.tasks.run_jobs", str(kind)) for kind in JOBS_AT_ONCE}
+WANTED = {task: threading.Event() for task in (SWEEP, *RUN_JOBS.values())}
+"""Without Redis, `serve` runs each of these in threads that wait here."""
 
 # More would hold up the request that runs them, when there is no worker.
 _RECOMPUTED_AT_ONCE = 1000
@@ -34,11 +40,11 @@ def outdate_all(subjects: QuerySet[Subject]) -> None:
         _ask_for_standings(subject_ids)
 
 
-def ask_for(slow_task: str) -> None:
+def ask_for(slow_task: SlowTask) -> None:
     if settings.CELERY_TASK_ALWAYS_EAGER:
         transaction.on_commit(WANTED[slow_task].set)
     else:
-        _enqueue(slow_task)
+        _enqueue(*slow_task)
 
 
 def _ask_for_standings(subject_ids: list[int]) -> None:

@@ -15,6 +15,7 @@ from reviews.models import (
     Draft,
     Evidence,
     FollowUp,
+    Probe,
     Project,
     Redaction,
     Review,
@@ -27,7 +28,7 @@ from reviews.operations.events import log
 from reviews.queries.subjects import locking
 from reviews.queries.viewer import Viewer
 
-_FREE_TEXT = {"summary", "not_applicable", "location", "note", "text"}
+_FREE_TEXT = {"summary", "not_applicable", "location", "note", "detail", "text"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Blanked:
 
 @transaction.atomic
 def blank_evidence(*, viewer: Viewer, evidence: Evidence, secret: str = "", reason: str = "") -> Blanked:
-    """Blank this evidence and every copy in its project: in reviews, drafts and stored answers.
+    """Blank this evidence and every copy in its project: in reviews, drafts, findings and stored answers.
 
     Given the `secret` itself, also blank whatever else in the project's reviews holds it.
     """
@@ -130,7 +131,14 @@ class _Scrubber:
             return [self(item) for item in value]
         if isinstance(value, dict):
             if self._is_blanked_evidence(value):
-                blank = {"location": Redaction.MARK, "note": "", "commit": "", "path": None, "link": None}
+                blank = {
+                    "location": Redaction.MARK,
+                    "note": "",
+                    "detail": "",
+                    "commit": "",
+                    "path": None,
+                    "link": None,
+                }
                 return {name: blank.get(name, item) for name, item in value.items()}
             return {name: self(item, name) for name, item in value.items()}
         if isinstance(value, str) and self.secret and key in _FREE_TEXT:
@@ -138,7 +146,8 @@ class _Scrubber:
         return value
 
     def _is_blanked_evidence(self, value: dict[str, Any]) -> bool:
-        return "location" in value and Redaction.forbids(self.fingerprints, value["location"], value["note"])
+        note = value.get("note", value.get("detail"))
+        return "location" in value and Redaction.forbids(self.fingerprints, value["location"], note or "")
 
 
 def _blank_copies(project: Project, scrub: _Scrubber) -> None:
@@ -148,6 +157,10 @@ def _blank_copies(project: Project, scrub: _Scrubber) -> None:
             score["evidence"] = [each for each in score["evidence"] if each["location"] != Redaction.MARK]
         if (scores, summary) != (draft.scores, draft.summary):
             Draft.objects.filter(pk=draft.pk).update(scores=scores, summary=summary)
+    for probe in Probe.objects.filter(subject__project=project).only("stored_signals").iterator():
+        kept = {name: each for name, each in probe.stored_signals.items() if scrub(each) == each}
+        if kept != probe.stored_signals:
+            Probe.objects.filter(pk=probe.pk).update(stored_signals=kept)
     for answer in StoredAnswer.objects.filter(project=project).exclude(document="").iterator():
         document = json.loads(answer.document)
         if (scrubbed := scrub(document)) != document:

@@ -14,6 +14,7 @@ from reviews.operations.naming import first_free, slug_stem
 from reviews.operations.pending import outdate_standings
 from reviews.operations.projects import adopt_rubric
 from reviews.operations.triage import triage
+from reviews.probes.findings import Source
 from reviews.queries.viewer import Viewer
 
 
@@ -101,8 +102,9 @@ def edit_subject(
     if key and (twin := subject.adoption.subjects.filter(address_key=key).exclude(pk=subject.pk).first()):
         raise _address_taken(twin)
     _change(viewer, "subject.edited", subject, changes)
-    if "url" in changes:
+    if "url" in changes and key != subject.address_key:
         Subject.objects.filter(pk=subject.pk).update(address_key=key)
+        subject.probes.filter(source=Source.PAGE).delete()
     _triage(viewer, subject, owner, tags)
     return subject
 

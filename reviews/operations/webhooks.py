@@ -72,7 +72,7 @@ def retry_delivery(*, viewer: Viewer, webhook: Webhook, delivery: Job) -> Job:
     if not webhook.deliveries.filter(pk=delivery.pk).update(**values):
         raise Conflict("This delivery is no longer kept.")
     _log(viewer, "delivery.retried", webhook, {"delivery": delivery.ref})
-    ask_for(RUN_JOBS)
+    ask_for(RUN_JOBS[Job.Kind.DELIVERY])
     delivery.refresh_from_db()
     return delivery
 

@@ -34,6 +34,7 @@ for tag in (
 for function in (queries.as_query, queries.as_parameter, queries.including):
     register.filter(function.__name__, function)
 register.filter("level", spell_level)
+register.filter("as_json", json.dumps)
 
 
 @register.simple_tag
@@ -145,6 +146,12 @@ def code(text: str) -> SafeString:
 @register.filter
 def get(mapping: Mapping[str, Any], key: str) -> Any:
     return mapping.get(key) if mapping else None
+
+
+@register.filter
+def by_name(mapping: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    """In a template, `.items` would give the value of a key that someone has called that."""
+    return sorted(mapping.items())
 
 
 @register.filter

@@ -124,6 +124,7 @@ class DeltaSummary(Output):
     commit = CharField(source="delta.push.commit")
     state = CharField(help_text="proposed, superseded, waiting, applied, rejected or discarded.")
     author = Author(source="delta.review.author")
+    from_probe = BooleanField(source="delta.from_probe", help_text="It then always needs approval.")
     posted_at = DateTimeField(source="delta.review.recorded_at")
     base_version = IntegerField(source="delta.base_version")
     before = ResultDocument(source="delta.review.result_before")

@@ -44,6 +44,7 @@ class ProjectDocument(Output):
     p1_days = IntegerField()
     p2_days = IntegerField()
     review_days = IntegerField()
+    probe_days = IntegerField()
     created_at = DateTimeField()
     role = SerializerMethodField()
     scopes = SerializerMethodField(help_text="What the viewer may do here.")

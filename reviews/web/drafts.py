@@ -36,6 +36,7 @@ from reviews.web.base.representations import is_htmx
 from reviews.web.documents import ResultDocument, ScoreDocument
 from reviews.web.evidence import RecentEvidence
 from reviews.web.examples import ExampleList
+from reviews.web.findings import SubjectFindings
 from reviews.web.queue import Walk, WalkFilters
 from reviews.web.scoped import InSubject
 from reviews.web.scores import DraftScore, Scores
@@ -57,6 +58,12 @@ class DraftInput(Input):
         max_length=limits.SCORES_PER_REVIEW,
         required=False,
         help_text="Keep the drafted dimensions that neither this nor `scores` names.",
+    )
+    accept = Many(
+        child=Line(max_length=limits.SLUG),
+        max_length=limits.SCORES_PER_REVIEW,
+        required=False,
+        help_text="Dimensions that take the level and the evidence that a probe suggests.",
     )
 
 
@@ -152,6 +159,7 @@ class DraftPage(TakesSheet):
             "others": others[:_SUBJECTS_TO_START_FROM],
             "links": self.panel(LinkList),
             "examples": self.panel(ExampleList),
+            "findings": self.panel(SubjectFindings),
             "walk": {name: self.params[name] for name in self.chosen},
             "recent": self.panel(RecentEvidence, limit=limits.PAGE_SIZE),
             "draft_pass": self._pass_signer().sign(_pass_text(self.viewer.signed_in)),
@@ -163,6 +171,8 @@ class DraftPage(TakesSheet):
         data = super().read_form(form)
         if "_drafted" in form:
             data["replacing"] = f"{form['_drafted']} {form.get('_undo', '')}".split()
+        if "_accept" in form:
+            data["accept"] = [form["_accept"]]
         if form.get("_then") == "copy":
             data["start_from"] = form.get("_start_from", "")
         return data
@@ -179,7 +189,7 @@ class DraftPage(TakesSheet):
         if self.posted_form.get("_then") == "skip":
             walk = Walk(self.viewer, self.subject, self.form_filters())
             return walk.next_path() or walk.end_path(), f"Skipped {self.subject.title}."
-        dimension = self.posted_form.get("_undo") or self.posted_form.get("_at")
+        dimension = next(filter(None, map(self.posted_form.get, ("_undo", "_accept", "_at"))), "")
         if dimension in self.subject.rubric.by_key:
             return f"{here}#{dimension}", ""
         if self.posted_form.get("_then") != "copy":

@@ -50,7 +50,7 @@ class GateChanges(Input):
         trusted = Many(
             child=Choice(bots),
             max_length=len(bots) + 1,
-            help_text="A merge applies their deltas without approval, except for a change to N/A.",
+            help_text="A merge applies their deltas unapproved, except a change to N/A or one from a probe.",
             style={"widget": "checkboxes"},
         )
         return {**super().get_fields(), "trusted_bots": trusted}

@@ -22,7 +22,7 @@ from reviews.web.scoped import InProject
 
 class Days(WholeNumber):
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__(min_value=1, max_value=limits.SETTING_DAYS, required=False, **kwargs)
+        super().__init__(**{"min_value": 1, "max_value": limits.SETTING_DAYS, "required": False, **kwargs})
 
 
 class ProjectChanges(Input):
@@ -57,6 +57,9 @@ class ProjectChanges(Input):
     p1_days = Days(label="P1")
     p2_days = Days(label="P2")
     review_days = Days(label="Days between reviews", help_text="After that, a subject is outdated.")
+    probe_days = Days(
+        min_value=0, label="Days between probes", help_text="For pages that were probed once. 0 is never."
+    )
 
 
 class NewProject(ProjectChanges):

@@ -40,6 +40,7 @@ from reviews.web.deltas import (
 )
 from reviews.web.scoped import InProject
 from reviews.web.scores import OPTIONAL, BaseVersion, Scores
+from reviews.web.signals import ProbedInput
 from reviews.web.subjects import ScoredSubject
 from scoring.engine import changes_between
 from scoring.rubric import Levels
@@ -184,10 +185,13 @@ class OfPull(InProject):
 
 class ProposalInput(Input):
     subject = Line(max_length=limits.SLUG)
-    scores = Scores()
+    scores = Scores(required=False)
     base_version = BaseVersion()
+    findings = ProbedInput(required=False, help_text="A probe's, from which levels are proposed.")
 
     def validate(self, attrs: dict[str, Any]) -> Proposal:
+        if not attrs.keys() & {"scores", "findings"}:
+            raise ValidationError({"scores": "Score at least one dimension, or give a probe's findings."})
         return Proposal(**attrs)
 
 

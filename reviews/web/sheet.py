@@ -79,6 +79,7 @@ def as_review(data: dict[str, Any]) -> dict[str, Any]:
 class EvidenceRow:
     cited: Citation
     errors: Mapping[str, str]
+    is_official: bool
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,7 @@ class SheetRow:
         """Those typed and one to spare, so that more can be added without JavaScript."""
         spare = [Citation("", "")] if len(self.entry.evidence) < limits.EVIDENCE_PER_SCORE else []
         return [
-            EvidenceRow(cited, _below(self.errors, f"evidence/{index}/"))
+            EvidenceRow(cited, _below(self.errors, f"evidence/{index}/"), cited in self.official.evidence)
             for index, cited in enumerate([*self.entry.evidence, *spare])
         ]
 

@@ -25,6 +25,7 @@ from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, NoInput, Pa
 from reviews.web.base.lists import ListResource, PageFilters
 from reviews.web.base.outputs import Document, Output
 from reviews.web.documents import Author, ProjectDocument, RouteDocument, ScoreDocument, SubjectSummary
+from reviews.web.findings import SubjectFindings
 from reviews.web.follow_ups import SubjectFollowUps
 from reviews.web.ownership import Tags, owner_in
 from reviews.web.recipes import RecipeList
@@ -175,7 +176,9 @@ class SubjectDetail(InSubject):
     def frame(self) -> dict[str, Any]:
         panels = {"follow_ups": self.panel(SubjectFollowUps), "links": self.panel(LinkList)}
         if not self.subject.is_task:
-            return {**super().frame(), **panels, "history": self.panel(ReviewList, limit=20)}
+            findings = self.panel(SubjectFindings) if self.viewer.role_in(self.project) else None
+            history = self.panel(ReviewList, limit=20)
+            return {**super().frame(), **panels, "history": history, "findings": findings}
         route = {"site": self.subject.task.site, "task": self.subject.task.key}
         return {
             **super().frame(),

@@ -57,7 +57,8 @@ export async function enableDraft(form) {
     timer = setTimeout(save, PAUSE_MS);
   }
 
-  form.addEventListener("htmx:afterRequest", ({ detail }) => {
+  form.addEventListener("htmx:afterRequest", ({ detail, target }) => {
+    if (target !== form) return;
     status = detail.xhr.status;
     const answer = new DOMParser().parseFromString(detail.xhr.responseText, "text/html");
     cause = answer.getElementById("detail")?.textContent ?? "Check your connection. It saves again as you type.";

@@ -47,6 +47,7 @@ enableSheet({
     j: () => step(1),
     k: () => step(-1),
     c: () => current.querySelector("[data-confirm]")?.click(),
+    g: () => form.querySelector("[form=gather]")?.click(),
     "?": showKeys,
   },
   onEnter: () => step(1) ?? form.querySelector("#save").focus(),

@@ -24,6 +24,7 @@ function spareRow(section) {
   if (isEmpty(last) || rows.length >= Number(form.dataset.mostEvidence)) return rows.find(isEmpty);
   const row = last.cloneNode(true);
   row.dataset.row = Number(last.dataset.row) + 1;
+  delete row.dataset.official;
   row.querySelectorAll(".error").forEach((error) => error.remove());
   for (const name of PARTS) {
     const field = part(row, name);
@@ -50,6 +51,18 @@ function removeRow(section, row) {
   announceChange();
 }
 
+/** What the reviewer has typed stays. What was cited for the official score gives way. */
+function accept(section, { level, evidence }) {
+  for (const row of rowsOf(section).filter((row) => "official" in row.dataset)) {
+    delete row.dataset.official;
+    for (const name of PARTS) part(row, name).value = "";
+  }
+  for (const row of rowsOf(section).slice(0, -1).filter(isEmpty)) row.remove();
+  const isCited = (citation) => rowsOf(section).some((row) => PARTS.every((name) => part(row, name).value === citation[name]));
+  for (const citation of evidence) if (!isCited(citation)) cite(section, citation);
+  pickLevel(section, level);
+}
+
 function pickLevel(section, value) {
   const choice = section.querySelector(`.anchors input[value="${value}"]`);
   choice?.click();
@@ -65,6 +78,7 @@ export function enableSheet({ current, keys = {}, onEnter = () => {} }) {
   const actions = {
     n: () => pickLevel(current(), "na"),
     e: () => part(spareRow(current()) ?? rowsOf(current()).at(-1), "location").focus(),
+    a: () => current().querySelector("[data-accept]")?.click(),
     r: () => current().querySelector("[data-cite]")?.focus(),
     ...keys,
   };
@@ -73,13 +87,20 @@ export function enableSheet({ current, keys = {}, onEnter = () => {} }) {
   form.addEventListener("input", ({ target }) => {
     const row = target.closest(".citation");
     if (!row) return;
+    delete row.dataset.official;
     if (target.dataset.part === "kind") delete target.dataset.guessed;
     if (target.dataset.part === "location") pickKind(row);
     spareRow(row.closest("[data-dimension]"));
   }, true);
 
-  form.addEventListener("click", ({ target }) => {
+  form.addEventListener("click", (event) => {
+    const { target } = event;
     const section = target.closest("[data-dimension]");
+    const accepting = target.closest("[data-accept]");
+    if (accepting) {
+      event.preventDefault();
+      accept(section, JSON.parse(accepting.dataset.accept));
+    }
     if (target.matches("[data-cite]")) cite(section, target.dataset);
     if (target.matches("[data-remove]")) removeRow(section, target.closest(".citation"));
   });

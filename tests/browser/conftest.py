@@ -29,6 +29,7 @@ def portal(browser, tmp_path_factory):
     with Portal(tmp_path_factory.mktemp("browser")) as portal:
         portal.serve("--demo")
         portal.admin = portal.api("--user", "admin", "--admin")
+        portal.loopback = portal.admin.write("/allowed-ranges/", {"network": "127.0.0.1"})
         yield portal
 
 

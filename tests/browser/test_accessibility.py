@@ -3,7 +3,8 @@ import pytest
 from tests.browser.conftest import assert_accessible
 from tests.live import eventually
 from tests.portal.stand_ins import Receiver
-from tests.reviews.web.routes import add_remediation, add_task, address_of_each
+from tests.reviews.probes.sites import Site, pages, sitemap
+from tests.reviews.web.routes import FINDINGS, add_remediation, add_task, address_of_each
 from tests.world import SURFACE, score
 
 pytestmark = pytest.mark.browser
@@ -27,8 +28,17 @@ def every_screen(portal):
         api.write(webhook["href"], {"paused": True})
         delivery = api.write(f"{webhook['href']}test/")
         eventually(lambda: receiver.taken)
+    with Site([*pages("/", "/a/1"), sitemap("/a/1", "/a/2", "/b")]) as served:
+        site = api.write("/projects/demo/sites/", {"url": served.origin})
+        eventually(lambda: api.read(site["href"])["finished"])
+        batch = api.write(f"{site['href']}add/", {"include": ["/a"]})["batch"]
+        eventually(lambda: api.read(batch["href"])["finished"])
+    api.write("/projects/demo/subjects/checkout/findings/", FINDINGS)
     of_task, task = add_task(api, "demo", "checkout")
     values = {
+        "range": portal.loopback["id"],
+        "site": site["id"],
+        "batch": batch["id"],
         **of_task,
         **remediation,
         "webhook": webhook["id"],

@@ -11,7 +11,7 @@ import pytest
 
 from tests.live import Portal, free_port
 from tests.portal.stand_ins import GitHub, GitLab, Proxy
-from tests.world import PAGE, page_scores, score
+from tests.world import PAGE, SURFACE, page_scores, score
 
 ROOT = Path(__file__).parents[2]
 BETTER = ("--subject", "pricing", "--score", "write-path=4", "--evidence", "write-path=pricing/form.py:1")
@@ -100,9 +100,9 @@ class Job:
     def by_hand(self, *arguments, **options):
         return self.run("--pull-request", "7", "--base-branch", "main", *arguments, **options)
 
-    def run(self, *arguments, exits=0, stdin="", **env):
+    def run(self, *arguments, exits=0, stdin="", command="delta", **env):
         done = subprocess.run(
-            [*self.portal.command, "delta", *arguments],
+            [*self.portal.command, command, *arguments],
             cwd=self.clone,
             env=self.env | env,
             input=stdin,
@@ -283,3 +283,26 @@ def test_the_curl_recipe_runs_as_written(job):
     job.portal.admin.write(f"{job.href}pulls/7/reject/")
     assert run(post) != 0
     assert (run(merge), job.pull["state"]) == (0, "merged")
+
+
+def test_a_packages_findings_are_uploaded_and_a_pull_request_proposes_what_it_changes(job):
+    subject = job.portal.admin.write(f"{job.href}subjects/", {"title": "Api", "rubric": SURFACE})["href"]
+    job.portal.admin.write(f"{subject}reviews/", {"scores": [score("context-files", 3)]})
+    commit = job.commit({"pricing/AGENTS.md": "Be careful."})
+    job.run("repo", "pricing", "--upload", "api", "--dry-run", command="probe")
+    assert job.portal.admin.read(f"{subject}findings/")["probes"] == []
+    assert "Uploaded" in job.run("repo", "pricing", "--upload", "api", command="probe").stdout
+    [cited, *_] = next(
+        each["evidence"]
+        for each in job.portal.admin.read(f"{subject}findings/")["suggestions"]
+        if each["dimension"] == "context-files"
+    )
+    assert (cited["location"], cited["commit"]) == ("pricing/AGENTS.md:1", commit)
+
+    job.by_hand("--probe", "api=pricing")
+    assert job.pull["deltas"] == []
+    job.commit({"pricing/AGENTS.md": ""})
+    assert "reviewer approves" in job.by_hand("--probe", "pricing", "--subject", "api", exits=6).stdout
+    assert job.pull["deltas"][0]["changes"] == [{"dimension": "context-files", "before": 3, "after": 0}]
+    job.by_hand("--probe", "pricing", exits=1)
+    job.run("repo", ".", "--upload", "nothing", command="probe", exits=3)

@@ -1,23 +1,42 @@
 """What a page, and the site around it, show from outside."""
 
+from collections.abc import Callable
+
 from reviews.errors import NotFound, Unreachable
-from reviews.probes.findings import Findings
+from reviews.probes.findings import Signal
 from reviews.probes.page import capabilities, crawling, markup, variants
-from reviews.probes.page.fetching import Fetcher, NoAnswer
-from reviews.probes.page.ladders import LADDERS
+from reviews.probes.page.client import NoAnswer
+from reviews.probes.page.fetching import Fetcher
+
+_CHECKS = {
+    "Reading robots.txt and the sitemaps": crawling.signals,
+    "Reading the page's markup": markup.signals,
+    "Asking for JSON and Markdown": variants.signals,
+    "Looking for llms.txt, OpenAPI and .well-known files": capabilities.signals,
+}
+STEPS = ("Fetching the page", *_CHECKS)
 
 
-def probe_page(url: str, fetcher: Fetcher, rubric: str) -> Findings:
+def probe_page(
+    url: str, fetcher: Fetcher, on_step: Callable[[int], None] = lambda _: None
+) -> dict[str, Signal]:
+    """`on_step` is told the number of each of the `STEPS` as it begins."""
+    on_step(0)
+    page = fetch_page(url, fetcher)
+    signals: dict[str, Signal] = {}
+    for number, check in enumerate(_CHECKS.values(), 1):
+        on_step(number)
+        signals |= check(page, fetcher)
+    return signals
+
+
+def fetch_page(url: str, fetcher: Fetcher) -> markup.Page:
     try:
-        page = markup.Page(url, fetcher.get(url, markup.HTML))
+        page = markup.Page(url, fetcher.get(url, markup.HTML, own=True))
     except NoAnswer as failure:
         raise Unreachable(f"{url} cannot be fetched. {failure}", suggestion="Check the address.") from None
     if page.answer.status in (404, 410):
         raise NotFound(f"{url} answered {page.answer.status}.", suggestion="Check the address.")
-    signals = {
-        **crawling.signals(page, fetcher),
-        **markup.signals(page, fetcher),
-        **variants.signals(page, fetcher),
-        **capabilities.signals(page, fetcher),
-    }
-    return Findings(rubric, signals, LADDERS[rubric])
+    if page.answer.status == 429:
+        raise Unreachable(f"{url} answered 429: it wants fewer requests.", suggestion="Try again later.")
+    return page

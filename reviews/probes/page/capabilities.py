@@ -11,7 +11,8 @@ from reviews.citations import Kind
 from reviews.probes.documents import read_data, read_json
 from reviews.probes.findings import Place, Signal
 from reviews.probes.openapi import Description, is_openapi, operation_signals
-from reviews.probes.page.fetching import Fetcher, NoAnswer, checked, resolve
+from reviews.probes.page.client import Answer, NoAnswer
+from reviews.probes.page.fetching import Fetcher, checked, resolve
 from reviews.probes.page.markup import Page
 from reviews.probes.page.variants import JSON
 from reviews.probes.wording import LlmsFile
@@ -40,7 +41,7 @@ def _llms(page: Page, fetcher: Fetcher) -> tuple[dict[str, Signal], list[str]]:
 
     def present(place: Place) -> Signal:
         answer = fetcher.file(url)
-        if answer and (file := LlmsFile.read(answer.text)):
+        if answer and (file := answer.read_by(_llms_file)):
             files.append(file)
         return place.found(files[0].summary) if files else place.missing("No llms.txt with a title is there.")
 
@@ -55,6 +56,15 @@ def _llms(page: Page, fetcher: Fetcher) -> tuple[dict[str, Signal], list[str]]:
     return {"llms_txt": found, "llms_txt_curated": checked(url, curated) if files else found}, links
 
 
+def _llms_file(answer: Answer) -> LlmsFile | None:
+    return LlmsFile.read(answer.text)
+
+
+def _description(answer: Answer) -> Description | None:
+    data: Any = None if answer.is_html else read_data(answer.text)
+    return Description(answer.url, data) if is_openapi(data) else None
+
+
 def _openapi(page: Page, fetcher: Fetcher, from_llms: Sequence[str]) -> dict[str, Signal]:
     anchors = (page.at(node.attributes["href"] or "") for node in page.tree.css("a[href], link[href]"))
     by_name = [each for each in (*anchors, *from_llms) if _LOOKS_LIKE_OPENAPI.search(each.partition("?")[0])]
@@ -64,8 +74,8 @@ def _openapi(page: Page, fetcher: Fetcher, from_llms: Sequence[str]) -> dict[str
     def described(place: Place) -> Signal:
         for url in advertised or [place.location]:
             answer = fetcher.file(url)
-            if answer and not answer.is_html and is_openapi(data := read_data(answer.text)):
-                descriptions.append(Description(url, data))
+            if answer and (description := answer.read_by(_description)):
+                descriptions.append(description)
                 return Place(Kind.URL, url).found(
                     f"It is OpenAPI, with {len(descriptions[0].operations)} operations."
                 )
@@ -165,5 +175,5 @@ _WELL_KNOWN: dict[str, tuple[Sequence[str], Fault]] = {
         _oauth_fault,
     ),
     "mcp_metadata": (["mcp/server-card.json", "mcp.json"], _mcp_fault),
-    "agent_skills": (["agent-skills/index.json"], _skills_fault),
+    "agent_skills": (["agent-skills/index.json", "skills/index.json"], _skills_fault),
 }

@@ -1,10 +1,10 @@
 """The levels that can be told from outside. A dimension that is not here cannot be."""
 
-from reviews.probes.findings import Rung
+from reviews.probes.suggestions import Rung
 
 _FOUR_SIGNALS = ("in_sitemap", "robots_allows", "json_ld", "alternate_json")
 
-_PAGE = {
+PAGE = {
     "discoverability": [
         Rung(0),
         Rung(1, some_of=_FOUR_SIGNALS),
@@ -32,21 +32,23 @@ _PAGE = {
             2,
             some_of=["negotiates_json", "alternate_json"],
             judged=["The JSON holds the data that the page shows."],
+            only_way=False,
         ),
         Rung(
             3,
-            ["negotiates_json", "validator", "not_modified"],
-            judged=[
-                "The page shows the operation's name and arguments. For 4, one loader also feeds both forms."
-            ],
+            ["negotiates_json"],
+            judged=["The page shows the operation's name and arguments."],
             visible=False,
         ),
+        Rung(4, ["validator"], judged=["One loader feeds both forms."], visible=False),
+        Rung(4, ["not_modified", "markdown", "openapi"], visible=False, only_way=False),
     ],
     "write-path": [
         Rung(
             2,
             ["write_form"],
             judged=["The form contributes something, and is not for consent or signing out."],
+            only_way=False,
         ),
         Rung(
             3,
@@ -56,23 +58,31 @@ _PAGE = {
     ],
 }
 
-_SURFACE = {
+SURFACE = {
     "discovery-aeo": [
         Rung(0, judged=["The repository has no AGENTS.md."]),
-        Rung(1, some_of=["llms_txt", "sitemap", "robots_allows_ai", "json_ld"]),
+        Rung(1, some_of=["llms_txt", "sitemap", "robots_allows_ai", "json_ld"], only_way=False),
         Rung(
             2,
             ["llms_txt_curated", "json_ld", "robots_allows_ai", "sitemap_lastmod", "openapi"],
             judged=["AGENTS.md has the commands and conventions, and the other key pages have JSON-LD too."],
             visible=False,
         ),
+        Rung(
+            3,
+            some_of=["markdown", "content_signals", "api_catalog", "mcp_metadata", "agent_skills"],
+            visible=False,
+            only_way=False,
+        ),
     ],
+    "authentication": [Rung(3, ["oauth_metadata"], visible=False, only_way=False)],
     "error-handling": [
-        Rung(1, ["structured_errors"]),
+        Rung(1, ["structured_errors"], only_way=False),
         Rung(
             2,
             ["problem_details"],
             judged=["Every error is like this 404, and a 429 has Retry-After."],
+            only_way=False,
             visible=False,
         ),
     ],
@@ -81,8 +91,14 @@ _SURFACE = {
             1,
             some_of=["search_form", "search_operation"],
             judged=["The search finds the product's own data."],
+            only_way=False,
         ),
-        Rung(2, ["typed_search"], judged=["The search works as it is described, and has filters."]),
+        Rung(
+            2,
+            ["typed_search"],
+            judged=["The search works as it is described, and has filters."],
+            only_way=False,
+        ),
         Rung(
             3,
             judged=["Results are shown by a test to respect permissions, and bulk limits are stated."],
@@ -90,5 +106,3 @@ _SURFACE = {
         ),
     ],
 }
-
-LADDERS = {"agent-first-page": _PAGE, "agent-surface": _SURFACE}

@@ -12,7 +12,8 @@ from selectolax.lexbor import LexborHTMLParser
 from reviews.citations import Kind
 from reviews.probes.documents import read_json
 from reviews.probes.findings import Place, Signal
-from reviews.probes.page.fetching import Answer, Fetcher, checked, resolve
+from reviews.probes.page.client import Answer
+from reviews.probes.page.fetching import Fetcher, checked, resolve
 
 HTML = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.1"
 _SIGNALS = ("json_ld", "json_ld_vocabulary", "json_ld_id", "write_form", "search_form")
@@ -142,6 +143,8 @@ def _identifier(page: Page, fetcher: Fetcher) -> Signal:
     return checked(
         own,
         lambda place: place.tells(
-            fetcher.file(own, HTML), "The JSON-LD's @id resolves.", "The JSON-LD's @id leads nowhere."
+            fetcher.file(own, HTML, own=own.partition("#")[0] == page.url),
+            "The JSON-LD's @id resolves.",
+            "The JSON-LD's @id leads nowhere.",
         ),
     )

@@ -2,7 +2,8 @@
 
 from reviews.citations import Kind
 from reviews.probes.findings import Outcome, Place, Signal
-from reviews.probes.page.fetching import Answer, Fetcher, checked
+from reviews.probes.page.client import Answer
+from reviews.probes.page.fetching import Fetcher, checked
 from reviews.probes.page.markup import Page
 
 JSON = "application/json"
@@ -17,7 +18,7 @@ def signals(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     variants: list[Answer] = []
 
     def negotiated(place: Place) -> Signal:
-        answer = fetcher.file(page.url, JSON)
+        answer = fetcher.file(page.url, JSON, own=True)
         if answer and _is_data(answer):
             variants.append(answer)
             return place.found(f"It answers JSON to Accept: {JSON}.")
@@ -26,7 +27,7 @@ def signals(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     def linked(place: Place) -> Signal:
         links = page.links("alternate", JSON)[:_LINKS_TRIED]
         for link in links:
-            if (answer := fetcher.file(link, JSON)) and _is_data(answer):
+            if (answer := fetcher.file(link, JSON, own=True)) and _is_data(answer):
                 variants.append(answer)
                 return Place(Kind.URL, link).found("The page's alternate link leads here, to JSON.")
         return place.missing(
@@ -55,13 +56,15 @@ def _is_data(answer: Answer) -> bool:
 
 def _revalidates(place: Place, answer: Answer, fetcher: Fetcher) -> Signal:
     name = next(name for name in _CONDITIONS if name in answer.headers)
-    status = fetcher.get(answer.url, JSON, **{_CONDITIONS[name]: answer.headers[name]}).status
+    status = fetcher.get(
+        answer.url, JSON, own=True, condition=(_CONDITIONS[name], answer.headers[name])
+    ).status
     return place.tells(status == 304, f"{_CONDITIONS[name]} gets {status}.")
 
 
 def _markdown(place: Place, page: Page, fetcher: Fetcher) -> Signal:
     for url in (page.url, *page.links("alternate", "text/markdown")[:1]):
-        answer = fetcher.file(url, "text/markdown")
+        answer = fetcher.file(url, "text/markdown", own=True)
         if answer and answer.media_type in ("text/markdown", "text/x-markdown") and not answer.is_html:
             return Place(Kind.URL, url).found("It is served as Markdown.")
     return place.missing("It is not served as Markdown, by negotiation or by an alternate link.")

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from reviews.citations import Kind
 from reviews.errors import NotFound
-from reviews.probes.findings import Findings, Outcome, Place, Signal
+from reviews.probes.findings import Outcome, Place, Signal
 from reviews.probes.repo import contexts, descriptions, tools
-from reviews.probes.repo.ladders import LADDERS
 from reviews.probes.repo.patterns import LANGUAGES, OTHER_LANGUAGES, PATTERNS, without_comments
 from reviews.probes.repo.tree import File, walk
 from reviews.probes.wording import LlmsFile
@@ -21,13 +20,13 @@ _WEB_FILES = {
 }
 
 
-def probe_repo(root: Path) -> Findings:
+def probe_repo(root: Path) -> dict[str, Signal]:
     if not root.is_dir():
         raise NotFound(f"There is no folder {root}.", suggestion="Give the folder of a checkout.")
     scan = _Scan()
     for file in walk(root):
         scan.take(file)
-    return Findings("agent-surface", scan.signals(), LADDERS)
+    return scan.signals()
 
 
 class _Scan:

@@ -1,8 +1,8 @@
 """The levels of the project rubric that can be told from files."""
 
-from reviews.probes.findings import Rung
+from reviews.probes.suggestions import Rung
 
-LADDERS = {
+SURFACE = {
     "api-surface": [
         Rung(0, judged=["No description of the API is generated at run time or kept elsewhere."]),
         Rung(1, ["openapi"], judged=["It describes this project's own API."]),
@@ -56,11 +56,12 @@ LADDERS = {
     ],
     "discovery-aeo": [
         Rung(0, judged=["The project has a web presence, and its live site has none of these files."]),
-        Rung(1, some_of=["agents_md", "llms_txt", "robots_txt", "sitemap"]),
+        Rung(1, some_of=["agents_md", "llms_txt", "robots_txt", "sitemap"], only_way=False),
         Rung(
             2,
             ["llms_txt_curated", "context_commands", "json_ld", "openapi"],
             judged=["The live site serves all of this. Probe one of its pages with --rubric agent-surface."],
+            only_way=False,
             visible=False,
         ),
     ],
@@ -138,8 +139,14 @@ LADDERS = {
             1,
             some_of=["search_route", "search_operation"],
             judged=["The search finds the product's own data."],
+            only_way=False,
         ),
-        Rung(2, ["typed_search"], judged=["The search works as it is described, and has filters."]),
+        Rung(
+            2,
+            ["typed_search"],
+            judged=["The search works as it is described, and has filters."],
+            only_way=False,
+        ),
         Rung(
             3,
             judged=["A test shows that results respect permissions, and bulk limits are stated."],

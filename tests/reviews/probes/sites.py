@@ -22,20 +22,40 @@ def page(head="", body=""):
     return route(PAGE, f"<!doctype html><html><head>{head}</head><body>{body}</body></html>", "text/html")
 
 
+def sitemap(*paths, at="/sitemap.xml"):
+    entries = "".join(f"<url><loc>{{origin}}{path}</loc></url>" for path in paths)
+    return route(at, f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</urlset>')
+
+
+def pages(*paths):
+    return [{**page(), "path": path} for path in paths]
+
+
+ROBOTS = route("/robots.txt", "User-agent: *\nAllow: /")
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+
 class Site:
-    def __init__(self, routes, fallback=None):
+    def __init__(self, routes, fallback=None, latency=0):
         self.routes, self.fallback, self.seen = (
             routes,
             fallback or {"status": 404, "headers": {}, "body": ""},
             [],
         )
-        self.closing = Event()
+        self.closing, self.open, self.most_open = Event(), set(), 0
         site = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 site.seen.append((self.path, self.headers))
+                site.open.add(self)
+                site.most_open = max(site.most_open, len(site.open))
+                site.closing.wait(latency)
                 status, headers, body = site.answer(self.path, self.headers)
+                site.open.discard(self)
                 with suppress(ConnectionError):
                     self.send_response(status)
                     for name, value in {**headers, "Content-Length": len(body)}.items():
@@ -46,7 +66,7 @@ class Site:
             def log_message(self, *_):
                 pass
 
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.server = Server(("127.0.0.1", 0), Handler)
         self.origin = f"http://127.0.0.1:{self.server.server_port}"
         self.url = self.origin + PAGE
 

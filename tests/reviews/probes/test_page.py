@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from portal.bot.probing import page_signals
 from reviews.errors import NotFound, Unreachable
-from reviews.probes.page import crawling, fetching, probe_page
-from reviews.probes.page.fetching import Fetcher
+from reviews.probes.ladders import report_on
+from reviews.probes.page import client, fetching, sitemaps
 from tests.reviews.probes.sites import PAGE, Site, page, route
 from tests.world import SURFACE
 
@@ -20,7 +21,7 @@ JSON = "application/json"
 
 
 def probed(site, rubric="agent-first-page", headers=None, **options):
-    return probe_page(site.url, Fetcher(site.url, headers, other_hosts=False, **options), rubric).as_json()
+    return report_on("page", rubric, page_signals(site.url, headers, other_hosts=False, **options))
 
 
 def probe(*routes, fallback=None, **options):
@@ -115,13 +116,13 @@ def test_a_link_to_another_host_at_a_private_address_is_not_followed():
     with Site([]) as other:
         robots = route("/robots.txt", f"Sitemap: {other.origin.replace('127.0.0.1', 'localhost')}/map.xml")
         with Site([page(), robots]) as site:
-            listed = probe_page(site.url, Fetcher(site.url), "agent-first-page").signals["in_sitemap"]
+            listed = page_signals(site.url)["in_sitemap"]
     assert (listed.outcome, "private address" in listed.detail, other.seen) == ("unknown", True, [])
 
 
 def test_what_is_too_large_too_many_or_expands_is_not_read(monkeypatch):
-    monkeypatch.setattr(fetching, "LARGEST_BODY", 10_000)
-    monkeypatch.setattr(crawling, "LARGEST_SITEMAP", 10_000)
+    monkeypatch.setattr(client, "LARGEST_BODY", 10_000)
+    monkeypatch.setattr(sitemaps, "LARGEST_SITEMAP", 10_000)
     packed = {"gzip": True, "body": "{origin}/docs/guide\n" + " " * 20_000}
     for headers in ({}, {"Content-Encoding": "gzip"}):
         assert outcomes(probe(page(), {**route("/sitemap.xml", "", **headers), **packed}), "in_sitemap") == [

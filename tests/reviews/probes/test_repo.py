@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from reviews.probes.documents import read_data
+from reviews.probes.ladders import report_on
 from reviews.probes.repo import probe_repo
 from tests.world import SURFACE
 
@@ -30,7 +31,7 @@ def write(folder, files, symlinks=None, encode=str.encode):
 
 
 def probe(folder, files, symlinks=None, **options):
-    return probe_repo(write(folder, files, symlinks, **options)).as_json()
+    return report_on("repo", "agent-surface", probe_repo(write(folder, files, symlinks, **options)))
 
 
 def told(findings, name):
@@ -205,7 +206,7 @@ def test_each_file_is_read_once(tmp_path, monkeypatch):
     write(tmp_path, {**CASES["repo-all-signals"]["files"], **CASES["openapi-split-complete"]["files"]})
     opened, real = Counter(), Path.open
     monkeypatch.setattr(Path, "open", lambda path, *more: opened.update([path]) or real(path, *more))
-    assert probe_repo(tmp_path).signals["operation_ids_complete"].is_found
+    assert probe_repo(tmp_path)["operation_ids_complete"].is_found
     assert (set(opened.values()), tmp_path / "api/paths/more.yaml" in opened) == ({1}, True)
 
 

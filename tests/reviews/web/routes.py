@@ -6,8 +6,9 @@ from datetime import timedelta
 from django.urls import get_resolver, reverse
 from django.utils import timezone
 
-from reviews.models import Evidence, Review, Role
+from reviews.models import Evidence, Job, Review, Role
 from reviews.operations.accounts import issue_sign_in_link
+from reviews.operations.ranges import allow_range
 from tests.world import OPERATOR, PAGE, PASSWORD, ROUTE, score
 
 ROLES = ("anonymous", "outsider", "viewer", "reviewer", "manager", "admin", "bot")
@@ -23,6 +24,8 @@ ADMINS = frozenset({"admin"})
 # In every text of the private project, and in markup, so that a leak or a missed escape shows.
 PLANTED = "<zebra>"
 WAIVER = {"reason": PLANTED, "expires_on": str(timezone.now().date() + timedelta(days=30))}
+_SIGNAL = {"outcome": "found", "kind": "url", "location": "https://zebra.invalid/", "detail": PLANTED}
+FINDINGS = {"source": "page", "signals": {"in_sitemap": _SIGNAL, "items": {**_SIGNAL, "location": PLANTED}}}
 
 
 @dataclass(frozen=True)
@@ -128,6 +131,15 @@ ROUTES = {
     "task-history": Route(MEMBERS, public=True),
     "links": Route(MEMBERS, REVIEWERS, {"subject": "zebra-two"}, 201, public=True),
     "remove-link": Route(MEMBERS, REVIEWERS, public=True),
+    "findings": Route(MEMBERS, REVIEWERS, FINDINGS),
+    "probe-subject": Route(MEMBERS, REVIEWERS),
+    "sites": Route(MEMBERS, REVIEWERS, {"url": "https://site.invalid/"}, 201),
+    "site": Route(MEMBERS),
+    "add-pages": Route(MEMBERS, REVIEWERS, {"include": ["/new"]}, 201),
+    "probes": Route(MEMBERS, REVIEWERS, {"subjects": ["one"]}, 201),
+    "batch": Route(MEMBERS),
+    "allowed-ranges": Route(ADMINS, ADMINS, {"network": "10.1.0.0/16"}, 201),
+    "remove-range": Route(ADMINS, ADMINS),
     "members": Route(MEMBERS),
     "member": Route(MEMBERS, MANAGERS, {"role": "reviewer"}),
     "remove-member": Route(MEMBERS, MANAGERS),
@@ -181,6 +193,21 @@ def add_task(reporter, project, page):
     return {"run": sent["run"]["id"], "recipe": recipe["id"], "link": link["id"]}, sent["subject"]
 
 
+def add_probes(world, subject):
+    """As a worker would have left them. Gives their values for addresses."""
+    manager = world.manager
+    batch = manager.write("/projects/acme/probes/", {"subjects": ["one"]})["id"]
+    manager.write(f"{subject}findings/", FINDINGS)
+    site = manager.write("/projects/acme/sites/", {"url": f"https://zebra.invalid/{PLANTED}"})["id"]
+    pages = [
+        [f"https://zebra.invalid{path}", path, path] for path in (f"/{PLANTED}/1", f"/{PLANTED}/2", "/new")
+    ]
+    Job.objects.filter(pk=site).update(state="done", result={"pages": pages, "warnings": [PLANTED]})
+    failures = [{"subject": "one", "title": PLANTED, "error": PLANTED}]
+    Job.objects.filter(pk=batch).update(state="done", result={"failed": 1, "failures": failures})
+    return {"batch": batch, "site": site, "range": allow_range(viewer=OPERATOR, network="10.9.0.0/16").pk}
+
+
 def address_of_each(values, secrets, task):
     def value(name, parameter):
         if parameter == "subject" and name in OF_A_TASK:
@@ -223,6 +250,7 @@ def populate(world):
     of_task, task = add_task(world.token_of(poster.account, "report", "review"), "acme", "one")
     values = {
         **remediation,
+        **add_probes(world, subject),
         **of_task,
         "webhook": webhook["id"],
         "delivery": manager.write(f"{webhook['href']}test/")["id"],

@@ -28,7 +28,7 @@ def listen(world, receiver, **more):
 
 
 def heard(receiver, hook):
-    tasks.run_jobs()
+    tasks.run_jobs("delivery")
     messages = receiver.verified(hook["secret"])
     receiver.taken.clear()
     return messages
@@ -98,12 +98,12 @@ def test_a_failure_is_tried_again_later_under_the_same_id_and_then_given_up(worl
     receiver.faults += [("POST", 500, {}, False)] * (len(jobs.PAUSES) + 1)
     delivery = world.manager.write(f"{hook['href']}test/")
     for tried, pause in enumerate(jobs.PAUSES, start=1):
-        tasks.run_jobs()
+        tasks.run_jobs("delivery")
         clock.advance(seconds=pause.total_seconds() - 1)
-        tasks.run_jobs()
+        tasks.run_jobs("delivery")
         assert len(receiver.seen) == tried
         clock.advance(seconds=1)
-    tasks.run_jobs()
+    tasks.run_jobs("delivery")
     assert (log(world, hook)[0]["state"], world.manager.read(hook["href"])["last_delivery"]) == (
         "failed",
         "failed",
@@ -121,7 +121,7 @@ def test_a_receiver_that_asks_for_a_rest_gets_one(world, clock, receiver):
     hook = listen(world, receiver)
     receiver.faults.append(("POST", 429, {"Retry-After": "90"}, False))
     world.subject("Pricing", *P0)
-    tasks.run_jobs()
+    tasks.run_jobs("delivery")
     clock.advance(seconds=89)
     assert (heard(receiver, hook), len(receiver.seen)) == ([], 1)
     clock.advance(seconds=1)
@@ -136,7 +136,7 @@ def test_gone_pauses_the_webhook_and_a_redirect_is_not_followed(world, clock, re
     ]
     for _ in range(2):
         world.manager.write(f"{hook['href']}test/")
-    tasks.run_jobs()
+    tasks.run_jobs("delivery")
     assert [each["state"] for each in log(world, hook)] == ["failed", "waiting"]
     assert (world.manager.read(hook["href"])["paused"], len(receiver.seen)) == (True, 2)
 
@@ -176,7 +176,7 @@ def test_a_receiver_that_never_answers_is_given_up_on(world, monkeypatch):
         url = f"http://127.0.0.1:{silent.getsockname()[1]}/"
         hook = world.admin.write(HOOKS, {"url": url, "allow_private": True})
         world.subject("Pricing", *P0)
-        tasks.run_jobs()
+        tasks.run_jobs("delivery")
     untried, tried = log(world, hook)
     assert (untried["attempts"], tried["attempts"][0]["error"]) == ([], "No answer came within 0.2 seconds.")
 
@@ -189,7 +189,7 @@ def test_a_job_whose_worker_died_is_run_again_and_one_that_is_claimed_is_not(
     with monkeypatch.context() as patch:
         patch.setattr(outgoing, "post", lambda *_, **__: sys.exit())
         with pytest.raises(SystemExit):
-            tasks.run_jobs()
+            tasks.run_jobs("delivery")
     assert heard(receiver, hook) == []
     clock.advance(seconds=timedelta(minutes=2).total_seconds())
     assert len(heard(receiver, hook)) == 1
@@ -208,7 +208,7 @@ def test_a_name_is_checked_when_it_is_resolved(world, receiver):
     hook = listen(world, receiver)
     Webhook.objects.update(url=receiver.url.replace("127.0.0.1", "localhost"), allow_private=False)
     world.manager.write(f"{hook['href']}test/")
-    tasks.run_jobs()
+    tasks.run_jobs("delivery")
     [delivery] = log(world, hook)
     assert (receiver.seen, delivery["state"]) == ([], "failed")
     assert "private or reserved" in delivery["attempts"][0]["error"]
@@ -243,7 +243,7 @@ def test_the_address_and_the_secret_are_shown_nowhere_afterwards(world, receiver
     body = {"url": f"{receiver.url}/very-secret", "allow_private": True}
     hook = world.admin.post(HOOKS, body, **{"Idempotency-Key": "a"}).json()
     world.manager.write(f"{hook['href']}test/")
-    tasks.run_jobs()
+    tasks.run_jobs("delivery")
     for path in (HOOKS, hook["href"], f"{hook['href']}deliveries/", "/projects/acme/events/"):
         shown = (world.manager.get(path).content + world.manager.open(path).content).decode()
         assert "very-secret" not in shown

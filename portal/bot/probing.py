@@ -1,0 +1,58 @@
+"""A probe's findings, as the portal takes them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from portal.bot import git
+from reviews.addresses import BadAddress, complete_url
+from reviews.citations import Kind
+from reviews.errors import FieldError, Invalid
+from reviews.probes.findings import Place, Signal, Signals, Source, signals_as_json
+from reviews.probes.page import probe_page
+from reviews.probes.page.client import Client, origin_of
+from reviews.probes.page.fetching import SECONDS, Fetcher
+from reviews.probes.repo import probe_repo
+
+
+def page_signals(
+    typed: str,
+    headers: Mapping[str, str] | None = None,
+    *,
+    seconds: float = SECONDS,
+    other_hosts: bool = True,
+) -> Signals:
+    try:
+        url = complete_url(typed.strip())
+    except BadAddress as error:
+        raise Invalid(FieldError("/url", str(error))) from None
+    with Client(named_host=origin_of(url)[1], other_hosts=other_hosts) as client:
+        return probe_page(url, Fetcher(url, client, headers, seconds=seconds))
+
+
+def findings_of(target: str) -> dict[str, Any]:
+    """Of a page, given its address, or else of a folder."""
+    if target.lower().startswith(("http://", "https://")):
+        return page_findings(page_signals(target))
+    return repo_findings(probe_repo(Path(target)), Path(target))
+
+
+def page_findings(signals: Signals) -> dict[str, Any]:
+    return {"source": Source.PAGE, "signals": signals_as_json(signals)}
+
+
+def repo_findings(signals: Signals, folder: Path) -> dict[str, Any]:
+    """With paths from the top of the repository, so that one package's evidence links to its files."""
+    prefix = git.prefix_of(folder)
+
+    def from_the_top(signal: Signal) -> Signal:
+        is_path = signal.place.kind in (Kind.FILE, Kind.GLOB)
+        return (
+            replace(signal, place=Place(signal.place.kind, prefix + signal.place.location))
+            if is_path
+            else signal
+        )
+
+    placed = {name: from_the_top(each) for name, each in signals.items()}
+    return {"source": Source.REPO, "signals": signals_as_json(placed)}

@@ -1,0 +1,39 @@
+"""For the commands that post to a portal."""
+
+import os
+from typing import TYPE_CHECKING
+
+import click
+
+from reviews.addresses import BadAddress, check_url
+from reviews.errors import Refusal, SignInNeeded
+
+if TYPE_CHECKING:
+    from portal.bot.client import Client
+
+url_option = click.option(
+    "--url", envvar="ANCHORLINE_URL", metavar="URL", show_envvar=True, help="The portal."
+)
+project_option = click.option("--project", envvar="ANCHORLINE_PROJECT", metavar="SLUG", show_envvar=True)
+
+
+def token() -> str:
+    return os.environ.get("ANCHORLINE_TOKEN", "").strip()
+
+
+def connect(url: str | None, project: str | None, *, dry_run: bool, scope: str) -> "Client":
+    from portal.bot.client import Client
+
+    if not url:
+        raise click.UsageError("Set ANCHORLINE_URL to the portal's address.")
+    if not project:
+        raise click.UsageError("Give --project, or set ANCHORLINE_PROJECT.")
+    try:
+        check_url(url.strip())
+    except BadAddress as error:
+        raise Refusal(f"ANCHORLINE_URL: {error}", code="bad_setting") from None
+    if not token() or not (token().isascii() and token().isprintable()):
+        raise SignInNeeded(
+            "There is no usable token.", suggestion=f"Set ANCHORLINE_TOKEN to one with the {scope} scope."
+        )
+    return Client(url.strip().rstrip("/"), token(), project, dry_run)

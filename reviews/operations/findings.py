@@ -1,0 +1,99 @@
+"""Storing what a probe saw, and asking for another look where that has changed."""
+
+from collections.abc import Container
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews.errors import FieldError, Invalid
+from reviews.models import Probe, Redaction, Scope, Subject
+from reviews.operations.checks import NOT_REVIEWED, check_active
+from reviews.operations.events import log
+from reviews.operations.flags import flag
+from reviews.probes.findings import Outcome, Signals, signals_as_json
+from reviews.probes.suggestions import names_in, suggest
+from reviews.queries.reviews import blanked_fingerprints
+from reviews.queries.subjects import lock_subjects
+from reviews.queries.viewer import Viewer
+
+
+def require_uploader(viewer: Viewer, subject: Subject) -> None:
+    """A CI job has the delta scope, and a person at a checkout the review scope."""
+    if not viewer.can(Scope.DELTA, subject.project):
+        viewer.require(Scope.REVIEW, subject.project)
+
+
+@transaction.atomic
+def upload_findings(
+    *, viewer: Viewer, subject: Subject, source: str, signals: Signals, commit: str = ""
+) -> list[str]:
+    """Gives the dimensions that need another look because of them."""
+    require_uploader(viewer, subject)
+    subject = lock_subjects(viewer, subject.project, [subject.pk])[subject.pk]
+    check_active(subject)
+    probe = subject.probes.filter(source=source).first() or Probe(subject=subject, source=source, version=0)
+    check_usable(probe)
+    probe.author, probe.commit, probe.by_server, probe.job = viewer.account, commit, False, None
+    flagged = store(viewer, probe, signals, blanked_fingerprints(viewer, subject.project))
+    log(viewer, "probe.uploaded", probe.ref, subject, after={"source": source, "commit": commit})
+    return flagged
+
+
+def check_usable(probe: Probe) -> None:
+    subject = probe.subject
+    if subject.is_task:
+        raise Invalid(FieldError("/source", NOT_REVIEWED))
+    if not probe.ladders and probe.source != "page":
+        detail = (
+            f"A checkout says nothing of {subject.title}, which is scored as a {subject.rubric.subject_noun}."
+        )
+        raise Invalid(FieldError("/source", f"{detail} Name a project's subject, or probe a page."))
+
+
+def store(viewer: Viewer, probe: Probe, signals: Signals, blanked: Container[str]) -> list[str]:
+    """For a probe whose subject is locked, and loaded `with_scores`."""
+    signals = without_blanked(signals, blanked)
+    flagged = flag(viewer, _reasons(probe, signals), probe=probe.source)
+    probe.stored_signals, probe.signals = signals_as_json(signals), signals
+    probe.known |= {
+        name: each.outcome for name, each in signals.items() if each.outcome is not Outcome.UNKNOWN
+    }
+    probe.probed_at = probe.tried_at = timezone.now()
+    probe.version, probe.error = probe.version + 1, ""
+    probe.save()
+    return [each.dimension for each in flagged]
+
+
+def store_failure(viewer: Viewer, probe: Probe, error: str, *, is_gone: bool) -> list[str]:
+    newly_gone = is_gone and probe.probed_at is not None and probe.error != error
+    reasons = {(probe.subject, key): "A probe finds that the page is gone." for key in probe.ladders}
+    probe.error, probe.tried_at = error, timezone.now()
+    probe.save()
+    return [each.dimension for each in flag(viewer, reasons if newly_gone else {}, probe=probe.source)]
+
+
+def without_blanked(signals: Signals, blanked: Container[str]) -> Signals:
+    return {
+        name: each
+        for name, each in signals.items()
+        if not Redaction.forbids(blanked, each.citation.location, each.citation.note)
+    }
+
+
+def _reasons(probe: Probe, signals: Signals) -> dict[tuple[Subject, str], str]:
+    differences, reasons = probe.differences(signals), {}
+    for key, ladder in probe.ladders.items():
+        changed = [name for name in names_in(ladder) if name in differences]
+        if changed and not _is_caught_up(probe, key, signals):
+            told = (f"{name} is now {'found' if signals[name].is_found else 'missing'}" for name in changed)
+            reasons[probe.subject, key] = f"A probe finds that {', and '.join(told)}."
+    return reasons
+
+
+def _is_caught_up(probe: Probe, dimension: str, signals: Signals) -> bool:
+    """Whether the score has moved, since the last probe, to where the new facts put it."""
+    current = probe.subject.current.get(dimension)
+    if current is None or probe.probed_at is None or current.score.review.recorded_at < probe.probed_at:
+        return False
+    old, new = (suggest(dimension, probe.ladders[dimension], each) for each in (probe.signals, signals))
+    return new is not None and new.level == current.level and (old is None or old.level != new.level)

@@ -1,0 +1,24 @@
+from django.db import transaction
+
+from reviews.errors import taken
+from reviews.models import AllowedRange
+from reviews.operations.events import log
+from reviews.queries.viewer import Viewer
+
+
+@transaction.atomic
+def allow_range(*, viewer: Viewer, network: str, note: str = "") -> AllowedRange:
+    viewer.require_admin()
+    allowed, created = AllowedRange.objects.get_or_create(network=network, defaults={"note": note})
+    if not created:
+        raise taken("/network", f"{network} is allowed already.")
+    log(viewer, "allowed_range.added", allowed.ref, None, known_as=network, after={"note": note})
+    return allowed
+
+
+@transaction.atomic
+def remove_range(*, viewer: Viewer, allowed: AllowedRange) -> AllowedRange:
+    viewer.require_admin()
+    log(viewer, "allowed_range.removed", allowed.ref, None, known_as=allowed.network)
+    AllowedRange.objects.filter(pk=allowed.pk).delete()
+    return allowed

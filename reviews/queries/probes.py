@@ -1,0 +1,75 @@
+"""Findings are unconfirmed and may tell of an intranet, so a public project too keeps them to its members."""
+
+from dataclasses import dataclass, field, replace
+
+from django.db.models import QuerySet
+
+from reviews.models import AllowedRange, Job, Probe, Project, Subject
+from reviews.probes.findings import Signal, Source
+from reviews.probes.suggestions import Suggestion, names_in, suggest_all
+from reviews.queries.lookup import one
+from reviews.queries.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Findings:
+    """All that probes have seen of one subject."""
+
+    subject: Subject
+    probes: list[Probe]
+    flagged: list[str] = field(default_factory=list)
+
+    @property
+    def of_page(self) -> Probe | None:
+        return next((each for each in self.probes if each.source == Source.PAGE), None)
+
+    @property
+    def suggestions(self) -> dict[str, Suggestion]:
+        """Of two for one dimension the higher, since each probe sees only a part."""
+        made = [
+            replace(each, evidence=probe.pinned(each.evidence))
+            for probe in self.probes
+            for each in suggest_all(probe.ladders, probe.signals)
+        ]
+        by_level = sorted(made, key=lambda each: each.level)
+        return self.subject.rubric.own({each.dimension: each for each in by_level})
+
+    def under(self, dimension: str) -> list[tuple[Probe, str, Signal]]:
+        return [
+            (probe, name, probe.signals[name])
+            for probe in self.probes
+            for name in names_in(probe.ladders.get(dimension, ()))
+            if name in probe.signals
+        ]
+
+
+def findings_of(viewer: Viewer, subject: Subject) -> Findings:
+    viewer.require_member(subject.project)
+    probes = subject.probes.select_related("author", "job").defer("job__result").order_by("source")
+    return Findings(subject, list(probes))
+
+
+def jobs_of(viewer: Viewer, project: Project, kind: str) -> QuerySet[Job]:
+    viewer.require_member(project)
+    return Job.objects.filter(project=project, kind=kind).select_related("author")
+
+
+def find_job(viewer: Viewer, project: Project, kind: str, job_id: int) -> Job:
+    return one(
+        jobs_of(viewer, project, kind).filter(pk=job_id), f"There is no such {kind}, or it has expired."
+    )
+
+
+def pages_of(viewer: Viewer, project: Project) -> QuerySet[Subject]:
+    """The subjects that the server can probe."""
+    viewer.require_member(project)
+    return project.subjects.filter(archived_at=None, task=None).exclude(url="")
+
+
+def allowed_ranges(viewer: Viewer) -> QuerySet[AllowedRange]:
+    viewer.require_admin()
+    return AllowedRange.objects.all()
+
+
+def find_range(viewer: Viewer, range_id: int) -> AllowedRange:
+    return one(allowed_ranges(viewer).filter(pk=range_id), "There is no such range.")

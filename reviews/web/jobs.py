@@ -1,0 +1,35 @@
+"""What the documents of all slow work share."""
+
+from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
+
+from reviews.models import Job
+from reviews.web.base.links import path_to
+from reviews.web.base.outputs import Output
+from reviews.web.documents import Author
+
+
+class Progress(Output):
+    ref = CharField()
+    state = SerializerMethodField(help_text="waiting, running, done or failed.")
+    finished = SerializerMethodField()
+    done = IntegerField()
+    total = IntegerField(help_text="0 while it is not known.")
+    error = CharField(allow_null=True)
+
+    def get_state(self, job: Job) -> str:
+        return "running" if job.is_running else job.state
+
+    def get_finished(self, job: Job) -> bool:
+        return job.state != Job.State.WAITING
+
+
+class JobDocument(Progress):
+    """For a job that has a page, at the route that is named as its kind is."""
+
+    id = IntegerField()
+    href = SerializerMethodField()
+    author = Author(allow_null=True, help_text="Null for the schedule.")
+    created_at = DateTimeField()
+
+    def get_href(self, job: Job) -> str:
+        return path_to(job.kind, self.context["project"].slug, job.pk)

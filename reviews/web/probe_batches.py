@@ -1,0 +1,61 @@
+"""Probing many pages at once."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.serializers import IntegerField, ListField
+
+from reviews import limits
+from reviews.models import Job, Scope
+from reviews.operations.probing import ask_for_batch
+from reviews.queries.probes import find_job, jobs_of
+from reviews.web.base.inputs import Input, Line, Many
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document
+from reviews.web.jobs import JobDocument
+from reviews.web.scoped import InProject
+
+
+class BatchSummary(JobDocument):
+    failed = IntegerField(source="result.failed", default=0, help_text="Pages that could not be probed.")
+    flagged = IntegerField(source="result.flagged", default=0, help_text="Pages that need another look now.")
+
+
+class ProbeBatch(BatchSummary):
+    failures = ListField(source="result.failures", default=list, help_text="The first 100, each with why.")
+
+
+class PagesToProbe(Input):
+    subjects = Many(
+        child=Line(max_length=limits.SLUG),
+        max_length=limits.PAGES_PER_BATCH,
+        allow_empty=False,
+        required=False,
+        help_text="Slugs. Left out, the pages that have gone longest without a probe.",
+    )
+
+
+class ProbeBatchList(InProject, ListResource):
+    template = "probes.html"
+    tab = "probes"
+    output = BatchSummary
+    write_scope = Scope.REVIEW
+    input = PagesToProbe
+
+    def read(self) -> QuerySet[Job]:
+        return jobs_of(self.viewer, self.project, Job.Kind.BATCH)
+
+    def write(self, **data: Any) -> Job:
+        return ask_for_batch(viewer=self.viewer, project=self.project, **data)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return answer["href"], ""
+
+
+class ProbeBatchDetail(InProject):
+    template = "batch.html"
+    tab = "probes"
+    output = ProbeBatch
+
+    def read(self) -> Job:
+        return find_job(self.viewer, self.project, Job.Kind.BATCH, self.kwargs["batch"])

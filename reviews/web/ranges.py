@@ -1,0 +1,72 @@
+"""The private addresses that a site admin lets probes fetch."""
+
+from functools import cached_property
+
+from django.db.models import QuerySet
+from rest_framework.serializers import CharField, DateTimeField, IntegerField
+
+from reviews import limits
+from reviews.models import AllowedRange
+from reviews.networks import parse_range
+from reviews.operations.ranges import allow_range, remove_range
+from reviews.queries.probes import allowed_ranges, find_range
+from reviews.web.base.inputs import Input, Line, NoInput, Parsed
+from reviews.web.base.links import path_to
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document, Output
+from reviews.web.base.resource import Resource
+
+
+class RangeDocument(Output):
+    ref = CharField()
+    id = IntegerField()
+    network = CharField()
+    note = CharField()
+    created_at = DateTimeField()
+
+
+class RangeInput(Input):
+    network = Parsed(
+        parse_range, max_length=limits.TITLE, label="Range", style={"placeholder": "10.1.0.0/16"}
+    )
+    note = Line(max_length=limits.TITLE, required=False, allow_blank=True, help_text="What is there.")
+
+
+class RangeList(ListResource):
+    template = "ranges.html"
+    output = RangeDocument
+    input = RangeInput
+
+    def read(self) -> QuerySet[AllowedRange]:
+        return allowed_ranges(self.viewer)
+
+    def authorise(self) -> None:
+        self.viewer.require_admin()
+
+    def write(self, **data: str) -> AllowedRange:
+        return allow_range(viewer=self.viewer, **data)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return self.request.path, f"Probes may now fetch from {answer['network']}."
+
+
+class RemoveRange(Resource):
+    template = "range_remove.html"
+    output = RangeDocument
+    input = NoInput
+
+    @cached_property
+    def allowed(self) -> AllowedRange:
+        return find_range(self.viewer, self.kwargs["range"])
+
+    def read(self) -> AllowedRange:
+        return self.allowed
+
+    def authorise(self) -> None:
+        self.viewer.require_admin()
+
+    def write(self) -> AllowedRange:
+        return remove_range(viewer=self.viewer, allowed=self.allowed)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return path_to("allowed-ranges"), f"Removed {answer['network']}."

@@ -1,0 +1,144 @@
+"""Adding a site: its address, a preview of its pages, and the subjects made of them."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
+from rest_framework.serializers import CharField, IntegerField, ListField, SerializerMethodField
+
+from reviews import limits
+from reviews.addresses import complete_url
+from reviews.models import Job, Scope
+from reviews.operations.sites import AddedPages, add_pages, ask_for_pages
+from reviews.queries.probes import find_job, jobs_of
+from reviews.queries.sites import Preview, preview_site
+from reviews.web.base.inputs import Input, Line, Many, Parsed
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document, Output
+from reviews.web.base.resource import Resource
+from reviews.web.jobs import JobDocument
+from reviews.web.probe_batches import BatchSummary
+from reviews.web.scoped import InProject
+from reviews.web.subjects import AddedSubject
+
+_PAGE_RUBRIC = "agent-first-page"
+_SHOWN = 100
+
+
+class SiteSummary(JobDocument):
+    url = CharField(source="payload.url")
+
+
+class SiteInput(Input):
+    url = Parsed(
+        complete_url,
+        max_length=limits.URL,
+        label="Site or sitemap",
+        help_text="You choose among its pages before any is added.",
+        style={"placeholder": "https://example.com"},
+    )
+
+
+class SiteList(InProject, ListResource):
+    template = "sites.html"
+    tab = "probes"
+    output = SiteSummary
+    write_scope = Scope.REVIEW
+    input = SiteInput
+
+    def read(self) -> QuerySet[Job]:
+        return jobs_of(self.viewer, self.project, Job.Kind.SITE).defer("result")
+
+    def write(self, url: str) -> Job:
+        return ask_for_pages(viewer=self.viewer, project=self.project, url=url)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return answer["href"], ""
+
+
+class Patterns(Many):
+    """A list or, as a query gives it, text with spaces or commas between them."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        child = Line(max_length=limits.PATH)
+        super().__init__(child=child, max_length=limits.PATTERNS, required=False, **kwargs)
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        given = [data] if isinstance(data, str) else data
+        if isinstance(given, list) and all(isinstance(each, str) for each in given):
+            given = " ".join(given).replace(",", " ").split()
+        return super().to_internal_value(given)
+
+
+class Choosing(Input):
+    include = Patterns(help_text="Paths like /docs, each with all below it. * stands for anything.")
+    exclude = Patterns()
+    rubric = Line(max_length=limits.SLUG, default=_PAGE_RUBRIC)
+
+
+class SiteDocument(Output):
+    sitemaps = ListField(source="job.result.sitemaps", default=list)
+    warnings = ListField(source="job.result.warnings", default=list)
+    counts = SerializerMethodField(help_text="Pages listed, chosen, not yet subjects, and added at one time.")
+    sections = SerializerMethodField()
+    pages = SerializerMethodField(help_text="The first 100 that are chosen, the new ones first.")
+
+    def to_representation(self, instance: Preview) -> Document:
+        summary = SiteSummary(context=self.context).to_representation(instance.job)
+        return {**summary, **super().to_representation(instance)}
+
+    def get_counts(self, preview: Preview) -> dict[str, int]:
+        return {name: len(getattr(preview, name)) for name in ("listed", "chosen", "new", "to_add")}
+
+    def get_sections(self, preview: Preview) -> list[Document]:
+        return [{"pattern": pattern, "pages": count} for pattern, count in preview.sections]
+
+    def get_pages(self, preview: Preview) -> list[Document]:
+        new_first = sorted(preview.chosen, key=lambda each: each.address_key in preview.taken)
+        return [
+            {"url": each.url, "new": each.address_key not in preview.taken} for each in new_first[:_SHOWN]
+        ]
+
+
+class SiteDetail(InProject):
+    template = "site.html"
+    fragment = "results"
+    tab = "probes"
+    filters = Choosing
+    output = SiteDocument
+
+    @cached_property
+    def site(self) -> Job:
+        return find_job(self.viewer, self.project, Job.Kind.SITE, self.kwargs["site"])
+
+    def read(self) -> Preview:
+        return preview_site(self.viewer, self.site, **self.chosen)
+
+
+class AddedPagesDocument(Output):
+    ref = CharField(source="batch.ref")
+    batch = BatchSummary(help_text="The probe of the new subjects.")
+    created = AddedSubject(many=True)
+    left = IntegerField(help_text="Chosen pages that did not fit. Post again to add them.")
+
+
+class AddPages(SiteDetail):
+    write_scope = Scope.REVIEW
+    input = Choosing
+    answer = AddedPagesDocument
+    creates = True
+
+    def form_page(self) -> type[Resource]:
+        return SiteDetail
+
+    def form_filters(self) -> dict[str, str]:
+        return {name: self.posted_form.get(name, "") for name in ("include", "exclude", "rubric")}
+
+    def write(self, **choice: Any) -> AddedPages:
+        return add_pages(viewer=self.viewer, site=self.site, **choice)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        count = len(answer["created"])
+        left = f" Go back for the other {answer['left']:,}." if answer["left"] else ""
+        return answer["batch"]["href"], f"Added {count:,} page{pluralize(count)}.{left}"

@@ -1,0 +1,45 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.conftest import assert_accessible
+from tests.browser.test_journeys import press
+from tests.reviews.probes.sites import PAGE, ROBOTS, Site, page, pages, sitemap
+
+pytestmark = pytest.mark.browser
+
+
+def test_a_reviewer_gathers_evidence_while_typing_and_accepts_it_with_one_key(team):
+    subject = team.subject("Guide", 1)
+    tab = team.join()
+    with Site([page(), ROBOTS, sitemap(PAGE)], latency=0.15) as site:
+        team.api.write(subject, {"url": site.url})
+        tab.goto(f"{subject}draft/#discoverability")
+        tab.keyboard.press("g")
+        expect(tab.get_by_role("progressbar")).to_be_visible()
+        tab.keyboard.press("e")
+        tab.keyboard.type("I looked too")
+        expect(tab.get_by_text("The probe suggests 2.")).to_be_visible()
+    assert_accessible(tab)
+    for key in ("Escape", "a", "a", "j", "a", "Control+Enter"):
+        tab.keyboard.press(key)
+    tab.wait_for_url(subject)
+    found, unread = team.api.read(subject)["scores"]
+    cited = [(each["location"].removeprefix(site.origin), each["note"]) for each in found["evidence"]]
+    assert (found["level"], unread["level"], len(set(cited))) == (2, 0, len(cited))
+    assert [location for location, _ in cited[:3]] == ["I looked too", "/sitemap.xml", "/robots.txt"]
+
+
+def test_a_reviewer_adds_part_of_a_site(team):
+    paths = ["/docs/a", "/docs/b", "/blog/1"]
+    tab = team.join()
+    with Site([*pages("/", *paths), sitemap(*paths)], latency=0.05) as site:
+        tab.get_by_role("link", name="Probes").click()
+        tab.get_by_role("link", name="Add a site").click()
+        tab.get_by_label("Site or sitemap").fill(site.origin)
+        press(tab, "Find its pages")
+        expect(tab.get_by_text("3 of 3 pages chosen")).to_be_visible()
+        tab.get_by_label("but not").fill("/blog")
+        press(tab, "Add and probe 2")
+        expect(tab.get_by_role("heading", name="Probed 2 pages")).to_be_visible()
+    tab.goto(f"{team.href}subjects/docs-a/draft/")
+    expect(tab.get_by_text("The probe suggests 1.")).to_be_visible()
