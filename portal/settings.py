@@ -16,6 +16,10 @@ DATA_DIR = environment.data_dir()
 PUBLIC_URL = environment.public_url()
 REDIS_URL = environment.redis_url()
 SWEEP_SECONDS = environment.whole_number("ANCHORLINE_SWEEP_SECONDS", 60, least=1)
+DAILY_QUOTAS = {
+    "writes": environment.whole_number("ANCHORLINE_WRITE_QUOTA", 5000, least=1),
+    "reports": environment.whole_number("ANCHORLINE_REPORT_QUOTA", 100_000, least=1),
+}
 _PROXIES = environment.whole_number("ANCHORLINE_PROXIES", 0)
 
 DEBUG = False

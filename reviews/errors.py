@@ -106,8 +106,8 @@ class TooMany(Refusal):
     code = "rate_limited"
     suggestion = "Wait, then try again."
 
-    def __init__(self, detail: str, *, retry_after: int) -> None:
-        super().__init__(detail)
+    def __init__(self, detail: str, *, retry_after: int, **more: Any) -> None:
+        super().__init__(detail, **more)
         self.retry_after = retry_after
 
 

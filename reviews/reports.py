@@ -28,6 +28,7 @@ _COLUMNS = (
         "coverage",
         "low_confidence",
         "disagreement",
+        "contested",
         "owner",
         "tags",
         "open_since",

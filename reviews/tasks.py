@@ -4,7 +4,7 @@ from celery import shared_task
 from django.utils import timezone
 
 from reviews.models import Job
-from reviews.operations import deliveries, housekeeping, jobs, probing, sites, standings, waivers
+from reviews.operations import adopting, deliveries, housekeeping, jobs, probing, sites, standings, waivers
 from reviews.operations.pending import RUN_JOBS, ask_for
 
 _RUNNERS: dict[str, jobs.Runner] = {
@@ -12,6 +12,7 @@ _RUNNERS: dict[str, jobs.Runner] = {
     Job.Kind.PROBE: probing.run_probe,
     Job.Kind.BATCH: probing.run_batch,
     Job.Kind.SITE: sites.read_site,
+    Job.Kind.ADOPTION: adopting.recompute_adopted,
 }
 
 

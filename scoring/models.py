@@ -29,6 +29,7 @@ class RubricVersion(AppendOnly):
     version = models.PositiveIntegerField()
     definition = models.JSONField()
     dimension_count = models.PositiveSmallIntegerField()
+    uploaded = models.BooleanField(default=False)
     published_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

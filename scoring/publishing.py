@@ -5,22 +5,28 @@ from scoring.rubric import Definition, Rubric
 from scoring.shipped import shipped_definitions
 
 
-def publish(definition: Definition) -> RubricVersion:
-    """Store a rubric version, unless it is there already."""
+def store(definition: Definition, *, uploaded: bool) -> tuple[RubricVersion, bool]:
+    """The row of this key and version, and whether it is new."""
     rubric = Rubric.from_definition(definition)
-    row, _ = RubricVersion.objects.get_or_create(
+    return RubricVersion.objects.get_or_create(
         id=rubric.id,
         defaults={
             "key": rubric.key,
             "version": rubric.version,
             "definition": definition,
             "dimension_count": len(rubric.dimensions),
+            "uploaded": uploaded,
         },
     )
-    if row.definition != definition:
+
+
+def publish(definition: Definition) -> RubricVersion:
+    """Store a shipped version, unless it is there already or an admin's upload has taken its number."""
+    row, _ = store(definition, uploaded=False)
+    if row.definition != definition and not row.uploaded:
         raise ImproperlyConfigured(
-            f"Rubric {rubric.id} differs from the version that this database's reviews were scored under. "
-            f"Restore its file, and publish the change as version {rubric.version + 1}."
+            f"Rubric {row.id} differs from the version that this database's reviews were scored under. "
+            f"Restore its file, and publish the change as version {row.version + 1}."
         )
     return row
 

@@ -56,6 +56,8 @@ def broker_is_down(monkeypatch):
 def world(db, request):
     if "clock" in request.fixturenames:
         request.getfixturevalue("clock")
+    # An earlier test may have published another rubric under the same id.
+    load_rubric.cache_clear()
     # Read once in a process, which would otherwise make query counts depend on the order of the tests.
     for key in ("agent-first-page", "agent-surface", "agent-experience"):
         load_rubric(f"{key}@1")

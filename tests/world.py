@@ -45,6 +45,25 @@ def page_scores(*levels):
     ]
 
 
+def rubric_of(dimensions=7, *, key="docs", top=2, **changes):
+    """A valid definition, with four bands of about equal width."""
+    most = dimensions * top
+    starts = [0, most // 4 + 1, most // 2 + 1, most - 1, most + 1]
+    return {
+        "key": key,
+        "title": "Docs",
+        "bands": [
+            {"bucket": bucket, "lowest": starts[at], "highest": starts[at + 1] - 1}
+            for at, bucket in enumerate(("P0", "P1", "P2", "Healthy"))
+        ],
+        "dimensions": [
+            {"key": f"d{number}", "title": f"D{number}", "anchors": [f"Level {n}" for n in range(top + 1)]}
+            for number in range(dimensions)
+        ],
+        **changes,
+    }
+
+
 def pointers(response, status=422):
     assert response.status_code == status, response.content
     return {error["pointer"]: error["detail"] for error in response.json()["errors"]}
@@ -146,6 +165,10 @@ class World:
         return Caller(self.person("remy", Role.REVIEWER))
 
     @cached_property
+    def second_reviewer(self):
+        return Caller(self.person("rita", Role.REVIEWER))
+
+    @cached_property
     def admin(self):
         account = self.person("root")
         Account.objects.filter(pk=account.pk).update(is_admin=True)
@@ -213,6 +236,9 @@ class World:
     def waive_dimension(self, dimension="write-path", tag="docs", until="2030-01-20"):
         body = {"tag": tag, "dimension": dimension, "reason": "Read-only", "expires_on": until}
         return self.manager.write("/projects/acme/waivers/", body)
+
+    def publish(self, definition):
+        return self.admin.write("/rubrics/", {"text": json.dumps(definition)})
 
     def make_public(self):
         self.manager.write("/projects/acme/", {"public": True})

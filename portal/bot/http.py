@@ -47,7 +47,10 @@ def send(method: str, url: str, headers: Mapping[str, str], **options: Any) -> r
         # Only the kind: the message of an invalid header would repeat the token.
         raise TryAgain(f"{url} did not answer ({type(error).__name__})") from None
     if response.status_code >= 500 or _is_rate_limit(response):
-        raise TryAgain(f"{url} answered {response.status_code}", _asked_wait(response))
+        cause = "this account's daily quota is used up" if '"over_quota"' in response.text[:1000] else ""
+        raise TryAgain(
+            f"{url} answered {response.status_code}{cause and f': {cause}'}", _asked_wait(response)
+        )
     return response
 
 

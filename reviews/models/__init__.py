@@ -3,7 +3,9 @@
 from reviews.models.access import Badge, Invitation, Membership, Role, Scope, SignInLink, Token
 from reviews.models.accounts import Account
 from reviews.models.bookkeeping import Event, RateCounter, StoredAnswer
-from reviews.models.follow_ups import Comment, FollowUp
+from reviews.models.comments import Comment, Thread
+from reviews.models.follow_ups import FollowUp
+from reviews.models.governance import Challenge, Round, Ruling, Seat, Trial
 from reviews.models.jobs import Job
 from reviews.models.probes import AllowedRange, Probe
 from reviews.models.projects import Adoption, Project
@@ -21,6 +23,7 @@ __all__ = [
     "Adoption",
     "AllowedRange",
     "Badge",
+    "Challenge",
     "Comment",
     "Cover",
     "Coverage",
@@ -54,9 +57,12 @@ __all__ = [
     "Redaction",
     "Review",
     "Role",
+    "Round",
+    "Ruling",
     "Run",
     "Scope",
     "Score",
+    "Seat",
     "Severity",
     "SignInLink",
     "Standing",
@@ -65,7 +71,9 @@ __all__ = [
     "Tag",
     "Tally",
     "Task",
+    "Thread",
     "Token",
+    "Trial",
     "Waiver",
     "Webhook",
 ]

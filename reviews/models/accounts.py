@@ -26,6 +26,11 @@ class Account(AbstractBaseUser, Record):
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
 
+    # On this row, so that every answer can tell what is left without a query.
+    quota_day = models.DateField(null=True)
+    writes_used = models.PositiveIntegerField(default=0)
+    reports_used = models.PositiveIntegerField(default=0)
+
     objects = AccountManager()
 
     USERNAME_FIELD = "username"

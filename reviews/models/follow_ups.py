@@ -97,11 +97,7 @@ class FollowUp(Record):
         level = levels.get(self.dimension)
         if self.done or (self.target is not None and (level is None or level >= self.target)):
             return self.State.CLOSED
+        # A later version of the rubric may end below the target.
+        if self.target is not None and self.target > self.subject.rubric.by_key[self.dimension].top:
+            return self.State.CLOSED
         return self.State.WAIVED if self.dimension in waived else self.State.OPEN
-
-
-class Comment(Record):
-    follow_up = models.ForeignKey(FollowUp, models.PROTECT, related_name="comments")
-    author = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
-    text = models.TextField(blank=True)
-    """Empty once it is removed."""

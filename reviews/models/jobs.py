@@ -17,6 +17,7 @@ class Job(models.Model):
         PROBE = "probe"
         BATCH = "batch"
         SITE = "site"
+        ADOPTION = "adoption"
 
     class State(models.TextChoices):
         WAITING = "waiting"

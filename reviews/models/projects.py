@@ -44,6 +44,8 @@ class Adoption(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="adoptions", db_index=False)
     rubric_key = models.SlugField(max_length=limits.SLUG, db_index=False)
     rubric_version = models.ForeignKey(RubricVersion, models.PROTECT, related_name="+")
+    job = models.ForeignKey("reviews.Job", models.SET_NULL, null=True, related_name="+")
+    """The recompute that followed the last change of version."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "rubric_key"], name="one_version_adopted")]

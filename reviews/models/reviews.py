@@ -28,6 +28,7 @@ class Reason(models.TextChoices):
     CONFIRMATION = "confirmation", "Confirmed as still true"
     PULL_REQUEST = "pull_request", "Merged pull request"
     RULING = "ruling", "Ruling on a challenge"
+    BLIND_ROUND = "blind_round", "Settled blind round"
     IMPORT = "import", "Import"
     APPLICABILITY = "applicability", "Change in what applies"
     RUBRIC_VERSION = "rubric_version", "New rubric version"
@@ -39,7 +40,9 @@ class Review(AppendOnly):
     class Cause(models.TextChoices):
         REVIEW = "review"
         DELTA = "delta"
+        CHALLENGE = "challenge"
         RULING = "ruling"
+        ROUND = "round"
         IMPORT = "import"
 
     subject = models.ForeignKey(Subject, models.PROTECT, related_name="reviews", db_index=False)
@@ -53,6 +56,8 @@ class Review(AppendOnly):
     version = models.PositiveIntegerField(null=True)
     """The version of the subject that this review made. Null for one that is not official."""
     summary = models.TextField(blank=True)
+    cautions = models.JSONField(default=list)
+    """What the gate warned of when it was written."""
     # All of the subject's levels, so that showing a review needs no walk through those before it.
     levels_before = models.JSONField()
     levels_after = models.JSONField()
@@ -87,6 +92,18 @@ class Review(AppendOnly):
         return [change.dimension for change in self.changes if change.dimension not in self.levels_before]
 
     @property
+    def contested(self) -> list[str]:
+        """The dimensions in which its score still stands, and is challenged."""
+        current = self.subject.current
+        return [
+            key
+            for key in (score.dimension for score in self.scores.all())
+            if key in current
+            and current[key].contested
+            and current[key].changed_at_version <= (self.version or 0)
+        ]
+
+    @property
     def reasons(self) -> list[Reason]:
         """How it came about, then whatever else changed the yardstick."""
         rescored = [change for change in self.changes if change.dimension in self.levels_before]
@@ -95,6 +112,7 @@ class Review(AppendOnly):
             self.Cause.REVIEW: by_a_reviewer if self.changes else Reason.CONFIRMATION,
             self.Cause.DELTA: Reason.PULL_REQUEST,
             self.Cause.RULING: Reason.RULING,
+            self.Cause.ROUND: Reason.BLIND_ROUND,
             self.Cause.IMPORT: Reason.IMPORT,
         }
         reasons = [by_cause[self.cause]]
@@ -217,6 +235,8 @@ class CurrentScore(models.Model):
     """Confirming a score as it stands leaves this alone, so a confirmation conflicts with nobody."""
     another_look = models.CharField(max_length=limits.TITLE, blank=True)
     """Why the score should be checked again, if it should."""
+    contested = models.BooleanField(default=False)
+    """It has an open challenge."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["subject", "dimension"], name="one_current_score")]
@@ -228,12 +248,16 @@ class Draft(models.Model):
 
     subject = models.ForeignKey(Subject, models.PROTECT, related_name="drafts")
     author = models.ForeignKey(Account, models.PROTECT, related_name="drafts", db_index=False)
+    round_key = models.PositiveBigIntegerField(default=0)
+    """The id of the blind round that it is for, or 0. Not null, so that the constraint holds for both."""
     scores = models.JSONField(default=list)
     summary = models.TextField(blank=True)
     saved_at = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["author", "subject"], name="one_draft_per_reviewer")]
+        constraints = [
+            models.UniqueConstraint(fields=["author", "subject", "round_key"], name="one_draft_per_review")
+        ]
 
     @property
     def entries(self) -> list[Entry]:
@@ -244,6 +268,8 @@ class Draft(models.Model):
         """What the subject would come to, if this were submitted. None if all of it would be N/A."""
         chosen = {entry.dimension: entry.level for entry in self.entries if entry.is_chosen}
         try:
-            return calculate(self.subject.rubric, {**self.subject.levels, **chosen})
+            return calculate(
+                self.subject.rubric, chosen if self.round_key else {**self.subject.levels, **chosen}
+            )
         except Unscorable:
             return None

@@ -115,6 +115,7 @@ class Standing(models.Model):
     rating = models.CharField(max_length=limits.TITLE, null=True)  # noqa: DJ001
     capped_by = models.JSONField()
     levels = models.JSONField()
+    contested = models.JSONField(default=list)
     fixes = models.JSONField()
     """In P0 and P1: each dimension that can rise and is not waived, and if one level lifts the bucket."""
     tags = models.JSONField()

@@ -89,6 +89,10 @@ class Subject(Record):
         return {key: current.level for key, current in self.current.items()}
 
     @property
+    def contested(self) -> list[str]:
+        return [key for key, current in self.current.items() if current.contested]
+
+    @property
     def result(self) -> Result:
         return calculate(self.rubric, self.levels)
 

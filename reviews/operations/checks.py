@@ -6,11 +6,34 @@ from reviews.citations import check_location
 from reviews.entries import Entry
 from reviews.errors import Conflict, FieldError, Invalid
 from reviews.models import CurrentScore, Redaction, Subject
+from reviews.queries.reviews import blanked_fingerprints
+from reviews.queries.viewer import Viewer
 from scoring.engine import Result, Unscorable, calculate, check_level, find_dimension
 from scoring.explanation import spell_level
 from scoring.rubric import Levels, Rubric
 
 NOT_REVIEWED = "A task is scored by reports of runs, not by reviewers. Post one to the project's api/v1/runs."
+
+
+def check_review(
+    viewer: Viewer, entries: Sequence[Entry], base_versions: Mapping[Subject, int | None]
+) -> None:
+    """All that refuses these entries for these subjects, which share a project and a rubric."""
+    first = next(iter(base_versions))
+    check_entries(first.rubric, entries, blanked=blanked_fingerprints(viewer, first.project))
+    check_against(entries, base_versions)
+
+
+def check_whole(viewer: Viewer, entries: Sequence[Entry], subject: Subject) -> None:
+    """For a blind review, which stands alone and so has to score every dimension."""
+    rubric, given = subject.rubric, {entry.dimension for entry in entries}
+    check_active(subject)
+    check_entries(rubric, entries, blanked=blanked_fingerprints(viewer, subject.project))
+    if missing := [each.title for each in rubric.dimensions if each.key not in given]:
+        raise Invalid(
+            FieldError("/scores", f"A blind review scores every dimension. Add {', '.join(missing)}.")
+        )
+    result_with(rubric, {}, entries)
 
 
 def check_entries(

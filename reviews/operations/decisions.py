@@ -9,12 +9,12 @@ from reviews.errors import Conflict, NotFound, NotPermitted
 from reviews.models import Decision, Delta, Part, PullRequest, Scope
 from reviews.models.pulls import digest
 from reviews.operations.changes import change, lock
-from reviews.operations.checks import check_against, check_entries
+from reviews.operations.checks import check_review
 from reviews.operations.deltas import store_deltas
 from reviews.operations.events import log
 from reviews.operations.merging import settle
+from reviews.operations.trials import try_deltas
 from reviews.queries.pulls import parts_of, touched_by
-from reviews.queries.reviews import blanked_fingerprints
 from reviews.queries.subjects import lock_subjects
 from reviews.queries.viewer import Viewer
 
@@ -64,8 +64,7 @@ def amend(
         *touched_by(viewer, pull.project, pull.changed_paths),
     ]
     locked = lock_subjects(viewer, pull.project, involved)[part.subject_id]
-    check_entries(locked.rubric, scores, blanked=blanked_fingerprints(viewer, pull.project))
-    check_against(scores, {locked: base_version})
+    check_review(viewer, scores, {locked: base_version})
     [amendment] = store_deltas(viewer, push, [(locked, scores)], amending=True)
     _record(viewer, pull, {part: amendment}, approved=True, reason=reason)
 
@@ -131,6 +130,7 @@ def _record(
     for part, decision in zip(parts, decisions, strict=True):
         part.decision, part.outcome = decision, ""
     Part.objects.bulk_update(parts, ["decision", "outcome"])
+    try_deltas(parts)
     change(viewer, "pull.updated", pull, pull.project, {}, even_if_same=True)
     after = {"subjects": [part.subject.slug for part in parts], "commit": pull.head and pull.head.commit}
     type_ = "pull.approved" if approved else "pull.rejected"

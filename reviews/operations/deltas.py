@@ -19,6 +19,7 @@ from reviews.operations.events import event, log_all
 from reviews.operations.ledger import Submission, append_proposals
 from reviews.operations.merging import hold_pull, settle
 from reviews.operations.proposing import Probed, entries_from
+from reviews.queries.cautions import cautions_on
 from reviews.queries.pulls import Touch, touched_by
 from reviews.queries.reviews import blanked_fingerprints
 from reviews.queries.subjects import find_subject_ids, lock_subjects
@@ -104,8 +105,15 @@ def store_deltas(
     """For checked entries, and subjects that are locked."""
     now = timezone.now()
     submissions = [
-        Submission(subject, viewer.signed_in, _pinned(entries, push.commit), now, cause=Review.Cause.DELTA)
-        for subject, entries in proposed
+        Submission(
+            subject,
+            viewer.signed_in,
+            _pinned(entries, push.commit),
+            now,
+            cause=Review.Cause.DELTA,
+            cautions=cautions,
+        )
+        for (subject, entries), cautions in zip(proposed, cautions_on(viewer, proposed), strict=True)
     ]
     deltas = []
     for review, (subject, entries) in zip(append_proposals(submissions), proposed, strict=True):
@@ -121,7 +129,7 @@ def store_deltas(
                 base_version=subject.version,
                 # An amendment is no repeat of anything, even if it says the same.
                 digest=digest(review.pk) if amending else posted,
-                content=digest([posted, replaced]),
+                content=digest([posted, replaced, subject.rubric.id]),
                 from_probe=subject in probed,
             )
         )

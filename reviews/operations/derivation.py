@@ -38,6 +38,7 @@ class Facts:
     """Loaded only where there is no standing."""
     unseen_reviews: list[Review] = field(default_factory=list)
     levels: dict[str, int | None] = field(default_factory=dict)
+    contested: list[str] = field(default_factory=list)
     low_confidence: bool = False
     tags: list[str] = field(default_factory=list)
     covers: list[Cover] = field(default_factory=list)
@@ -101,6 +102,7 @@ class Derivation:
         filed = {each.dimension for each in stored if each.is_zero}
         zeros = [key for key, level in self.levels.items() if level == 0 and key not in filed]
         for follow_up in (*stored, *(FollowUp.step(self.subject, key, 1) for key in zeros)):
+            follow_up.subject = self.subject
             state = follow_up.state_at(self.levels, waived)
             if follow_up.pk is None or state != follow_up.state:
                 follow_up.state = state
@@ -209,6 +211,7 @@ class Derivation:
             capped_by=result.capped_by,
             capped=bool(result.capped_by),
             levels=self.levels,
+            contested=[key for key in self.levels if key in self.facts.contested],
             tags=sorted(self.facts.tags),
             open_since=None if severity is Severity.HEALTHY else self._lapsed_at or journey.entered_at,
             changed_at=journey.changed_at,

@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviews import limits
@@ -17,6 +18,8 @@ from reviews.queries.probes import findings_of
 from reviews.queries.reviews import blanked_fingerprints, draft_for
 from reviews.queries.subjects import locking, scored_like, with_scores
 from reviews.queries.viewer import Viewer
+from scoring.rubric import Rubric
+from scoring.versions import can_hold
 
 
 @transaction.atomic
@@ -29,12 +32,14 @@ def save_draft(
     start_from: str = "",
     replacing: Container[str] | None = None,
     accept: Sequence[str] = (),
+    round_key: int = 0,
 ) -> Draft:
     """Replace the viewer's draft; an empty one is discarded.
 
     With `replacing`, drafted dimensions that neither it nor `scores` names are kept: another tab wrote them.
     `start_from` names another subject, whose scores fill the dimensions that are still not drafted.
     `accept` names dimensions that take the level and the evidence that a probe suggests.
+    `round_key` names the blind round that it is for.
     """
     viewer.require(Scope.REVIEW, subject.project)
     check_active(subject)
@@ -43,19 +48,21 @@ def save_draft(
     kept = (
         []
         if replacing is None
-        else [e for e in draft_for(viewer, subject).entries if e.dimension not in replacing]
+        else [e for e in draft_for(viewer, subject, round_key).entries if e.dimension not in replacing]
     )
     copied = _copied(viewer, subject, start_from) if start_from else []
     entries = {entry.dimension: entry for entry in (*copied, *kept, *scores)}
     entries = subject.rubric.own(entries | _accepted(viewer, subject, accept, entries))
     blanked = blanked_fingerprints(viewer, subject.project)
     stored = [_fit_to_store(subject, entry, blanked).as_json() for entry in entries.values()]
-    return _store(Draft(subject=subject, author=viewer.signed_in, scores=stored, summary=summary))
+    return _store(
+        Draft(subject=subject, author=viewer.signed_in, round_key=round_key, scores=stored, summary=summary)
+    )
 
 
 def drop_submitted(*, viewer: Viewer, subject: Subject, dimensions: Container[str]) -> None:
     """Take out of the viewer's draft what a review has just settled, and keep the rest."""
-    if draft := subject.drafts.filter(author=viewer.signed_in).first():
+    if draft := subject.drafts.filter(author=viewer.signed_in, round_key=0).first():
         rest = [score for score in draft.scores if score["dimension"] not in dimensions]
         _store(
             Draft(
@@ -64,15 +71,30 @@ def drop_submitted(*, viewer: Viewer, subject: Subject, dimensions: Container[st
         )
 
 
+def fit_drafts(subjects: QuerySet[Subject], rubric: Rubric) -> None:
+    """Take out of drafts the levels that another version of the rubric does not have."""
+    for draft in Draft.objects.filter(subject__in=subjects):
+        kept = [entry for entry in draft.entries if entry.dimension in rubric.by_key]
+        draft.scores = [
+            (
+                entry
+                if can_hold(rubric, entry.dimension, entry.level)
+                else replace(entry, level=None, not_applicable=None)
+            ).as_json()
+            for entry in kept
+        ]
+        draft.save(update_fields=["scores"])
+
+
 def _store(draft: Draft) -> Draft:
     if not draft.scores and not draft.summary:
-        Draft.objects.filter(subject=draft.subject, author=draft.author).delete()
+        Draft.objects.filter(subject=draft.subject, author=draft.author, round_key=draft.round_key).delete()
         return draft
     draft.saved_at = timezone.now()
     Draft.objects.bulk_create(
         [draft],
         update_conflicts=True,
-        unique_fields=["author", "subject"],
+        unique_fields=["author", "subject", "round_key"],
         update_fields=["scores", "summary", "saved_at"],
     )
     return draft

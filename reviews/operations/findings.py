@@ -13,7 +13,7 @@ from reviews.operations.flags import flag
 from reviews.probes.findings import Outcome, Signals, signals_as_json
 from reviews.probes.suggestions import names_in, suggest
 from reviews.queries.reviews import blanked_fingerprints
-from reviews.queries.subjects import lock_subjects
+from reviews.queries.subjects import lock_subject
 from reviews.queries.viewer import Viewer
 
 
@@ -29,7 +29,7 @@ def upload_findings(
 ) -> list[str]:
     """Gives the dimensions that need another look because of them."""
     require_uploader(viewer, subject)
-    subject = lock_subjects(viewer, subject.project, [subject.pk])[subject.pk]
+    subject = lock_subject(viewer, subject)
     check_active(subject)
     probe = subject.probes.filter(source=source).first() or Probe(subject=subject, source=source, version=0)
     check_usable(probe)

@@ -10,11 +10,11 @@ from reviews.errors import FieldError, Invalid, one_of
 from reviews.models import Comment, FollowUp, Scope, Subject
 from reviews.operations.changes import lock
 from reviews.operations.checks import check_active
+from reviews.operations.comments import add_comment
 from reviews.operations.events import State, log
-from reviews.operations.idempotency import blank_stored_answers
 from reviews.queries.follow_ups import find_follow_up
 from reviews.queries.owners import find_owner
-from reviews.queries.subjects import lock_subjects
+from reviews.queries.subjects import lock_subject
 from reviews.queries.viewer import Viewer
 from reviews.queries.waivers import waived_in
 
@@ -69,36 +69,19 @@ def edit_follow_up(*, viewer: Viewer, subject: Subject, key: str, **changes: Any
 
 
 @transaction.atomic
-def add_comment(*, viewer: Viewer, subject: Subject, key: str, text: str) -> Comment:
+def comment_on_follow_up(*, viewer: Viewer, subject: Subject, key: str, text: str) -> Comment:
+    """A step that was only implied is stored, to hold the comment."""
     follow_up = find_follow_up(viewer, _hold(viewer, subject), key)
     if follow_up.pk is None:
         _store(viewer, follow_up)
-    comment = follow_up.comments.create(author=viewer.signed_in, text=text)
-    log(viewer, "comment.added", comment.ref, subject, known_as=follow_up.known_as)
-    return comment
-
-
-@transaction.atomic
-def remove_comment(*, viewer: Viewer, comment: Comment) -> Comment:
-    """One's own or, for a manager, anyone's. Its text is gone for good, since it may have held a secret."""
-    follow_up = comment.follow_up
-    viewer.require(
-        Scope.REVIEW if comment.author == viewer.account else Scope.MANAGE, follow_up.subject.project
-    )
-    lock(comment)
-    if comment.text:
-        blank_stored_answers(follow_up.project_id, comment.ref, {"text": None})
-        comment.text, comment.version = "", comment.version + 1
-        comment.save()
-        log(viewer, "comment.removed", comment.ref, follow_up.subject, known_as=follow_up.known_as)
-    return comment
+    return add_comment(viewer=viewer, thread=follow_up, text=text)
 
 
 def _hold(viewer: Viewer, subject: Subject) -> Subject:
     """The project too, so that the owner cannot leave it meanwhile."""
     viewer.require(Scope.REVIEW, subject.project)
     lock(subject.project)
-    subject = lock_subjects(viewer, subject.project, [subject.pk])[subject.pk]
+    subject = lock_subject(viewer, subject)
     check_active(subject)
     return subject
 

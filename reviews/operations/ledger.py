@@ -1,18 +1,21 @@
 """The one place where reviews are appended, and their scores made official."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from operator import attrgetter
 
-from django.db.models import Case, OuterRef, Subquery, When
+from django.db.models import Case, OuterRef, Q, Subquery, When
 
 from reviews.citations import Citation, FileSpan, Kind, parse_file
 from reviews.entries import Entry
 from reviews.models import Account, CurrentScore, Evidence, Review, Score, Subject
 from reviews.operations.bulk import Row, insert
 from reviews.operations.events import event, log_all
+from reviews.operations.lapsing import lapse_challenges
 from reviews.operations.pending import outdate_standings
+from reviews.queries.cautions import Cautions
 from reviews.queries.viewer import Viewer
 from scoring.rubric import Levels
 
@@ -26,6 +29,7 @@ class Submission:
     summary: str = ""
     cause: str = Review.Cause.REVIEW
     pull_request: int | None = None
+    cautions: Cautions = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class _Official:
     changed_at_version: int
     given_at_version: int
     rubric_id: str
+    contested: bool
 
 
 def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list[Review]:
@@ -44,6 +49,12 @@ def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list
     if not submissions:
         return []
     official = {subject: _official_scores(subject) for subject in {each.subject for each in submissions}}
+    contested = [
+        subject.current[key]
+        for subject, scores in official.items()
+        for key in scores
+        if scores[key].contested
+    ]
     reviews = [_advance(each, official[each.subject]) for each in submissions]
     current = {
         (review.subject, key): _current_row(review.subject, score_id, official[review.subject][key])
@@ -59,6 +70,7 @@ def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list
         fully_scored=Case(When(pk__in=fully_scored, then=True), default=False),
     )
     log_all([_event_for(viewer, review) for review in reviews])
+    _lapse(viewer, [each for each in contested if not official[each.subject][each.dimension].contested])
     outdate_standings(official)
     return reviews
 
@@ -91,6 +103,15 @@ def _store(reviews: list[Review], submissions: Sequence[Submission]) -> list[tup
     return [(review, entry.dimension, score_id) for review, entry, score_id in stored]
 
 
+def _lapse(viewer: Viewer, overtaken: list[CurrentScore]) -> None:
+    by_dimension: dict[str, list[int]] = defaultdict(list)
+    for current in overtaken:
+        current.contested = False
+        by_dimension[current.dimension].append(current.subject_id)
+    for dimension, subject_ids in by_dimension.items():
+        lapse_challenges(viewer, Q(subject__in=subject_ids, dimension=dimension))
+
+
 def _official_scores(subject: Subject) -> dict[str, _Official]:
     # Version 0 has none, and saying so here spares a query for each new subject.
     current = subject.current if subject.version else {}
@@ -100,6 +121,7 @@ def _official_scores(subject: Subject) -> dict[str, _Official]:
             each.changed_at_version,
             each.score.review.version or 0,
             each.score.review.rubric_version_id,
+            each.contested,
         )
         for key, each in current.items()
     }
@@ -115,7 +137,10 @@ def _advance(submission: Submission, official: dict[str, _Official]) -> Review:
         old = official.get(entry.dimension)
         confirms = old and old.entry.level == entry.level and old.entry.fingerprint == entry.fingerprint
         changed_at_version = old.changed_at_version if old and confirms else subject.version
-        official[entry.dimension] = _Official(entry, changed_at_version, subject.version, subject.rubric.id)
+        contested = bool(old and confirms and old.contested)
+        official[entry.dimension] = _Official(
+            entry, changed_at_version, subject.version, subject.rubric.id, contested
+        )
     review = _review(submission, before, version=subject.version)
     review.follows_other_rubric = latest is not None and latest.rubric_id != subject.rubric.id
     return review
@@ -130,6 +155,7 @@ def _review(submission: Submission, before: Levels, *, version: int | None) -> R
         pull_request=submission.pull_request,
         version=version,
         summary=submission.summary,
+        cautions=submission.cautions,
         levels_before=before,
         levels_after={**before, **{entry.dimension: entry.level for entry in submission.entries}},
         observed_at=submission.observed_at,
@@ -164,6 +190,7 @@ def _current_row(subject: Subject, score_id: int, official: _Official) -> Row:
         "level": official.entry.level,
         "changed_at_version": official.changed_at_version,
         "another_look": "",
+        "contested": official.contested,
     }
 
 

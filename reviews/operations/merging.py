@@ -32,6 +32,7 @@ from reviews.queries.subjects import lock_subjects
 from reviews.queries.viewer import Viewer
 from scoring.explanation import spell_level
 from scoring.gate import newly_at
+from scoring.versions import can_hold, with_other_anchors
 
 State, Outcome = PullRequest.State, Part.Outcome
 
@@ -180,12 +181,16 @@ def _flags_raised_since(pull: PullRequest, part: Part, subject: Subject) -> list
 
 
 def _changed_since(delta: Delta, subject: Subject) -> set[str]:
-    """Dimensions whose official level has been another at any time since the delta was posted."""
+    """Dimensions whose official level has been another since the delta was posted, or whose anchors are."""
+    changed = set(with_other_anchors(delta.review.rubric, subject.rubric))
+    changed |= {
+        key for key, level in delta.review.levels_after.items() if not can_hold(subject.rubric, key, level)
+    }
     if subject.version == delta.base_version:
-        return set()
+        return changed
     then = delta.review.levels_before
     since = subject.reviews.filter(version__gt=delta.base_version).values_list("levels_after", flat=True)
-    return {key for levels in since for key, level in levels.items() if then.get(key, -1) != level}
+    return changed | {key for levels in since for key, level in levels.items() if then.get(key, -1) != level}
 
 
 def _dispute(pull: PullRequest, entry: Entry) -> str:

@@ -11,7 +11,13 @@ from django.db.models import F, QuerySet
 from reviews.models import Job, Subject
 from reviews.queries.subjects import locking
 
-JOBS_AT_ONCE: dict[str, int] = {Job.Kind.DELIVERY: 1, Job.Kind.PROBE: 2, Job.Kind.SITE: 1, Job.Kind.BATCH: 1}
+JOBS_AT_ONCE: dict[str, int] = {
+    Job.Kind.DELIVERY: 1,
+    Job.Kind.PROBE: 2,
+    Job.Kind.SITE: 1,
+    Job.Kind.BATCH: 1,
+    Job.Kind.ADOPTION: 1,
+}
 """Across all workers. Each write asks for a turn, and if all got one, none would be left for recomputing."""
 
 SlowTask = tuple[str, ...]

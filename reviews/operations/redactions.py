@@ -19,6 +19,7 @@ from reviews.models import (
     Project,
     Redaction,
     Review,
+    Ruling,
     Scope,
     Score,
     StoredAnswer,
@@ -28,7 +29,7 @@ from reviews.operations.events import log
 from reviews.queries.subjects import locking
 from reviews.queries.viewer import Viewer
 
-_FREE_TEXT = {"summary", "not_applicable", "location", "note", "detail", "text"}
+_FREE_TEXT = {"summary", "not_applicable", "location", "note", "detail", "text", "reason"}
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,11 @@ def _blank_free_text(project: Project, secret: str) -> None:
     scores = Score.objects.filter(review__subject__project=project, not_applicable__contains=secret)
     scores.update(**without_secret("not_applicable"))
     FollowUp.objects.filter(project=project, own_text__contains=secret).update(**without_secret("own_text"))
-    Comment.objects.filter(follow_up__project=project, text__contains=secret).update(**without_secret("text"))
+    threads = Q(follow_up__project=project) | Q(challenge__project=project)
+    Comment.objects.filter(threads, text__contains=secret).update(**without_secret("text"))
+    Ruling.objects.filter(challenge__project=project, reason__contains=secret).update(
+        **without_secret("reason")
+    )
 
 
 @dataclass(frozen=True)

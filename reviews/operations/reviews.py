@@ -6,11 +6,11 @@ from django.utils import timezone
 from reviews.entries import Entry
 from reviews.errors import Conflict, FieldError, Invalid
 from reviews.models import Project, Review, Scope, Subject
-from reviews.operations.checks import check_active, check_against, check_entries
+from reviews.operations.checks import check_active, check_review
 from reviews.operations.drafts import drop_submitted
 from reviews.operations.ledger import Submission, append_reviews
-from reviews.queries.reviews import blanked_fingerprints
-from reviews.queries.subjects import locking, subjects_of, with_scores
+from reviews.queries.cautions import cautions_on
+from reviews.queries.subjects import locked_for_scoring, subjects_of
 from reviews.queries.viewer import Viewer
 
 
@@ -46,19 +46,21 @@ def record_reviews(
     """Give the same scores to all of these subjects (slugs, with their base versions), or to none."""
     viewer.require(Scope.REVIEW, project)
     locked = _lock(viewer, project, list(subjects))
-    check_entries(locked[0].rubric, scores, blanked=blanked_fingerprints(viewer, project))
-    check_against(scores, {subject: subjects[subject.slug] for subject in locked})
-    now = timezone.now()
-    submissions = [Submission(subject, viewer.signed_in, scores, now, summary) for subject in locked]
+    check_review(viewer, scores, {subject: subjects[subject.slug] for subject in locked})
+    now, warned = timezone.now(), cautions_on(viewer, [(subject, scores) for subject in locked], summary)
+    submissions = [
+        Submission(subject, viewer.signed_in, scores, now, summary, cautions=cautions)
+        for subject, cautions in zip(locked, warned, strict=True)
+    ]
     return append_reviews(viewer=viewer, submissions=submissions)
 
 
 @transaction.atomic
 def confirm_reviews(*, viewer: Viewer, versions: Mapping[int, int | None], summary: str = "") -> list[Review]:
     """Say of all these subjects (ids, with the versions that were seen) that their scores are still true."""
-    chosen = Subject.objects.filter(pk__in=versions).select_related("adoption")
+    chosen = Subject.objects.filter(pk__in=versions)
     submissions, now = [], timezone.now()
-    for subject in locking(with_scores(chosen).prefetch_related("project")):
+    for subject in locked_for_scoring(chosen).prefetch_related("project"):
         viewer.require(Scope.REVIEW, subject.project)
         entries = [current.score.entry for current in subject.current.values()]
         _check_confirmable(subject, entries)
@@ -81,7 +83,7 @@ def _check_confirmable(subject: Subject, entries: Sequence[Entry]) -> None:
 
 
 def _lock(viewer: Viewer, project: Project, slugs: list[str]) -> list[Subject]:
-    locked = list(locking(with_scores(subjects_of(viewer, project)).filter(slug__in=slugs)))
+    locked = list(locked_for_scoring(subjects_of(viewer, project).filter(slug__in=slugs)))
     if missing := sorted(set(slugs) - {subject.slug for subject in locked}):
         raise Invalid(FieldError("/subjects", f"{project.name} has no subject called: {', '.join(missing)}."))
     if len({subject.adoption_id for subject in locked}) > 1:

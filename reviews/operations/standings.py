@@ -84,9 +84,10 @@ def _facts_of(subjects: list[Subject]) -> list[Facts]:
     facts = {subject.pk: Facts(subject) for subject in subjects}
     theirs = Q(subject__in=list(facts))
     scores = CurrentScore.objects.filter(theirs)
-    for pk, dimension, level, confidence in scores.values_list(
-        "subject", "dimension", "level", "score__confidence"
+    for pk, dimension, level, confidence, contested in scores.values_list(
+        "subject", "dimension", "level", "score__confidence", "contested"
     ):
+        facts[pk].contested += [dimension] if contested else []
         facts[pk].levels[dimension] = level
         facts[pk].low_confidence |= confidence == Score.Confidence.LOW
     for pk, name in Subject.tags.through.objects.filter(theirs).values_list("subject", "tag__name"):

@@ -1,6 +1,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
@@ -9,7 +11,7 @@ from reviews import limits
 from reviews.errors import FieldError, Invalid, one_of
 from reviews.models import Coverage, FollowUp, Link, Project, Severity, Standing, Subject, Tally
 from reviews.models.subjects import STANDING_IS_DUE
-from reviews.queries.rubrics import newest_rubrics
+from reviews.queries.rubrics import all_rubrics
 from reviews.queries.selection import Selection
 from reviews.queries.viewer import Viewer
 from scoring.remedies import weak_levels
@@ -90,8 +92,8 @@ def count_recomputing(selection: Selection, now: datetime) -> int:
 
 
 def dimensions_of(viewer: Viewer, rubric_key: str = "") -> dict[str, Dimension]:
-    rubrics = (each for each in newest_rubrics(viewer).values() if rubric_key in ("", each.key))
-    return {dimension.key: dimension for rubric in rubrics for dimension in rubric.dimensions}
+    """Of every version, since projects score under different ones."""
+    return {each.key: each for rubric in all_rubrics(viewer, rubric_key) for each in rubric.dimensions}
 
 
 def _condition(viewer: Viewer, name: str, value: Any) -> Q:
@@ -101,17 +103,32 @@ def _condition(viewer: Viewer, name: str, value: Any) -> Q:
         case "waived":
             return Q(waived_until__isnull=not value)
         case "weak":
-            if value not in (dimensions := dimensions_of(viewer)):
-                raise Invalid(FieldError("/weak", one_of(dimensions)))
-            return Q(**{f"levels__{value}__in": weak_levels(dimensions[value])})
+            return _is_weak_in(viewer, value)
         case "fix":
-            steps = {
-                FollowUp.step_key(key, anchor.level): (key, anchor.level)
-                for key, dimension in dimensions_of(viewer).items()
-                for anchor in dimension.anchors[1:]
-            }
-            if value not in steps:
-                raise Invalid(FieldError("/fix", one_of(steps)))
-            key, target = steps[value]
-            return Q(**{f"levels__{key}": target - 1, f"fixes__{key}": True})
+            return _is_lifted_by(viewer, value)
     return Q(**{name: value})
+
+
+def _is_weak_in(viewer: Viewer, key: str) -> Q:
+    weak = [
+        Q(rubric_version=rubric.id, **{f"levels__{key}__in": weak_levels(rubric.by_key[key])})
+        for rubric in all_rubrics(viewer)
+        if key in rubric.by_key
+    ]
+    if not weak:
+        raise Invalid(FieldError("/weak", one_of(dimensions_of(viewer))))
+    return reduce(or_, weak)
+
+
+def _is_lifted_by(viewer: Viewer, step: str) -> Q:
+    steps = {
+        FollowUp.step_key(dimension.key, anchor.level): (dimension.key, anchor.level)
+        for rubric in all_rubrics(viewer)
+        for dimension in rubric.dimensions
+        for anchor in dimension.anchors[1:]
+    }
+    if step not in steps:
+        raise Invalid(FieldError("/fix", one_of(steps)))
+    key, target = steps[step]
+    # With `exact`, since a dimension may be called `contains`.
+    return Q(**{f"levels__{key}__exact": target - 1, f"fixes__{key}__exact": True})

@@ -6,7 +6,13 @@ from reviews.models import Account, Event, Project, Scope
 from reviews.queries.owners import ME
 from reviews.queries.viewer import Viewer
 
-_NEVER_IN_A_PROJECT = ("account.edited", "account.password_changed", "allowed_range.", "sign_in_link.")
+_NEVER_IN_A_PROJECT = (
+    "account.edited",
+    "account.password_changed",
+    "allowed_range.",
+    "rubric.published",
+    "sign_in_link.",
+)
 
 
 def events_of(viewer: Viewer, project: Project) -> QuerySet[Event]:

@@ -4,7 +4,6 @@ from django.utils import timezone
 
 from reviews.errors import NotFound
 from reviews.models import Comment, FollowUp, Scope, Subject
-from reviews.queries.lookup import one
 from reviews.queries.selection import Selection
 from reviews.queries.viewer import Viewer
 from reviews.queries.waivers import waived_in
@@ -43,15 +42,6 @@ def find_follow_up(viewer: Viewer, subject: Subject, key: str) -> FollowUp:
         keys = ", ".join(by_key) or "none"
         raise NotFound(f"{subject.title} has no such follow-up.", suggestion=f"It has these: {keys}.")
     return by_key[key]
-
-
-def comments_on(viewer: Viewer, follow_up: FollowUp) -> QuerySet[Comment]:
-    viewer.require(Scope.READ, follow_up.subject.project)
-    return follow_up.comments.select_related("author") if follow_up.pk else Comment.objects.none()
-
-
-def find_comment(viewer: Viewer, follow_up: FollowUp, comment_id: int) -> Comment:
-    return one(comments_on(viewer, follow_up).filter(pk=comment_id), "There is no such comment.")
 
 
 def _for_showing(follow_ups: QuerySet[FollowUp]) -> QuerySet[FollowUp]:

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field, replace
 
 from django.db.models import QuerySet
 
+from reviews.citations import Citation
 from reviews.models import AllowedRange, Job, Probe, Project, Subject
 from reviews.probes.findings import Signal, Source
-from reviews.probes.suggestions import Suggestion, names_in, suggest_all
+from reviews.probes.suggestions import Suggestion, ceiling, names_in, suggest_all
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer
 
@@ -33,6 +34,26 @@ class Findings:
         ]
         by_level = sorted(made, key=lambda each: each.level)
         return self.subject.rubric.own({each.dimension: each for each in by_level})
+
+    @property
+    def ceilings(self) -> dict[str, int]:
+        """The highest level that the facts leave possible, and never under what another probe suggests."""
+        suggested = {key: each.level for key, each in self.suggestions.items()}
+        limits = (
+            ceiling(key, ladder, probe.signals, probe.once_found)
+            for probe in self.probes
+            for key, ladder in probe.ladders.items()
+        )
+        by_level = sorted(filter(None, limits), key=lambda each: -each.level)
+        return {each.dimension: max(each.level, suggested.get(each.dimension, 0)) for each in by_level}
+
+    @property
+    def found(self) -> set[Citation]:
+        return {
+            cited
+            for probe in self.probes
+            for cited in probe.pinned(each.citation for each in probe.signals.values() if each.is_found)
+        }
 
     def under(self, dimension: str) -> list[tuple[Probe, str, Signal]]:
         return [

@@ -3,8 +3,9 @@ from collections import Counter
 from django.db.models import QuerySet
 
 from reviews.errors import NotFound
-from reviews.models import Draft, Evidence, Project, Redaction, Review, Scope, Subject
+from reviews.models import Draft, Evidence, Project, Redaction, Review, Scope, Seat, Subject
 from reviews.queries.lookup import one
+from reviews.queries.rounds import rounds_awaiting
 from reviews.queries.viewer import Viewer
 
 _RECENT_EVIDENCE_SEARCHED = 300
@@ -26,7 +27,9 @@ def evidence_in(viewer: Viewer, project: Project) -> QuerySet[Evidence]:
 
 
 def find_evidence(viewer: Viewer, project: Project, evidence_id: int) -> Evidence:
-    return one(evidence_in(viewer, project).filter(pk=evidence_id), "There is no such evidence.")
+    hidden = Seat.objects.filter(round__in=rounds_awaiting(viewer).values("pk")).exclude(submission=None)
+    evidence = evidence_in(viewer, project).exclude(score__review__in=hidden.values("submission"))
+    return one(evidence.filter(pk=evidence_id), "There is no such evidence.")
 
 
 def recent_evidence(viewer: Viewer, project: Project) -> list[Evidence]:
@@ -50,22 +53,21 @@ def blanked_fingerprints(viewer: Viewer, project: Project) -> set[str]:
     return {fingerprint for fingerprints in stored for fingerprint in fingerprints}
 
 
-def draft_for(viewer: Viewer, subject: Subject) -> Draft:
+def draft_for(viewer: Viewer, subject: Subject, round_key: int = 0) -> Draft:
     """The viewer's draft, or an empty one that is not stored."""
     viewer.require(Scope.REVIEW, subject.project)
     if subject.is_task:
         raise NotFound(
             "A task has no review screen, since runs score it.", suggestion="Record a run on its page."
         )
-    return subject.drafts.filter(author=viewer.signed_in).first() or Draft(
-        subject=subject, author=viewer.signed_in
-    )
+    which = {"author": viewer.signed_in, "round_key": round_key}
+    return subject.drafts.filter(**which).first() or Draft(subject=subject, **which)
 
 
 def open_drafts(viewer: Viewer) -> QuerySet[Draft]:
     drafts = Draft.objects.filter(viewer.belongs("subject__project__"), author=viewer.signed_in)
     return (
-        drafts.filter(subject__archived_at=None)
+        drafts.filter(subject__archived_at=None, round_key=0)
         .select_related("subject__project", "subject__adoption")
         .prefetch_related("subject__current_scores")
         .order_by("-saved_at")

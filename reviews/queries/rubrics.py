@@ -3,12 +3,23 @@
 from reviews.errors import NotFound
 from reviews.queries.viewer import Viewer
 from scoring.models import RubricVersion, load_rubric
-from scoring.rubric import Rubric
+from scoring.rubric import Definition, Rubric
 
 
 def newest_rubrics(viewer: Viewer) -> dict[str, Rubric]:
     newest = dict(RubricVersion.objects.order_by("key", "version").values_list("key", "id"))
     return {key: load_rubric(version_id) for key, version_id in newest.items()}
+
+
+def all_rubrics(viewer: Viewer, key: str = "") -> list[Rubric]:
+    """Every version, each rubric's oldest first."""
+    versions = RubricVersion.objects.filter(key=key) if key else RubricVersion.objects.all()
+    return list(map(load_rubric, versions.order_by("key", "version").values_list("id", flat=True)))
+
+
+def definition_of(viewer: Viewer, rubric: Rubric) -> Definition:
+    definition: Definition = RubricVersion.objects.get(pk=rubric.id).definition
+    return definition
 
 
 def find_rubric(viewer: Viewer, key: str, version: int | None = None) -> Rubric:

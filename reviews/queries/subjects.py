@@ -43,6 +43,13 @@ def locking(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
     return subjects.select_for_update(of=["self"], no_key=True).order_by("id")
 
 
+def locked_for_scoring(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
+    # The rubric is read after the lock. A join would miss an adoption that the lock waited for.
+    return locking(
+        with_scores(subjects).select_related(None).select_related("task").prefetch_related("adoption")
+    )
+
+
 def find_subject(viewer: Viewer, project: Project, slug: str) -> Subject:
     subjects = with_scores(subjects_of(viewer, project)).select_related("owner", "standing")
     if subject := subjects.filter(slug=slug).first():
@@ -59,8 +66,12 @@ def find_subject_ids(viewer: Viewer, project: Project, slugs: Sequence[str]) -> 
 
 
 def lock_subjects(viewer: Viewer, project: Project, ids: Iterable[int]) -> dict[int, Subject]:
-    locked = locking(with_scores(subjects_of(viewer, project)).filter(pk__in=set(ids)))
+    locked = locked_for_scoring(subjects_of(viewer, project).filter(pk__in=set(ids)))
     return {subject.pk: subject for subject in locked}
+
+
+def lock_subject(viewer: Viewer, subject: Subject) -> Subject:
+    return lock_subjects(viewer, subject.project, [subject.pk])[subject.pk]
 
 
 def _unknown_subject(project: Project, slug: str) -> NotFound:
@@ -97,10 +108,13 @@ def find_named(viewer: Viewer, names: Sequence[str]) -> list[int]:
 
 
 def examples_for(viewer: Viewer, subject: Subject) -> list[Subject]:
-    """Healthy subjects under the same rubric, the best of its own project first."""
+    """Healthy subjects under the same version of the rubric, the best of its own project first."""
     viewer.require(Scope.READ, subject.project)
     healthy = Standing.objects.filter(
-        viewer.sees("project__"), rubric_key=subject.rubric.key, rank__range=Severity.HEALTHY.ranks
+        viewer.sees("project__"),
+        rubric_key=subject.rubric.key,
+        rubric_version=subject.rubric.id,
+        rank__range=Severity.HEALTHY.ranks,
     )
     best = healthy.exclude(subject=subject).order_by("-rank").values_list("subject", flat=True)
     near, far = best.filter(project=subject.project), best.exclude(project=subject.project)

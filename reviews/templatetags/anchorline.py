@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
@@ -52,7 +52,7 @@ def strip(row: Mapping[str, Any]) -> SafeString:
         codes = row["result"]["known_blockers"] if "result" in row else row["task"]["known_blockers"]
         return format_html('<span class="friction" title="{0}">{0}</span>', ", ".join(codes))
     dimensions = load_rubric(f"{row['rubric']}@{row['rubric_version']}").dimensions
-    cells = [_cell(dimension, row["levels"]) for dimension in dimensions]
+    cells = [_cell(dimension, row["levels"], row["contested"]) for dimension in dimensions]
     return format_html(
         '<span class="strip" role="img" aria-label="{}">{}</span>',
         ", ".join(label for _, label, _ in cells),
@@ -61,29 +61,48 @@ def strip(row: Mapping[str, Any]) -> SafeString:
 
 
 @register.simple_tag
-def cell(dimension: Dimension, levels: Levels) -> SafeString:
+def cell(dimension: Dimension, levels: Levels, contested: Container[str] = ()) -> SafeString:
     return format_html(
         '<span class="cell cell-{0}" role="img" title="{1}" aria-label="{1}">{2}</span>',
-        *_cell(dimension, levels),
+        *_cell(dimension, levels, contested),
     )
 
 
 @register.inclusion_tag("parts/heat_map.html")
 def heat_map(document: Mapping[str, Any], project: str | None) -> dict[str, Any]:
     dimensions = load_rubric(f"{document['rubric']}@{document['rubric_version']}").dimensions
-    rows = [{**row, "cells": [_cell(each, row["levels"]) for each in dimensions]} for row in document["rows"]]
+    rows = [
+        {**row, "cells": [_cell(each, row["levels"], row["contested"]) for each in dimensions]}
+        for row in document["rows"]
+    ]
     return {"columns": document["columns"], "rows": rows, "project": project}
 
 
-def _cell(dimension: Dimension, levels: Levels) -> tuple[str, str, str]:
+def _cell(dimension: Dimension, levels: Levels, contested: Container[str]) -> tuple[str, str, str]:
     """The shade, the words and the mark for one level."""
     if dimension.key not in levels:
         return "open", f"{dimension.title}: unscored", ""
     level = levels[dimension.key]
-    if level is None:
-        return "na", f"{dimension.title}: N/A", "–"
-    shade = -(-4 * level // dimension.top)
-    return str(shade), f"{dimension.title}: {level} of {dimension.top}", str(level)
+    shade, words, mark = "na", f"{dimension.title}: N/A", "–"
+    if level is not None:
+        shade, mark = str(-(-4 * level // dimension.top)), str(level)
+        words = f"{dimension.title}: {level} of {dimension.top}"
+    return (
+        (f"{shade} contested", f"{words}, contested", mark)
+        if dimension.key in contested
+        else (shade, words, mark)
+    )
+
+
+@register.filter
+def percent(ratio: float | None) -> str:
+    return "–" if ratio is None else f"{ratio:.0%}"
+
+
+@register.filter
+def figure(ratio: float | None, sign: str = "") -> str:
+    """To two places. With "+", a change."""
+    return "–" if ratio is None else format(ratio, f"{sign}.2f")
 
 
 @register.filter
@@ -155,8 +174,8 @@ def by_name(mapping: Mapping[str, Any]) -> list[tuple[str, Any]]:
 
 
 @register.filter
-def of_dimension(documents: Iterable[Mapping[str, Any]], key: str) -> list[Mapping[str, Any]]:
-    return [document for document in documents if document["dimension"] == key]
+def of_dimension(documents: Iterable[Mapping[str, Any]] | None, key: str) -> list[Mapping[str, Any]]:
+    return [document for document in documents or () if document["dimension"] == key]
 
 
 @register.filter

@@ -17,7 +17,8 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 326, 10, 146
 
 def history_chart(reviews: Sequence[Mapping[str, Any]], rubric: Rubric) -> dict[str, Any]:
     """The score after each review that left it complete, over the rubric's bands."""
-    scored = [review for review in reversed(reviews) if review["result"]["complete"]]
+    comparable = (review for review in reversed(reviews) if review["rubric_version"] == rubric.version)
+    scored = [review for review in comparable if review["result"]["complete"]]
     if len(scored) < 2:
         return {}
     y_of = partial(_height_of, rubric)

@@ -61,6 +61,7 @@ class OwnPassword(Resource):
     layout = "layouts/account.html"
     output = AccountDocument
     input = PasswordChange
+    meter = None
 
     def read(self) -> Account:
         return self.viewer.signed_in
@@ -106,6 +107,7 @@ class PersonList(ListResource):
 
 
 class OfPerson(Resource):
+    meter = None
     output = PersonDocument
 
     @cached_property

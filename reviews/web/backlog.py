@@ -129,6 +129,7 @@ class BacklogRow(DeadlineDocument):
     low_confidence = BooleanField()
     disagreement = BooleanField()
     levels = JSONField()
+    contested = ListField(child=CharField())
     task = JSONField(
         allow_null=True, help_text="`{site, key, aes, band, freshness, confidence_level, known_blockers}`."
     )

@@ -24,9 +24,10 @@ from reviews.web.base.inputs import Input, Line, Parsed, WholeNumber, pattern_pa
 from reviews.web.base.links import absolute, path_to
 from reviews.web.base.lists import ListResource
 from reviews.web.base.outputs import Document, Output
-from reviews.web.documents import Author, ChangeDocument, ResultDocument, ScoreDocument
+from reviews.web.documents import Author, Cautions, ChangeDocument, ResultDocument, ScoreDocument, Warned
 from reviews.web.scoped import InSubject
 from reviews.web.scores import BaseVersion, Scores
+from scoring.explanation import warnings_for
 
 parse_revision = pattern_parser(r"[0-9a-z][0-9a-z._-]{0,63}", "Give the commit's hash.", lower=True)
 
@@ -113,7 +114,7 @@ class DecisionDocument(Output):
         return decision.amendment_id is not None
 
 
-class DeltaSummary(Output):
+class DeltaSummary(Warned):
     ref = CharField(source="delta.ref")
     href = SerializerMethodField()
     subject = CharField(source="delta.subject.slug")
@@ -135,8 +136,12 @@ class DeltaSummary(Output):
         child=CharField(), help_text="Not applied, since the official level changed meanwhile."
     )
     scores = ScoreDocument(source="delta.review.scores", many=True)
+    cautions = Cautions(source="delta.review.cautions")
     decision = DecisionDocument(allow_null=True)
     verdict = VerdictDocument()
+
+    def get_warnings(self, instance: Judged) -> list[str]:
+        return warnings_for(instance.delta.review.rubric, instance.delta.review.levels_after)
 
     def get_href(self, judged: Judged) -> str:
         return path_to("pull", self.context["project"].slug, judged.pull.number)

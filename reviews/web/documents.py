@@ -116,6 +116,31 @@ class ReasonDocument(Output):
         return str(Reason(kind).label)
 
 
+class Cautions(Field[list[Document], None, list[Document], Any]):
+    """For members only, since a caution can tell what a probe found."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(help_text="What the gate warns of, each as `{code, dimension, detail}`.", **kwargs)
+
+    def to_representation(self, value: list[Document]) -> list[Document]:
+        is_member = self.context["viewer"].role_in(self.context["project"])
+        return [{key: each[key] for key in ("code", "dimension", "detail")} for each in value if is_member]
+
+
+class Warned(Output):
+    """For a document with `cautions`. Its `warnings` are all that it warns of, as text."""
+
+    warnings = SerializerMethodField()
+
+    def get_warnings(self, instance: Any) -> list[str]:
+        return []
+
+    def to_representation(self, instance: Any) -> Document:
+        document: Document = super().to_representation(instance)
+        document["warnings"] += [each["detail"] for each in document["cautions"]]
+        return document
+
+
 class AboutSubject(Output):
     """For a row that has a `subject`, and names it."""
 
@@ -144,6 +169,7 @@ class SubjectSummary(Output):
     reviewed_at = DateTimeField(allow_null=True)
     outdated = SerializerMethodField(help_text="It has had no review within the project's interval.")
     levels = SerializerMethodField(help_text="Null is N/A, and an unscored dimension is absent.")
+    contested = ListField(child=CharField(), help_text="The dimensions that have an open challenge.")
     task = SerializerMethodField(help_text="Null for a subject that reviewers score.")
     result = AnyResult(source="current_result")
 

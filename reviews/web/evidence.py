@@ -50,6 +50,7 @@ class BlankEvidence(InProject):
     output = CitedEvidence
     input = BlankInput
     answer = BlankedDocument
+    meter = None
 
     @cached_property
     def evidence(self) -> Evidence:

@@ -5,7 +5,6 @@ from django.db.models import QuerySet
 from rest_framework.serializers import (
     BooleanField,
     CharField,
-    DateTimeField,
     IntegerField,
     SerializerMethodField,
 )
@@ -14,26 +13,24 @@ from reviews import limits
 from reviews.addresses import complete_url
 from reviews.errors import FieldError, Invalid, one_of
 from reviews.models import Comment, FollowUp, Scope
-from reviews.operations.follow_ups import add_comment, add_follow_up, edit_follow_up, remove_comment
+from reviews.operations.follow_ups import add_follow_up, comment_on_follow_up, edit_follow_up
 from reviews.queries.follow_ups import (
-    comments_on,
-    find_comment,
     find_follow_up,
     follow_ups_of,
     stored_follow_ups,
 )
-from reviews.queries.rubrics import newest_rubrics
-from reviews.web.base.inputs import Choice, Flag, Input, Line, NoInput, Parsed, Text
+from reviews.queries.rubrics import all_rubrics
+from reviews.web.base.inputs import Choice, Flag, Input, Line, Parsed, Text
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, OptionalText, Output
+from reviews.web.base.outputs import Document, OptionalText
+from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
 from reviews.web.documents import AboutSubject, Author
 from reviews.web.filters import AcrossProjects, ScopeFilters
 from reviews.web.ownership import owner_in
 from reviews.web.scoped import InSubject
 
 _STATES = [*FollowUp.State.choices, ("any", "Any state")]
-_WHO_READS = "Everyone who can see the project can read this."
 
 
 class FollowUpDocument(AboutSubject):
@@ -92,9 +89,7 @@ class FollowUpList(AcrossProjects, ListResource):
 
     @cached_property
     def _dimensions(self) -> dict[str, str]:
-        return {
-            key: title for each in newest_rubrics(self.viewer).values() for key, title in each.titles.items()
-        }
+        return {key: title for each in all_rubrics(self.viewer) for key, title in each.titles.items()}
 
 
 class Assignment(Input):
@@ -125,7 +120,7 @@ class NewFollowUp(Assignment):
 
 class FollowUpChanges(Assignment):
     done = Flag(help_text="Closes one that a reviewer added, whatever the score.")
-    comment = Text(max_length=limits.COMMENT, allow_blank=True, help_text=_WHO_READS, style={"rows": 3})
+    comment = Text(max_length=limits.COMMENT, allow_blank=True, help_text=WHO_READS, style={"rows": 3})
 
 
 class SubjectFollowUps(InSubject, ListResource):
@@ -152,50 +147,24 @@ class SubjectFollowUps(InSubject, ListResource):
         return answer["href"], "Follow-up added."
 
 
-class OfFollowUp(InSubject):
-    looked_up = ("project", "subject", "follow_up")
-    write_scope = Scope.REVIEW
+class OfFollowUp(OfThread):
+    looked_up = ("project", "subject", "thread")
 
     @cached_property
-    def follow_up(self) -> FollowUp:
+    def thread(self) -> FollowUp:
         return find_follow_up(self.viewer, self.subject, self.kwargs["follow_up"])
 
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "follow_up": self.serialize(FollowUpDocument, self.follow_up)}
-
-    def follow_up_path(self, name: str = "follow-up") -> str:
-        return self.project_path(name, self.subject.slug, self.follow_up.key)
+    def thread_path(self) -> str:
+        return self.project_path("follow-up", self.subject.slug, self.thread.key)
 
 
-class CommentInput(Input):
-    text = Text(max_length=limits.COMMENT, label="Comment", help_text=_WHO_READS, style={"rows": 3})
-
-
-class CommentDocument(Output):
-    ref = CharField()
-    id = IntegerField()
-    author = Author()
-    text = OptionalText(help_text="Null once it is removed.")
-    created_at = DateTimeField()
-
-
-class CommentList(OfFollowUp, ListResource):
-    template = "comments.html"
-    output = CommentDocument
-    order = ("id",)
-    input = CommentInput
-
-    def read(self) -> QuerySet[Comment]:
-        return comments_on(self.viewer, self.follow_up)
-
-    def path(self) -> str:
-        return self.follow_up_path("comments")
-
+class FollowUpComments(OfFollowUp, CommentList):
     def write(self, text: str) -> Comment:
-        return add_comment(viewer=self.viewer, subject=self.subject, key=self.follow_up.key, text=text)
+        return comment_on_follow_up(viewer=self.viewer, subject=self.subject, key=self.thread.key, text=text)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.follow_up_path(), "Comment added."
+
+class RemoveFollowUpComment(OfFollowUp, RemoveComment):
+    pass
 
 
 class FollowUpDetail(OfFollowUp):
@@ -205,33 +174,18 @@ class FollowUpDetail(OfFollowUp):
     edits = True
 
     def read(self) -> FollowUp:
-        return self.follow_up
+        return self.thread
 
     def frame(self) -> dict[str, Any]:
-        comments = self.panel(CommentList, limit=limits.PAGE_SIZE)
+        comments = self.panel(FollowUpComments, limit=limits.PAGE_SIZE)
         return {**super().frame(), "comments": comments}
 
     @property
     def serializer_context(self) -> dict[str, Any]:
-        return {**super().serializer_context, "owner": self.follow_up.owner}
+        return {**super().serializer_context, "owner": self.thread.owner}
 
     def write(self, comment: str = "", **changes: Any) -> FollowUp:
-        target: dict[str, Any] = {"viewer": self.viewer, "subject": self.subject, "key": self.follow_up.key}
+        target: dict[str, Any] = {"viewer": self.viewer, "subject": self.subject, "key": self.thread.key}
         if comment:
-            add_comment(**target, text=comment)
+            comment_on_follow_up(**target, text=comment)
         return edit_follow_up(**target, **changes)
-
-
-class RemoveComment(OfFollowUp):
-    template = "comment_remove.html"
-    output = CommentDocument
-    input = NoInput
-
-    def read(self) -> Comment:
-        return find_comment(self.viewer, self.follow_up, self.kwargs["comment"])
-
-    def write(self) -> Comment:
-        return remove_comment(viewer=self.viewer, comment=self.read())
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.follow_up_path(), "Comment removed."

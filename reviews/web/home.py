@@ -9,18 +9,22 @@ from rest_framework.serializers import (
 )
 
 from reviews.models import Role
+from reviews.queries.challenges import challenges_to_rule
 from reviews.queries.projects import require_something_visible
 from reviews.queries.pulls import pulls_to_decide
 from reviews.queries.queue import Queue
 from reviews.queries.reviews import open_drafts
+from reviews.queries.rounds import rounds_awaiting
 from reviews.web.backlog import Backlog
 from reviews.web.base.links import path_to
 from reviews.web.base.outputs import Output
 from reviews.web.base.resource import Resource
+from reviews.web.challenges import ChallengeSummary
 from reviews.web.documents import SubjectSummary
 from reviews.web.projects import ProjectList
 from reviews.web.queue import WaitingSubject
 from reviews.web.regressions import RegressionList
+from reviews.web.rounds import RoundSummary
 
 _ROWS = 6
 _LINKS = ("backlog", "dashboard", "regressions", "follow-ups", "report", "queue", "projects", "rubrics")
@@ -39,6 +43,8 @@ class WaitingPull(Output):
 
 
 class HomeDocument(Output):
+    rounds = RoundSummary(many=True, help_text="The first blind rounds that await the viewer's review.")
+    challenges = ChallengeSummary(many=True, help_text="The first that the viewer could rule on.")
     pulls = WaitingPull(
         many=True, help_text="The first pull requests with a delta that the viewer could decide."
     )
@@ -54,6 +60,8 @@ class Home(Resource):
     def read(self) -> dict[str, Any]:
         require_something_visible(self.viewer)
         return {
+            "rounds": rounds_awaiting(self.viewer)[:_ROWS],
+            "challenges": [] if self.viewer.is_anonymous else challenges_to_rule(self.viewer)[:_ROWS],
             "drafts": [] if self.viewer.is_anonymous else open_drafts(self.viewer)[:_ROWS],
             "pulls": [] if self.viewer.is_anonymous else pulls_to_decide(self.viewer)[:_ROWS],
             "waiting": Queue(self.viewer, timezone.now()).waiting()[:_ROWS],

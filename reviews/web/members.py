@@ -82,6 +82,7 @@ class MemberDetail(OfMember):
 
 
 class RemoveMember(OfMember):
+    meter = None
     template = "member_remove.html"
     input = NoInput
 

@@ -10,31 +10,32 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
 from reviews.models import Review, Scope
 from reviews.operations.reviews import record_review
 from reviews.queries.reviews import find_review, history_of
-from reviews.web.base.inputs import Input, Text
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Document
 from reviews.web.base.resource import Resource
-from reviews.web.documents import Author, ChangeDocument, ReasonDocument, ResultDocument, ScoreDocument
-from reviews.web.drafts import DraftPage, TakesSheet
+from reviews.web.documents import (
+    Author,
+    Cautions,
+    ChangeDocument,
+    ReasonDocument,
+    ResultDocument,
+    ScoreDocument,
+    Warned,
+)
+from reviews.web.drafts import DraftPage
 from reviews.web.queue import Walk
 from reviews.web.scoped import InSubject
-from reviews.web.scores import OPTIONAL, BaseVersion, Scores
+from reviews.web.scores import ReviewInput
+from reviews.web.screen import TakesSheet
 from reviews.web.sheet import as_review
 from scoring.explanation import warnings_for
 
 
-class ReviewInput(Input):
-    scores = Scores()
-    base_version = BaseVersion()
-    summary = Text(max_length=limits.SUMMARY, **OPTIONAL)
-
-
-class ReviewSummary(Output):
+class ReviewSummary(Warned):
     ref = CharField()
     href = SerializerMethodField()
     subject = CharField(source="subject.slug")
@@ -42,13 +43,13 @@ class ReviewSummary(Output):
     result = ResultDocument(help_text="Of the whole subject, after this review.")
     changes = ChangeDocument(many=True, help_text="The levels that differ from before.")
     newly_scored = ListField(child=CharField(), help_text="Where `before` is null for unscored, not for N/A.")
-    warnings = SerializerMethodField()
+    cautions = Cautions()
 
     def get_href(self, review: Review) -> str:
         return path_to("review", self.context["project"].slug, review.subject.slug, review.pk)
 
-    def get_warnings(self, review: Review) -> list[str]:
-        return warnings_for(review.rubric, review.levels_after)
+    def get_warnings(self, instance: Review) -> list[str]:
+        return warnings_for(instance.rubric, instance.levels_after)
 
 
 class ReviewDocument(ReviewSummary):
@@ -61,6 +62,7 @@ class ReviewDocument(ReviewSummary):
     observed_at = DateTimeField()
     recorded_at = DateTimeField()
     scores = ScoreDocument(many=True)
+    contested = ListField(child=CharField(), help_text="Where its score stands, and has an open challenge.")
 
 
 class ReviewList(TakesSheet, ListResource):
@@ -91,7 +93,7 @@ class ReviewList(TakesSheet, ListResource):
 
     def write(self, **data: Any) -> Review:
         review = record_review(viewer=self.viewer, subject=self.subject, **data)
-        return find_review(self.viewer, self.subject, review.pk)
+        return find_review(self.viewer, review.subject, review.pk)
 
     def landing(self, answer: Document) -> tuple[str, str]:
         if self.posted_form.get("_then") != "next":

@@ -1,3 +1,7 @@
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpResponse, QueryDict
 from rest_framework.serializers import (
     BooleanField,
     CharField,
@@ -8,14 +12,22 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews.queries.rubrics import find_rubric, newest_rubrics
-from reviews.web.base.inputs import Input, WholeNumber
+from reviews import limits
+from reviews.decoding import decode
+from reviews.operations.rubrics import publish_rubric
+from reviews.queries.adoptions import Preview
+from reviews.queries.rubrics import all_rubrics, definition_of, find_rubric, newest_rubrics
+from reviews.web.base.exports import Yaml
+from reviews.web.base.inputs import Input, Text, WholeNumber
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
 from reviews.web.base.outputs import Document, OptionalText, Output
 from reviews.web.base.resource import Resource
+from reviews.web.previews import PreviewDocument
+from reviews.web.rubric_inputs import as_yaml, read_definition
 from scoring.experience import Assessment
-from scoring.rubric import Rubric
+from scoring.rubric import Definition, Rubric
+from scoring.versions import differences
 
 
 class AnchorDocument(Output):
@@ -124,13 +136,52 @@ class RubricDocument(Output):
         return path_to("rubric", rubric.key)
 
 
+class Published(RubricDocument):
+    def to_representation(self, instance: Preview) -> Document:
+        preview = PreviewDocument().to_representation(instance)
+        return {**super().to_representation(instance.new), "preview": preview}
+
+
+class RubricFile(Input):
+    text = Text(
+        max_length=limits.RUBRIC_TEXT,
+        trim_whitespace=False,
+        label="Rubric",
+        help_text="In YAML or JSON. A form may send it as a file called `file`.",
+        error_messages=dict.fromkeys(("required", "blank"), "Choose a file, or paste its text."),
+    )
+
+
 class RubricList(ListResource):
     template = "rubrics.html"
     output = RubricDocument
     order = ("key",)
+    input = RubricFile
+    answer = Published
+    takes_files = True
 
     def read(self) -> list[Rubric]:
         return list(newest_rubrics(self.viewer).values())
+
+    def authorise(self) -> None:
+        self.viewer.require_admin()
+
+    def read_form(self, form: QueryDict) -> dict[str, Any]:
+        # As text, so that a refused or previewed file is in the form for the next try.
+        data = super().read_form(form)
+        file = data.pop("file", None)
+        return {**data, "text": decode(file.read())} if isinstance(file, UploadedFile) else data
+
+    def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
+        return {"definition": read_definition(data["text"])}
+
+    def write(self, definition: Definition) -> Preview:
+        return publish_rubric(viewer=self.viewer, definition=definition)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return answer[
+            "href"
+        ], f"Published version {answer['version']}. Each project adopts it under Governance."
 
 
 class VersionFilter(Input):
@@ -139,8 +190,25 @@ class VersionFilter(Input):
 
 class RubricDetail(Resource):
     template = "rubric.html"
+    exports = (Yaml,)
     filters = VersionFilter
     output = RubricDocument
 
     def read(self) -> Rubric:
         return find_rubric(self.viewer, self.kwargs["rubric"], self.chosen.get("version"))
+
+    def export(self) -> HttpResponse:
+        """The file that it was published from, less its comments."""
+        rubric = self.read()
+        text = as_yaml(definition_of(self.viewer, rubric))
+        response = HttpResponse(text, content_type=f"{Yaml.media_type}; charset=utf-8")
+        response["Content-Disposition"] = f'attachment; filename="{rubric.key}.v{rubric.version}.yaml"'
+        return response
+
+    def frame(self) -> dict[str, Any]:
+        rubric, versions = self.read(), all_rubrics(self.viewer, self.kwargs["rubric"])
+        earlier = [each for each in versions if each.version < rubric.version]
+        return {
+            "versions": [each.version for each in versions],
+            "differences": differences(earlier[-1], rubric) if earlier else [],
+        }

@@ -17,6 +17,7 @@ from reviews import limits
 from reviews.models import Project, Run, Scope
 from reviews.models.tasks import WAITS_FOR_TRUST
 from reviews.operations.runs import admit_stranger, dismiss_run, report_run, restore_run, trust_run
+from reviews.queries.quotas import Meter
 from reviews.queries.tasks import (
     find_project_to_report_to,
     find_run,
@@ -131,6 +132,7 @@ class RunList(SpeaksToReportingClient, RefusesSecrets, InProject, ListResource):
     filters = RunFilters
     output = RunDocument
     order = ("-occurred_at", "-id")
+    meter = Meter.REPORTS
     input = RunInput
     answer = Receipt
 

@@ -75,6 +75,15 @@ class Scores(Many):
         )
 
 
+class Summarised(Input):
+    scores = Scores()
+    summary = Text(max_length=limits.SUMMARY, **OPTIONAL)
+
+
+class ReviewInput(Summarised):
+    base_version = BaseVersion()
+
+
 class DraftEvidence(Input):
     """Half-typed or too long, it is kept. Only a review has to be right."""
 

@@ -28,6 +28,7 @@ class OpenToStrangers(Resource):
     """A form whose credentials are in the request itself."""
 
     layout = "layouts/narrow.html"
+    meter = None
 
     def authorise(self) -> None:
         pass

@@ -24,6 +24,7 @@ from reviews.web.backlog import DeadlineDocument
 from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, NoInput, Parsed, Text, parse_slug
 from reviews.web.base.lists import ListResource, PageFilters
 from reviews.web.base.outputs import Document, Output
+from reviews.web.challenges import SubjectChallenges
 from reviews.web.documents import Author, ProjectDocument, RouteDocument, ScoreDocument, SubjectSummary
 from reviews.web.findings import SubjectFindings
 from reviews.web.follow_ups import SubjectFollowUps
@@ -38,6 +39,8 @@ from reviews.web.waivers import WaiverSummary
 from scoring.explanation import warnings_for
 from scoring.steps import route_to_next_bucket
 
+PAGE_RUBRIC = "agent-first-page"
+
 
 class ScoredSubject(SubjectSummary):
     scores = SerializerMethodField(help_text="The official score of each dimension that has one.")
@@ -50,6 +53,7 @@ class ScoredSubject(SubjectSummary):
                 **score.to_representation(current.score),
                 "changed_at_version": current.changed_at_version,
                 "another_look": current.another_look or None,
+                "contested": current.contested,
             }
 
         return [official(current) for current in subject.current.values()]
@@ -120,9 +124,7 @@ class UnderRubric(Input):
             (each.key, f"A {each.subject_noun}: {each.title}, {len(each.dimensions)} dimensions")
             for each in rubrics
         ]
-        rubric = ReviewedRubric(
-            choices, initial=choices[0][0], label="Score it as", style={"widget": "radios"}
-        )
+        rubric = ReviewedRubric(choices, initial=PAGE_RUBRIC, label="Score it as", style={"widget": "radios"})
         return {**super().get_fields(), "rubric": rubric}
 
 
@@ -174,11 +176,14 @@ class SubjectDetail(InSubject):
         return self.subject
 
     def frame(self) -> dict[str, Any]:
-        panels = {"follow_ups": self.panel(SubjectFollowUps), "links": self.panel(LinkList)}
+        panels: dict[str, Any] = {"follow_ups": self.panel(SubjectFollowUps), "links": self.panel(LinkList)}
         if not self.subject.is_task:
             findings = self.panel(SubjectFindings) if self.viewer.role_in(self.project) else None
             history = self.panel(ReviewList, limit=20)
-            return {**super().frame(), **panels, "history": history, "findings": findings}
+            panels |= {"history": history, "findings": findings}
+            if self.subject.contested:
+                panels["challenges"] = self.panel(SubjectChallenges, state="open")
+            return {**super().frame(), **panels}
         route = {"site": self.subject.task.site, "task": self.subject.task.key}
         return {
             **super().frame(),

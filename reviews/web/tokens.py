@@ -150,6 +150,7 @@ class BotTokenList(InProject, TokenList):
 
 
 class RevokeToken(Resource):
+    meter = None
     template = "token_revoke.html"
     output = TokenDocument
     input = NoInput

@@ -4,11 +4,15 @@ from django.urls.converters import StringConverter
 from reviews.models.accounts import USERNAME_PATTERN
 from reviews.web import (
     accounts,
+    adoptions,
     backlog,
     badges,
     batches,
+    blind,
     bulk,
     calculator,
+    calibration,
+    challenges,
     dashboards,
     decisions,
     deltas,
@@ -33,6 +37,7 @@ from reviews.web import (
     reporters,
     reports,
     reviews,
+    rounds,
     rubrics,
     runs,
     sessions,
@@ -55,8 +60,28 @@ register_converter(UsernameConverter, "username")
 
 in_follow_up = [
     path("", follow_ups.FollowUpDetail.as_view(), name="follow-up"),
-    path("comments/", follow_ups.CommentList.as_view(), name="comments"),
-    path("comments/<int:comment>/remove/", follow_ups.RemoveComment.as_view(), name="remove-comment"),
+    path("comments/", follow_ups.FollowUpComments.as_view(), name="comments"),
+    path("comments/<int:comment>/remove/", follow_ups.RemoveFollowUpComment.as_view(), name="remove-comment"),
+]
+
+in_challenge = [
+    path("", challenges.ChallengeDetail.as_view(), name="challenge"),
+    path("ruling/", challenges.RuleOnChallenge.as_view(), name="ruling"),
+    path("withdraw/", challenges.WithdrawChallenge.as_view(), name="withdraw-challenge"),
+    path("comments/", challenges.ChallengeComments.as_view(), name="challenge-comments"),
+    path(
+        "comments/<int:comment>/remove/",
+        challenges.RemoveChallengeComment.as_view(),
+        name="remove-challenge-comment",
+    ),
+]
+
+in_round = [
+    path("", rounds.RoundDetail.as_view(), name="round"),
+    path("draft/", blind.BlindDraft.as_view(), name="blind-draft"),
+    path("submissions/", blind.SubmissionList.as_view(), name="submissions"),
+    path("settle/", rounds.SettleRound.as_view(), name="settle-round"),
+    path("cancel/", rounds.CancelRound.as_view(), name="cancel-round"),
 ]
 
 in_webhook = [
@@ -75,6 +100,10 @@ in_subject: list[URLPattern | URLResolver] = [
     path("reviews/", reviews.ReviewList.as_view(), name="reviews"),
     path("reviews/<int:review>/", reviews.ReviewDetail.as_view(), name="review"),
     path("deltas/", deltas.DeltaList.as_view(), name="deltas"),
+    path("challenges/", challenges.SubjectChallenges.as_view(), name="subject-challenges"),
+    path("challenges/<int:challenge>/", include(in_challenge)),
+    path("rounds/", rounds.SubjectRounds.as_view(), name="subject-rounds"),
+    path("rounds/<int:round>/", include(in_round)),
     path("follow-ups/", follow_ups.SubjectFollowUps.as_view(), name="subject-follow-ups"),
     path("follow-ups/<slug:follow_up>/", include(in_follow_up)),
     path("findings/", findings.SubjectFindings.as_view(), name="findings"),
@@ -110,6 +139,11 @@ in_project: list[URLPattern | URLResolver] = [
     path("evidence/<int:evidence>/blank/", evidence.BlankEvidence.as_view(), name="blank-evidence"),
     path("pulls/", pulls.PullList.as_view(), name="pulls"),
     path("pulls/<int:pull>/", include(in_pull)),
+    path("challenges/", challenges.ChallengeList.as_view(), name="challenges"),
+    path("rounds/", rounds.RoundList.as_view(), name="rounds"),
+    path("calibration/", calibration.Calibration.as_view(), name="calibration"),
+    path("rubrics/", adoptions.AdoptionList.as_view(), name="adoptions"),
+    path("rubrics/<slug:rubric>/", adoptions.AdoptionDetail.as_view(), name="adoption"),
     path("gate/", gates.GateSettings.as_view(), name="gate"),
     path("dashboard/", dashboards.ProjectDashboard.as_view(), name="project-dashboard"),
     path("waivers/", waivers.WaiverList.as_view(), name="waivers"),
@@ -171,6 +205,7 @@ urlpatterns = [
     path("join/<slug:secret>/", invitations.Join.as_view(), name="join"),
     path("account/", accounts.OwnAccount.as_view(), name="account"),
     path("account/password/", accounts.OwnPassword.as_view(), name="password"),
+    path("account/record/", calibration.OwnRecord.as_view(), name="record"),
     path("tokens/", tokens.TokenList.as_view(), name="tokens"),
     path("tokens/<int:token>/revoke/", tokens.RevokeToken.as_view(), name="revoke-token"),
     path("people/", accounts.PersonList.as_view(), name="people"),

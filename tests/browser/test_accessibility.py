@@ -4,8 +4,8 @@ from tests.browser.conftest import assert_accessible
 from tests.live import eventually
 from tests.portal.stand_ins import Receiver
 from tests.reviews.probes.sites import Site, pages, sitemap
-from tests.reviews.web.routes import FINDINGS, add_remediation, add_task, address_of_each
-from tests.world import SURFACE, score
+from tests.reviews.web.routes import FINDINGS, add_governance, add_remediation, add_task, address_of_each
+from tests.world import PASSWORD, SURFACE, score
 
 pytestmark = pytest.mark.browser
 
@@ -69,13 +69,23 @@ def every_screen(portal):
         "/rubrics/agent-experience/",
         "/rubrics/agent-experience/calculate/",
     ]
-    return [*address_of_each(values, secrets, task).values(), *others, "/nowhere/"]
+    reviewers = [
+        portal.api("--user", name, "--project", "demo", "--scope", "review") for name in ("one", "two")
+    ]
+    governance = add_governance(portal.api("--user", "checker", "--admin"), *reviewers, "demo")
+    return [*address_of_each(values, secrets, task, governance).values(), *others, "/nowhere/"]
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
-def test_no_screen_has_an_axe_violation_or_scrolls_sideways(team, every_screen, scheme, width, subtests):
-    page = team.join(color_scheme=scheme, viewport={"width": width, "height": 800})
-    team.api.portal.api("--user", page.username, "--admin")
+def test_no_screen_has_an_axe_violation_or_scrolls_sideways(
+    portal, visit, every_screen, scheme, width, subtests
+):
+    page = visit(color_scheme=scheme, viewport={"width": width, "height": 800})
+    page.goto(portal.json("reset-link", "--user", "checker")["link"])
+    if page.get_by_label("New password").count():
+        page.get_by_label("New password").fill(PASSWORD)
+    page.locator("main button").click()
+    page.get_by_role("button", name="Sign out").wait_for()
     for path in every_screen:
         with subtests.test(path):
             assert page.goto(path).status == (404 if path == "/nowhere/" else 200)

@@ -22,6 +22,7 @@ from tests.world import (
     Caller,
     everything_stored,
     page_scores,
+    rubric_of,
     score,
 )
 
@@ -159,3 +160,34 @@ def test_first_reports_at_once_make_one_task_and_all_count(world):
     assert at_once(10, lambda n: Caller(token=token).post(RUNS, {**ROUTE, "outcome": "success"})) == {201: 10}
     assert world.manager.write(PREFLIGHT, ROUTE)["confidence"]["sample_size"] == 10
     assert [row["bucket"] for row in world.rows()] == ["Healthy"]
+
+
+def test_a_quota_is_never_overdrawn(world, settings):
+    subjects, callers = [world.subject(f"Page {number}") for number in range(6)], bots(world, 6)
+    settings.DAILY_QUOTAS = {"writes": 4}
+    statuses = at_once(6, lambda n: callers[n].post(f"{subjects[n]}reviews/", {"scores": [score()]}))
+    assert (statuses, Review.objects.count()) == ({201: 4, 429: 2}, 4)
+
+
+def test_of_two_rulings_one_stands(world):
+    challenge = world.reviewer.write(f"{world.subject('Pricing', 1)}challenges/", score(level=3))["href"]
+    callers = [world.token_of(world.admin.account, "manage") for _ in range(4)]
+    statuses = at_once(4, lambda n: callers[n].post(f"{challenge}ruling/", {"upheld": True, "reason": "Yes"}))
+    assert (statuses, Review.objects.filter(cause="ruling").count()) == ({201: 1, 409: 3}, 1)
+
+
+def test_no_review_slips_past_an_adoption_with_a_level_that_is_gone(world):
+    world.publish(rubric_of(4, top=3))
+    subjects, callers = (
+        [world.subject(f"Page {number}", rubric="docs") for number in range(5)],
+        bots(world, 5),
+    )
+    world.publish(rubric_of(4, top=2))
+
+    def request(number):
+        if number == 5:
+            return world.manager.post("/projects/acme/rubrics/docs/", {"version": 2})
+        return callers[number].post(f"{subjects[number]}reviews/", {"scores": [score("d0", 3)]})
+
+    assert at_once(6, request).keys() <= {200, 201, 422}
+    assert [world.manager.read(each)["levels"] for each in subjects] == [{}] * 5

@@ -41,7 +41,7 @@ def check_size(request: Request, limit: int) -> None:
         raise TooLarge(f"A request's body has at most {limit:,} bytes here.")
 
 
-def read_body(request: Request) -> dict[str, Any] | QueryDict:
+def read_body(request: Request, *, with_files: bool = False) -> dict[str, Any] | QueryDict:
     """A JSON object, or a form."""
     try:
         body = request.data
@@ -49,7 +49,7 @@ def read_body(request: Request) -> dict[str, Any] | QueryDict:
         raise TooLarge(f"A form has at most {limits.FORM_FIELDS:,} fields.") from None
     except SuspiciousOperation:
         raise Unreadable("The form cannot be read.") from None
-    if isinstance(body, QueryDict) and request.FILES:
+    if isinstance(body, QueryDict) and request.FILES and not with_files:
         raise Unreadable("Nothing here takes a file. Send its content as the body.")
     if isinstance(body, QueryDict) and any(name.lstrip().startswith("{") for name in body):
         raise Unreadable("This looks like JSON, but it was sent as a form.")

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils import timezone
 from django.utils.encoding import escape_uri_path
 from django_htmx.http import HttpResponseClientRedirect
 from rest_framework.exceptions import MethodNotAllowed
@@ -16,6 +17,7 @@ from rest_framework.views import APIView
 from reviews import limits
 from reviews.errors import FieldError, Invalid
 from reviews.models import Account, Token
+from reviews.queries.quotas import Meter, Quota, quota_of
 from reviews.queries.viewer import Viewer
 from reviews.web.base import bodies, representations
 from reviews.web.base.authentication import BearerAuthentication, SessionAuthentication
@@ -36,6 +38,8 @@ class Endpoint(APIView):
     metadata_class = None
 
     largest_body: ClassVar[int] = limits.BODY_BYTES
+    meter: ClassVar[Meter | None] = Meter.WRITES
+    """The daily quota that a write counts against. Nothing that secures an account has one."""
 
     viewer: Viewer
     params: Mapping[str, Any]
@@ -43,6 +47,10 @@ class Endpoint(APIView):
     @property
     def wants_html(self) -> bool:
         return isinstance(getattr(self.request, "accepted_renderer", None), representations.PageRenderer)
+
+    @property
+    def quota(self) -> Quota | None:
+        return quota_of(self.viewer, self.meter or Meter.WRITES, timezone.now())
 
     def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         super().setup(request, *args, **kwargs)
@@ -64,7 +72,12 @@ class Endpoint(APIView):
         response = super().finalize_response(request, response, *args, **kwargs)
         if isinstance(response, Response):
             response.render()
-        return representations.make_cacheable(request, response, self.viewer, is_html=self.wants_html)
+        response = representations.make_cacheable(request, response, self.viewer, is_html=self.wants_html)
+        if quota := self.quota:
+            response["X-RateLimit-Limit"] = quota.limit
+            response["X-RateLimit-Remaining"] = quota.remaining
+            response["X-RateLimit-Reset"] = int(quota.resets_at.timestamp())
+        return response
 
     def render(self, template: str, layout: str, context: dict[str, Any], status: int) -> Response:
         layout = "layouts/fragment.html" if is_htmx(self.request) else layout

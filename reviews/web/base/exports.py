@@ -16,3 +16,8 @@ class Markdown(BaseRenderer):
 class Svg(BaseRenderer):
     media_type = "image/svg+xml"
     format = "svg"
+
+
+class Yaml(BaseRenderer):
+    media_type = "application/yaml"
+    format = "yaml"

@@ -112,8 +112,8 @@ class Form:
         return (self[str(name)] for name in self.serializer.fields)
 
     @property
-    def summary(self) -> list[tuple[str, str]]:
-        """The first errors, each with its field's label if it has one."""
+    def first_errors(self) -> list[tuple[str, str]]:
+        """Each with its field's label, if it has one."""
         labels = {name: str(field.label) for name, field in self.serializer.fields.items()}
         return [(labels.get(_field_name(error), ""), error.detail) for error in self.errors[:10]]
 

@@ -47,6 +47,7 @@ class Resource(Endpoint):
     creates: bool = False
     edits: ClassVar[bool] = False
     """A write names only the keys that change, and the form starts from the document."""
+    takes_files: ClassVar[bool] = False
     secret_keys: ClassVar[Sequence[str]] = ()
     """Keys of the answer that are given once: not to a repeat, nor to a dry run."""
 
@@ -153,6 +154,7 @@ class Resource(Endpoint):
         if self.input:
             values = {**self.initial_values(doc), **(self.typed or {})}
             context["form"] = Form(self.input_serializer(), values, errors)
+            context.setdefault("quota", self.quota if self.meter and self.stores else None)
         partial = f"#{self.fragment}" if self.fragment and is_htmx(self.request) else ""
         return self.render(self.template_name() + partial, self.layout, context, status)
 
@@ -172,7 +174,11 @@ class Resource(Endpoint):
         dry_run, body = self.accept_write()
         answer = run_write(self, body, dry_run=dry_run)
         if self.wants_html:
-            return self.form_again(rehearsed=True) if dry_run else self.answer_browser(answer.document)
+            return (
+                self.form_again(rehearsed=answer.document)
+                if dry_run
+                else self.answer_browser(answer.document)
+            )
         created = self.creates and not dry_run
         headers = {"Idempotent-Replayed": "true"} if answer.repeated else {}
         if created and "href" in answer.document:
@@ -184,7 +190,7 @@ class Resource(Endpoint):
     def accept_write(self) -> tuple[bool, dict[str, Any]]:
         """Whether this is a dry run, and the body as JSON would give it."""
         self.authorise()
-        body = bodies.read_body(self.request)
+        body = bodies.read_body(self.request, with_files=self.takes_files)
         if self.needs_csrf_token():
             check_csrf(self.request)
         dry_run = WriteOptions(data=dict(self.params)).checked()["dry_run"]

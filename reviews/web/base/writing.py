@@ -10,6 +10,7 @@ from rest_framework import serializers
 from reviews import limits
 from reviews.errors import FieldError, Invalid
 from reviews.operations.idempotency import Answer, Attempt, digest_request, without_secrets
+from reviews.operations.quotas import check_quota, use_quota
 from reviews.web.base.inputs import Input, Line
 from reviews.web.base.outputs import Document
 
@@ -30,6 +31,9 @@ def run_write(resource: "Resource", body: dict[str, Any], *, dry_run: bool) -> A
     if attempt and (earlier := attempt.earlier_answer()):
         return earlier
 
+    meter = resource.meter if resource.stores else None
+    if meter:
+        check_quota(viewer=resource.viewer, meter=meter, now=timezone.now())
     data = resource.prepare(resource.input_serializer(data=body).checked())
     written: list[Any] = []
 
@@ -47,6 +51,8 @@ def run_write(resource: "Resource", body: dict[str, Any], *, dry_run: bool) -> A
         if dry_run:
             transaction.set_rollback(True)
             return Answer({**without_secrets(answer.document, resource.secret_keys), "dry_run": True})
+        if meter and written:
+            use_quota(viewer=resource.viewer, meter=meter, now=timezone.now())
     if written:
         resource.committed(written[0])
     return answer

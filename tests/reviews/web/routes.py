@@ -1,5 +1,6 @@
 """Every route, with who may read it, who may write to it, and a valid body."""
 
+import json
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -9,7 +10,8 @@ from django.utils import timezone
 from reviews.models import Evidence, Job, Review, Role
 from reviews.operations.accounts import issue_sign_in_link
 from reviews.operations.ranges import allow_range
-from tests.world import OPERATOR, PAGE, PASSWORD, ROUTE, score
+from scoring.shipped import shipped_definitions
+from tests.world import OPERATOR, PAGE, PASSWORD, ROUTE, Caller, page_scores, rubric_of, score
 
 ROLES = ("anonymous", "outsider", "viewer", "reviewer", "manager", "admin", "bot")
 ANYONE = frozenset(ROLES)
@@ -42,7 +44,7 @@ ROUTES = {
     "health": Route(ANYONE),
     "home": Route(SIGNED_IN, public=True),
     "backlog": Route(SIGNED_IN, public=True),
-    "rubrics": Route(ANYONE),
+    "rubrics": Route(ANYONE, ADMINS, {"text": json.dumps(rubric_of())}, 201),
     "rubric": Route(ANYONE),
     "calculator": Route(ANYONE, ANYONE, {"scores": [score()]}),
     "sign-in": Route(ANYONE, ANYONE, {"username": "spare", "password": PASSWORD}),
@@ -140,6 +142,24 @@ ROUTES = {
     "batch": Route(MEMBERS),
     "allowed-ranges": Route(ADMINS, ADMINS, {"network": "10.1.0.0/16"}, 201),
     "remove-range": Route(ADMINS, ADMINS),
+    "challenges": Route(MEMBERS, public=True),
+    "subject-challenges": Route(MEMBERS, REVIEWERS, score("quality-gate", 3), 201, public=True),
+    "challenge": Route(MEMBERS, public=True),
+    "ruling": Route(MEMBERS, MANAGERS, {"upheld": True, "reason": "It is there"}, 201, public=True),
+    "withdraw-challenge": Route(MEMBERS, ADMINS, public=True),
+    "challenge-comments": Route(MEMBERS, REVIEWERS, {"text": "New"}, 201, public=True),
+    "remove-challenge-comment": Route(MEMBERS, MANAGERS, public=True),
+    "rounds": Route(MEMBERS),
+    "subject-rounds": Route(MEMBERS, MANAGERS, {"reviewers": ["mana", "rita"]}, 201),
+    "round": Route(MEMBERS),
+    "blind-draft": Route(ADMINS, ADMINS, {"scores": [{"dimension": "write-path", "level": 1}]}),
+    "submissions": Route(MEMBERS, ADMINS, {"scores": page_scores(1, 1, 1, 1, 1)}, 201),
+    "settle-round": Route(MEMBERS, MANAGERS),
+    "cancel-round": Route(MEMBERS, MANAGERS),
+    "calibration": Route(MEMBERS, public=True),
+    "record": Route(SIGNED_IN),
+    "adoptions": Route(MEMBERS, public=True),
+    "adoption": Route(MEMBERS, MANAGERS, {"version": 2}, public=True),
     "members": Route(MEMBERS),
     "member": Route(MEMBERS, MANAGERS, {"role": "reviewer"}),
     "remove-member": Route(MEMBERS, MANAGERS),
@@ -208,8 +228,41 @@ def add_probes(world, subject):
     return {"batch": batch, "site": site, "range": allow_range(viewer=OPERATOR, network="10.9.0.0/16").pk}
 
 
-def address_of_each(values, secrets, task):
+def add_governance(admin, first, second, project):
+    """On subjects of their own, which `admin` has a challenge to and a seat for. Gives values by route."""
+    base = f"/projects/{project}/subjects/"
+    evidence = [{"kind": "file", "location": PLANTED, "note": PLANTED}]
+    names = [each.read("/account/")["username"] for each in (admin, first, second)]
+    values = {}
+    for slug, routes in (
+        ("two", ("round", "blind-draft", "submissions")),
+        ("three", ("settle-round", "cancel-round")),
+    ):
+        href = first.write(base, {"title": f"{PLANTED} {slug}", "slug": slug, "rubric": PAGE})["href"]
+        first.write(f"{href}reviews/", {"scores": page_scores(1, 1, 1, 1, 1)})
+        asked = admin.write(f"{href}rounds/", {"reviewers": names[slug == "three" :]})
+        for level, reviewer in enumerate((first, second)):
+            scores = [score(level=level, evidence=evidence), *page_scores(None, 1, 1, 1, 1)]
+            reviewer.write(f"{asked['href']}submissions/", {"scores": scores, "summary": PLANTED})
+        values |= {key: {"subject": slug, "round": asked["id"]} for key in routes}
+    for challenger, routes in (
+        (second, ("challenge", "ruling", "challenge-comments", "remove-challenge-comment")),
+        (admin, ("withdraw-challenge",)),
+    ):
+        challenge = challenger.write(
+            f"{base}two/challenges/", score(level=3, evidence=evidence, reason=PLANTED)
+        )
+        comment = second.write(f"{challenge['href']}comments/", {"text": PLANTED})
+        values |= {
+            key: {"subject": "two", "challenge": challenge["id"], "comment": comment["id"]} for key in routes
+        }
+    return values
+
+
+def address_of_each(values, secrets, task, by_route):
     def value(name, parameter):
+        if parameter in by_route.get(name, {}):
+            return by_route[name][parameter]
         if parameter == "subject" and name in OF_A_TASK:
             return task
         return secrets[name] if parameter == "secret" else values[parameter]
@@ -271,4 +324,8 @@ def populate(world):
         "join": invitation["link"].split("/")[-2],
         "sign-in-link": issue_sign_in_link(viewer=OPERATOR, account=spare).secret,
     }
-    return address_of_each(values, secrets, task)
+    governance = add_governance(
+        world.admin, Caller(world.person("rolf", Role.REVIEWER)), world.second_reviewer, "acme"
+    )
+    world.publish({**shipped_definitions()[1], "version": 2, "summary": "Reworded"})
+    return address_of_each(values, secrets, task, governance)

@@ -33,7 +33,16 @@ PROBLEM_KEYS = {
     "trace_id",
 }
 ACROSS_PROJECTS = ("backlog", "dashboard", "regressions", "report", "follow-ups")
-UNLOGGED = {"calculator", "draft", "sign-in", "sign-out", "restore-subject", "restore-run", "preflight"}
+UNLOGGED = {
+    "calculator",
+    "draft",
+    "blind-draft",
+    "sign-in",
+    "sign-out",
+    "restore-subject",
+    "restore-run",
+    "preflight",
+}
 
 
 @pytest.fixture
@@ -165,7 +174,7 @@ def assert_written(caller, name, path, body):
         "waive-many",
         "confirm-many",
     ):
-        assert re.fullmatch(r"[a-z]+:\d+@\d+", response.json()["ref"])
+        assert re.fullmatch(r"[a-z]+:(\d+|docs)@\d+", response.json()["ref"])
 
 
 @pytest.mark.parametrize("name", WRITABLE)

@@ -1,0 +1,147 @@
+"""Contesting a score, scoring independently, and how each score fared when another person judged it."""
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from reviews import limits
+from reviews.models.accounts import Account
+from reviews.models.base import Record, make_ref
+from reviews.models.projects import Project
+from reviews.models.reviews import Review, Score
+from reviews.models.subjects import Subject
+from scoring.models import AppendOnly, RubricVersion, load_rubric
+from scoring.rubric import Rubric
+
+
+class Challenge(Record):
+    """One dimension's official score, set against another."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        UPHELD = "upheld"
+        DISMISSED = "dismissed"
+        LAPSED = "lapsed"
+        WITHDRAWN = "withdrawn"
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
+    subject = models.ForeignKey(Subject, models.PROTECT, related_name="challenges")
+    dimension = models.SlugField(max_length=limits.SLUG, db_index=False)
+    challenger = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    contested = models.ForeignKey(Score, models.PROTECT, related_name="+", db_index=False)
+    """The score as it was first given. Those who have confirmed it since are parties too."""
+    proposed = models.ForeignKey(Score, models.PROTECT, related_name="+", db_index=False)
+    """Of a review that is not official."""
+    state = models.CharField(max_length=16, choices=State, default=State.OPEN)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["subject", "dimension", "challenger"],
+                condition=Q(state="open"),
+                name="one_open_challenge_each",
+            )
+        ]
+        indexes = [models.Index(fields=["project", "state", "id"], name="challenges_in_order")]
+
+    @property
+    def known_as(self) -> str:
+        return self.dimension
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.proposed.review.rubric
+
+    @property
+    def dimension_title(self) -> str:
+        return self.rubric.by_key[self.dimension].title
+
+
+class Ruling(AppendOnly):
+    challenge = models.OneToOneField(Challenge, models.PROTECT, related_name="ruling")
+    manager = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    upheld = models.BooleanField()
+    reason = models.TextField()
+    review = models.ForeignKey(Review, models.PROTECT, null=True, related_name="+", db_index=False)
+    """The one that upholding it appended."""
+    decided_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def ref(self) -> str:
+        return make_ref("ruling", self.pk)
+
+
+class Round(Record):
+    """Several reviewers score one subject, each without seeing the others' levels."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        SETTLED = "settled"
+        CANCELLED = "cancelled"
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
+    subject = models.ForeignKey(Subject, models.PROTECT, related_name="rounds")
+    rubric_version = models.ForeignKey(RubricVersion, models.PROTECT, related_name="+", db_index=False)
+    manager = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    state = models.CharField(max_length=16, choices=State, default=State.OPEN)
+    review = models.ForeignKey(Review, models.PROTECT, null=True, related_name="+", db_index=False)
+    """The official one that it was settled as."""
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["subject"], condition=Q(state="open"), name="one_open_round")
+        ]
+        indexes = [models.Index(fields=["project", "state", "id"], name="rounds_in_order")]
+
+    @property
+    def rubric(self) -> Rubric:
+        return load_rubric(self.rubric_version_id)
+
+
+class Seat(models.Model):
+    """One reviewer's place in a round."""
+
+    round = models.ForeignKey(Round, models.PROTECT, related_name="seats", db_index=False)
+    reviewer = models.ForeignKey(Account, models.PROTECT, related_name="+")
+    submission = models.OneToOneField(Review, models.PROTECT, null=True, related_name="seat")
+    """It scores every dimension, and is not official."""
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["round", "reviewer"], name="one_seat_each")]
+
+
+class Trial(models.Model):
+    """How one person's or bot's level fared when others judged it. Records are sums of these."""
+
+    class Outcome(models.TextChoices):
+        UPHELD = "upheld", "Challenge upheld"
+        DISMISSED = "dismissed", "Challenge dismissed"
+        APPROVED = "approved", "Delta approved"
+        AMENDED = "amended", "Delta amended"
+        REJECTED = "rejected", "Delta rejected"
+        SETTLED = "settled", "Blind round settled"
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
+    subject = models.ForeignKey(Subject, models.PROTECT, related_name="+", db_index=False)
+    case = models.CharField(max_length=100)
+    """What was decided. A second decision on one delta takes the place of the first."""
+    outcome = models.CharField(max_length=16, choices=Outcome)
+    author = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    dimension = models.SlugField(max_length=limits.SLUG, db_index=False)
+    level = models.PositiveSmallIntegerField(null=True)
+    confidence = models.CharField(max_length=8, blank=True)
+    survived = models.BooleanField(null=True)
+    """Null in a blind round, where nobody is ruled against."""
+    excess = models.FloatField(null=True)
+    """Levels above the one that was decided on, or above the mean of a round's other reviewers."""
+    decided_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["case", "author", "dimension"], name="one_trial_each")]
+        indexes = [
+            models.Index(fields=["author", "decided_at"], name="trials_by_author"),
+            models.Index(fields=["project", "outcome"], name="trials_by_outcome"),
+        ]

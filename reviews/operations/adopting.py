@@ -1,0 +1,88 @@
+"""Moving a project to another version of a rubric."""
+
+from django.db import transaction
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
+
+from reviews.errors import FieldError, Invalid, NotFound
+from reviews.models import Adoption, CurrentScore, Job, Project, Round, Scope, Subject
+from reviews.operations import jobs, standings
+from reviews.operations.changes import lock
+from reviews.operations.drafts import fit_drafts
+from reviews.operations.events import log
+from reviews.operations.lapsing import lapse_challenges
+from reviews.operations.pending import outdate_all
+from reviews.operations.rounds import end_round
+from reviews.queries.adoptions import find_adoption
+from reviews.queries.rubrics import find_rubric
+from reviews.queries.viewer import Viewer
+from scoring.rubric import Rubric
+from scoring.versions import with_other_anchors
+
+
+@transaction.atomic
+def adopt_version(*, viewer: Viewer, project: Project, key: str, version: int) -> Adoption:
+    """The scores change here, in a few statements however many there are. A job brings the backlog along."""
+    viewer.require(Scope.MANAGE, project)
+    lock(project)
+    adoption = find_adoption(viewer, project, key)
+    try:
+        old, new = adoption.rubric, find_rubric(viewer, key, version)
+    except NotFound as absent:
+        raise Invalid(FieldError("/version", f"There is no version {version}. {absent.suggestion}")) from None
+    if old.id == new.id:
+        return adoption
+    subjects = adoption.subjects.all()
+    outdate_all(subjects)
+    _carry_scores_over(viewer, subjects, old, new)
+    for round_ in Round.objects.filter(subject__in=subjects, state=Round.State.OPEN).select_related(
+        "subject"
+    ):
+        end_round(viewer, round_, Round.State.CANCELLED)
+    fit_drafts(subjects, new)
+    adoption.rubric_version_id = new.id
+    adoption.job = jobs.start(
+        viewer, Job.Kind.ADOPTION, project, {"adoption": adoption.pk}, total=subjects.count()
+    )
+    adoption.save()
+    log(
+        viewer,
+        "rubric.adopted",
+        project.ref,
+        project,
+        before={"rubric_version": old.id},
+        after={"rubric_version": new.id},
+    )
+    return adoption
+
+
+def recompute_adopted(job: Job) -> jobs.Outcome:
+    """Those that another task has done meanwhile are passed over, and count as done."""
+    ids = Subject.objects.filter(adoption=job.payload["adoption"]).order_by("id").values_list("id", flat=True)
+    while batch := list(ids.filter(id__gt=job.result.get("last", 0))[: standings.BATCH]):
+        standings.recompute(batch)
+        jobs.advance(job, done=min(job.done + len(batch), job.total), result={"last": batch[-1]})
+    return jobs.DONE
+
+
+def _carry_scores_over(viewer: Viewer, subjects: QuerySet[Subject], old: Rubric, new: Rubric) -> None:
+    """As `scoring.versions.carried_over` does. A score that is dropped stays in the history."""
+    scores = CurrentScore.objects.filter(subject__in=subjects)
+    holds = Q(level=None, dimension__in=list(new.by_key)) if new.allows_not_applicable else Q(pk=0)
+    for dimension in new.dimensions:
+        holds |= Q(dimension=dimension.key, level__isnull=False, level__lte=dimension.top)
+    scores.exclude(holds).delete()
+    whole = (
+        scores.values("subject")
+        .annotate(given=Count("pk"), levels=Count("level"))
+        .filter(given=len(new.dimensions))
+    )
+    scores.filter(subject__in=whole.filter(levels=0).values("subject")).delete()
+    subjects.update(fully_scored=Case(When(pk__in=whole.values("subject"), then=True), default=False))
+
+    reworded = with_other_anchors(old, new)
+    reason = f"Its anchors are others in version {new.version} of the rubric."
+    scores.filter(dimension__in=reworded).update(another_look=reason, contested=False)
+    still_contested = scores.filter(
+        subject=OuterRef("subject"), dimension=OuterRef("dimension"), contested=True
+    )
+    lapse_challenges(viewer, Q(subject__in=subjects) & ~Q(Exists(still_contested)))

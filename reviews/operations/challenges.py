@@ -1,0 +1,152 @@
+"""Contesting a score, and ruling on it. Every write here locks the subject."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews.entries import Entry
+from reviews.errors import Conflict, FieldError, Invalid, NotPermitted, Refusal
+from reviews.models import Challenge, CurrentScore, Review, Ruling, Scope, Score, Subject
+from reviews.operations.changes import change, lock
+from reviews.operations.checks import check_active, check_review
+from reviews.operations.events import log
+from reviews.operations.ledger import Submission, append_proposals, append_reviews
+from reviews.operations.pending import outdate_standings
+from reviews.operations.trials import try_challenge
+from reviews.queries.cautions import cautions_on
+from reviews.queries.challenges import require_judge
+from reviews.queries.subjects import lock_subject
+from reviews.queries.viewer import Viewer
+from scoring.explanation import spell_level
+
+State = Challenge.State
+_ENDINGS = {
+    State.LAPSED: ("lapsed", "The score has changed since, so this challenge has lapsed."),
+    State.WITHDRAWN: ("withdrawn", "This challenge was withdrawn."),
+    State.UPHELD: ("already_ruled", "This challenge was upheld, and a ruling is final."),
+    State.DISMISSED: ("already_ruled", "This challenge was dismissed, and a ruling is final."),
+}
+
+
+@transaction.atomic
+def open_challenge(*, viewer: Viewer, subject: Subject, score: Entry, reason: str = "") -> Challenge:
+    viewer.require(Scope.REVIEW, subject.project)
+    subject = lock_subject(viewer, subject)
+    try:
+        check_review(viewer, [score], {subject: None})
+    except Refusal as refusal:
+        raise refusal.without("/scores/0") from None
+    current = _contestable(viewer, subject, score)
+    [cautions] = cautions_on(viewer, [(subject, [score])], reason)
+    submission = Submission(
+        subject, viewer.signed_in, [score], timezone.now(), reason, Review.Cause.CHALLENGE, cautions=cautions
+    )
+    [proposal] = append_proposals([submission])
+    challenge = subject.challenges.create(
+        project=subject.project,
+        dimension=score.dimension,
+        challenger=viewer.signed_in,
+        contested=Score.objects.get(
+            review__subject=subject, review__version=current.changed_at_version, dimension=score.dimension
+        ),
+        proposed=proposal.scores.get(),
+    )
+    before, after = ({"level": spell_level(each.level)} for each in (current, score))
+    log(
+        viewer,
+        "challenge.opened",
+        challenge.ref,
+        subject,
+        known_as=challenge.known_as,
+        before=before,
+        after=after,
+    )
+    _mark(subject, score.dimension)
+    return challenge
+
+
+@transaction.atomic
+def withdraw_challenge(*, viewer: Viewer, challenge: Challenge) -> None:
+    viewer.require(Scope.REVIEW, challenge.subject.project)
+    if challenge.challenger != viewer.account:
+        raise NotPermitted(
+            "Only its challenger can withdraw a challenge.", suggestion="A manager can rule on it."
+        )
+    subject = _hold(viewer, challenge)
+    _end(viewer, challenge, State.WITHDRAWN)
+    _mark(subject, challenge.dimension)
+
+
+@transaction.atomic
+def rule(*, viewer: Viewer, challenge: Challenge, upheld: bool, reason: str) -> Ruling:
+    require_judge(viewer, challenge)
+    subject = _hold(viewer, challenge)
+    check_active(subject)
+    _end(viewer, challenge, State.UPHELD if upheld else State.DISMISSED)
+    review = None
+    if upheld:
+        review = _uphold(viewer, subject, challenge, reason)
+    else:
+        _mark(subject, challenge.dimension)
+    try_challenge(challenge, upheld=upheld)
+    return Ruling.objects.create(
+        challenge=challenge, manager=viewer.signed_in, upheld=upheld, reason=reason, review=review
+    )
+
+
+def _contestable(viewer: Viewer, subject: Subject, score: Entry) -> CurrentScore:
+    title = subject.rubric.by_key[score.dimension].title
+    if (current := subject.current.get(score.dimension)) is None:
+        raise Invalid(FieldError("/dimension", f"{title} has no score to contest. Review it instead."))
+    if current.level == score.level:
+        raise Invalid(
+            FieldError("/level", f"{title} is at {spell_level(score.level)} already. Give another level.")
+        )
+    if subject.challenges.filter(
+        dimension=score.dimension, challenger=viewer.signed_in, state=State.OPEN
+    ).exists():
+        raise Conflict(
+            f"You have an open challenge to {title} already.",
+            code="already_exists",
+            suggestion="Add to it in a comment, or withdraw it first.",
+        )
+    return current
+
+
+def _hold(viewer: Viewer, challenge: Challenge) -> Subject:
+    subject = lock_subject(viewer, challenge.subject)
+    lock(challenge)
+    if challenge.state != State.OPEN:
+        code, detail = _ENDINGS[State(challenge.state)]
+        raise Conflict(detail, code=code, suggestion="If the score is still wrong, open a new challenge.")
+    return subject
+
+
+def _end(viewer: Viewer, challenge: Challenge, state: State) -> None:
+    change(
+        viewer,
+        f"challenge.{state}",
+        challenge,
+        challenge.subject,
+        {"state": state, "ended_at": timezone.now()},
+    )
+
+
+def _uphold(viewer: Viewer, subject: Subject, challenge: Challenge, reason: str) -> Review:
+    # Read again under the lock, since a manager may have blanked its evidence meanwhile.
+    entry = Score.objects.get(pk=challenge.proposed_id).entry
+    try:
+        check_review(viewer, [entry], {subject: None})
+    except Invalid as refusal:
+        detail = f"Its score cannot stand any more: {refusal.errors[0].detail}"
+        raise Conflict(detail, suggestion="Dismiss it, and have it made anew.") from None
+    summary = f"Challenge upheld by {viewer.signed_in.display_name}: {reason}"
+    submission = Submission(
+        subject, challenge.challenger, [entry], timezone.now(), summary, Review.Cause.RULING
+    )
+    return append_reviews(viewer=viewer, submissions=[submission])[0]
+
+
+def _mark(subject: Subject, dimension: str) -> None:
+    contested = subject.challenges.filter(dimension=dimension, state=State.OPEN).exists()
+    CurrentScore.objects.filter(subject=subject, dimension=dimension).update(contested=contested)
+    outdate_standings([subject])

@@ -1,0 +1,31 @@
+from django.db import transaction
+
+from reviews.models import Comment, Scope, Thread
+from reviews.operations.changes import lock
+from reviews.operations.checks import check_active
+from reviews.operations.events import log
+from reviews.operations.idempotency import blank_stored_answers
+from reviews.queries.subjects import lock_subject
+from reviews.queries.viewer import Viewer
+
+
+@transaction.atomic
+def add_comment(*, viewer: Viewer, thread: Thread, text: str) -> Comment:
+    viewer.require(Scope.REVIEW, thread.subject.project)
+    check_active(lock_subject(viewer, thread.subject))
+    comment = thread.comments.create(author=viewer.signed_in, text=text)
+    log(viewer, "comment.added", comment.ref, thread.subject, known_as=thread.known_as)
+    return comment
+
+
+@transaction.atomic
+def remove_comment(*, viewer: Viewer, thread: Thread, comment: Comment) -> Comment:
+    """One's own or, for a manager, anyone's. Its text is gone for good, since it may have held a secret."""
+    viewer.require(Scope.REVIEW if comment.author == viewer.account else Scope.MANAGE, thread.subject.project)
+    lock(comment)
+    if comment.text:
+        blank_stored_answers(thread.project_id, comment.ref, {"text": None})
+        comment.text, comment.version = "", comment.version + 1
+        comment.save()
+        log(viewer, "comment.removed", comment.ref, thread.subject, known_as=thread.known_as)
+    return comment

@@ -1,0 +1,85 @@
+"""The versions of rubrics under which projects score, and what another version would do to them."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
+
+from django.db.models import QuerySet
+
+from reviews import limits
+from reviews.models import Adoption, Position, Project, Scope, Standing
+from reviews.queries.lookup import one
+from reviews.queries.viewer import Viewer
+from scoring.engine import calculate
+from scoring.rubric import Rubric
+from scoring.versions import Difference, carried_over, differences, with_other_anchors
+
+
+@dataclass(frozen=True)
+class Shift:
+    standing: Standing
+    after: Position
+
+
+@dataclass
+class Preview:
+    old: Rubric | None
+    new: Rubric
+    subjects: int = 0
+    moves: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How many subjects go from where to where."""
+    shifts: list[Shift] = field(default_factory=list)
+    """The worst of those subjects."""
+
+    @property
+    def differences(self) -> list[Difference]:
+        return differences(self.old, self.new)
+
+    @property
+    def reworded(self) -> list[str]:
+        return with_other_anchors(self.old, self.new) if self.old else []
+
+    @property
+    def added(self) -> list[str]:
+        return [key for key in self.new.by_key if not self.old or key not in self.old.by_key]
+
+    @property
+    def removed(self) -> list[str]:
+        return [key for key in (self.old.by_key if self.old else ()) if key not in self.new.by_key]
+
+
+def adoptions_of(viewer: Viewer, project: Project) -> QuerySet[Adoption]:
+    viewer.require(Scope.READ, project)
+    return project.adoptions.select_related("job")
+
+
+def find_adoption(viewer: Viewer, project: Project, key: str) -> Adoption:
+    return one(
+        adoptions_of(viewer, project).filter(rubric_key=key), f"{project.name} does not use that rubric."
+    )
+
+
+def preview(viewer: Viewer, old: Rubric | None, new: Rubric, project: Project | None = None) -> Preview:
+    """For the subjects of one project, or of all that the viewer sees."""
+    result = Preview(old, new)
+    if new.runs:
+        return result
+    rows = Standing.objects.filter(viewer.sees("project__"), rubric_key=new.key)
+    rows = rows.filter(project=project) if project else rows
+
+    @cache
+    def position_of(levels: frozenset[tuple[str, int | None]]) -> Position:
+        return Position.of(calculate(new, carried_over(new, dict(levels))))
+
+    needed = ("levels", "best_possible", "complete", "severity", "total", "max")
+    shifted: dict[int, Position] = {}
+    for row in rows.only(*needed).order_by("rank").iterator():
+        before, after = row.position.severity, position_of(frozenset(row.levels.items()))
+        result.subjects += 1
+        if before != after.severity:
+            result.moves[before.label, after.severity.label] += 1
+            if len(shifted) < limits.REPORT_ROWS:
+                shifted[row.pk] = after
+    named = rows.filter(pk__in=list(shifted)).select_related("subject__project").order_by("rank")
+    result.shifts = [Shift(row, shifted[row.pk]) for row in named]
+    return result

@@ -1,0 +1,52 @@
+from django.db.models import QuerySet
+
+from reviews.errors import NotPermitted
+from reviews.models import Challenge, Project, Scope, Score, Subject
+from reviews.queries.lookup import one
+from reviews.queries.viewer import Viewer
+
+
+def challenges_in(viewer: Viewer, project: Project) -> QuerySet[Challenge]:
+    viewer.require(Scope.READ, project)
+    sides = ("contested", "proposed")
+    related = ("subject__project", "challenger", "ruling__manager", "ruling__review")
+    challenges = Challenge.objects.filter(project=project)
+    challenges = challenges.select_related(*related, *(f"{side}__review__author" for side in sides))
+    return challenges.prefetch_related(*(f"{side}__evidence" for side in sides))
+
+
+def find_challenge(viewer: Viewer, subject: Subject, challenge_id: int) -> Challenge:
+    challenges = challenges_in(viewer, subject.project).filter(subject=subject, pk=challenge_id)
+    return one(challenges, f"{subject.title} has no such challenge.")
+
+
+def require_judge(viewer: Viewer, challenge: Challenge) -> None:
+    """A manager who has no stake in it. Whoever confirmed the score has one, as its author does."""
+    viewer.require(Scope.MANAGE, challenge.subject.project)
+    viewer.require_no_bot("rule on a challenge")
+    since = Score.objects.filter(
+        review__subject=challenge.subject_id,
+        review__version__gte=challenge.contested.review.version,
+        review__author=viewer.signed_in,
+        dimension=challenge.dimension,
+    )
+    if challenge.ended_at:
+        since = since.filter(review__recorded_at__lt=challenge.ended_at)
+    if (is_own := challenge.challenger == viewer.account) or since.exists():
+        raise NotPermitted(
+            "This is your own challenge."
+            if is_own
+            else "You gave or confirmed the score that is challenged.",
+            code="own_case",
+            suggestion="Ask another manager to rule or, if the project has none, a site admin.",
+        )
+
+
+def challenges_to_rule(viewer: Viewer) -> QuerySet[Challenge]:
+    """Oldest first."""
+    managed = [each for each in Project.objects.filter(viewer.belongs()) if viewer.can(Scope.MANAGE, each)]
+    waiting = Challenge.objects.filter(
+        project__in=managed, state=Challenge.State.OPEN, subject__archived_at=None
+    )
+    others = waiting.exclude(challenger=viewer.account).exclude(contested__review__author=viewer.account)
+    return others.select_related("subject__project", "proposed__review").order_by("id")

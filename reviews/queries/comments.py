@@ -1,0 +1,14 @@
+from django.db.models import QuerySet
+
+from reviews.models import Comment, Scope, Thread
+from reviews.queries.lookup import one
+from reviews.queries.viewer import Viewer
+
+
+def comments_on(viewer: Viewer, thread: Thread) -> QuerySet[Comment]:
+    viewer.require(Scope.READ, thread.subject.project)
+    return thread.comments.select_related("author") if thread.pk else Comment.objects.none()
+
+
+def find_comment(viewer: Viewer, thread: Thread, comment_id: int) -> Comment:
+    return one(comments_on(viewer, thread).filter(pk=comment_id), "There is no such comment.")

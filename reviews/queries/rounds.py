@@ -1,0 +1,85 @@
+"""Blind rounds are for members. Whoever has yet to submit to one sees none of its submissions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Prefetch, Q, QuerySet
+
+from reviews.models import Account, Membership, Project, Review, Role, Round, Seat, Subject
+from reviews.queries.lookup import one
+from reviews.queries.viewer import Viewer
+from scoring.rubric import Dimension
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One dimension, as each reviewer scored it."""
+
+    dimension: Dimension
+    levels: dict[str, int | None]
+    """By user name."""
+
+    @property
+    def choices(self) -> list[int | None]:
+        """Lowest first. N/A is last, since it takes a dimension out of the score."""
+        return sorted(set(self.levels.values()), key=lambda level: (level is None, level))
+
+    @property
+    def agreed(self) -> bool:
+        return len(self.choices) == 1
+
+
+def rounds_in(viewer: Viewer, project: Project) -> QuerySet[Round]:
+    viewer.require_member(project)
+    return _with_seats(Round.objects.filter(project=project))
+
+
+def rounds_awaiting(viewer: Viewer) -> QuerySet[Round]:
+    """Those that the viewer has yet to submit to, oldest first."""
+    if viewer.account is None:
+        return Round.objects.none()
+    seats = Seat.objects.filter(submission=None, reviewer=viewer.account)
+    rounds = Round.objects.filter(
+        viewer.belongs("project__"), state=Round.State.OPEN, pk__in=seats.values("round")
+    )
+    return _with_seats(rounds).order_by("id")
+
+
+def _with_seats(rounds: QuerySet[Round]) -> QuerySet[Round]:
+    seats = Prefetch("seats", Seat.objects.select_related("reviewer"))
+    return rounds.select_related("subject__project", "manager", "review").prefetch_related(seats)
+
+
+def find_round(viewer: Viewer, subject: Subject, round_id: int) -> Round:
+    rounds = rounds_in(viewer, subject.project).filter(subject=subject, pk=round_id)
+    return one(rounds, f"{subject.title} has no such blind round.")
+
+
+def is_awaited(viewer: Viewer, round_: Round) -> bool:
+    pending = [seat.reviewer for seat in round_.seats.all() if seat.submission_id is None]
+    return round_.state == Round.State.OPEN and viewer.account in pending
+
+
+def submissions_to(viewer: Viewer, round_: Round) -> list[Review]:
+    viewer.require_member(round_.subject.project)
+    if is_awaited(viewer, round_):
+        return []
+    # As the seats were loaded, so that the rule above and the rows agree.
+    submitted = Review.objects.filter(pk__in=[seat.submission_id for seat in round_.seats.all()])
+    return list(submitted.select_related("author").prefetch_related("scores__evidence").order_by("seat"))
+
+
+def compare(round_: Round, submissions: Sequence[Review]) -> list[Comparison]:
+    return [
+        Comparison(dimension, {each.author.username: each.levels_after[key] for each in submissions})
+        for key, dimension in round_.rubric.by_key.items()
+        if submissions
+    ]
+
+
+def possible_reviewers(viewer: Viewer, project: Project) -> QuerySet[Account]:
+    """Members who may score, and the viewer: a site admin has a role without being one."""
+    viewer.require_member(project)
+    members = Membership.objects.filter(project=project).exclude(role=Role.VIEWER).values("account")
+    oneself = Q(pk=viewer.signed_in.pk, is_admin=True)
+    return Account.objects.filter(Q(pk__in=members) | oneself, is_active=True).order_by("username")

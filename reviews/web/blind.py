@@ -1,0 +1,73 @@
+"""One reviewer's part in a blind round."""
+
+from typing import Any
+
+from django.http import QueryDict
+
+from reviews.models import Draft, Review, Scope
+from reviews.operations.rounds import check_awaited, require_seat, submit
+from reviews.queries.rounds import find_round, submissions_to
+from reviews.web.base.lists import ListResource
+from reviews.web.base.outputs import Document
+from reviews.web.base.resource import Resource
+from reviews.web.rounds import OfRound, SubmissionDocument
+from reviews.web.scores import Summarised
+from reviews.web.screen import DraftedScores, ReviewScreen, TakesSheet
+from reviews.web.sheet import as_review
+
+
+class InSeat(OfRound, TakesSheet):
+    screen_route = "blind-draft"
+    write_scope = Scope.REVIEW
+
+    def authorise(self) -> None:
+        require_seat(self.viewer, self.round)
+
+
+class BlindDraft(InSeat, ReviewScreen):
+    """It has none of the aids that would show a level: not even a probe's, which would pull all one way."""
+
+    input = DraftedScores
+
+    @property
+    def round_key(self) -> int:
+        return self.round.pk
+
+    def aids(self) -> dict[str, Any]:
+        return {"blind": self.round_path(), "submit_path": self.round_path("submissions")}
+
+    def read(self) -> Draft:
+        if self.typed is None:
+            check_awaited(self.viewer, self.round)
+        return super().read()
+
+    def write(self, **data: Any) -> Draft:
+        check_awaited(self.viewer, self.round)
+        return super().write(**data)
+
+
+class SubmissionList(InSeat, ListResource):
+    template = "submissions.html"
+    output = SubmissionDocument
+    order = ("id",)
+    input = Summarised
+
+    def read(self) -> list[Review]:
+        return submissions_to(self.viewer, self.round)
+
+    def frame(self) -> dict[str, Any]:
+        return {**super().frame(), "round_path": self.round_path()}
+
+    def form_page(self) -> type[Resource]:
+        return BlindDraft
+
+    def read_form(self, form: QueryDict) -> dict[str, Any]:
+        return as_review(super().read_form(form))
+
+    def write(self, **data: Any) -> Review:
+        submit(viewer=self.viewer, round_=self.round, **data)
+        submitted = submissions_to(self.viewer, find_round(self.viewer, self.subject, self.round.pk))
+        return next(each for each in submitted if each.author == self.viewer.account)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return self.round_path(), "Submitted."

@@ -1,0 +1,117 @@
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    IntegerField,
+    SerializerMethodField,
+)
+
+from reviews.models import Trial
+from reviews.queries.calibration import Case, TrackRecord, agreement_in, record_of, rejections_in
+from reviews.web.base.links import path_to
+from reviews.web.base.outputs import Document, OptionalText, Output, Ratio
+from reviews.web.base.resource import Resource
+from reviews.web.scoped import InProject
+
+
+class AgreementDocument(Output):
+    exact = Ratio(help_text="The share of pairs of reviewers who gave the same level.")
+    alpha = Ratio(help_text="Krippendorff's, ordinal. Null where no two levels in the data differ.")
+    sample_size = IntegerField(help_text="Dimensions of subjects that two or more reviewers scored.")
+    scores = IntegerField(help_text="The levels that they gave those.")
+
+
+class DimensionAgreementDocument(AgreementDocument):
+    dimension = CharField(source="dimension.key")
+    title = CharField(source="dimension.title")
+
+
+class DisputeDocument(Output):
+    dimension = CharField(source="dimension.key")
+    title = CharField(source="dimension.title")
+    level = IntegerField(source="anchor.level")
+    anchor = CharField(source="anchor.text")
+    pairs = IntegerField(
+        help_text="Of reviewers, one of whom found its conditions met while the other did not."
+    )
+
+
+class RubricAgreementDocument(AgreementDocument):
+    rubric = CharField(source="rubric.key")
+    rubric_version = IntegerField(source="rubric.version")
+    title = CharField(source="rubric.title")
+    rounds = IntegerField()
+    dimensions = DimensionAgreementDocument(many=True)
+    disputed_anchors = DisputeDocument(source="disputes", many=True)
+
+
+class RejectionsDocument(Output):
+    rate = Ratio(help_text="Rejected deltas and upheld challenges, over all that were decided.")
+    deltas = IntegerField()
+    rejected_deltas = IntegerField()
+    challenges = IntegerField()
+    upheld_challenges = IntegerField()
+
+
+class CalibrationDocument(Output):
+    rejections = RejectionsDocument()
+    agreement = RubricAgreementDocument(many=True)
+
+
+class Calibration(InProject):
+    template = "calibration.html"
+    layout = "layouts/governance.html"
+    tab = "calibration"
+    output = CalibrationDocument
+
+    def read(self) -> Document:
+        return {
+            "rejections": rejections_in(self.viewer, self.project),
+            "agreement": agreement_in(self.viewer, self.project),
+        }
+
+
+class TrialDocument(Output):
+    dimension = CharField()
+    level = IntegerField(allow_null=True)
+    confidence = OptionalText()
+    survived = BooleanField()
+
+
+class CaseDocument(Output):
+    href = SerializerMethodField()
+    project = CharField(source="first.subject.project.slug")
+    subject = CharField(source="first.subject.slug")
+    title = CharField(source="first.subject.title")
+    outcome = CharField(source="first.outcome")
+    outcome_text = SerializerMethodField()
+    decided_at = DateTimeField(source="first.decided_at")
+    scores = TrialDocument(source="trials", many=True)
+    brier = Ratio(source="brier_after")
+    brier_change = Ratio()
+
+    def get_href(self, case: Case) -> str:
+        return path_to("subject", case.first.subject.project.slug, case.first.subject.slug)
+
+    def get_outcome_text(self, case: Case) -> str:
+        return str(Trial.Outcome(case.first.outcome).label)
+
+
+class RecordDocument(Output):
+    judged = IntegerField(help_text="Scores that a ruling or a decision on a delta has judged.")
+    survived = IntegerField()
+    survival = Ratio()
+    brier = Ratio(help_text="From 0, the best, to 1.")
+    with_confidence = IntegerField(help_text="The judged scores that the Brier score is over.")
+    leniency = Ratio(help_text="Levels above what others decided or gave, on average.")
+    compared = IntegerField(help_text="The scores that leniency is over.")
+    rulings = CaseDocument(source="cases", many=True, help_text="The latest, newest first.")
+
+
+class OwnRecord(Resource):
+    template = "record.html"
+    layout = "layouts/account.html"
+    output = RecordDocument
+
+    def read(self) -> TrackRecord:
+        return record_of(self.viewer)

@@ -1,0 +1,44 @@
+"""What another version of a rubric would change."""
+
+from rest_framework.serializers import CharField, IntegerField, ListField, SerializerMethodField
+
+from reviews.queries.adoptions import Preview, Shift
+from reviews.web.base.links import path_to
+from reviews.web.base.outputs import Document, Output
+
+
+class DifferenceDocument(Output):
+    place = CharField()
+    before = CharField(allow_null=True)
+    after = CharField(allow_null=True)
+
+
+class ShiftDocument(Output):
+    href = SerializerMethodField()
+    project = CharField(source="standing.subject.project.slug")
+    subject = CharField(source="standing.subject.slug")
+    title = CharField(source="standing.subject.title")
+    before = CharField(source="standing.position.severity.label")
+    after = CharField(source="after.severity.label")
+
+    def get_href(self, shift: Shift) -> str:
+        subject = shift.standing.subject
+        return path_to("subject", subject.project.slug, subject.slug)
+
+
+class PreviewDocument(Output):
+    from_version = IntegerField(source="old.version", allow_null=True)
+    to_version = IntegerField(source="new.version")
+    differences = DifferenceDocument(many=True, help_text="Each text or threshold that differs.")
+    added = ListField(child=CharField(), help_text="Dimensions that start unscored.")
+    removed = ListField(child=CharField())
+    reworded = ListField(child=CharField(), help_text="Dimensions whose scores need another look.")
+    subjects = IntegerField(help_text="How many are scored under this rubric.")
+    moves = SerializerMethodField(help_text="How many change bucket, as `{before, after, subjects}`.")
+    shifts = ShiftDocument(many=True, help_text="The worst 200 of those.")
+
+    def get_moves(self, preview: Preview) -> list[Document]:
+        return [
+            {"before": before, "after": after, "subjects": count}
+            for (before, after), count in preview.moves.most_common()
+        ]

@@ -1,0 +1,213 @@
+"""Blind rounds: asking for one, comparing its reviews, and settling it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import QueryDict
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    DictField,
+    IntegerField,
+    ListField,
+    SerializerMethodField,
+)
+
+from reviews import limits
+from reviews.models import Review, Round, Seat
+from reviews.operations.rounds import cancel_round, open_round, settle_round
+from reviews.queries.rounds import (
+    Comparison,
+    compare,
+    find_round,
+    is_awaited,
+    possible_reviewers,
+    rounds_in,
+    submissions_to,
+)
+from reviews.web.base.inputs import Choice, Input, Many, NoInput, Text, WholeNumber
+from reviews.web.base.links import path_to
+from reviews.web.base.lists import ListResource, PageFilters
+from reviews.web.base.outputs import Document, Output
+from reviews.web.documents import AboutSubject, Author, Cautions, ResultDocument, ScoreDocument, Warned
+from reviews.web.scoped import InProject, InSubject
+from reviews.web.scores import OPTIONAL, BaseVersion
+from reviews.web.sheet import NOT_APPLICABLE
+
+
+class SeatDocument(Output):
+    reviewer = Author()
+    submitted = SerializerMethodField()
+
+    def get_submitted(self, seat: Seat) -> bool:
+        return seat.submission_id is not None
+
+
+class RoundSummary(AboutSubject):
+    ref = CharField()
+    id = IntegerField()
+    state = CharField(help_text="open, settled or cancelled.")
+    rubric_version = IntegerField(source="rubric.version")
+    manager = Author()
+    seats = SeatDocument(many=True)
+    awaited = SerializerMethodField(help_text="The viewer has yet to submit to it.")
+    review = CharField(source="review.ref", allow_null=True, help_text="The one that it was settled as.")
+    created_at = DateTimeField()
+    ended_at = DateTimeField(allow_null=True)
+
+    def get_href(self, row: Round) -> str:
+        return path_to("round", row.subject.project.slug, row.subject.slug, row.pk)
+
+    def get_awaited(self, round_: Round) -> bool:
+        return is_awaited(self.context["viewer"], round_)
+
+
+class SubmissionDocument(Warned):
+    ref = CharField()
+    author = Author()
+    summary = CharField()
+    result = ResultDocument()
+    scores = ScoreDocument(many=True)
+    cautions = Cautions()
+    recorded_at = DateTimeField()
+
+
+class ComparisonDocument(Output):
+    dimension = CharField(source="dimension.key")
+    levels = DictField(child=IntegerField(allow_null=True), help_text="By user name. Null is N/A.")
+    agreed = BooleanField()
+    choices = ListField(
+        child=IntegerField(allow_null=True), help_text="What it can be settled at, the default first."
+    )
+
+
+@dataclass(frozen=True)
+class Compared:
+    submissions: list[Review]
+    comparisons: list[Comparison]
+
+
+class RoundDocument(RoundSummary):
+    settled_levels = DictField(
+        source="review.levels_after", child=IntegerField(allow_null=True), allow_null=True
+    )
+    submissions = SubmissionDocument(
+        source="compared.submissions", many=True, help_text="Empty while `awaited`."
+    )
+    comparisons = ComparisonDocument(source="compared.comparisons", many=True)
+
+    def to_representation(self, instance: Round) -> Document:
+        submissions = submissions_to(self.context["viewer"], instance)
+        vars(instance)["compared"] = Compared(submissions, compare(instance, submissions))
+        document: Document = super().to_representation(instance)
+        return document
+
+
+class RoundFilters(PageFilters):
+    state = Choice(Round.State.choices, required=False)
+
+
+class RoundList(InProject, ListResource):
+    template = "rounds.html"
+    layout = "layouts/governance.html"
+    tab = "rounds"
+    filters = RoundFilters
+    output = RoundSummary
+
+    def read(self) -> QuerySet[Round]:
+        rounds = rounds_in(self.viewer, self.project)
+        return rounds.filter(state=self.chosen["state"]) if "state" in self.chosen else rounds
+
+
+class RoundInput(Input):
+    def get_fields(self) -> dict[str, Any]:
+        possible = possible_reviewers(self.context["viewer"], self.context["project"])
+        reviewers = Many(
+            child=Choice([(each.username, each.display_name) for each in possible]),
+            max_length=limits.REVIEWERS_PER_ROUND,
+            help_text="Two or more. Each scores every dimension, and sees no other’s scores until then.",
+            style={"widget": "checkboxes"},
+        )
+        return {"reviewers": reviewers}
+
+
+class SubjectRounds(InSubject, RoundList):
+    template = "subject_rounds.html"
+    layout = "layouts/project.html"
+    input = RoundInput
+    answer = RoundDocument
+
+    def read(self) -> QuerySet[Round]:
+        return super().read().filter(subject=self.subject)
+
+    def write(self, reviewers: list[str]) -> Round:
+        opened = open_round(viewer=self.viewer, subject=self.subject, reviewers=reviewers)
+        return find_round(self.viewer, self.subject, opened.pk)
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return answer["href"], "Asked. Each reviewer finds it on their home page."
+
+
+class OfRound(InSubject):
+    @cached_property
+    def round(self) -> Round:
+        return find_round(self.viewer, self.subject, self.kwargs["round"])
+
+    def round_path(self, name: str = "round") -> str:
+        return self.project_path(name, self.subject.slug, self.round.pk)
+
+
+class RoundDetail(OfRound):
+    template = "round.html"
+    output = RoundDocument
+
+    def read(self) -> Round:
+        # Not `self.round`, which a write may have outdated.
+        return find_round(self.viewer, self.subject, self.kwargs["round"])
+
+    def frame(self) -> dict[str, Any]:
+        return {**super().frame(), "rubric": self.round.rubric}
+
+
+class Settlement(Input):
+    levels = DictField(
+        child=WholeNumber(allow_null=True),
+        default=dict,
+        help_text="By dimension, one of the levels that were given. Left out, the lowest.",
+    )
+    base_version = BaseVersion()
+    summary = Text(max_length=limits.NOTE, **OPTIONAL)
+
+
+class SettleRound(RoundDetail):
+    input = Settlement
+
+    def read_form(self, form: QueryDict) -> dict[str, Any]:
+        rest = form.copy()
+        picked = {
+            name.removeprefix("levels."): rest.pop(name)[-1] for name in form if name.startswith("levels.")
+        }
+        levels = {key: None if level == NOT_APPLICABLE else level for key, level in picked.items()}
+        return {**super().read_form(rest), "levels": levels}
+
+    def write(self, **data: Any) -> Round:
+        settle_round(viewer=self.viewer, round_=self.round, **data)
+        return self.read()
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return self.subject_path("subject"), "Settled. These are the official scores now."
+
+
+class CancelRound(RoundDetail):
+    template = "round_cancel.html"
+    input = NoInput
+
+    def write(self) -> Round:
+        cancel_round(viewer=self.viewer, round_=self.round)
+        return self.read()
+
+    def landing(self, answer: Document) -> tuple[str, str]:
+        return answer["href"], "Round cancelled."

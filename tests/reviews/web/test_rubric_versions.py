@@ -1,0 +1,270 @@
+import json
+from copy import deepcopy
+
+import pytest
+import yaml
+from django.core.files.uploadedfile import SimpleUploadedFile
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reviews import tasks
+from reviews.models import Job
+from scoring.models import RubricVersion, load_rubric
+from scoring.publishing import publish
+from scoring.shipped import shipped_definitions
+from tests.reviews.web.test_every_route import undone
+from tests.world import PAGE, SURFACE, committing, form_values, pointers, rubric_of, score, text
+
+ADOPTION = "/projects/acme/rubrics/docs/"
+
+
+def levels(*given_levels):
+    return [
+        {"dimension": f"d{at}", "not_applicable": "No"}
+        if level is None
+        else score(f"d{at}", level, f"f{at}:1")
+        for at, level in enumerate(given_levels)
+    ]
+
+
+def scored(world, title, *given_levels):
+    href = world.subject(title, rubric="docs")
+    world.manager.write(f"{href}reviews/", {"scores": levels(*given_levels)})
+    return href
+
+
+def test_a_seven_dimension_rubric_goes_through_review_delta_and_backlog(world):
+    world.publish(rubric_of(7, caps=[{"at_or_under": 0, "bucket": "P0"}]))
+    subject = world.subject("Guide", rubric="docs")
+    fields = form_values(world.reviewer.open(f"{subject}draft/"), "#sheet")
+    for at in range(7):
+        fields |= {
+            f"scores.d{at}.level": "2" if at else "0",
+            f"scores.d{at}.evidence.0.location": "guide.md:1",
+        }
+    assert world.reviewer.submit(f"{subject}reviews/", fields).status_code == 303
+    row = world.row("guide")
+    assert (row["total"], row["max"], row["bucket"], row["capped_by"]) == (12, 14, "P0", ["d0"])
+    assert world.titles("rubric=docs&weak=d0&fix=d0-to-1") == ["Guide"]
+
+    delta = world.bot.write(f"{subject}deltas/", {"pull_request": 1, "commit": "c1", "scores": levels(1)})
+    assert "12/14 P0 (capped) | 13/14 Healthy" in delta["markdown"]
+    world.manager.write("/projects/acme/pulls/1/approve/")
+    world.bot.write("/projects/acme/pulls/1/merge/")
+    assert world.row("guide")["bucket"] == "Healthy"
+    assert b",d6" in b"".join(world.manager.get("/backlog/?format=csv").streaming_content)
+    for path in (
+        subject,
+        "/backlog/",
+        "/dashboard/",
+        "/rubrics/docs/",
+        "/rubrics/docs/calculate/",
+        "/projects/acme/pulls/1/",
+    ):
+        assert world.manager.open(path).status_code == 200
+
+
+FILE = """\
+key: docs
+title: Docs
+bands:
+  - {bucket: P0, lowest: 0, highest: 0}
+  - {bucket: P1, lowest: 1, highest: 1}
+  - {bucket: P2, lowest: 2, highest: 3}
+  - {bucket: Healthy, lowest: 4, highest: 4}
+dimensions:
+  - key: contains
+    title: First
+    anchors: [No, Some, Yes]
+  - key: second
+    title: Second
+    anchors:
+      - {level: 0, text: None}
+      - {level: 1, text: Half}
+      - {level: 2, text: All}
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "pointer", "said"),
+    [
+        ("lowest: 2", "lowest: 3", "/bands/2/lowest", "Line 6, lowest: There is a gap between P1 and P2"),
+        ("lowest: 4", "lowest: 3", "/bands/3/lowest", "Line 7, lowest: P2 and Healthy overlap"),
+        ("highest: 4", "highest: 5", "/bands/3/highest", "The highest score is 4"),
+        ("bucket: P2", "bucket: P1", "/bands", "Line 3, bands: Give each of the four"),
+        (
+            "      - {level: 1, text: Half}\n",
+            "",
+            "/dimensions/1/anchors/1/level",
+            "Line 16, level: Second has no anchor for level 1",
+        ),
+        (
+            "No, Some, Yes",
+            "No, Yes",
+            "/dimensions/0/anchors",
+            "Line 11, anchors: First has no anchor for level 2",
+        ),
+        ("text: Half", "text: ", "/dimensions/1/anchors/1/text", "Line 16, text: Fill this in"),
+        ("    title: Second\n", "", "/dimensions/1/title", "Line 12, title: This key is missing"),
+        ("key: second", "key: contains", "/dimensions/1/key", "Another dimension"),
+        ("key: second", "key: summary", "/dimensions/1/key", "own pages"),
+        ("key: docs", "key: agent-experience", "/key", "from runs"),
+        ("bands:", "allows_not_applicable: yes\nbands:", "/allows_not_applicable", "Add scale: 4"),
+        ("bands:", "caps: [{at_or_under: 0, bucket: P2}]\nbands:", "/caps/0/bucket", "Use one of: P0, P1."),
+        ("bands:", "caps: [{at_or_under: 2, bucket: P1}]\nbands:", "/caps/0/at_or_under", "at most 1"),
+        ("bands:", "source: {url: 'javascript:alert(1)'}\nbands:", "/source/url", "http"),
+        ("bands:", "sumary: x\nbands:", "/sumary", "Did you mean “summary”"),
+        ("bands:", "title: Again\nbands:", "", "Line 3: The key “title” appears twice"),
+        ("title: First", "title: [First", "", "neither YAML nor JSON"),
+        ("bands:", "ours: &a [*a]\nbands:", "", "nested more than"),
+        ("bands:", "ours: " + "[" * 5000 + "\nbands:", "", "nested more than"),
+        ("bands:", f"ours: [&a {'x' * 9000}{', *a' * 30}]\nbands:", "", "aliases written out"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_each_fault_has_its_place(world, old, new, pointer, said):
+    [(found, detail)] = pointers(world.admin.post("/rubrics/", {"text": FILE.replace(old, new)})).items()
+    assert (found, said in detail) == (f"/text{pointer}", True), detail
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("as_json", [False, True])
+def test_a_file_is_previewed_and_then_published(world, encoding, as_json):
+    source = FILE.replace("Docs", "Döcs")
+    if as_json:
+        source = json.dumps(yaml.load(source, yaml.BaseLoader), indent="\t")
+    file = SimpleUploadedFile("docs.yaml", source.replace("\n", "\r\n").encode(encoding))
+    preview = world.admin.submit("/rubrics/?dry_run=true", {"file": file, "text": ""})
+    assert "First, level 0No" in text(preview)
+    assert world.admin.get("/rubrics/docs/").status_code == 404
+    assert world.admin.submit("/rubrics/", form_values(preview)).status_code == 303
+    rubric = world.anonymous.read("/rubrics/docs/")
+    assert (rubric["title"], rubric["dimensions"][0]["anchors"][2]["text"]) == ("Döcs", "Yes")
+    assert world.titles("fix=contains-to-1") == []
+
+
+@pytest.mark.parametrize("key", [PAGE, SURFACE])
+def test_a_download_is_the_start_of_the_next_version_and_never_replaces_this_one(world, key):
+    source = world.anonymous.get(f"/rubrics/{key}/?format=yaml").content.decode()
+    assert world.admin.post("/rubrics/", {"text": source}).json()["code"] == "already_exists"
+    published = world.admin.write("/rubrics/", {"text": source.replace("version: 1", "version: 2")})
+    assert (published["version"], published["preview"]["differences"]) == (2, [])
+    assert load_rubric(f"{key}@2").dimensions == load_rubric(f"{key}@1").dimensions
+
+
+def test_a_later_release_leaves_an_upload_that_took_its_number(world):
+    world.publish(rubric_of(key=PAGE))
+    shipped = next(each for each in shipped_definitions() if each["key"] == PAGE)
+    assert publish({**shipped, "version": 2}).definition["title"] == "Docs"
+
+
+@pytest.fixture
+def second_version(world):
+    """It rewords d0, drops d3 and adds d9."""
+    first = rubric_of(4)
+    world.publish(first)
+    second = deepcopy(first)
+    second["dimensions"][0]["anchors"][2] = "Stricter"
+    second["dimensions"][3]["key"] = "d9"
+    return second
+
+
+def test_a_preview_tells_what_would_change_and_changes_nothing(world, second_version):
+    scored(world, "Good", 2, 2, 2, 2)
+    scored(world, "Bad", 0, 0, 0, 0)
+    preview = world.admin.write("/rubrics/?dry_run=true", {"text": json.dumps(second_version)})["preview"]
+    assert {"place": "D0, level 2", "before": "Level 2", "after": "Stricter"} in preview["differences"]
+    assert [preview[key] for key in ("reworded", "added", "removed")] == [["d0"], ["d9"], ["d3"]]
+    assert [(each["title"], each["before"], each["after"]) for each in preview["shifts"]] == [
+        ("Good", "Healthy", "Unscored")
+    ]
+    assert not RubricVersion.objects.filter(key="docs", version=2).exists()
+
+    world.publish(second_version)
+    assert world.viewer.read(ADOPTION)["preview"] == preview
+    assert (world.row("good")["bucket"], world.row("good")["rubric_version"]) == ("Healthy", 1)
+
+
+def test_adopting_flags_what_was_reworded_and_leaves_old_reviews_their_version(world, second_version):
+    good = scored(world, "Good", 2, 2, 2, 2)
+    lapsing, staying, gone = (
+        world.reviewer.write(f"{good}challenges/", score(key, 0))["href"] for key in ("d0", "d1", "d3")
+    )
+    round_ = world.manager.write(f"{good}rounds/", {"reviewers": ["mana", "remy"]})["href"]
+    world.manager.write(f"{good}draft/", {"scores": levels(1, 1, 1, 1)})
+    world.bot.write(
+        f"{good}deltas/",
+        {"pull_request": 1, "commit": "c1", "scores": [*levels(1), score("d2", 1), score("d3", 1)]},
+    )
+    world.manager.write("/projects/acme/pulls/1/approve/")
+    world.publish(second_version)
+
+    assert world.manager.write(ADOPTION, {"version": 2})["recompute"]["total"] == 1
+    with committing():
+        tasks.run_jobs(Job.Kind.ADOPTION)
+    progress = world.viewer.read(ADOPTION)["recompute"]
+    assert (progress["state"], progress["done"]) == ("done", 1)
+    subject = world.manager.read(good)
+    assert (subject["result"]["unscored"], world.row("good")["rubric_version"]) == (["d9"], 2)
+    assert [bool(each["another_look"]) for each in subject["scores"]] == [True, False, False]
+    [review] = world.manager.read(f"{good}reviews/")["results"]
+    assert (review["rubric_version"], review["result"]["bucket"]) == (1, "Healthy")
+    assert [world.manager.read(each)["state"] for each in (lapsing, staying, gone, round_)] == [
+        "lapsed",
+        "open",
+        "lapsed",
+        "cancelled",
+    ]
+    assert [each["dimension"] for each in world.manager.read(f"{good}draft/")["scores"]] == ["d0", "d1", "d2"]
+    assert world.manager.read("/queue/")["counts"]["partly_reviewed"] == 1
+
+    merged = world.bot.write("/projects/acme/pulls/1/merge/")
+    assert (merged["deltas"][0]["left_alone"], world.manager.read(good)["levels"]) == (
+        ["d0", "d3"],
+        {"d0": 2, "d1": 2, "d2": 1},
+    )
+    for path in (
+        good,
+        f"{good}draft/",
+        review["href"],
+        gone,
+        round_,
+        "/projects/acme/pulls/1/",
+        "/dashboard/",
+        "/report/",
+    ):
+        assert world.manager.open(path).status_code == 200, path
+
+
+def test_another_project_keeps_its_version(world, second_version):
+    world.manager.write("/projects/", {"name": "Other"})
+    other = world.subject("Elsewhere", rubric="docs", project="other")
+    scored(world, "Good", 2, 2, 2, 2)
+    world.publish(second_version)
+    world.manager.write(ADOPTION, {"version": 2})
+    world.manager.write(f"{other}reviews/", {"scores": levels(0, 0, 0, 0)})
+    assert world.titles("weak=d3") == ["Elsewhere"]
+    assert pointers(world.manager.post(ADOPTION, {"version": 3}))
+
+
+@settings(max_examples=12)
+@given(
+    st.lists(st.none() | st.integers(0, 3), min_size=4, max_size=4).filter(lambda each: each != [None] * 4),
+    st.sampled_from([(2, 3), (3, 2), (4, 2), (5, 3)]),
+    st.booleans(),
+)
+def test_adopting_gives_the_bucket_that_the_preview_foretold(world, given_levels, shape, allows):
+    load_rubric.cache_clear()
+    # Outside the rollback, which would take the admin's account with it.
+    world.admin.read("/rubrics/")
+    with undone():
+        world.publish(rubric_of(4, top=3, scale=12, allows_not_applicable=True))
+        subject = scored(world, "One", *given_levels)
+        world.manager.write(f"{subject}follow-ups/", {"dimension": "d0", "text": "Fix it"})
+        world.publish(
+            rubric_of(shape[0], top=shape[1], scale=shape[0] * shape[1], allows_not_applicable=allows)
+        )
+        shifts, before = world.manager.read(ADOPTION)["preview"]["shifts"], world.row("one")["listed_under"]
+        world.manager.write(ADOPTION, {"version": 2})
+        assert world.row("one")["listed_under"] == (shifts[0]["after"] if shifts else before)
+        assert world.manager.open(subject).status_code == 200
