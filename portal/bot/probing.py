@@ -22,19 +22,20 @@ def page_signals(
     *,
     seconds: float = SECONDS,
     other_hosts: bool = True,
+    to_keep: bool = False,
 ) -> Signals:
     try:
         url = complete_url(typed.strip())
     except BadAddress as error:
         raise Invalid(FieldError("/url", str(error))) from None
     with Client(named_host=origin_of(url)[1], other_hosts=other_hosts) as client:
-        return probe_page(url, Fetcher(url, client, headers, seconds=seconds))
+        return probe_page(url, Fetcher(url, client, headers, seconds=seconds), to_keep=to_keep)
 
 
-def findings_of(target: str) -> dict[str, Any]:
+def findings_of(target: str, headers: Mapping[str, str]) -> dict[str, Any]:
     """Of a page, given its address, or else of a folder."""
     if target.lower().startswith(("http://", "https://")):
-        return page_findings(page_signals(target))
+        return page_findings(page_signals(target, headers, to_keep=True))
     return repo_findings(probe_repo(Path(target)), Path(target))
 
 

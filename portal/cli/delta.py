@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from portal.cli.connecting import connect, project_option, token, url_option
+from portal.cli.headers import header_option, read_headers
 from portal.cli.output import ExitCode, dry_run_option, json_option, report, report_table, warn
 from reviews import comments, limits
 from reviews.errors import NotFound, Refusal, Unreachable, Unreadable
@@ -30,6 +31,7 @@ class Scores:
     not_applicable: tuple[str, ...]
     evidence: tuple[str, ...]
     probes: tuple[str, ...]
+    headers: tuple[str, ...]
 
 
 @click.command()
@@ -48,6 +50,7 @@ class Scores:
     metavar="[SUBJECT=]TARGET",
     help="Propose what a probe of this folder or address shows. It always needs approval.",
 )
+@header_option
 @click.option("--pull-request", "number", type=click.IntRange(min=1), metavar="N")
 @click.option("--commit", metavar="HASH", help="The head commit.")
 @click.option("--sequence", type=click.IntRange(min=0), metavar="N", help="The CI run's number.")
@@ -133,11 +136,11 @@ def _deltas(scores: Scores, changed: list[str]) -> list[Answer]:
             raise click.UsageError("Scores given as flags need --subject.")
         deltas.append(delta_from_flags(scores.subject, scores.levels, scores.not_applicable, scores.evidence))
     for given in scores.probes:
-        _add_findings(deltas, given, scores.subject)
+        _add_findings(deltas, given, scores.subject, read_headers(scores.headers))
     return deltas
 
 
-def _add_findings(deltas: list[Answer], given: str, subject: str | None) -> None:
+def _add_findings(deltas: list[Answer], given: str, subject: str | None, headers: dict[str, str]) -> None:
     from portal.bot.probing import findings_of
 
     named = re.fullmatch(r"([a-z0-9][a-z0-9_-]*)=(.+)", given)
@@ -149,7 +152,7 @@ def _add_findings(deltas: list[Answer], given: str, subject: str | None) -> None
     delta = next(each for each in deltas if each["subject"] == subject)
     if "findings" in delta:
         raise click.UsageError(f"Give one --probe for {subject}.")
-    delta["findings"] = findings_of(target)
+    delta["findings"] = findings_of(target, headers)
 
 
 def _read(name: str) -> bytes:

@@ -1,21 +1,20 @@
 """Gathering evidence, with no server. The parsers are imported only by the command that needs them."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 import click
 
 from portal.cli.connecting import connect, project_option, url_option
+from portal.cli.headers import header_option, read_headers
 from portal.cli.output import dry_run_option, json_option, report_table
-from reviews.errors import FieldError, Invalid
+from reviews.addresses import complete_url
 
 if TYPE_CHECKING:
     from portal.bot.client import Client
     from reviews.probes.findings import Signals
-
-_HEADER = re.compile(r"([A-Za-z0-9!#$%&'*+.^_`|~-]+):[ \t]*([!-~][ -~]*)")
 
 
 def _uploading(command: Callable[..., None]) -> Callable[..., None]:
@@ -37,14 +36,7 @@ def probe() -> None:
     show_default=True,
     help="Whose dimensions to suggest levels for.",
 )
-@click.option(
-    "--header",
-    "-H",
-    "headers",
-    multiple=True,
-    metavar="'NAME: VALUE'",
-    help="Sent to the page's origin alone.",
-)
+@header_option
 @click.option(
     "--timeout",
     type=click.FloatRange(0.1, 300),
@@ -63,9 +55,15 @@ def page(
 
     client = _client(flags)
     signals = page_signals(
-        address, dict(map(_header, headers)), seconds=timeout, other_hosts=not this_host_only
+        address,
+        read_headers(headers),
+        seconds=timeout,
+        other_hosts=not this_host_only,
+        to_keep=client is not None,
     )
     uploaded = client.post_findings(flags["upload"], page_findings(signals)) if client else None
+    if uploaded and uploaded["url"] and _path_of(uploaded["url"]) != _path_of(address):
+        click.echo(f"Warning: the address of {flags['upload']} is another: {uploaded['url']}", err=True)
     _show("page", rubric, signals, uploaded, as_json=flags["as_json"])
 
 
@@ -88,17 +86,15 @@ def repo(folder: Path, commit: str | None, **flags: Any) -> None:
     _show("repo", "agent-surface", signals, uploaded, as_json=flags["as_json"])
 
 
+def _path_of(address: str) -> str:
+    """The host is left out, since a preview has another."""
+    return urlsplit(complete_url(address.strip())).path.rstrip("/")
+
+
 def _client(flags: dict[str, Any]) -> "Client | None":
     if flags["upload"] is None:
         return None
     return connect(flags["url"], flags["project"], dry_run=flags["dry_run"], scope="delta or review")
-
-
-def _header(typed: str) -> tuple[str, str]:
-    if (found := _HEADER.fullmatch(typed.strip())) is None:
-        # Without the value, which is likely a secret.
-        raise Invalid(FieldError("/header", "Write a header as 'Name: value', on one line and in ASCII."))
-    return found[1], found[2]
 
 
 def _show(

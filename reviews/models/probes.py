@@ -38,6 +38,8 @@ class Probe(Record):
     tried_at = models.DateTimeField(null=True)
     error = models.TextField(blank=True)
     """Why the last try brought nothing. The signals are then those of the one before."""
+    is_gone = models.BooleanField(default=False)
+    """The page has answered 404 since it was last seen."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["subject", "source"], name="one_probe_per_source")]

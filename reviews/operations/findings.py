@@ -59,13 +59,14 @@ def store(viewer: Viewer, probe: Probe, signals: Signals, blanked: Container[str
         name: each.outcome for name, each in signals.items() if each.outcome is not Outcome.UNKNOWN
     }
     probe.probed_at = probe.tried_at = timezone.now()
-    probe.version, probe.error = probe.version + 1, ""
+    probe.version, probe.error, probe.is_gone = probe.version + 1, "", False
     probe.save()
     return [each.dimension for each in flagged]
 
 
 def store_failure(viewer: Viewer, probe: Probe, error: str, *, is_gone: bool) -> list[str]:
-    newly_gone = is_gone and probe.probed_at is not None and probe.error != error
+    newly_gone = is_gone and probe.probed_at is not None and not probe.is_gone
+    probe.is_gone |= is_gone
     reasons = {(probe.subject, key): "A probe finds that the page is gone." for key in probe.ladders}
     probe.error, probe.tried_at = error, timezone.now()
     probe.save()

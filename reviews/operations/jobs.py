@@ -22,6 +22,7 @@ PAUSES = tuple(timedelta(seconds=each) for each in (5, 300, 1800, 2 * 3600, 5 * 
 _CLAIM_LASTS = timedelta(minutes=2)
 _MOST_TRIES_WHILE_WATCHED = 3
 _TURN_SECONDS = 10
+_LONGEST_RUN_WHILE_OTHERS_WAIT = timedelta(seconds=30)
 _ATTEMPTS_KEPT = 20
 _served: dict[str, set[int]] = defaultdict(set)
 
@@ -36,6 +37,7 @@ class Outcome:
 
 Runner = Callable[[Job], Outcome]
 DONE = Outcome(True, {})
+UNFINISHED = Outcome(False, {"made_way": True})
 
 
 class Lost(Exception):
@@ -80,6 +82,12 @@ def advance(job: Job, **progress: Any) -> None:
     vars(job).update(values)
 
 
+def should_make_way(job: Job, started: datetime) -> bool:
+    now = timezone.now()
+    others = due_jobs(now).filter(kind=job.kind).exclude(project=job.project_id)
+    return now - started > _LONGEST_RUN_WHILE_OTHERS_WAIT and others.exists()
+
+
 def _claim(job: Job) -> bool:
     """Of two workers that have read the same row, only one still finds it unchanged."""
     unchanged = _as_it_was_read(job).filter(run_at=job.run_at)
@@ -114,7 +122,9 @@ def _run(runner: Runner, job: Job) -> Outcome:
 def _finish(job: Job, outcome: Outcome) -> None:
     now = timezone.now()
     values: dict[str, Any] = {"attempts": [*job.attempts, {"at": now, **outcome.details}][-_ATTEMPTS_KEPT:]}
-    if outcome.succeeded:
+    if outcome is UNFINISHED:
+        values = {"run_at": now, "tries": 0}
+    elif outcome.succeeded:
         values["state"] = Job.State.DONE
     elif outcome.may_retry and job.tries <= len(PAUSES):
         values["run_at"] = now + max(PAUSES[job.tries - 1], outcome.wait_at_least)

@@ -6,6 +6,7 @@ from ipaddress import ip_network
 
 from django.db import transaction
 from django.db.models import F, Max, Q
+from django.utils import timezone
 
 from reviews import limits
 from reviews.errors import FieldError, Invalid, NotFound, Refusal
@@ -116,7 +117,9 @@ def run_probe(job: Job) -> jobs.Outcome:
         seen: Signals | Refusal
         with guarded_client() as client:
             try:
-                seen = probe_page(url, Fetcher(url, client), lambda step: jobs.advance(job, done=step))
+                seen = probe_page(
+                    url, Fetcher(url, client), lambda step: jobs.advance(job, done=step), to_keep=True
+                )
             except Refusal as refusal:
                 seen = refusal
         _record(job, {subject_id: seen})
@@ -125,12 +128,14 @@ def run_probe(job: Job) -> jobs.Outcome:
 
 
 def run_batch(job: Job) -> jobs.Outcome:
-    """After a crash, it goes on with the pages that were left."""
-    left = _pages_left(job)
+    """After a crash, or after making way for another project's, it goes on with the pages that were left."""
+    left, started = _pages_left(job), timezone.now()
     jobs.advance(job, done=job.total - len(left))
     with guarded_client() as client:
         for seen in probe_pages(left, client):
             _record(job, seen)
+            if jobs.should_make_way(job, started):
+                return jobs.UNFINISHED
     return jobs.DONE
 
 

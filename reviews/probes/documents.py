@@ -53,7 +53,8 @@ def read_data(text: str) -> Any:
         return data
     try:
         return yaml.load(text, _Loader) if _is_shallow(text) else None  # noqa: S506 (a safe loader)
-    except (yaml.YAMLError, ValueError, RecursionError):
+    # PyYAML raises the last three for a value that does not fit its tag.
+    except (yaml.YAMLError, RecursionError, ValueError, LookupError, TypeError):
         return None
 
 

@@ -16,7 +16,10 @@ _VERBS = (
     "sync test update upload upsert validate verify view write"
 )
 _VERB_NOUN = re.compile(rf"(?:{_VERBS.replace(' ', '|')})(?:[_-][a-z0-9]|[A-Z])")
-_LINK = re.compile(r"^\s*[-*+] \[[^\]\n]+\]\(\s*<?([^)\s>]+)[^)\n]*\)(\s*[:–—-]\s*\S)?", re.MULTILINE)
+_LINK = re.compile(
+    r"^[ \t]*[-*+] [*_]{0,2}\[[^\]\n]+\]\(\s*<?([^)\s>]+)[^)\n]*\)[*_]{0,2}([ \t]*[:–—-][ \t]*\S)?",
+    re.MULTILINE,
+)
 _PLACEHOLDER = re.compile(
     r"(?i)(?:404|page )?\s*not found|todo|tbd|coming soon|lorem ipsum.*|title|sign in|log ?in"
 )

@@ -51,6 +51,7 @@ class Gathering(Progress):
 class FindingsDocument(Output):
     href = SerializerMethodField()
     subject = CharField(source="subject.slug")
+    url = OptionalText(source="subject.url")
     gathering = SerializerMethodField(help_text="The probe that is under way, or null.")
     error = SerializerMethodField(help_text="Why the server's last probe brought nothing.")
     probes = SerializerMethodField(help_text="The latest of the page, and of the checkout.")

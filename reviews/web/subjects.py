@@ -40,19 +40,26 @@ from scoring.explanation import warnings_for
 from scoring.steps import route_to_next_bucket
 
 PAGE_RUBRIC = "agent-first-page"
+# The real one can tell what a probe found, which is for members.
+_SOME_REASON = "Something that it rests on has changed."
 
 
 class ScoredSubject(SubjectSummary):
     scores = SerializerMethodField(help_text="The official score of each dimension that has one.")
 
     def get_scores(self, subject: Subject) -> list[Document]:
-        score = ScoreDocument(context=self.context)
+        score, is_member = (
+            ScoreDocument(context=self.context),
+            self.context["viewer"].role_in(subject.project),
+        )
 
         def official(current: CurrentScore) -> Document:
             return {
                 **score.to_representation(current.score),
                 "changed_at_version": current.changed_at_version,
-                "another_look": current.another_look or None,
+                "another_look": (current.another_look if is_member else _SOME_REASON)
+                if current.another_look
+                else None,
                 "contested": current.contested,
             }
 

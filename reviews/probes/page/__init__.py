@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from reviews.errors import NotFound, Unreachable
+from reviews.errors import NotFound, NotPermitted, Unreachable
 from reviews.probes.findings import Signal
 from reviews.probes.page import capabilities, crawling, markup, variants
 from reviews.probes.page.client import NoAnswer
@@ -18,16 +18,24 @@ STEPS = ("Fetching the page", *_CHECKS)
 
 
 def probe_page(
-    url: str, fetcher: Fetcher, on_step: Callable[[int], None] = lambda _: None
+    url: str, fetcher: Fetcher, on_step: Callable[[int], None] = lambda _: None, *, to_keep: bool = False
 ) -> dict[str, Signal]:
-    """`on_step` is told the number of each of the `STEPS` as it begins."""
+    """`on_step` is told the number of each of the `STEPS` as it begins.
+
+    Findings `to_keep` will be compared with others, so they are of the page itself and not of an outage.
+    """
     on_step(0)
     page = fetch_page(url, fetcher)
+    if to_keep and page.obstacle:
+        raise NotPermitted(
+            f"{url} was not seen. {page.obstacle}",
+            suggestion="Probe it with the command, and give a --header that signs it in.",
+        )
     signals: dict[str, Signal] = {}
     for number, check in enumerate(_CHECKS.values(), 1):
         on_step(number)
         signals |= check(page, fetcher)
-    return signals
+    return signals | crawling.during_an_outage(page, fetcher) if to_keep else signals
 
 
 def fetch_page(url: str, fetcher: Fetcher) -> markup.Page:
@@ -39,4 +47,6 @@ def fetch_page(url: str, fetcher: Fetcher) -> markup.Page:
         raise NotFound(f"{url} answered {page.answer.status}.", suggestion="Check the address.")
     if page.answer.status == 429:
         raise Unreachable(f"{url} answered 429: it wants fewer requests.", suggestion="Try again later.")
+    if page.answer.status == 408 or page.answer.status >= 500:
+        raise Unreachable(f"{url} answered {page.answer.status}.", suggestion="Try again later.")
     return page

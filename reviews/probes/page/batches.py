@@ -1,5 +1,6 @@
 """Probing many pages, a few at a time."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -11,6 +12,7 @@ from reviews.probes.page import probe_page
 from reviews.probes.page.client import Client, Origin, origin_of
 from reviews.probes.page.fetching import Fetcher
 
+logger = logging.getLogger(__name__)
 Key = TypeVar("Key")
 
 AT_ONCE = 6
@@ -28,11 +30,15 @@ def probe_pages(urls: Mapping[Key, str], client: Client) -> Iterator[dict[Key, S
         if failures[origin] >= _FAILURES_IN_A_ROW:
             return Unreachable(f"{url} was not tried, since {_FAILURES_IN_A_ROW} pages in a row had failed.")
         try:
-            signals = probe_page(url, Fetcher(url, client))
+            signals = probe_page(url, Fetcher(url, client), to_keep=True)
         except Refusal as refusal:
             failures[origin] += isinstance(refusal, Unreachable)
             # Its traceback would keep the page in memory.
             return type(refusal)(refusal.detail)
+        except Exception:
+            # One page must not cost the batch the others.
+            logger.exception("The probe of a page failed.")
+            return Refusal(f"{url} could not be read. The server's log says why.")
         failures[origin] = 0
         return signals
 

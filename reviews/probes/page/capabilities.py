@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,7 +19,7 @@ from reviews.probes.page.variants import JSON
 from reviews.probes.wording import LlmsFile
 
 _LINKS_TRIED = 3
-_SKILLS_TRIED = 5
+_SKILLS_TRIED = 25
 _LOOKS_LIKE_OPENAPI = re.compile(r"(?i)(?:openapi|swagger)[\w.-]*\.(?:json|ya?ml)$")
 _PROBLEM_KEYS = ("type", "title", "status", "detail", "instance", "is_retriable", "suggestions", "trace_id")
 
@@ -68,7 +69,11 @@ def _description(answer: Answer) -> Description | None:
 def _openapi(page: Page, fetcher: Fetcher, from_llms: Sequence[str]) -> dict[str, Signal]:
     anchors = (page.at(node.attributes["href"] or "") for node in page.tree.css("a[href], link[href]"))
     by_name = [each for each in (*anchors, *from_llms) if _LOOKS_LIKE_OPENAPI.search(each.partition("?")[0])]
-    advertised = list(dict.fromkeys([*page.links("service-desc"), *by_name]))[:_LINKS_TRIED]
+    in_catalog: list[str] = []
+    with suppress(NoAnswer):
+        if catalog := fetcher.file(page.at("/.well-known/api-catalog")):
+            in_catalog = _catalog_links(read_json(catalog.text), catalog.url, ["service-desc"])
+    advertised = list(dict.fromkeys([*page.links("service-desc"), *in_catalog, *by_name]))[:_LINKS_TRIED]
     descriptions: list[Description] = []
 
     def described(place: Place) -> Signal:
@@ -129,15 +134,14 @@ def _objects(value: Any) -> list[dict[str, Any]]:
     return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
+def _catalog_links(data: Any, url: str, relations: Sequence[str]) -> list[str]:
+    entries = _objects(data.get("linkset")) if isinstance(data, dict) else []
+    links = [link for entry in entries for name in relations for link in _objects(entry.get(name))]
+    return [resolve(url, link["href"]) for link in links if isinstance(link.get("href"), str)]
+
+
 def _catalog_fault(data: Any, url: str, fetcher: Fetcher) -> str | None:
-    relations = ("item", "service-desc", "service-doc")
-    links = [
-        link
-        for entry in _objects(data.get("linkset"))
-        for name in relations
-        for link in _objects(entry.get(name))
-    ]
-    targets = [resolve(url, link["href"]) for link in links if isinstance(link.get("href"), str)]
+    targets = _catalog_links(data, url, ("item", "service-desc", "service-doc"))
     if not targets:
         return "lists no API"
     dead = next((each for each in targets[:_LINKS_TRIED] if fetcher.get(each).status in (404, 410)), None)
@@ -152,19 +156,24 @@ def _oauth_fault(data: Any, url: str, fetcher: Fetcher) -> str | None:
 
 def _mcp_fault(data: Any, url: str, fetcher: Fetcher) -> str | None:
     keys = {"transport", "transports", "remotes", "endpoint", "url", "servers", "mcpServers"}
-    return None if any(data.get(key) for key in keys) else "names no server or transport"
+    named = str([data[key] for key in keys & data.keys()])
+    return None if re.search(r"https?://|'/|'command'", named) else "names no server or transport"
 
 
 def _skills_fault(data: Any, url: str, fetcher: Fetcher) -> str | None:
     skills = _objects(data.get("skills"))
     for skill in skills[:_SKILLS_TRIED]:
         link, digest = skill.get("url"), skill.get("digest")
+        if "files" in skill and digest is None:
+            return "is in the older format, which has no digests to check its skills by"
         if not isinstance(link, str) or not isinstance(digest, str):
             return "has a skill with no url or digest"
         if (answer := fetcher.file(resolve(url, link))) is None:
             return f"links to {link}, which is not there"
         if digest.lower() != f"sha256:{hashlib.sha256(answer.body).hexdigest()}":
             return f"has a digest that is not that of {link}"
+    if len(skills) > _SKILLS_TRIED:
+        raise NoAnswer(f"The first {_SKILLS_TRIED} of its {len(skills)} skills have the right digest.")
     return None if skills else "lists no skill"
 
 

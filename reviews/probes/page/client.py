@@ -1,8 +1,10 @@
 """Single requests, and what the pages of one batch share: connections, and their sites' files."""
 
+import re
 import time
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from email.message import Message
 from functools import cached_property
@@ -24,6 +26,11 @@ Origin = tuple[str, str | None, int]
 LARGEST_BODY = 10 * 1024 * 1024
 _MOST_KEPT = 256 * 1024 * 1024
 _CHUNK = 64 * 1024
+_META_CHARSET = re.compile(rb"(?i)<meta[^>]+charset=[\"']?([\w-]+)")
+_MOST_OPEN = 24
+_open: Counter[Origin] = Counter()
+"""Across clients. A request that was given up on keeps its thread for as long as its server trickles."""
+_open_lock = Lock()
 
 
 class NoAnswer(Exception):
@@ -47,7 +54,8 @@ class Answer:
     def text(self) -> str:
         declared = Message()
         declared["Content-Type"] = self.headers.get("Content-Type", "")
-        return as_text(self.body, declared.get_content_charset() or "utf-8")
+        meta = _META_CHARSET.search(self.body[:1024]) if self.media_type == "text/html" else None
+        return as_text(self.body, declared.get_content_charset() or (meta[1].decode() if meta else "utf-8"))
 
     @cached_property
     def json(self) -> Any:
@@ -57,7 +65,8 @@ class Answer:
 
     @property
     def is_html(self) -> bool:
-        return self.text[:500].lstrip().lower().startswith(("<!doctype html", "<html", "<head", "<body"))
+        start = re.sub(r"(?s)<!--.*?-->", "", self.text[:4000]).lstrip().lower()
+        return start.startswith(("<!doctype html", "<html", "<head", "<body"))
 
     @property
     def is_inconclusive(self) -> bool:
@@ -108,8 +117,13 @@ class Client:
     def get(self, url: str, headers: Mapping[str, str], seconds: float) -> Answer:
         """It follows no redirect."""
         session = self._session_for(url)
+
+        def fetch() -> Answer:
+            with _one_more_request(origin_of(url)):
+                return _fetch(session, url, headers, seconds)
+
         try:
-            return outgoing.within(seconds, lambda: _fetch(session, url, headers, seconds))
+            return outgoing.within(seconds, fetch)
         except (TimeoutError, requests.Timeout, urllib3.exceptions.TimeoutError):
             raise NoAnswer(f"No answer came within {seconds:.0f} s.") from None
         except SSRFGuardError:
@@ -141,6 +155,21 @@ def origin_of(url: str) -> Origin:
     except BadAddress:
         raise NoAnswer("It leads to an address that is not http or https.") from None
     return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
+
+
+@contextmanager
+def _one_more_request(origin: Origin) -> Iterator[None]:
+    with _open_lock:
+        if _open[origin] >= _MOST_OPEN:
+            raise NoAnswer("Earlier requests to its host have still not ended.")
+        _open[origin] += 1
+    try:
+        yield
+    finally:
+        with _open_lock:
+            _open[origin] -= 1
+            if not _open[origin]:
+                del _open[origin]
 
 
 def _fetch(session: requests.Session, url: str, headers: Mapping[str, str], seconds: float) -> Answer:

@@ -23,6 +23,7 @@ RETRIEVING = (
     "Bingbot",
 )
 TRAINING = ("GPTBot", "ClaudeBot", "CCBot", "Google-Extended")
+_OF_ROBOTS = ("robots_allows", "robots_allows_ai", "content_signals")
 # The least of robots.txt that RFC 9309 has a crawler read.
 _ROBOTS_READ = 512 * 1024
 _DIRECTIVE = re.compile(r"(?im)^[ \t]*(?:user-agent|sitemap)[ \t]*:")
@@ -37,12 +38,15 @@ def signals(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
 def _listing(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     starts = sitemaps_near(page.url, fetcher, page.links("sitemap"))
     walk = Walk(starts, fetcher)
-    listing = next((each for each in walk if each.lists(page.url)), None)
+    names = (page.url, page.asked)
+    listing, url = next(((each, url) for each in walk for url in names if each.lists(url)), (None, ""))
+    if not walk.read and (why := _why_robots_is_unread(page, fetcher)):
+        walk.unread.append(why)
     first = Place(Kind.URL, (walk.read or starts)[0])
     if listing:
         listed = Place(Kind.URL, walk.read[-1]).found("It lists the page.")
         dated = listed.place.tells(
-            listing.dates(page.url), "The page's entry has a lastmod.", "The page's entry has no lastmod."
+            listing.dates(url), "The page's entry has a lastmod.", "The page's entry has no lastmod."
         )
     elif walk.unread:
         listed = dated = first.unknown(f"Not every sitemap could be read. {walk.unread[0]}")
@@ -55,13 +59,26 @@ def _listing(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     }
 
 
+def during_an_outage(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
+    """A crawler must keep out while robots.txt fails, but that says nothing of what the site allows."""
+    why = _why_robots_is_unread(page, fetcher)
+    return dict.fromkeys(_OF_ROBOTS if why else (), Place(Kind.URL, page.at("/robots.txt")).unknown(why))
+
+
+def _why_robots_is_unread(page: Page, fetcher: Fetcher) -> str:
+    try:
+        answer = fetcher.get(page.at("/robots.txt"))
+    except NoAnswer as failure:
+        return f"robots.txt could not be checked. {failure}"
+    return f"robots.txt answered {answer.status}." if answer.status >= 500 or answer.status == 429 else ""
+
+
 def _robots(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     place = Place(Kind.URL, page.at("/robots.txt"))
-    names = ("robots_allows", "robots_allows_ai", "content_signals")
     try:
         answer = fetcher.get(place.location)
     except NoAnswer as failure:
-        return dict.fromkeys(names, place.unknown(f"robots.txt could not be checked. {failure}"))
+        return dict.fromkeys(_OF_ROBOTS, place.unknown(f"robots.txt could not be checked. {failure}"))
     if (rules := answer.read_by(_rules)) is None:
         absent = place.missing("No robots.txt is published.")
         if answer.status >= 500:
@@ -70,7 +87,7 @@ def _robots(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
             )
         elif answer.is_inconclusive:
             absent = place.unknown(f"robots.txt answered {answer.status}.")
-        return {**dict.fromkeys(names, absent), "content_signals": _content_signals(place, "")}
+        return {**dict.fromkeys(_OF_ROBOTS, absent), "content_signals": _content_signals(place, "")}
 
     barred, untrained = (
         [bot for bot in bots if not rules.can_fetch(page.url, bot)] for bots in (RETRIEVING, TRAINING)
@@ -101,8 +118,14 @@ def _content_signals(place: Place, text: str) -> Signal:
 
 def _rules(answer: Answer) -> Protego | None:
     text = answer.text[:_ROBOTS_READ]
-    is_robots = answer.status == 200 and not answer.is_html and _DIRECTIVE.search(text)
+    is_robots = (
+        answer.status == 200 and not answer.is_html and (_DIRECTIVE.search(text) or _is_comments(text))
+    )
     return Protego.parse(text) if is_robots else None
+
+
+def _is_comments(text: str) -> bool:
+    return "#" in text and all(line.strip()[:1] in ("", "#") for line in text.split("\n"))
 
 
 def sitemaps_near(url: str, fetcher: Fetcher, linked: Sequence[str] = ()) -> list[str]:

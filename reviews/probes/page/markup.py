@@ -1,6 +1,7 @@
 """What the page's own HTML holds."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -12,28 +13,45 @@ from selectolax.lexbor import LexborHTMLParser
 from reviews.citations import Kind
 from reviews.probes.documents import read_json
 from reviews.probes.findings import Place, Signal
-from reviews.probes.page.client import Answer
+from reviews.probes.page.client import Answer, NoAnswer
 from reviews.probes.page.fetching import Fetcher, checked, resolve
 
 HTML = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.1"
 _SIGNALS = ("json_ld", "json_ld_vocabulary", "json_ld_id", "write_form", "search_form")
 _SEARCH_FIELDS = "input[type=search i], input[name=q], input[name=query], input[name=search]"
 _MOST_NODES = 1000
+_SIGN_IN = re.compile(r"(?i)\b(sign[ _-]?[io]n|log[ _-]?[io]n|sso|authorize)\b")
+_DEEPEST = 2000
+# Not those that are void, or that a page may leave to be closed for it.
+_NESTING_TAG = re.compile(
+    r"(?i)<(/?)(?!(?:a|area|base|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|param|source|t[dhr]|track|wbr)\b)"
+    r"([a-z][a-z0-9-]{0,30})[^<>]{0,500}?(/?)>"
+)
 
 
 class Page:
     def __init__(self, asked: str, answer: Answer) -> None:
         self.answer = answer
+        _check_nesting(answer.text)
         self.tree = LexborHTMLParser(answer.text)
-        led_elsewhere = urlsplit(answer.url).path.rstrip("/") != urlsplit(asked).path.rstrip("/")
+        self.asked = asked
         self.obstacle = ""
         """Why what came back is not the page, if it is not."""
         if answer.status != 200:
             self.obstacle = f"The page answered {answer.status}."
-        elif led_elsewhere and self.tree.css_first("input[type=password i]"):
-            self.obstacle = "The page leads to a sign-in form. Give a header that signs the probe in."
+        elif self._is_a_sign_in_wall():
+            self.obstacle = "It leads to a sign-in form."
         self.url = asked if self.obstacle else answer.url
         self.place = Place(Kind.URL, self.url)
+
+    def _is_a_sign_in_wall(self) -> bool:
+        asked, reached = (urlsplit(each).path.rstrip("/") for each in (self.asked, self.answer.url))
+        has_password = self.tree.css_first("input[type=password i]") is not None
+        if _SIGN_IN.search(asked):
+            return False
+        if asked != reached:
+            return has_password or _SIGN_IN.search(reached) is not None
+        return has_password and any(_SIGN_IN.search(each.text()) for each in self.tree.css("title, h1"))
 
     def at(self, path: str) -> str:
         return resolve(self.url, path)
@@ -64,6 +82,17 @@ class Page:
         is_json_ld = re.compile(r"(?i)\s*application/ld\+json\s*(;|$)").match
         blocks = (read_json(each.text()) for each in scripts if is_json_ld(each.attributes["type"] or ""))
         return [node for block in blocks for node in _typed_nodes(block)]
+
+
+def _check_nesting(html: str) -> None:
+    """The parser's time grows with the square of the depth, and nothing can interrupt it."""
+    opened, depth = Counter[str](), 0
+    for tag in _NESTING_TAG.finditer(html):
+        name = tag[2].lower()
+        step = -bool(opened[name]) if tag[1] else int(not tag[3])
+        opened[name] += step
+        if (depth := depth + step) > _DEEPEST:
+            raise NoAnswer(f"Its elements are nested more than {_DEEPEST:,} deep.")
 
 
 def signals(page: Page, fetcher: Fetcher) -> dict[str, Signal]:

@@ -56,10 +56,9 @@ def _is_data(answer: Answer) -> bool:
 
 def _revalidates(place: Place, answer: Answer, fetcher: Fetcher) -> Signal:
     name = next(name for name in _CONDITIONS if name in answer.headers)
-    status = fetcher.get(
-        answer.url, JSON, own=True, condition=(_CONDITIONS[name], answer.headers[name])
-    ).status
-    return place.tells(status == 304, f"{_CONDITIONS[name]} gets {status}.")
+    again = fetcher.get(answer.url, JSON, own=True, condition=(_CONDITIONS[name], answer.headers[name]))
+    told = f"{_CONDITIONS[name]} gets {again.status}."
+    return place.unknown(told) if again.is_inconclusive else place.tells(again.status == 304, told)
 
 
 def _markdown(place: Place, page: Page, fetcher: Fetcher) -> Signal:

@@ -12,6 +12,9 @@ from reviews.citations import Kind
 from reviews.probes.documents import as_text
 from reviews.probes.findings import Place
 
+Rules = tuple[tuple[str, GitIgnoreSpec], ...]
+"""Each .gitignore, with the path of its folder."""
+
 LARGEST_FILE = 20 * 1024 * 1024
 _NOT_ITS_OWN = frozenset(
     [
@@ -84,7 +87,8 @@ class File:
 
 def walk(root: Path) -> Iterator[File]:
     """Shallow files before deep ones, so that the first to be cited is the likeliest to matter."""
-    level: list[tuple[str, str, tuple[tuple[str, GitIgnoreSpec], ...]]] = [("", str(root), ())]
+    above, inherited = _inherited(root)
+    level: list[tuple[str, str, Rules]] = [("", str(root), inherited)]
     while level:
         below = []
         for prefix, folder, rules in level:
@@ -92,10 +96,12 @@ def walk(root: Path) -> Iterator[File]:
             if prefix and "pyvenv.cfg" in entries:
                 continue
             if (own := entries.get(".gitignore")) and own.is_file(follow_symlinks=False):
-                rules = (*rules, (prefix, _rules(File(prefix + own.name, own.path))))
+                rules = (*rules, (above + prefix, _rules(File(prefix + own.name, own.path))))
             for name, entry in entries.items():
                 path, is_folder = prefix + name, entry.is_dir(follow_symlinks=False)
-                if _is_ignored(path + "/" * is_folder, rules) or (is_folder and name.lower() in _NOT_ITS_OWN):
+                if _is_ignored(above + path + "/" * is_folder, rules) or (
+                    is_folder and name.lower() in _NOT_ITS_OWN
+                ):
                     continue
                 if is_folder:
                     below.append((f"{path}/", entry.path, rules))
@@ -104,6 +110,19 @@ def walk(root: Path) -> Iterator[File]:
                 elif entry.is_file():
                     yield File(path, entry.path)
         level = below
+
+
+def _inherited(root: Path) -> tuple[str, Rules]:
+    """For one package of a repository: its path from the top, and the .gitignore files above it."""
+    root = root.resolve()
+    top = next((each for each in (root, *root.parents) if (each / ".git").exists()), root)
+    rules, above = [], ""
+    for name in root.relative_to(top).parts:
+        if (file := top / above / ".gitignore").is_file() and not file.is_symlink():
+            rules.append((above, _rules(File(file.name, str(file)))))
+        above += f"{name}/"
+    # Where git ignores the folder itself, its rules were not meant for what is in it.
+    return ("", ()) if _is_ignored(above, tuple(rules)) else (above, tuple(rules))
 
 
 def _entries(folder: str) -> dict[str, os.DirEntry[str]]:
@@ -127,7 +146,7 @@ def _is_a_pattern(line: str) -> bool:
     return True
 
 
-def _is_ignored(path: str, rules: tuple[tuple[str, GitIgnoreSpec], ...]) -> bool:
+def _is_ignored(path: str, rules: Rules) -> bool:
     """The nearest .gitignore that speaks of it decides."""
     for prefix, spec in reversed(rules):
         if (ignored := spec.check_file(path.removeprefix(prefix)).include) is not None:

@@ -7,6 +7,7 @@ import pytest
 
 from reviews import limits
 from reviews.errors import NotFound, Unreachable
+from reviews.probes.page import batches
 from reviews.probes.page.batches import AT_ONCE, probe_pages
 from reviews.probes.page.client import Client
 from reviews.probes.page.fetching import Fetcher
@@ -87,3 +88,13 @@ def test_a_listing_says_what_it_left_out(monkeypatch):
     assert (found, "first 2" in warnings[0], "503" in warnings[1]) == (PATHS[:2], True, True)
     with pytest.raises(NotFound, match="not a sitemap"):
         listed(route("/sitemap.xml", "<html>Hello</html>"), at="/sitemap.xml")
+
+
+def test_a_page_that_breaks_the_probe_fails_alone(monkeypatch):
+    def probe_or_break(url, *_, **__):
+        return {}[url] if url.endswith("/0") else {}
+
+    monkeypatch.setattr(batches, "probe_page", probe_or_break)
+    with Site([]) as site:
+        broken, sound = (probe_all(site, PATHS[:2])[path] for path in PATHS[:2])
+    assert ("could not be read" in broken.detail, sound) == (True, {})

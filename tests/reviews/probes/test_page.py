@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from portal.bot.probing import page_signals
-from reviews.errors import NotFound, Unreachable
+from reviews.errors import NotFound, NotPermitted, Unreachable
 from reviews.probes.ladders import report_on
 from reviews.probes.page import client, fetching, sitemaps
 from tests.reviews.probes.sites import PAGE, Site, page, route
@@ -218,3 +218,78 @@ def test_the_project_rubric_from_outside():
     )
     assert levels(findings) == {"discovery-aeo": 1, "error-handling": 1, "retrievability": 2}
     assert "without type, status" in findings["signals"]["problem_details"]["detail"]
+
+
+@pytest.mark.parametrize(
+    "routes",
+    [
+        [
+            route(PAGE, "", status=302, Location="/sso/start"),
+            route("/sso/start", "<form method=post></form>", "text/html"),
+        ],
+        [page("<title>Log in</title>", "<form method=post><input type=password></form>")],
+        [route(PAGE, "No", status=403)],
+    ],
+)
+def test_a_sign_in_wall_is_unknown_and_no_findings_to_keep(routes):
+    with Site(routes) as site:
+        assert (outcomes(probed(site), "write_form"), levels(probed(site))) == (["unknown"], {})
+        with pytest.raises(NotPermitted, match="was not seen"):
+            probed(site, to_keep=True)
+
+
+def test_an_outage_is_no_finding():
+    with pytest.raises(Unreachable, match="503"):
+        probe(route(PAGE, "Down", status=503))
+    findings = probe(page(), route("/robots.txt", "", status=503), to_keep=True)
+    assert outcomes(findings, "robots_allows", "in_sitemap") == ["unknown", "unknown"]
+
+
+def test_deep_nesting_is_refused_before_it_is_parsed():
+    with pytest.raises(Unreachable, match="nested"):
+        probe(page(body="<div></i>" * 3000))
+    assert levels(probe(page(body="<p><li><br><path/><div></div>" * 3000)))
+
+
+@pytest.mark.parametrize(
+    ("xml", "outcome", "said"),
+    [
+        ("<urlset><url><loc>{origin}/a?b&c</loc></url></urlset>", "unknown", "line 1"),
+        ("<urlset><url><loc>{origin}/docs/guide</loc></url><url>&", "found", "lists"),
+        (
+            '<?xml version="1.0" encoding="Shift_JIS"?><url><loc>{origin}/docs/guide</loc></url>',
+            "found",
+            "lists",
+        ),
+        ("<urlset>" + "<a>" * 99, "unknown", "too deep"),
+        ("<urlset>" + "<url><loc>{origin}/a</loc></url>" * 4 + "</urlset>", "unknown", "more than the 3"),
+    ],
+)
+def test_a_sitemap_counts_as_far_as_it_can_be_read(monkeypatch, xml, outcome, said):
+    monkeypatch.setattr(sitemaps, "MOST_ENTRIES", 3)
+    listed = probe(page(), route("/sitemap.xml", xml))["signals"]["in_sitemap"]
+    assert (listed["outcome"], said in listed["detail"]) == (outcome, True)
+
+
+def test_what_is_there_in_a_less_usual_spelling():
+    head = "<meta charset=windows-1252><link rel=alternate type=application/json href=/é.json>"
+    findings = probe(
+        route(PAGE, "", status=302, Location="/en/guide"),
+        {**page(head), "path": "/en/guide", "encoding": "cp1252"},
+        route("/%C3%A9.json", '{"a": 1}', JSON),
+        route("/robots.txt", "# All are welcome"),
+        route("/sitemap.xml", "{origin}/docs/guide"),
+        route("/llms.txt", "# Tides\n\n## Docs\n" + "- **[Guide](/en/guide)**: How to\n" * 10),
+        route(
+            "/.well-known/api-catalog", json.dumps({"linkset": [{"service-desc": [{"href": "/v1"}]}]}), JSON
+        ),
+        route("/v1", json.dumps({"openapi": "3.1.0", "info": {}, "paths": {}}), JSON),
+        route("/.well-known/mcp.json", '{"url": "TODO"}', JSON),
+        route("/.well-known/oauth-authorization-server", "<!-- built -->\n<!doctype html>", "text/html"),
+    )
+    found = ("alternate_json", "robots_allows", "in_sitemap", "llms_txt_curated", "openapi")
+    assert outcomes(findings, *found, "mcp_metadata", "oauth_metadata") == [
+        *["found"] * 5,
+        "missing",
+        "not_applicable",
+    ]

@@ -246,3 +246,17 @@ def test_a_broken_description_is_named_and_not_scored_zero(tmp_path, name, text)
 def test_blank_lines_at_the_end_of_a_context_file_do_not_count(tmp_path):
     findings = probe(tmp_path, {"AGENTS.md": "# Agents\n\nRun `make test`." + "\n" * 400})
     assert findings["signals"]["context_concise"]["detail"].startswith("It has 3 lines")
+
+
+def test_a_package_keeps_to_the_gitignore_above_it(tmp_path):
+    spec = '{"openapi": "3.1.0", "info": {}, "paths": {}}'
+    write(
+        tmp_path,
+        {".git/HEAD": "", ".gitignore": "/packages/*/build/", "packages/api/build/openapi.json": spec},
+    )
+    assert not probe_repo(tmp_path / "packages/api")["openapi"].is_found
+    assert probe_repo(tmp_path / "packages/api/build")["openapi"].is_found
+
+
+def test_a_value_that_does_not_fit_its_tag_is_no_yaml():
+    assert read_data("x: !!bool maybe") is None

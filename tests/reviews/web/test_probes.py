@@ -1,11 +1,12 @@
 """The server's probes go to sites of the test's own, on loopback."""
 
 import sys
+from datetime import timedelta
 
 import pytest
 
 from reviews import limits, tasks
-from reviews.models import Evidence
+from reviews.models import Evidence, Probe
 from reviews.operations import probing
 from tests.reviews.probes.sites import PAGE, ROBOTS, Site, page, pages, route, sitemap
 from tests.world import SURFACE, committing, everything_stored, form_values, html, pointers, score, text
@@ -311,3 +312,36 @@ def test_a_probes_flag_outlasts_an_older_delta(world):
     world.reviewer.write("/projects/acme/pulls/1/approve/")
     world.bot.write("/projects/acme/pulls/1/merge/")
     assert list(looks(world, subject)) == ["context-files"]
+
+
+def test_a_sign_in_wall_leaves_uploaded_findings_and_an_outsider_learns_nothing_from_a_flag(world, site):
+    gather(world, site.subject)
+    world.review(site.subject, 2)
+    site.routes = [route(PAGE, "No", status=401)]
+    findings = gather(world, site.subject)
+    assert ("was not seen" in findings["error"], levels(findings)["discoverability"]) == (True, 2)
+    site.routes = [page()]
+    gather(world, site.subject)
+    world.make_public()
+    assert "in_sitemap" in looks(world, site.subject)["discoverability"]
+    assert (
+        b"in_sitemap"
+        not in world.outsider.get(site.subject).content + world.outsider.open(site.subject).content
+    )
+
+
+def test_a_long_batch_makes_way_for_another_projects_and_then_goes_on(world, site, monkeypatch):
+    monkeypatch.setattr(probing.jobs, "_LONGEST_RUN_WHILE_OTHERS_WAIT", timedelta())
+    monkeypatch.setattr(probing, "probe_pages", lambda urls, _: ({key: {}} for key in urls))
+    world.manager.write("/projects/", {"name": "Other"})
+    world.subject("Second", url=f"{site.url}/2")
+    world.subject("Elsewhere", url=site.url, project="other")
+    batches = [world.manager.write(f"/projects/{slug}/probes/")["href"] for slug in ("acme", "other")]
+    probing.jobs._served.clear()
+    work()
+    assert [world.manager.read(each)["state"] for each in batches] == ["done", "done"]
+    assert list(Probe.objects.order_by("probed_at").values_list("subject__slug", flat=True)) == [
+        "guide",
+        "elsewhere",
+        "second",
+    ]
