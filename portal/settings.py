@@ -99,7 +99,8 @@ CSRF_COOKIE_NAME = "anchorline_csrf"
 if _PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 APPEND_SLASH = False
-DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
+# Each resource has a limit of its own, which is checked first.
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.IMPORT_BODY_BYTES
 DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.FORM_FIELDS
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

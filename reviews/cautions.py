@@ -14,13 +14,14 @@ from scoring.rubric import Rubric
 _PLANS = re.compile(
     r"\b(?:(?:will|['’]ll|going to|about to) (?:soon |then )?(?:be )?"
     r"(?:add|build|built|ship|implement|support|publish|launch|fix|deploy|release|land|roll)\w*"
-    r"|we(?: will|['’]ll)|(?:plans?|planning|intends?|intended|scheduled) to|planned|roadmap"
+    r"|we(?: will|['’]ll)|(?:plans?|planning|intends?|intended|scheduled) to|roadmap"
+    r"|(?:is|are|was|but|^)\s*planned|planned(?= for| in| by|\W*$|:)"
     r"|to-?do\b(?! list)|coming soon|upcoming|in progress|wip|next (?:sprint|quarter|release|week|month)"
     r"|(?:not yet|to be) (?:added|built|shipped|implemented|released|deployed|merged|live))\b",
     re.IGNORECASE,
 )
 _BARE_PATH = re.compile(
-    r"[\w.-]+(/[\w.-]+)*/[\w-]+\.[a-z]{1,5}|[\w-]+\.(py|[jt]sx?|go|rb|md|ya?ml|json|toml)"
+    r"[\w.-]+(/[\w.-]+)*/[\w-]+\.[a-z]{1,5}|[\w-]+\.(py|[jt]sx?|go|rb|html|xml|txt|md|ya?ml|json|toml)"
 )
 # Shorter notes, such as "Not found", are the same by chance.
 _TELLING_NOTE = 30
@@ -60,7 +61,9 @@ def cautions_for(
     cautions = [caution for entry in given.values() for caution in _of_entry(rubric, entry, probed)]
     cautions += _counted_twice(rubric, everything, given, probed)
     if _PLANS.search(summary):
-        cautions.append(Caution(Code.PLANS, None, "The summary speaks of plans. Score what has shipped."))
+        cautions.append(
+            Caution(Code.PLANS, None, "The summary or reason speaks of plans. Score what has shipped.")
+        )
     return cautions
 
 

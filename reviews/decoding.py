@@ -1,29 +1,23 @@
 """The text of a file, in whichever encoding an editor or a spreadsheet saved it."""
 
-import codecs
+import re
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from charset_normalizer import from_bytes
+
+_LIKELIEST = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
-def decode(raw: bytes) -> str:
-    """With one kind of line end. What is not Unicode is taken for Windows-1252, which Excel writes."""
+def decode(raw: bytes) -> tuple[str, str | None]:
+    """The text, with one kind of line end. Then the code page that it was taken for, if it is not Unicode."""
     try:
-        text = raw.decode(_unicode_kind(raw))
+        text, encoding = raw.decode(), "utf_8"
     except UnicodeDecodeError:
-        text = raw.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    return text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _unicode_kind(raw: bytes) -> str:
-    if marked := next((name for mark, name in _BOMS if raw.startswith(mark)), None):
-        return marked
-    # With no mark, UTF-16 shows by the zero in every other byte.
-    start = raw[:200]
-    if 4 * start.count(0) > len(start):
-        return "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
-    return "utf-8"
+        text = "\0"
+    if "\0" in text:
+        # A few accents fit many code pages, so the usual ones get the first try.
+        match = from_bytes(raw, cp_isolation=_LIKELIEST).best() or from_bytes(raw).best()
+        text, encoding = (
+            (str(match), match.encoding) if match else (raw.decode("cp1252", "replace"), "cp1252")
+        )
+    text = re.sub(r"\r{0,2}\n|\r", "\n", text.lstrip("\ufeff"))
+    return text.replace("\0", "").rstrip("\x1a"), None if encoding.startswith("utf") else encoding

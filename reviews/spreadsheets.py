@@ -10,7 +10,9 @@ Cell = str | int | bool | None
 
 _ROWS_PER_CHUNK = 200
 # Also after a semicolon or tab, where Excel starts a new cell in many locales. Some take the wide forms.
-_FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
+# An apostrophe that is there already gets another, so that taking one away gives back what was written.
+_CELL_START, _FORMULA = r"(^|[;\t\r\n])", r"""(?=[\s"']*+[=+\-@\uff1d\uff0b\uff0d\uff20])"""
+_LIVE, _INERT = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
@@ -19,6 +21,11 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[by
     remaining = iter(rows)
     while chunk := list(islice(remaining, _ROWS_PER_CHUNK)):
         yield _lines(chunk)
+
+
+def as_written(cell: str) -> str:
+    """A cell's text, less the apostrophes that kept it from running."""
+    return _INERT.sub(r"\1", cell) if "'" in cell else cell
 
 
 def _lines(rows: Iterable[Sequence[Cell]]) -> bytes:
@@ -31,5 +38,5 @@ def _inert(cell: Cell) -> str | int:
     if isinstance(cell, bool):
         return "true" if cell else "false"
     if isinstance(cell, str):
-        return _FORMULA.sub(r"\1'", cell)
+        return _LIVE.sub(r"\1'", cell)
     return "" if cell is None else cell

@@ -4,7 +4,17 @@ from celery import shared_task
 from django.utils import timezone
 
 from reviews.models import Job
-from reviews.operations import adopting, deliveries, housekeeping, jobs, probing, sites, standings, waivers
+from reviews.operations import (
+    adopting,
+    deliveries,
+    housekeeping,
+    imports,
+    jobs,
+    probing,
+    sites,
+    standings,
+    waivers,
+)
 from reviews.operations.pending import RUN_JOBS, ask_for
 
 _RUNNERS: dict[str, jobs.Runner] = {
@@ -13,6 +23,7 @@ _RUNNERS: dict[str, jobs.Runner] = {
     Job.Kind.BATCH: probing.run_batch,
     Job.Kind.SITE: sites.read_site,
     Job.Kind.ADOPTION: adopting.recompute_adopted,
+    Job.Kind.IMPORT: imports.run_import,
 }
 
 

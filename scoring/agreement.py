@@ -18,8 +18,18 @@ def exact_agreement(units: Sequence[Unit]) -> Fraction | None:
     return Fraction(sum(pairs), len(pairs)) if pairs else None
 
 
-def ordinal_alpha(units: Sequence[Unit]) -> Fraction | None:
-    """Krippendorff's alpha, with N/A as a missing value. None where no two levels in the data differ."""
+def ordinal_alpha(*samples: Sequence[Unit]) -> Fraction | None:
+    """Krippendorff's alpha, with N/A as a missing value. None where no two levels in a sample differ.
+
+    Chance is reckoned within each sample. Pooled, two dimensions that merely differ would pass for agreement.
+    """
+    disagreements = list(map(_disagreement, samples))
+    observed, expected = (sum(each[at] for each in disagreements) for at in (0, 1))
+    return 1 - Fraction(observed) / expected if expected else None
+
+
+def _disagreement(units: Sequence[Unit]) -> tuple[Fraction, Fraction]:
+    """Observed and expected by chance, each as a mean for one level, times the number of levels."""
     coincidences: dict[tuple[int, int], Fraction] = {}
     totals = Counter[int]()
     for levels in ([level for level in unit if level is not None] for unit in units):
@@ -35,7 +45,9 @@ def ordinal_alpha(units: Sequence[Unit]) -> Fraction | None:
 
     observed = sum(count * distance(*pair) for pair, count in coincidences.items())
     expected = sum(totals[a] * totals[b] * distance(a, b) for a, b in permutations(totals, 2))
-    return 1 - (totals.total() - 1) * Fraction(observed) / expected if expected else None
+    # The ordinal distance grows with the square of the sample, which is no reason to count for more.
+    size = max(totals.total(), 2)
+    return Fraction(observed) / size**2, Fraction(expected) / (size - 1) / size**2
 
 
 def disputed_anchors(units: Sequence[Unit]) -> Counter[int]:

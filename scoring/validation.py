@@ -23,6 +23,7 @@ def _tops(definition: Definition) -> list[int]:
 def _dimension_faults(definition: Definition) -> Iterator[Fault]:
     tops, seen = _tops(definition), set()
     unstated = [top for top, each in zip(tops, definition["dimensions"], strict=True) if "top" not in each]
+    longest = definition["dimensions"][tops.index(max(unstated, default=tops[0]))]["title"]
     for index, dimension in enumerate(definition["dimensions"]):
         here, title, anchors = f"/dimensions/{index}", dimension["title"], dimension["anchors"]
         if dimension["key"] in seen:
@@ -43,7 +44,7 @@ def _dimension_faults(definition: Definition) -> Iterator[Fault]:
         elif "top" not in dimension and tops[index] < max(unstated):
             yield (
                 f"{here}/anchors",
-                f"{title} has no anchor for level {len(anchors)}, as other dimensions do. "
+                f"{title} has no anchor for level {len(anchors)}, as {longest} does. "
                 f"Add it or, if its levels end at {tops[index]}, write top: {tops[index]}.",
             )
 

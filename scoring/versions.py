@@ -34,6 +34,14 @@ def can_hold(rubric: Rubric, dimension: str, level: int | None) -> bool:
     return rubric.allows_not_applicable if level is None else level <= rubric.by_key[dimension].top
 
 
+def outdated_by(new: Rubric, old: Rubric, levels: Levels) -> set[str]:
+    """The dimensions in which a level given under the old version says nothing under the new."""
+    return {
+        *with_other_anchors(old, new),
+        *(key for key, level in levels.items() if not can_hold(new, key, level)),
+    }
+
+
 def carried_over(rubric: Rubric, levels: Levels) -> Levels:
     """Those that can still stand under this version."""
     kept = {key: level for key, level in levels.items() if can_hold(rubric, key, level)}

@@ -1,12 +1,14 @@
 """The portal, from outside."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 from uuid import uuid4
 
 from portal.bot.http import retrying, send
-from reviews import errors
+from reviews import errors, limits
+from scoring.rubric import Rubric
 
 _REFUSALS: dict[int, type[errors.Refusal]] = {
     401: errors.SignInNeeded,
@@ -29,16 +31,49 @@ class Client:
     def post_findings(self, subject: str, findings: dict[str, Any]) -> dict[str, Any]:
         return self._post(f"subjects/{quote(subject, safe='')}/findings/", findings, expecting="suggestions")
 
+    def post_import(self, body: dict[str, Any]) -> dict[str, Any]:
+        return self._post("imports/", body, expecting="counts")
+
+    def scorecards(self, slugs: Sequence[str]) -> Iterator[dict[str, Any]]:
+        """Of these subjects or, with none named, of all."""
+        for slug in slugs:
+            yield self.get(f"subjects/{quote(slug, safe='')}/scorecard/", expecting="overall")
+        if not slugs:
+            yield from self._listed(self._address("scorecards/"))
+
+    def rubrics(self) -> list[Rubric]:
+        """The versions under which the project's reviewers score."""
+        adopted = self._listed(self._address("rubrics/"))
+        addresses = (f"{self.url}/rubrics/{each['rubric']}/?version={each['version']}" for each in adopted)
+        documents = (self._ask("GET", address, expecting="bands") for address in addresses)
+        return [Rubric.from_definition(each) for each in documents if each.pop("runs") is None]
+
+    def get(self, path: str, *, expecting: str) -> dict[str, Any]:
+        return self._ask("GET", self._address(path), expecting=expecting)
+
+    def _listed(self, address: str) -> Iterator[dict[str, Any]]:
+        query: str | None = f"limit={limits.PAGE_SIZE}"
+        while query:
+            page = self._ask("GET", f"{address}?{query}", expecting="results")
+            yield from page["results"]
+            # Only the query of the next page is taken, so that the token goes to no other host.
+            query = page["next"] and urlsplit(page["next"]).query
+
+    def _address(self, path: str) -> str:
+        return f"{self.url}/projects/{quote(self.project, safe='')}/{path}"
+
     def _post(self, path: str, body: dict[str, Any], *, expecting: str) -> dict[str, Any]:
-        address = f"{self.url}/projects/{quote(self.project, safe='')}/{path}"
+        params = {"dry_run": "true"} if self.dry_run else {}
+        return self._ask("POST", self._address(path), expecting=expecting, json=body, params=params)
+
+    def _ask(self, method: str, address: str, *, expecting: str, **options: Any) -> dict[str, Any]:
         # One key for every attempt, so that a write whose answer was lost is not done again.
         headers = {
             "Authorization": f"Bearer {self.token}",
             "Accept": "application/json",
             "Idempotency-Key": str(uuid4()),
         }
-        params = {"dry_run": "true"} if self.dry_run else {}
-        response = retrying(lambda: send("POST", address, headers, json=body, params=params))
+        response = retrying(lambda: send(method, address, headers, **options))
         try:
             answer = dict(response.json())
         except (ValueError, TypeError):

@@ -37,6 +37,12 @@ def changed_paths(job: Job, commit: str) -> list[str] | None:
     return list(filter(None, listed.split("\0")))
 
 
+def as_it_was(job: Job, commit: str, file: Path) -> bytes | None:
+    """A file where the branch left its base. None if it is new, or git cannot tell."""
+    base, path = _fork_point(job, commit), repository_path(file)
+    return _git_bytes("cat-file", "blob", f"{base}:{path}") if base and path else None
+
+
 def _fork_point(job: Job, commit: str) -> str | None:
     if job.base_is_merge_base and job.base_commit and (known := _resolve(job.base_commit)):
         return known
@@ -76,8 +82,13 @@ def _resolve(name: str) -> str | None:
 
 def _git(*arguments: str) -> str | None:
     """Its output, or None if it failed."""
+    output = _git_bytes(*arguments)
+    return None if output is None else output.decode(errors="replace")
+
+
+def _git_bytes(*arguments: str) -> bytes | None:
     try:
         done = subprocess.run(["git", *arguments], capture_output=True, check=True)  # noqa: S603, S607 (no shell)
     except (OSError, ValueError, subprocess.CalledProcessError):
         return None
-    return done.stdout.decode(errors="replace")
+    return done.stdout

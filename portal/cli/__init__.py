@@ -13,11 +13,12 @@ from portal.cli.demo import demo
 from portal.cli.output import ExitCode, report_refusal
 from portal.cli.probe import probe
 from portal.cli.processes import manage, serve, worker
+from portal.cli.scorecards import export, import_, score
 from reviews.errors import Refusal
 
 
 @click.group(
-    commands=[serve, worker, delta, probe, demo, token, reset_link, manage],
+    commands=[serve, worker, delta, probe, score, import_, export, demo, token, reset_link, manage],
     context_settings={"max_content_width": 100},
 )
 @click.version_option(package_name="anchorline")

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from portal.cli.connecting import connect, project_option, token, url_option
+from portal.cli.files import read_file, shown_as
 from portal.cli.headers import header_option, read_headers
 from portal.cli.output import ExitCode, dry_run_option, json_option, report, report_table, warn
 from reviews import comments, limits
-from reviews.errors import NotFound, Refusal, Unreachable, Unreadable
+from reviews.errors import Refusal, Unreachable
 
 if TYPE_CHECKING:
     from portal.bot.client import Client
@@ -65,7 +66,8 @@ class Scores:
 def delta(**flags: Any) -> None:
     """Post a pull request's scores and changed files, and exit 6 if the gate fails.
 
-    Scores come from JSON FILEs (- is standard input), flags or a probe. The token is in ANCHORLINE_TOKEN.
+    Scores come from FILEs (JSON or scorecards; - is standard input), flags or a probe. The token is in
+    ANCHORLINE_TOKEN.
     In GitHub Actions and GitLab CI, the pull request is found from the job's variables.
     """
     job = _job(flags)
@@ -116,21 +118,21 @@ def _post(client: "Client", job: "Job", scores: Scores, paths: list[str]) -> Ans
         "sequence": job.sequence,
         "base_branch": job.base_branch,
         "changed_paths": changed,
-        "deltas": _deltas(scores, changed or []),
+        "deltas": _deltas(client, replace(job, commit=commit), scores, changed or []),
     }
     return client.post_to_pull(job.number, "", body)
 
 
-def _deltas(scores: Scores, changed: list[str]) -> list[Answer]:
+def _deltas(client: "Client", job: "Job", scores: Scores, changed: list[str]) -> list[Answer]:
     from portal.bot import git
-    from portal.bot.proposals import delta_from_flags, read_deltas
+    from portal.bot.proposals import delta_from_flags
 
     deltas = []
     for name in scores.files:
         # A file that was merged earlier holds that pull request's proposal, not this one's.
         is_stale = name != "-" and not (Path(name).is_file() and git.repository_path(Path(name)) in changed)
         if not (scores.if_changed and is_stale):
-            deltas += read_deltas(_read(name), "Standard input" if name == "-" else name, scores.subject)
+            deltas += _in_file(client, job, name, scores.subject)
     if scores.levels or scores.not_applicable or scores.evidence:
         if not scores.subject:
             raise click.UsageError("Scores given as flags need --subject.")
@@ -138,6 +140,18 @@ def _deltas(scores: Scores, changed: list[str]) -> list[Answer]:
     for given in scores.probes:
         _add_findings(deltas, given, scores.subject, read_headers(scores.headers))
     return deltas
+
+
+def _in_file(client: "Client", job: "Job", name: str, subject: str | None) -> list[Answer]:
+    from portal.bot import git
+    from portal.bot.proposals import read_deltas
+    from portal.bot.scorecards import deltas_from_cards, is_scorecard
+
+    raw = read_file(name, limits.IMPORT_BYTES, hint="With --if-changed, a missing file is no error.")
+    if not is_scorecard(raw, name):
+        return read_deltas(raw, "Standard input" if name == "-" else name, subject)
+    earlier = None if name == "-" else git.as_it_was(job, str(job.commit), Path(name))
+    return deltas_from_cards(raw, earlier, shown_as(name), subject, client.rubrics())
 
 
 def _add_findings(deltas: list[Answer], given: str, subject: str | None, headers: dict[str, str]) -> None:
@@ -153,20 +167,6 @@ def _add_findings(deltas: list[Answer], given: str, subject: str | None, headers
     if "findings" in delta:
         raise click.UsageError(f"Give one --probe for {subject}.")
     delta["findings"] = findings_of(target, headers)
-
-
-def _read(name: str) -> bytes:
-    try:
-        with click.open_file(name, "rb") as file:
-            return bytes(file.read(limits.BODY_BYTES + 1))
-    except FileNotFoundError:
-        raise NotFound(
-            f"There is no file {name}.", suggestion="With --if-changed, a missing file is no error."
-        ) from None
-    except OSError as error:
-        raise Unreadable(
-            f"{name} cannot be read: {error.strerror}.", suggestion="Name a JSON file."
-        ) from None
 
 
 def _tell_ending(client: "Client", job: "Job", commit: str | None, as_json: bool) -> None:

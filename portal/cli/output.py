@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from reviews import errors
+from reviews import errors, limits
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Run every check and store nothing.")
@@ -56,7 +56,7 @@ def warn(message: str) -> None:
 
 def report_refusal(refusal: errors.Refusal, *, as_json: bool) -> ExitCode:
     click.echo(f"Error: {refusal.detail} {refusal.suggestion}".strip(), err=True)
-    for error in refusal.errors[1:]:
+    for error in refusal.errors[1 : limits.ERRORS_LISTED]:
         click.echo(f"Also {error.pointer.lstrip('/')}: {error.detail}", err=True)
     if as_json:
         document = {"code": refusal.code, "detail": refusal.detail, "suggestions": [refusal.suggestion]}

@@ -18,6 +18,7 @@ class Job(models.Model):
         BATCH = "batch"
         SITE = "site"
         ADOPTION = "adoption"
+        IMPORT = "import"
 
     class State(models.TextChoices):
         WAITING = "waiting"

@@ -58,6 +58,8 @@ class Review(AppendOnly):
     summary = models.TextField(blank=True)
     cautions = models.JSONField(default=list)
     """What the gate warned of when it was written."""
+    card_digest = models.CharField(max_length=32, blank=True, default="")
+    """Of the scorecard that it was imported from, to know a repeat by."""
     # All of the subject's levels, so that showing a review needs no walk through those before it.
     levels_before = models.JSONField()
     levels_after = models.JSONField()

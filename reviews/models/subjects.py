@@ -15,7 +15,7 @@ from scoring.experience import Assessment
 from scoring.rubric import Levels, Rubric
 
 if TYPE_CHECKING:
-    from reviews.models.reviews import CurrentScore
+    from reviews.models.reviews import CurrentScore, Score
 
 STANDING_IS_DUE = Q(computed_revision__lt=F("revision"))
 
@@ -87,6 +87,10 @@ class Subject(Record):
     @property
     def levels(self) -> Levels:
         return {key: current.level for key, current in self.current.items()}
+
+    @property
+    def official_scores(self) -> list["Score"]:
+        return [current.score for current in self.current.values()]
 
     @property
     def contested(self) -> list[str]:

@@ -1,7 +1,7 @@
 """Moving a project to another version of a rubric."""
 
 from django.db import transaction
-from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 
 from reviews.errors import FieldError, Invalid, NotFound
 from reviews.models import Adoption, CurrentScore, Job, Project, Round, Scope, Subject
@@ -70,6 +70,10 @@ def _carry_scores_over(viewer: Viewer, subjects: QuerySet[Subject], old: Rubric,
     holds = Q(level=None, dimension__in=list(new.by_key)) if new.allows_not_applicable else Q(pk=0)
     for dimension in new.dimensions:
         holds |= Q(dimension=dimension.key, level__isnull=False, level__lte=dimension.top)
+    reworded = with_other_anchors(old, new)
+    touched = scores.filter(~Q(pk__in=scores.filter(holds).values("pk")) | Q(dimension__in=reworded))
+    # So that a review which was begun under the old anchors conflicts.
+    subjects.filter(pk__in=touched.values("subject")).update(version=F("version") + 1)
     scores.exclude(holds).delete()
     whole = (
         scores.values("subject")
@@ -79,9 +83,11 @@ def _carry_scores_over(viewer: Viewer, subjects: QuerySet[Subject], old: Rubric,
     scores.filter(subject__in=whole.filter(levels=0).values("subject")).delete()
     subjects.update(fully_scored=Case(When(pk__in=whole.values("subject"), then=True), default=False))
 
-    reworded = with_other_anchors(old, new)
-    reason = f"Its anchors are others in version {new.version} of the rubric."
-    scores.filter(dimension__in=reworded).update(another_look=reason, contested=False)
+    version = Subquery(Subject.objects.filter(pk=OuterRef("subject")).values("version"))
+    reason = f"Its anchors changed in version {new.version} of the rubric."
+    scores.filter(dimension__in=reworded).update(
+        another_look=reason, contested=False, changed_at_version=version
+    )
     still_contested = scores.filter(
         subject=OuterRef("subject"), dimension=OuterRef("dimension"), contested=True
     )

@@ -45,9 +45,11 @@ def open_challenge(*, viewer: Viewer, subject: Subject, score: Entry, reason: st
         project=subject.project,
         dimension=score.dimension,
         challenger=viewer.signed_in,
-        contested=Score.objects.get(
-            review__subject=subject, review__version=current.changed_at_version, dimension=score.dimension
-        ),
+        contested=Score.objects.filter(
+            review__subject=subject,
+            review__version__lte=current.changed_at_version,
+            dimension=score.dimension,
+        ).latest("review__version"),
         proposed=proposal.scores.get(),
     )
     before, after = ({"level": spell_level(each.level)} for each in (current, score))
@@ -141,7 +143,13 @@ def _uphold(viewer: Viewer, subject: Subject, challenge: Challenge, reason: str)
         raise Conflict(detail, suggestion="Dismiss it, and have it made anew.") from None
     summary = f"Challenge upheld by {viewer.signed_in.display_name}: {reason}"
     submission = Submission(
-        subject, challenge.challenger, [entry], timezone.now(), summary, Review.Cause.RULING
+        subject,
+        challenge.challenger,
+        [entry],
+        timezone.now(),
+        summary,
+        Review.Cause.RULING,
+        cautions=challenge.proposed.review.cautions,
     )
     return append_reviews(viewer=viewer, submissions=[submission])[0]
 

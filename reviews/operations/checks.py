@@ -119,6 +119,10 @@ def _tell_conflict(subject: Subject, yours: Entry, theirs: CurrentScore) -> str:
         else f"; yours is {spell_level(yours.level)}"
     )
     level = spell_level(theirs.level)
+    if theirs.score.review.rubric_version_id != subject.rubric.id:
+        return (
+            f"The anchors of {title} changed meanwhile, with version {subject.rubric.version} of the rubric."
+        )
     return f"{author} scored {title} {level} on “{subject.title}” meanwhile{difference}."
 
 

@@ -38,7 +38,9 @@ class Journey:
             project_id=self.subject.project_id,
             at=max(at, self.settled_at or at),
             reason=reason,
-            is_regression=after.is_regression_from(before),
+            # Points that a new rubric leaves unscored are no fall.
+            is_regression=after.is_regression_from(before)
+            and (after.complete or reason != Reason.RUBRIC_VERSION),
             fell=[vars(each) for each in fell],
             **vars(after),
             **{f"{name}_before": value for name, value in vars(before).items()},

@@ -1,7 +1,7 @@
 """The one place where reviews are appended, and their scores made official."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from operator import attrgetter
@@ -30,6 +30,9 @@ class Submission:
     cause: str = Review.Cause.REVIEW
     pull_request: int | None = None
     cautions: Cautions = field(default_factory=list)
+    card_digest: str = ""
+    doubts: Mapping[str, str] = field(default_factory=dict)
+    """By dimension: why its score needs another look from the start."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class _Official:
     given_at_version: int
     rubric_id: str
     contested: bool
+    another_look: str = ""
 
 
 def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list[Review]:
@@ -66,7 +70,8 @@ def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list
     fully_scored = [each.pk for each, scores in official.items() if len(scores) == len(each.rubric.by_key)]
     Subject.objects.filter(pk__in=[subject.pk for subject in official]).update(
         version=Subquery(newest.values("version")[:1]),
-        reviewed_at=Subquery(newest.values("observed_at")[:1]),
+        # An imported card can be older than the reviews before it.
+        reviewed_at=Subquery(newest.order_by("-observed_at").values("observed_at")[:1]),
         fully_scored=Case(When(pk__in=fully_scored, then=True), default=False),
     )
     log_all([_event_for(viewer, review) for review in reviews])
@@ -137,9 +142,15 @@ def _advance(submission: Submission, official: dict[str, _Official]) -> Review:
         old = official.get(entry.dimension)
         confirms = old and old.entry.level == entry.level and old.entry.fingerprint == entry.fingerprint
         changed_at_version = old.changed_at_version if old and confirms else subject.version
-        contested = bool(old and confirms and old.contested)
+        # New evidence for the same level must not be a way out of a challenge.
+        contested = bool(old and old.contested and old.entry.level == entry.level)
         official[entry.dimension] = _Official(
-            entry, changed_at_version, subject.version, subject.rubric.id, contested
+            entry,
+            changed_at_version,
+            subject.version,
+            subject.rubric.id,
+            contested,
+            submission.doubts.get(entry.dimension, ""),
         )
     review = _review(submission, before, version=subject.version)
     review.follows_other_rubric = latest is not None and latest.rubric_id != subject.rubric.id
@@ -156,6 +167,7 @@ def _review(submission: Submission, before: Levels, *, version: int | None) -> R
         version=version,
         summary=submission.summary,
         cautions=submission.cautions,
+        card_digest=submission.card_digest,
         levels_before=before,
         levels_after={**before, **{entry.dimension: entry.level for entry in submission.entries}},
         observed_at=submission.observed_at,
@@ -189,7 +201,7 @@ def _current_row(subject: Subject, score_id: int, official: _Official) -> Row:
         "score_id": score_id,
         "level": official.entry.level,
         "changed_at_version": official.changed_at_version,
-        "another_look": "",
+        "another_look": official.another_look,
         "contested": official.contested,
     }
 

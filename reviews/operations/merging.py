@@ -32,7 +32,7 @@ from reviews.queries.subjects import lock_subjects
 from reviews.queries.viewer import Viewer
 from scoring.explanation import spell_level
 from scoring.gate import newly_at
-from scoring.versions import can_hold, with_other_anchors
+from scoring.versions import outdated_by
 
 State, Outcome = PullRequest.State, Part.Outcome
 
@@ -182,10 +182,7 @@ def _flags_raised_since(pull: PullRequest, part: Part, subject: Subject) -> list
 
 def _changed_since(delta: Delta, subject: Subject) -> set[str]:
     """Dimensions whose official level has been another since the delta was posted, or whose anchors are."""
-    changed = set(with_other_anchors(delta.review.rubric, subject.rubric))
-    changed |= {
-        key for key, level in delta.review.levels_after.items() if not can_hold(subject.rubric, key, level)
-    }
+    changed = outdated_by(subject.rubric, delta.review.rubric, delta.review.levels_after)
     if subject.version == delta.base_version:
         return changed
     then = delta.review.levels_before

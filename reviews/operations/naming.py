@@ -14,6 +14,6 @@ def slug_stem(text: str, fallback: str) -> str:
     return slugify(spaced)[: limits.SLUG - _ROOM_FOR_SUFFIX].strip("-") or fallback
 
 
-def first_free(stem: str, used: Container[str]) -> str:
+def first_free(stem: str, *used: Container[str]) -> str:
     candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return next(candidate for candidate in candidates if candidate not in used)
+    return next(candidate for candidate in candidates if not any(candidate in each for each in used))

@@ -17,6 +17,7 @@ JOBS_AT_ONCE: dict[str, int] = {
     Job.Kind.SITE: 1,
     Job.Kind.BATCH: 1,
     Job.Kind.ADOPTION: 1,
+    Job.Kind.IMPORT: 1,
 }
 """Across all workers. Each write asks for a turn, and if all got one, none would be left for recomputing."""
 

@@ -18,6 +18,7 @@ from reviews.queries.cautions import cautions_on
 from reviews.queries.rounds import compare, find_round, is_awaited, possible_reviewers, submissions_to
 from reviews.queries.subjects import lock_subject
 from reviews.queries.viewer import Viewer
+from scoring.agreement import CHANCES
 from scoring.explanation import spell_level
 from scoring.rubric import Levels
 
@@ -122,12 +123,21 @@ def settle_round(
         _merged(key, level, submissions) for key, level in _chosen(round_, submissions, levels).items()
     ]
     check_review(viewer, entries, {subject: base_version})
+    [cautions] = cautions_on(viewer, [(subject, entries)], summary)
     names = ", ".join(each.author.display_name for each in submissions)
     told = f"Settled from the blind reviews of {names}. {summary}".strip()
     [review] = append_reviews(
         viewer=viewer,
         submissions=[
-            Submission(subject, viewer.signed_in, entries, timezone.now(), told, Review.Cause.ROUND)
+            Submission(
+                subject,
+                viewer.signed_in,
+                entries,
+                timezone.now(),
+                told,
+                Review.Cause.ROUND,
+                cautions=cautions,
+            )
         ],
     )
     try_round(round_, submissions)
@@ -179,7 +189,7 @@ def _chosen(round_: Round, submissions: Sequence[Review], levels: Levels) -> Lev
 
 
 def _merged(dimension: str, level: int | None, submissions: Sequence[Review]) -> Entry:
-    """With the evidence of all who gave that level."""
+    """With the evidence of all who gave that level, and the lowest confidence that any of them stated."""
     given = [
         score.entry
         for review in submissions
@@ -187,4 +197,7 @@ def _merged(dimension: str, level: int | None, submissions: Sequence[Review]) ->
         if (score.dimension, score.level) == (dimension, level)
     ]
     evidence = tuple(dict.fromkeys(cited for entry in given for cited in entry.evidence))
-    return Entry(dimension, level, given[0].not_applicable, evidence=evidence[: limits.EVIDENCE_PER_SCORE])
+    confidence = min(
+        filter(None, (entry.confidence for entry in given)), key=CHANCES.__getitem__, default=None
+    )
+    return Entry(dimension, level, given[0].not_applicable, confidence, evidence[: limits.EVIDENCE_PER_SCORE])

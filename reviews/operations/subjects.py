@@ -1,4 +1,4 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -56,15 +56,21 @@ def add_subjects(*, viewer: Viewer, project: Project, rubric: str, subjects: Seq
     return insert_subjects(viewer, project, rubric, subjects)
 
 
-def insert_subjects(viewer: Viewer, project: Project, rubric: str, subjects: Sequence[NewSubject]) -> Added:
-    """The caller has established the right to."""
+def insert_subjects(
+    viewer: Viewer,
+    project: Project,
+    rubric: str,
+    subjects: Sequence[NewSubject],
+    reserved: Container[str] = (),
+) -> Added:
+    """The caller has established the right to. No slug is derived that is `reserved`."""
     # Slugs and addresses are checked before they are inserted, so one writer at a time.
     lock(project)
     adoption = adopt_rubric(viewer=viewer, project=project, key=rubric)
     keys = [Subject.key_for(new.url) for new in subjects]
     existing = list(adoption.subjects.filter(address_key__in=keys).exclude(address_key="").order_by("id"))
     known = {subject.address_key for subject in existing}
-    slugs = _slugs_in_the_way(project, subjects)
+    slugs = _slugs_in_the_way(project, subjects, reserved)
 
     created = []
     for new, key in zip(subjects, keys, strict=True):
@@ -72,7 +78,9 @@ def insert_subjects(viewer: Viewer, project: Project, rubric: str, subjects: Seq
             continue
         if new.slug in slugs:
             raise taken("/slug", f"{project.name} already has a subject with the slug “{new.slug}”.")
-        created.append(_build(project, adoption, new, key, new.slug or first_free(_stem(new), slugs)))
+        created.append(
+            _build(project, adoption, new, key, new.slug or first_free(_stem(new), slugs, reserved))
+        )
         known.add(key)
         slugs.add(created[-1].slug)
 
@@ -165,11 +173,12 @@ def _stem(new: NewSubject) -> str:
     )
 
 
-def _slugs_in_the_way(project: Project, subjects: Sequence[NewSubject]) -> set[str]:
+def _slugs_in_the_way(project: Project, subjects: Sequence[NewSubject], reserved: Container[str]) -> set[str]:
     stems = [_stem(new) for new in subjects]
     slugs = project.subjects.values_list("slug", flat=True)
     # Usually no slug needs a number, and the index can tell that without reading them all.
-    if len(set(stems)) == len(stems) and not slugs.filter(slug__in=stems).exists():
+    is_free = not any(stem in reserved for stem, new in zip(stems, subjects, strict=True) if not new.slug)
+    if is_free and len(set(stems)) == len(stems) and not slugs.filter(slug__in=stems).exists():
         return set()
     return set(slugs.filter(slug__startswith=stems[0]) if len(set(stems)) == 1 else slugs)
 

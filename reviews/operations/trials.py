@@ -49,7 +49,9 @@ def _of_part(part: Part) -> list[Row]:
     amendment = part.decision.amendment
     outcome = Outcome.AMENDED if amendment else Outcome.APPROVED if part.is_approved else Outcome.REJECTED
     scores = part.delta.review.scores.all()
-    decided = (amendment or part.delta).review.levels_after if part.is_approved else {}
+    review = (amendment or part.delta).review
+    # A rejection leaves the level that was there.
+    decided = review.levels_after if part.is_approved else review.levels_before
     case = f"delta:{part.pull_id}:{part.subject_id}:{part.content[:32]}"
     return [
         _row(
@@ -57,7 +59,7 @@ def _of_part(part: Part) -> list[Row]:
             case,
             outcome,
             each,
-            decided.get(each.dimension, -1) == each.level,
+            part.is_approved and decided.get(each.dimension, -1) == each.level,
             [decided.get(each.dimension)],
         )
         for each in scores

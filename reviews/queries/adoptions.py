@@ -26,6 +26,8 @@ class Preview:
     old: Rubric | None
     new: Rubric
     subjects: int = 0
+    dropped: int = 0
+    """Scores that the new version cannot hold."""
     moves: Counter[tuple[str, str]] = field(default_factory=Counter)
     """How many subjects go from where to where."""
     shifts: list[Shift] = field(default_factory=list)
@@ -68,13 +70,15 @@ def preview(viewer: Viewer, old: Rubric | None, new: Rubric, project: Project | 
     rows = rows.filter(project=project) if project else rows
 
     @cache
-    def position_of(levels: frozenset[tuple[str, int | None]]) -> Position:
-        return Position.of(calculate(new, carried_over(new, dict(levels))))
+    def outcome_of(levels: frozenset[tuple[str, int | None]]) -> tuple[Position, int]:
+        kept = carried_over(new, dict(levels))
+        return Position.of(calculate(new, kept)), len(levels) - len(kept)
 
     needed = ("levels", "best_possible", "complete", "severity", "total", "max")
     shifted: dict[int, Position] = {}
     for row in rows.only(*needed).order_by("rank").iterator():
-        before, after = row.position.severity, position_of(frozenset(row.levels.items()))
+        before, (after, dropped) = row.position.severity, outcome_of(frozenset(row.levels.items()))
+        result.dropped += dropped
         result.subjects += 1
         if before != after.severity:
             result.moves[before.label, after.severity.label] += 1

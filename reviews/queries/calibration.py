@@ -59,6 +59,10 @@ class RubricAgreement(Agreement):
     dimensions: list[DimensionAgreement]
 
     @property
+    def alpha(self) -> Fraction | None:
+        return ordinal_alpha(*(each.units for each in self.dimensions))
+
+    @property
     def disputes(self) -> list[Dispute]:
         found = [
             Dispute(each.dimension, each.dimension.anchors[level], pairs)

@@ -32,7 +32,14 @@ def require_judge(viewer: Viewer, challenge: Challenge) -> None:
     )
     if challenge.ended_at:
         since = since.filter(review__recorded_at__lt=challenge.ended_at)
-    if (is_own := challenge.challenger == viewer.account) or since.exists():
+    # A round is settled in a manager's name, but its level is that of those who gave it.
+    gave_it_blind = Score.objects.filter(
+        review__seat__round__review=challenge.contested.review_id,
+        review__author=viewer.signed_in,
+        dimension=challenge.dimension,
+        level=challenge.contested.level,
+    )
+    if (is_own := challenge.challenger == viewer.account) or since.exists() or gave_it_blind.exists():
         raise NotPermitted(
             "This is your own challenge."
             if is_own

@@ -27,7 +27,9 @@ def evidence_in(viewer: Viewer, project: Project) -> QuerySet[Evidence]:
 
 
 def find_evidence(viewer: Viewer, project: Project, evidence_id: int) -> Evidence:
-    hidden = Seat.objects.filter(round__in=rounds_awaiting(viewer).values("pk")).exclude(submission=None)
+    hidden = Seat.objects.filter(round__subject__in=rounds_awaiting(viewer).values("subject")).exclude(
+        submission=None
+    )
     evidence = evidence_in(viewer, project).exclude(score__review__in=hidden.values("submission"))
     return one(evidence.filter(pk=evidence_id), "There is no such evidence.")
 

@@ -1,4 +1,4 @@
-"""Blind rounds are for members. Whoever has yet to submit to one sees none of its submissions."""
+"""Blind rounds are for members. Whoever has yet to submit to one sees no submission about its subject."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -62,7 +62,8 @@ def is_awaited(viewer: Viewer, round_: Round) -> bool:
 
 def submissions_to(viewer: Viewer, round_: Round) -> list[Review]:
     viewer.require_member(round_.subject.project)
-    if is_awaited(viewer, round_):
+    # In any round of the subject, since one that was cancelled is often asked again.
+    if is_awaited(viewer, round_) or rounds_awaiting(viewer).filter(subject=round_.subject_id).exists():
         return []
     # As the seats were loaded, so that the rule above and the rows agree.
     submitted = Review.objects.filter(pk__in=[seat.submission_id for seat in round_.seats.all()])

@@ -23,7 +23,7 @@ from reviews.queries.projects import reviewable_projects
 from reviews.queries.rubrics import newest_rubrics
 from reviews.reports import backlog_as_csv
 from reviews.web.base.cursors import rows_after
-from reviews.web.base.exports import Csv
+from reviews.web.base.exports import Csv, as_download
 from reviews.web.base.inputs import Choice, Flag, Line, Parsed
 from reviews.web.base.links import origin, path_to
 from reviews.web.base.lists import ListResource, PageFilters
@@ -186,8 +186,7 @@ class Backlog(AcrossProjects, ListResource):
         dimensions = list(backlog.dimensions_of(self.viewer, self.selection.rubric_key))
         lines = backlog_as_csv(documents, dimensions, origin(self.request))
         response = StreamingHttpResponse(lines, content_type="text/csv; charset=utf-8")
-        response["Content-Disposition"] = f'attachment; filename="backlog-{timezone.now():%Y-%m-%d}.csv"'
-        return response
+        return as_download(response, f"backlog-{timezone.now():%Y-%m-%d}.csv")
 
     def frame(self) -> dict[str, Any]:
         reviewable = reviewable_projects(self.viewer)

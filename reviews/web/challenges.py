@@ -169,6 +169,7 @@ class ChallengeDetail(OfChallenge):
             "comments": self.panel(ChallengeComments, limit=limits.PAGE_SIZE),
             "dimension": self.thread.rubric.by_key[self.thread.dimension],
             "may_rule": self._may_rule(),
+            "quota": self.quota,
         }
 
     def _may_rule(self) -> bool:

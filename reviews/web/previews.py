@@ -34,6 +34,7 @@ class PreviewDocument(Output):
     removed = ListField(child=CharField())
     reworded = ListField(child=CharField(), help_text="Dimensions whose scores need another look.")
     subjects = IntegerField(help_text="How many are scored under this rubric.")
+    dropped = IntegerField(help_text="Scores that stop being official, for good.")
     moves = SerializerMethodField(help_text="How many change bucket, as `{before, after, subjects}`.")
     shifts = ShiftDocument(many=True, help_text="The worst 200 of those.")
 

@@ -17,7 +17,7 @@ from reviews import globs, limits
 from reviews.citations import link_to_pull
 from reviews.comments import write_comment
 from reviews.errors import NotFound
-from reviews.models import Gate, Part, PullRequest, Review, Scope
+from reviews.models import Gate, Part, PullRequest, Review, Scope, Subject
 from reviews.operations.decisions import content_of
 from reviews.operations.deltas import Proposal, post_proposals
 from reviews.operations.merging import close_pull, merge_pull
@@ -43,7 +43,7 @@ from reviews.web.scores import OPTIONAL, BaseVersion, Scores
 from reviews.web.signals import ProbedInput
 from reviews.web.subjects import ScoredSubject
 from scoring.engine import changes_between
-from scoring.rubric import Levels
+from scoring.versions import outdated_by
 
 
 @dataclass(frozen=True)
@@ -217,8 +217,11 @@ class PullInput(PushInput):
         return None if paths is None else sorted(set(filter(None, map(globs.tidy, paths))))
 
 
-def _overtaken(proposal: Review, levels: Levels) -> list[str]:
-    return [change.dimension for change in changes_between(proposal.rubric, proposal.levels_before, levels)]
+def _overtaken(proposal: Review, subject: Subject) -> set[str]:
+    changes = changes_between(proposal.rubric, proposal.levels_before, subject.levels)
+    return {each.dimension for each in changes} | outdated_by(
+        subject.rubric, proposal.rubric, proposal.levels_after
+    )
 
 
 class PullDetail(OfPull):
@@ -230,7 +233,7 @@ class PullDetail(OfPull):
         proposed_for = [part.subject_id for part in self.pull.parts.all() if part.delta_id]
         subjects = with_scores(subjects_of(self.viewer, self.project)).filter(pk__in=proposed_for)
         official = {subject.slug: self.serialize(ScoredSubject, subject) for subject in subjects}
-        levels = {subject.pk: subject.levels for subject in subjects}
+        by_id = {subject.pk: subject for subject in subjects}
         parts = list(self.pull.parts.all())
         may_review = self.viewer.can(Scope.REVIEW, self.project)
         return {
@@ -238,7 +241,7 @@ class PullDetail(OfPull):
             "official": official,
             "rubrics": {subject.slug: subject.rubric for subject in subjects},
             "overtaken": {
-                part.subject.slug: _overtaken(part.proposal.review, levels[part.subject_id])
+                part.subject.slug: _overtaken(part.proposal.review, by_id[part.subject_id])
                 for part in parts
                 if part.proposal
             },

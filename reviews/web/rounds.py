@@ -36,6 +36,7 @@ from reviews.web.documents import AboutSubject, Author, Cautions, ResultDocument
 from reviews.web.scoped import InProject, InSubject
 from reviews.web.scores import OPTIONAL, BaseVersion
 from reviews.web.sheet import NOT_APPLICABLE
+from scoring.engine import Result, calculate
 
 
 class SeatDocument(Output):
@@ -55,6 +56,7 @@ class RoundSummary(AboutSubject):
     seats = SeatDocument(many=True)
     awaited = SerializerMethodField(help_text="The viewer has yet to submit to it.")
     review = CharField(source="review.ref", allow_null=True, help_text="The one that it was settled as.")
+    result = ResultDocument(source="review.result", allow_null=True)
     created_at = DateTimeField()
     ended_at = DateTimeField(allow_null=True)
 
@@ -89,6 +91,11 @@ class Compared:
     submissions: list[Review]
     comparisons: list[Comparison]
 
+    @property
+    def lowest(self) -> Result | None:
+        levels = {each.dimension.key: each.choices[0] for each in self.comparisons}
+        return calculate(self.submissions[0].rubric, levels) if levels else None
+
 
 class RoundDocument(RoundSummary):
     settled_levels = DictField(
@@ -98,6 +105,10 @@ class RoundDocument(RoundSummary):
         source="compared.submissions", many=True, help_text="Empty while `awaited`."
     )
     comparisons = ComparisonDocument(source="compared.comparisons", many=True)
+
+    default_result = ResultDocument(
+        source="compared.lowest", allow_null=True, help_text="At the lowest levels."
+    )
 
     def to_representation(self, instance: Round) -> Document:
         submissions = submissions_to(self.context["viewer"], instance)
@@ -169,7 +180,7 @@ class RoundDetail(OfRound):
         return find_round(self.viewer, self.subject, self.kwargs["round"])
 
     def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "rubric": self.round.rubric}
+        return {**super().frame(), "rubric": self.round.rubric, "quota": self.quota}
 
 
 class Settlement(Input):

@@ -17,7 +17,7 @@ from reviews.decoding import decode
 from reviews.operations.rubrics import publish_rubric
 from reviews.queries.adoptions import Preview
 from reviews.queries.rubrics import all_rubrics, definition_of, find_rubric, newest_rubrics
-from reviews.web.base.exports import Yaml
+from reviews.web.base.exports import Yaml, as_download
 from reviews.web.base.inputs import Input, Text, WholeNumber
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
@@ -170,7 +170,7 @@ class RubricList(ListResource):
         # As text, so that a refused or previewed file is in the form for the next try.
         data = super().read_form(form)
         file = data.pop("file", None)
-        return {**data, "text": decode(file.read())} if isinstance(file, UploadedFile) else data
+        return {**data, "text": decode(file.read())[0]} if isinstance(file, UploadedFile) else data
 
     def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
         return {"definition": read_definition(data["text"])}
@@ -202,8 +202,7 @@ class RubricDetail(Resource):
         rubric = self.read()
         text = as_yaml(definition_of(self.viewer, rubric))
         response = HttpResponse(text, content_type=f"{Yaml.media_type}; charset=utf-8")
-        response["Content-Disposition"] = f'attachment; filename="{rubric.key}.v{rubric.version}.yaml"'
-        return response
+        return as_download(response, f"{rubric.key}.v{rubric.version}.yaml")
 
     def frame(self) -> dict[str, Any]:
         rubric, versions = self.read(), all_rubrics(self.viewer, self.kwargs["rubric"])

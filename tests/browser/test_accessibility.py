@@ -1,10 +1,19 @@
+from urllib.parse import urlsplit
+
 import pytest
 
 from tests.browser.conftest import assert_accessible
 from tests.live import eventually
 from tests.portal.stand_ins import Receiver
 from tests.reviews.probes.sites import Site, pages, sitemap
-from tests.reviews.web.routes import FINDINGS, add_governance, add_remediation, add_task, address_of_each
+from tests.reviews.web.routes import (
+    CARD,
+    FINDINGS,
+    add_governance,
+    add_remediation,
+    add_task,
+    address_of_each,
+)
 from tests.world import PASSWORD, SURFACE, score
 
 pytestmark = pytest.mark.browser
@@ -38,6 +47,7 @@ def every_screen(portal):
     values = {
         "range": portal.loopback["id"],
         "site": site["id"],
+        "import": api.write("/projects/demo/imports/", CARD)["id"],
         "batch": batch["id"],
         **of_task,
         **remediation,
@@ -81,7 +91,7 @@ def test_no_screen_has_an_axe_violation_or_scrolls_sideways(
     portal, visit, every_screen, scheme, width, subtests
 ):
     page = visit(color_scheme=scheme, viewport={"width": width, "height": 800})
-    page.goto(portal.json("reset-link", "--user", "checker")["link"])
+    page.goto(urlsplit(portal.json("reset-link", "--user", "checker")["link"]).path)
     if page.get_by_label("New password").count():
         page.get_by_label("New password").fill(PASSWORD)
     page.locator("main button").click()

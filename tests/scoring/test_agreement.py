@@ -54,3 +54,8 @@ def test_the_brier_score_leaves_out_unstated_confidence():
     counts = {("high", True): 1, ("high", False): 1, ("medium", True): 1, ("low", False): 1, ("", False): 9}
     assert brier_score(counts) == Fraction(1 + 81 + 9 + 25, 400)
     assert brier_score({("", True): 3}) is None
+
+
+def test_dimensions_that_only_differ_from_each_other_are_no_agreement():
+    low, high = ([(a, b) for a in levels for b in levels] for levels in ((0, 1), (3, 4)))
+    assert ordinal_alpha(low, high) == ordinal_alpha(low) < ordinal_alpha(low + high)

@@ -1,6 +1,17 @@
 """Representations that only some resources have. One lists the format in `exports`, and fills in `export`."""
 
+from typing import TypeVar
+
+from django.http import HttpResponseBase
 from rest_framework.renderers import BaseRenderer
+
+Answer = TypeVar("Answer", bound=HttpResponseBase)
+
+
+def as_download(response: Answer, name: str) -> Answer:
+    """The name is made of slugs, and so needs no quoting."""
+    response["Content-Disposition"] = f'attachment; filename="{name}"'
+    return response
 
 
 class Csv(BaseRenderer):
@@ -21,3 +32,8 @@ class Svg(BaseRenderer):
 class Yaml(BaseRenderer):
     media_type = "application/yaml"
     format = "yaml"
+
+
+class Zip(BaseRenderer):
+    media_type = "application/zip"
+    format = "zip"

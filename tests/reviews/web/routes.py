@@ -28,6 +28,7 @@ PLANTED = "<zebra>"
 WAIVER = {"reason": PLANTED, "expires_on": str(timezone.now().date() + timedelta(days=30))}
 _SIGNAL = {"outcome": "found", "kind": "url", "location": "https://zebra.invalid/", "detail": PLANTED}
 FINDINGS = {"source": "page", "signals": {"in_sitemap": _SIGNAL, "items": {**_SIGNAL, "location": PLANTED}}}
+CARD = {"text": f"Page,Dimension,Score,Evidence\n{PLANTED} new,Write Path,2,{PLANTED}\n,{PLANTED},1,"}
 
 
 @dataclass(frozen=True)
@@ -142,6 +143,10 @@ ROUTES = {
     "batch": Route(MEMBERS),
     "allowed-ranges": Route(ADMINS, ADMINS, {"network": "10.1.0.0/16"}, 201),
     "remove-range": Route(ADMINS, ADMINS),
+    "imports": Route(MEMBERS, REVIEWERS, CARD, 201),
+    "import": Route(MEMBERS),
+    "scorecard": Route(MEMBERS, public=True),
+    "scorecards": Route(MEMBERS, public=True),
     "challenges": Route(MEMBERS, public=True),
     "subject-challenges": Route(MEMBERS, REVIEWERS, score("quality-gate", 3), 201, public=True),
     "challenge": Route(MEMBERS, public=True),
@@ -305,6 +310,7 @@ def populate(world):
         **remediation,
         **add_probes(world, subject),
         **of_task,
+        "import": manager.write("/projects/acme/imports/", CARD)["id"],
         "webhook": webhook["id"],
         "delivery": manager.write(f"{webhook['href']}test/")["id"],
         "project": "acme",

@@ -108,9 +108,10 @@ def test_it_lapses_once_the_score_changes(world, challenge, how):
     assert Event.objects.get(type="challenge.lapsed").ref == world.viewer.read(challenge)["ref"]
 
 
-def test_a_confirmation_or_a_change_elsewhere_leaves_it_open(world, challenge):
+def test_the_same_level_again_or_a_change_elsewhere_leaves_it_open(world, challenge):
     world.manager.write("/queue/confirm/", {"subjects": ["acme/pricing"]})
     world.review(SUBJECT, None, 4)
+    world.second_reviewer.write(f"{SUBJECT}reviews/", {"scores": [score(level=1, location="other.py:1")]})
     assert (world.viewer.read(challenge)["state"], marks(world)) == ("open", [["discoverability"]] * 6)
 
 
@@ -160,7 +161,7 @@ def test_rulings_and_decisions_make_each_record_and_the_rejection_rate(world, ch
 
     assert record(world.second_reviewer) == [0, 1, 0.81, -2]
     assert record(world.reviewer) == [1, 1, 0.09, 0]
-    assert record(world.bot) == [3, 6, 0.543, 0.75]
+    assert record(world.bot) == [3, 6, 0.543, 1]
     assert record(world.manager) == [0, 0, None, None]
     assert [
         (each["outcome"], each["brier"], each["brier_change"])

@@ -109,9 +109,8 @@ def test_reading(world, paths, role, public, subtests):
 def assert_readable(caller, path, as_json, page, fragment):
     assert [each.status_code for each in (as_json, page, fragment)] == [200, 200, 200]
     assert as_json["Content-Type"] == "application/json"
-    assert (
-        caller.open(f"{path}?format=json").json() == caller.get(path, Accept="*/*").json() == as_json.json()
-    )
+    by_parameter = caller.open(f"{path}?format=json").content.replace(b"?format=json&", b"?")
+    assert by_parameter == caller.get(path, Accept="*/*").content == as_json.content
     unchanged = caller.get(path, **{"If-None-Match": as_json["ETag"]})
     assert (unchanged.status_code, unchanged.content, unchanged["ETag"]) == (304, b"", as_json["ETag"])
     assert page.content.startswith(b"<!doctype html>")

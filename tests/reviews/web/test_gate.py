@@ -31,7 +31,7 @@ def codes(document):
         ([cited("a.py:1", "JSON-LD will be added next sprint")], ["describes_plans"]),
         ([cited("We plan to publish one", kind="observation")], ["describes_plans"]),
         ([cited("a.py:1", "It is on the roadmap", level=0)], []),
-        ([cited("docs/roadmap.md:1")], []),
+        ([cited("docs/roadmap.md:1", "Shows the planned maintenance banner")], []),
         ([score(level=4, confidence="low")], ["top_level_low_confidence"]),
         ([score(level=3, confidence="low")], []),
         (

@@ -1,9 +1,11 @@
 """Each page costs a pinned number of queries, however many rows it shows."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from reviews.models import Role, Waiver, Webhook
-from tests.reviews.web.routes import WAIVER
+from tests.reviews.web.routes import CARD, FINDINGS, WAIVER
 from tests.world import PAGE, ROUTE, RUNS, TASK, page_scores, score
 
 SUBJECT = "/projects/acme/subjects/first/"
@@ -27,6 +29,20 @@ def add_remediation(world, subject, number):
     manager.write("/projects/acme/webhooks/", {"url": "https://hooks.invalid/"})
 
 
+def add_evidence_and_governance(world, subject, number):
+    manager = world.manager
+    manager.write(f"{SUBJECT}findings/", FINDINGS)
+    manager.write("/projects/acme/sites/", {"url": f"https://site{number}.invalid/"})
+    world.subject(f"Probed {number}", url=f"https://site{number}.invalid/")
+    manager.write("/projects/acme/probes/", {"subjects": [f"probed-{number}"]})
+    manager.write("/projects/acme/imports/", CARD)
+    for level in (3, 4):
+        challenge = world.reviewer.write(f"{SUBJECT}challenges/", score("discoverability", level))
+        if level == 3:
+            world.admin.write(f"{challenge['href']}ruling/", {"upheld": False, "reason": "It is not there"})
+    manager.write(f"{subject}rounds/", {"reviewers": ["mana", world.reviewer.account.username]})
+
+
 def add_one_of_everything(world, number):
     manager = world.manager
     manager.write("/projects/", {"name": f"Project {number}"})
@@ -47,88 +63,117 @@ def add_one_of_everything(world, number):
     manager.write("/projects/acme/bots/bot0/tokens/", {"name": "CI", "scopes": ["read"]})
     manager.write("/projects/acme/invitations/")
     add_remediation(world, subject, number)
+    add_evidence_and_governance(world, subject, number)
     manager.write("/tokens/", {"name": "Script", "scopes": ["read"], "project": "acme"})
 
 
+READS = {
+    # As JSON, and as HTML.
+    "/": (13, 22),
+    "/backlog/": (6, 13),
+    "/projects/": (5, 5),
+    "/projects/acme/": (5, 9),
+    "/projects/acme/subjects/": (6, 8),
+    "/projects/acme/score-many/": (7, 8),
+    "/projects/acme/recent-evidence/": (5, 5),
+    "/projects/acme/members/": (5, 5),
+    "/projects/acme/invitations/": (5, 5),
+    "/projects/acme/bots/": (5, 5),
+    "/projects/acme/bots/bot0/tokens/": (7, 8),
+    SUBJECT: (9, 21),
+    f"{SUBJECT}reviews/": (10, 10),
+    f"{SUBJECT}draft/": (8, 19),
+    f"{SUBJECT}deltas/": (12, 12),
+    "/projects/acme/pulls/": (9, 9),
+    "/projects/acme/pulls/1/": (9, 16),
+    "/backlog/?tag=docs&q=page": (12, 19),
+    "/dashboard/": (12, 12),
+    "/regressions/": (4, 7),
+    "/report/": (6, 9),
+    "/follow-ups/": (4, 8),
+    "/queue/": (8, 9),
+    f"{SUBJECT}follow-ups/": (9, 10),
+    f"{SUBJECT}follow-ups/discoverability-to-1/": (9, 11),
+    "/projects/acme/waivers/": (5, 7),
+    "/projects/acme/waivers/{waiver}/": (5, 6),
+    "/projects/acme/events/": (5, 6),
+    "/projects/acme/badge-links/": (5, 5),
+    "/projects/acme/webhooks/": (5, 5),
+    "/projects/acme/webhooks/{webhook}/deliveries/": (6, 6),
+    TASK: (8, 22),
+    f"{TASK}links/": (8, 9),
+    "/projects/acme/api/v1/runs": (8, 9),
+    "/projects/acme/api/v1/preflight?site=shop.example&task=buy": (7, 7),
+    "/projects/acme/recipes/": (5, 5),
+    "/projects/acme/reporters/": (5, 5),
+    "/tokens/": (3, 6),
+    "/people/": (3, 3),
+    f"{SUBJECT}findings/": (8, 8),
+    "/projects/acme/sites/": (5, 5),
+    "/projects/acme/probes/": (5, 5),
+    "/projects/acme/challenges/": (7, 7),
+    f"{SUBJECT}challenges/": (10, 10),
+    "/projects/acme/rounds/": (6, 6),
+    "/projects/acme/calibration/": (6, 6),
+    "/account/record/": (6, 6),
+    "/projects/acme/rubrics/": (6, 6),
+    "/projects/acme/imports/": (5, 5),
+    "/projects/acme/scorecards/": (7, 7),
+    f"{SUBJECT}scorecard/": (7, 7),
+}
+
+
+def queries_of(call, *arguments):
+    with CaptureQueriesContext(connection) as queries:
+        call(*arguments)
+    return len(queries)
+
+
 @pytest.mark.parametrize("rows", [1, 3])
-@pytest.mark.parametrize(
-    ("path", "as_json", "as_html"),
-    [
-        ("/", 9, 18),
-        ("/backlog/", 6, 13),
-        ("/projects/", 5, 5),
-        ("/projects/acme/", 5, 9),
-        ("/projects/acme/subjects/", 6, 8),
-        ("/projects/acme/score-many/", 7, 8),
-        ("/projects/acme/recent-evidence/", 5, 5),
-        ("/projects/acme/members/", 5, 5),
-        ("/projects/acme/invitations/", 5, 5),
-        ("/projects/acme/bots/", 5, 5),
-        ("/projects/acme/bots/bot0/tokens/", 7, 8),
-        (SUBJECT, 9, 17),
-        (f"{SUBJECT}reviews/", 10, 10),
-        (f"{SUBJECT}draft/", 8, 17),
-        (f"{SUBJECT}deltas/", 12, 12),
-        ("/projects/acme/pulls/", 9, 9),
-        ("/projects/acme/pulls/1/", 9, 16),
-        ("/backlog/?tag=docs&q=page", 12, 19),
-        ("/dashboard/", 12, 12),
-        ("/regressions/", 4, 7),
-        ("/report/", 6, 9),
-        ("/follow-ups/", 4, 8),
-        ("/queue/", 8, 9),
-        (f"{SUBJECT}follow-ups/", 9, 10),
-        (f"{SUBJECT}follow-ups/discoverability-to-1/", 9, 11),
-        ("/projects/acme/waivers/", 5, 7),
-        ("/projects/acme/waivers/{waiver}/", 5, 6),
-        ("/projects/acme/events/", 5, 6),
-        ("/projects/acme/badge-links/", 5, 5),
-        ("/projects/acme/webhooks/", 5, 5),
-        ("/projects/acme/webhooks/{webhook}/deliveries/", 6, 6),
-        (TASK, 8, 22),
-        (f"{TASK}links/", 8, 9),
-        ("/projects/acme/api/v1/runs", 8, 9),
-        ("/projects/acme/api/v1/preflight?site=shop.example&task=buy", 7, 7),
-        ("/projects/acme/recipes/", 5, 5),
-        ("/projects/acme/reporters/", 5, 5),
-        ("/tokens/", 3, 6),
-        ("/people/", 3, 3),
-    ],
-)
-def test_reads(world, django_assert_num_queries, rows, path, as_json, as_html):
+def test_reads(world, rows):
     world.subject("First")
     for number in range(rows):
         add_one_of_everything(world, number)
     world.subject("Last", 0, 0, 0, 0, 0)
-    path = path.format(waiver=Waiver.objects.first().pk, webhook=Webhook.objects.first().pk)
-    caller = world.admin if path == "/people/" else world.manager
-    with django_assert_num_queries(as_json):
-        caller.read(path)
-    with django_assert_num_queries(as_html):
+    ids = {"waiver": Waiver.objects.first().pk, "webhook": Webhook.objects.first().pk}
+
+    def counts(path):
+        caller = world.admin if path == "/people/" else world.manager
         assert caller.open(path).status_code == 200
+        return queries_of(caller.read, path), queries_of(caller.open, path)
+
+    assert {path: counts(path.format(**ids)) for path in READS} == READS
+
+
+WRITES = {
+    "add": 35,
+    "score many": 40,
+    "review": 49,
+    "edit many": 40,
+    "confirm": 37,
+    "waive": 36,
+    "run": 33,
+}
 
 
 @pytest.mark.parametrize("rows", [1, 3])
-def test_writes(world, django_assert_num_queries, rows):
+def test_writes(world, rows):
     """These include the savepoints, and the recompute that follows the commit."""
     world.subject("First", 1)
-    bot = world.bot
-    with django_assert_num_queries(33):
-        urls = [f"https://example.com/{number}" for number in range(rows)]
-        added = bot.write("/projects/acme/add-subjects/", {"rubric": PAGE, "urls": urls})
-    with django_assert_num_queries(36):
-        slugs = [subject["slug"] for subject in added["created"]]
-        bot.write("/projects/acme/score-many/", {"subjects": slugs, "scores": [score()]})
-    with django_assert_num_queries(45):
-        bot.write(f"{SUBJECT}reviews/", {"scores": page_scores(*[2] * rows)})
+    bot, manager = world.bot, world.manager
+    urls = [f"https://example.com/{number}" for number in range(rows)]
+    counts = {"add": queries_of(bot.write, "/projects/acme/add-subjects/", {"rubric": PAGE, "urls": urls})}
+    slugs = list(world.project.subjects.exclude(url="").values_list("slug", flat=True))
     names = [f"acme/{slug}" for slug in slugs]
-    with django_assert_num_queries(38):
-        bot.write("/backlog/edit/", {"subjects": names, "owner": "mana", "add_tags": ["docs"]})
-    with django_assert_num_queries(34):
-        bot.write("/queue/confirm/", {"subjects": names})
-    with django_assert_num_queries(34):
-        world.manager.write("/backlog/waive/", {"subjects": names, **WAIVER})
     for _ in range(10 * rows):
         world.run()
-    with django_assert_num_queries(31):
-        bot.write(RUNS, {**ROUTE, "outcome": "success"})
+    for name, caller, path, body in (
+        ("score many", bot, "/projects/acme/score-many/", {"subjects": slugs, "scores": [score()]}),
+        ("review", bot, f"{SUBJECT}reviews/", {"scores": page_scores(*[2] * rows)}),
+        ("edit many", bot, "/backlog/edit/", {"subjects": names, "owner": "mana", "add_tags": ["docs"]}),
+        ("confirm", bot, "/queue/confirm/", {"subjects": names}),
+        ("waive", manager, "/backlog/waive/", {"subjects": names, **WAIVER}),
+        ("run", bot, RUNS, {**ROUTE, "outcome": "success"}),
+    ):
+        counts[name] = queries_of(caller.write, path, body)
+    assert counts == WRITES

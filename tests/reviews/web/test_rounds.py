@@ -147,3 +147,26 @@ def test_agreement_comes_from_rounds(world, round_):
         ("observability", 2, 1),
     ]
     assert "level 3 2 pairs split" in text(world.viewer.open("/projects/acme/calibration/"))
+
+
+def test_a_round_that_is_asked_again_hides_the_first_ones_submissions(world, round_):
+    hand_in(world.reviewer, round_, 1, 1, 1, 1, 1, location="giraffe.py:1")
+    world.manager.write(f"{round_}cancel/")
+    ask(world)
+    assert b"giraffe" not in world.second_reviewer.get(round_).content
+    assert b"giraffe" in world.manager.get(round_).content
+
+
+def test_whoever_gave_the_settled_level_does_not_rule_on_it(world):
+    world.subject()
+    round_ = ask(world, more=[world.manager])
+    for caller, level in ((world.manager, 1), (world.reviewer, 2), (world.second_reviewer, 2)):
+        scores = [score(level=level, confidence="low"), *page_scores(None, 1, 1, 1, 1)]
+        caller.write(f"{round_}submissions/", {"scores": scores})
+    world.admin.write(f"{round_}settle/")
+    assert world.row()["low_confidence"]
+    challenge = world.reviewer.write(f"{SUBJECT}challenges/", score(level=2))["href"]
+    assert (
+        world.manager.post(f"{challenge}ruling/", {"upheld": False, "reason": "Mine"}).json()["code"]
+        == "own_case"
+    )

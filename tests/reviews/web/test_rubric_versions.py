@@ -178,6 +178,7 @@ def test_a_preview_tells_what_would_change_and_changes_nothing(world, second_ver
     assert [(each["title"], each["before"], each["after"]) for each in preview["shifts"]] == [
         ("Good", "Healthy", "Unscored")
     ]
+    assert preview["dropped"] == 2
     assert not RubricVersion.objects.filter(key="docs", version=2).exists()
 
     world.publish(second_version)
@@ -207,6 +208,8 @@ def test_adopting_flags_what_was_reworded_and_leaves_old_reviews_their_version(w
     subject = world.manager.read(good)
     assert (subject["result"]["unscored"], world.row("good")["rubric_version"]) == (["d9"], 2)
     assert [bool(each["another_look"]) for each in subject["scores"]] == [True, False, False]
+    stale = world.manager.post(f"{good}reviews/", {"scores": levels(1), "base_version": 1})
+    assert (subject["version"], "anchors of D0 changed" in pointers(stale, 409)["/scores/0"]) == (2, True)
     [review] = world.manager.read(f"{good}reviews/")["results"]
     assert (review["rubric_version"], review["result"]["bucket"]) == (1, "Healthy")
     assert [world.manager.read(each)["state"] for each in (lapsing, staying, gone, round_)] == [

@@ -1,0 +1,192 @@
+"""Scorecard files: checking them with no server, and moving them into a portal or out of one."""
+
+import base64
+import io
+import time
+import zipfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from portal.cli.connecting import connect, project_option, url_option
+from portal.cli.files import files_named, read_file, shown_as
+from portal.cli.output import ExitCode, dry_run_option, json_option, report
+from reviews import limits
+from reviews.errors import Refusal, TooLarge, Unreadable
+
+if TYPE_CHECKING:
+    from reviews.exchange.cards import Card
+    from scoring.rubric import Rubric
+
+_POLL_SECONDS = 0.5
+_date_order_option = click.option(
+    "--date-order", type=click.Choice(["day-first", "month-first"]), help="For a date like 03/04/2026."
+)
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--check", is_flag=True, help="Exit 6 if a card states what its rows do not give.")
+@click.option(
+    "--rubric", "rubric_files", multiple=True, metavar="FILE", help="One more, as the portal downloads it."
+)
+@_date_order_option
+@json_option
+def score(
+    files: tuple[str, ...], check: bool, rubric_files: tuple[str, ...], date_order: str | None, as_json: bool
+) -> None:
+    """Recompute the scorecards in files or folders, and list their discrepancies. It needs no server."""
+    from reviews.exchange.cells import DateOrder
+    from reviews.exchange.reading import SUFFIXES, NoScorecard, read_scorecards, refuse_faulty
+    from scoring.shipped import shipped_rubrics
+
+    rubrics, cards = [*shipped_rubrics(), *map(_read_rubric, rubric_files)], []
+    for name, is_optional in files_named(files, SUFFIXES):
+        try:
+            raw = read_file(name, limits.IMPORT_BYTES)
+            cards += read_scorecards(
+                raw, shown_as(name), rubrics, DateOrder(date_order) if date_order else None
+            )
+        except NoScorecard:
+            if not is_optional:
+                raise
+    if not cards:
+        raise NoScorecard("No file there holds a scorecard.", suggestion="Check the folder.")
+    refuse_faulty(cards)
+    text = "\n\n".join("\n".join(_told(card)) for card in cards) if not as_json else ""
+    report({"scorecards": [card.as_json() for card in cards]}, text, as_json=as_json)
+    if check and any(card.discrepancies for card in cards):
+        raise SystemExit(ExitCode.GATE_FAILED)
+
+
+@click.command("import")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--subject", metavar="NAME", help="For a card that names none.")
+@click.option("--site", metavar="URL", help="Makes an address of a subject like /pricing.")
+@click.option("--date", metavar="YYYY-MM-DD", help="For a card that has none.")
+@_date_order_option
+@project_option
+@url_option
+@json_option
+@dry_run_option
+def import_(
+    files: tuple[str, ...],
+    url: str | None,
+    project: str | None,
+    as_json: bool,
+    dry_run: bool,
+    **options: str | None,
+) -> None:
+    """Import the scorecards in files or folders, all or none. With --dry-run, preview them."""
+    client = connect(url, project, dry_run=dry_run, scope="review")
+    name, raw = _as_one_file(files)
+    given = {key: value for key, value in options.items() if value}
+    job = client.post_import({"file": {"name": name, "base64": base64.b64encode(raw).decode()}, **given})
+    shown = ""
+    while not (dry_run or job["finished"]):
+        if (progress := f"{job['step']}: {job['done']:,} of {job['total']:,}") != shown:
+            click.echo(shown := progress, err=True)
+        time.sleep(_POLL_SECONDS)
+        job = client.get(f"imports/{job['id']}/", expecting="counts")
+    if job["error"]:
+        raise Refusal(job["error"], code="import_failed", suggestion="Nothing was stored.")
+    report(job, "\n".join(_told_of_import(job)), as_json=as_json)
+
+
+@click.command()
+@click.argument("target", metavar="PATH")
+@click.option("--format", "suffix", type=click.Choice(["md", "json", "csv"]), default="md", show_default=True)
+@click.option("--subject", "slugs", multiple=True, metavar="SLUG", help="Only this one.")
+@project_option
+@url_option
+@json_option
+def export(
+    target: str, suffix: str, slugs: tuple[str, ...], url: str | None, project: str | None, as_json: bool
+) -> None:
+    """Write a project's scorecards into the folder PATH, one file a subject, or as CSV into the file PATH."""
+    from reviews.exchange.writing import WRITERS, as_spreadsheet
+
+    client = connect(url, project, dry_run=False, scope="read")
+    cards, written = client.scorecards(slugs), []
+    try:
+        if suffix == "csv":
+            Path(target).write_bytes(b"".join(as_spreadsheet(cards)))
+            written.append(target)
+        else:
+            Path(target).mkdir(parents=True, exist_ok=True)
+            for card in cards:
+                path = Path(target, Path(f"{card['project']['slug']}.{suffix}").name)
+                path.write_bytes(WRITERS[suffix](card).encode())
+                written.append(str(path))
+    except OSError as error:
+        raise Refusal(
+            f"{target} cannot be written: {error.strerror}.", suggestion="Name another path."
+        ) from None
+    report(
+        {"files": written},
+        f"Wrote {len(written):,} file{'s' * (len(written) != 1)} to {target}.",
+        as_json=as_json,
+    )
+
+
+def _read_rubric(name: str) -> "Rubric":
+    import yaml
+
+    from scoring.rubric import Rubric
+
+    try:
+        return Rubric.from_definition(yaml.safe_load(read_file(name, 4 * limits.RUBRIC_TEXT)))
+    except (yaml.YAMLError, LookupError, TypeError, ValueError, AttributeError):
+        raise Unreadable(
+            f"{name} is not a published rubric.", suggestion="Download its YAML from the portal."
+        ) from None
+
+
+def _as_one_file(names: tuple[str, ...]) -> tuple[str, bytes]:
+    """Several are zipped, so that they are imported together or not at all."""
+    from reviews.exchange.reading import SUFFIXES
+
+    files = [name for name, _ in files_named(names, SUFFIXES)]
+    if len(files) == 1:
+        name, raw = shown_as(files[0]), read_file(files[0], limits.IMPORT_BYTES)
+    else:
+        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for each in files:
+                inside = shown_as(each) if Path(each).suffix.lower() in SUFFIXES else f"{shown_as(each)}.txt"
+                archive.writestr(inside, read_file(each, limits.IMPORT_UNPACKED_BYTES))
+        name, raw = f"{len(files):,} files", packed.getvalue()
+    if len(raw) > limits.IMPORT_BYTES:
+        raise TooLarge(
+            f"One import takes at most {limits.IMPORT_BYTES // 2**20} MiB.", suggestion="Split it."
+        )
+    return name, raw
+
+
+def _told(card: "Card") -> Iterator[str]:
+    from scoring.explanation import spell_level
+
+    document, rubric = card.as_json(), card.rubric
+    dated = f", {card.date:%Y-%m-%d}" if card.date else ""
+    yield f"{card.subject or 'Unnamed'} ({rubric.key}{dated}; {card.file}:{card.line})"
+    width = max(len(each.title) for each in rubric.dimensions)
+    for key, dimension in rubric.by_key.items():
+        level = spell_level(card.levels[key]) if key in card.levels else "unscored"
+        yield f"  {dimension.title:{width}}  {level}{f'/{dimension.top}' * level.isdecimal()}"
+    yield f"  {document['result']['explanation']}"
+    yield from _remarks(document)
+
+
+def _told_of_import(job: Mapping[str, Any]) -> Iterator[str]:
+    for card in job["scorecards"]:
+        result = card["result"]
+        standing = f"{result['total']}/{result['max']} {result['bucket'] or 'Unscored'}"
+        yield f"{card['subject']}: {standing}, {card['action_text'].lower()}"
+        yield from _remarks(card)
+    yield job["summary"] + (" Dry run: nothing was stored." if job.get("dry_run") else "")
+
+
+def _remarks(card: Mapping[str, Any]) -> Iterator[str]:
+    yield from (f"  Discrepancy: {each}" for each in card["discrepancies"])
+    yield from (f"  Warning: {each}" for each in card["warnings"])

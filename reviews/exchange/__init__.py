@@ -1,0 +1,1 @@
+"""Scorecard files, in and out."""

@@ -1,0 +1,252 @@
+"""A scorecard, read against its rubric."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+from reviews import limits
+from reviews.addresses import BadAddress, complete_url, title_for
+from reviews.citations import COMMIT_PATTERN, Citation, Kind, check_location
+from reviews.entries import Entry
+from reviews.exchange.audit import Audit, Rows
+from reviews.exchange.cells import BadCell, DateOrder, NoLevel, read_confidence, read_date, read_level
+from reviews.exchange.names import RETIRED, Names, squashed
+from reviews.exchange.notes import Support, read_support
+from reviews.exchange.sketches import Row, Sketch
+from scoring.engine import Result, Unscorable, calculate, check_level
+from scoring.explanation import explain, warnings_for
+from scoring.rubric import Levels, Rubric
+
+_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]+")
+
+
+@dataclass
+class Card:
+    file: str
+    line: int
+    rubric: Rubric
+    subject: str = ""
+    url: str = ""
+    slug: str = ""
+    date: datetime | None = None
+    entries: dict[str, Entry] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)
+    """Where each dimension stands."""
+    unsupported: list[str] = field(default_factory=list)
+    """The dimensions that have no note, and so cite the file itself."""
+    rows: Rows = field(default_factory=lambda: Rows((), 0, 0, 0))
+    result: Result | None = None
+    discrepancies: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+    @property
+    def levels(self) -> Levels:
+        return self.rubric.own({key: entry.level for key, entry in self.entries.items()})
+
+    def origin(self, line: int) -> str:
+        return f"{self.file}:{line}"
+
+    def said_of(self, dimension: str) -> str:
+        """Equal for two cards that say the same of it, in whichever file and line."""
+        entry, origin = self.entries[dimension], self.origin(self.lines[dimension])
+        evidence = (
+            replace(each, location="") if each.location == origin else each for each in entry.evidence
+        )
+        reason = entry.not_applicable and entry.not_applicable.replace(origin, "")
+        return replace(entry, evidence=tuple(evidence), not_applicable=reason).fingerprint
+
+    @property
+    def digest(self) -> str:
+        said = [str(self.date), *(f"{key} {self.said_of(key)}" for key in sorted(self.entries))]
+        return hashlib.sha256(" ".join(said).encode()).hexdigest()[:32]
+
+    def refuse(self, line: int, cause: object) -> None:
+        self.errors.append(f"Line {line}: {cause}")
+
+    def warn(self, line: int, cause: str) -> None:
+        self.warnings.append(f"Line {line}: {cause}")
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "file": self.file,
+            "line": self.line,
+            "rubric": self.rubric.key,
+            "subject": self.subject or None,
+            "url": self.url or None,
+            "date": self.date and self.date.isoformat().replace("+00:00", "Z"),
+            "levels": self.levels,
+            "result": self.result and _result_as_json(self.result),
+            "rows": {"total": self.rows.total, "max": self.rows.max},
+            "discrepancies": self.discrepancies,
+            "warnings": self.warnings,
+            "errors": self.errors,
+        }
+
+
+def _result_as_json(result: Result) -> dict[str, Any]:
+    told = {
+        name: getattr(result, name) for name in ("total", "max", "bucket", "complete", "scaled", "rating")
+    }
+    return {**told, "capped_by": list(result.capped_by), "explanation": explain(result)}
+
+
+def read_card(sketch: Sketch, names: Names, file: str, order: DateOrder | None) -> Card | None:
+    """None for a table of other things than any rubric's dimensions."""
+    key, _, version = sketch.rubric.partition("@")
+    scored = [row.name for row in sketch.rows if row.score]
+    fitting = names.likeliest(scored or [row.name for row in sketch.rows])
+    rubrics = (
+        [names.rubrics[key]]
+        if key in names.rubrics and (names.rubrics[key] in fitting or not scored)
+        else fitting
+    )
+    if not rubrics or (key and not scored and key not in names.rubrics):
+        return None
+    card = Card(f"{file} ({sketch.sheet})" if sketch.sheet else file, sketch.line, rubrics[0])
+    if len(rubrics) > 1:
+        keys = [each.key for each in rubrics]
+        card.refuse(
+            card.line, f"Its dimensions fit {' and '.join(keys)}. Add a line like “Rubric: {keys[0]}”."
+        )
+    elif version and (key, version) != (card.rubric.key, str(card.rubric.version)):
+        card.warn(card.line, f"It was scored under {sketch.rubric[:80]}, and is read under {card.rubric.id}.")
+    for fault in sketch.faults:
+        card.refuse(*fault)
+    _read_identity(card, sketch, order)
+    _read_rows(card, sketch, names)
+    if not card.errors:
+        _recompute(card, sketch)
+    return card
+
+
+def _read_identity(card: Card, sketch: Sketch, order: DateOrder | None) -> None:
+    subject, url = _CONTROL.sub(" ", sketch.subject), sketch.url.strip("<>")
+    if re.match(r"https?://\S+$", subject) and not url:
+        url = subject
+    elif url.startswith("/"):
+        subject, url = subject or url, ""
+    try:
+        card.url = url and complete_url(url.replace(" ", "%20"))
+    except BadAddress as error:
+        card.refuse(card.line, error)
+    card.subject = subject or (card.url and title_for(card.url)) or _CONTROL.sub(" ", sketch.slug)
+    card.slug = sketch.slug.lower() if re.fullmatch(r"(?ai)[a-z0-9][\w-]{0,63}", sketch.slug) else ""
+    if len(card.url) > limits.URL:
+        card.refuse(card.line, f"An address has at most {limits.URL:,} characters.")
+    try:
+        card.date = sketch.date and read_date(sketch.date.text, order)
+    except BadCell as error:
+        card.refuse(sketch.date.line if sketch.date else card.line, error)
+
+
+def _read_rows(card: Card, sketch: Sketch, names: Names) -> None:
+    rubric = card.rubric
+    levels: list[int] = []
+    most = empty = 0
+    for row in sketch.rows:
+        key = names.key_of(rubric, row.name)
+        if key is None and not row.score:
+            continue
+        title, top = (
+            (rubric.by_key[key].title, rubric.by_key[key].top)
+            if key
+            else (row.name[:60], rubric.dimensions[0].top)
+        )
+        try:
+            level = read_level(row.score, top)
+            if key:
+                _take(card, key, row, level)
+            else:
+                _leave_out(card, row, names)
+        except (BadCell, Unscorable) as error:
+            card.refuse(row.line, f"{title}: {error}")
+            continue
+        if isinstance(level, int):
+            levels.append(level)
+            most += top
+        elif level is not NoLevel.NOT_APPLICABLE:
+            empty += top
+    unlisted = sum(each.top for each in rubric.dimensions if each.key not in card.lines)
+    if (
+        any(squashed(row.name) == "dataretrievability" for row in sketch.rows)
+        and "retrievability" in rubric.by_key.keys() - card.lines.keys()
+    ):
+        unlisted -= rubric.by_key["retrievability"].top
+    card.rows = Rows(levels, most, empty, unlisted)
+
+
+def _leave_out(card: Card, row: Row, names: Names) -> None:
+    name = row.name[:60]
+    if squashed(name) in RETIRED:
+        also = " Retrievability stays unscored." if "retrievability" in squashed(name) else ""
+        card.warn(
+            row.line, f"{name} is of an older edition, and measures something else. It is left out.{also}"
+        )
+    elif near := names.near(card.rubric, name):
+        raise BadCell(f"There is no such dimension. Did you mean {near}?")
+    else:
+        card.warn(row.line, f"“{name}” is no dimension of {card.rubric.key}. It is left out.")
+
+
+def _take(card: Card, key: str, row: Row, level: int | NoLevel) -> None:
+    dimension = card.rubric.by_key[key]
+    if key in card.lines:
+        raise BadCell(f"It is scored on line {card.lines[key]} too. Keep one.")
+    card.lines[key] = row.line
+    if level is NoLevel.DASH:
+        card.warn(
+            row.line,
+            f"{dimension.title} has a dash, which is read as unscored. Write N/A if it does not apply.",
+        )
+    if level in (NoLevel.DASH, NoLevel.EMPTY):
+        return
+    given, origin = level if isinstance(level, int) else None, card.origin(row.line)
+    check_level(card.rubric, dimension, given)
+    support = _support_of(row, origin, applies=given is not None)
+    if not (support.reason if given is None else support.evidence):
+        card.unsupported.append(key)
+        cited = () if given is None else (Citation(Kind.OBSERVATION.value, origin),)
+        support = Support(support.evidence or cited, f"{origin} gives no reason.")
+    reason = support.reason if given is None else None
+    card.entries[key] = Entry(key, given, reason, read_confidence(row.confidence), support.evidence)
+
+
+def _support_of(row: Row, origin: str, *, applies: bool) -> Support:
+    noted = read_support(row.note, markdown=row.is_markdown, applies=applies, origin=origin)
+    apart = row.support or Support()
+    evidence = tuple(
+        each if each.location else replace(each, location=origin)
+        for each in (*apart.evidence, *noted.evidence)
+    )
+    support = Support(evidence, apart.reason or noted.reason)
+    if len(evidence) > limits.EVIDENCE_PER_SCORE:
+        raise BadCell(f"A score has at most {limits.EVIDENCE_PER_SCORE} pieces of evidence.")
+    if (
+        max(map(len, (support.reason, *(text for each in evidence for text in (each.location, each.note)))))
+        > limits.NOTE
+    ):
+        raise BadCell(f"A location, a note or a reason has at most {limits.NOTE:,} characters.")
+    for each in evidence:
+        if _CONTROL.search(each.location) or (each.commit and not re.fullmatch(COMMIT_PATTERN, each.commit)):
+            raise BadCell("A location is one line, and a commit is 7 to 64 hexadecimal digits.")
+        try:
+            check_location(each.kind, each.location)
+        except ValueError as error:
+            raise BadCell(str(error)) from None
+    return support
+
+
+def _recompute(card: Card, sketch: Sketch) -> None:
+    try:
+        card.result = calculate(card.rubric, card.levels)
+    except Unscorable as error:
+        card.refuse(card.line, error)
+        return
+    card.warnings += warnings_for(card.rubric, card.levels)
+    if sketch.claims:
+        audit = Audit(card.rubric, card.rows, sketch.claims, compares=sketch.compares)
+        card.discrepancies = audit.discrepancies
+        card.warnings += audit.warnings

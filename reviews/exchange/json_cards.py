@@ -1,0 +1,113 @@
+"""The project rubric's JSON scorecard."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from reviews import strict_json
+from reviews.citations import Citation, Kind, check_location, detect_kind
+from reviews.errors import Unreadable
+from reviews.exchange.notes import Support
+from reviews.exchange.sketches import Row, Said, Sketch
+
+_CLAIMS = {"scaledScore": "Scaled", "rating": "Rating", "bucket": "Bucket"}
+
+
+def sketches_in_json(text: str) -> list[Sketch]:
+    """Of one scorecard, of a list of them, or of a page of a project's export."""
+    try:
+        content = strict_json.loads(text.encode())
+    except ValueError as error:
+        raise Unreadable(f"It is not valid JSON: {error}.", suggestion="Correct it there.") from None
+    if isinstance(content, dict):
+        content = content.get("results") or content.get("scorecards") or [content]
+    finder = _Finder(text)
+    return [_sketch(card, finder) for card in _objects(content) if card.get("dimensions") is not None]
+
+
+class _Finder:
+    """The line of each value, when they are asked for in the file's order."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._position, self.line = text, 0, 1
+
+    def seek(self, value: str) -> int:
+        # Not far, or each value that is spelt otherwise would cost a search of the whole file.
+        found = self._text.find(json.dumps(value), self._position, self._position + 100_000)
+        if found >= 0:
+            self.line += self._text.count("\n", self._position, found)
+            self._position = found + 1
+        return self.line
+
+
+def _sketch(card: dict[str, Any], finder: _Finder) -> Sketch:
+    project = card.get("project")
+    about = project if isinstance(project, dict) else {"name": project}
+    line = finder.seek("dimensions")
+    sketch = Sketch(line, _text(about.get("name")), _text(about.get("url")), _text(about.get("slug")))
+    sketch.rubric = _text(_object(card.get("rubric")).get("id") or "")
+    sketch.date = Said(line, _text(card["date"])) if card.get("date") else None
+    sketch.rows = [_row(each, finder) for each in _records(card["dimensions"])]
+    overall = _object(card.get("overall"))
+    claims = [f"{label}: {overall[key]}" for key, label in _CLAIMS.items() if overall.get(key) is not None]
+    if overall.get("rawScore") is not None:
+        most = f"/{overall['maxApplicable']}" if overall.get("maxApplicable") is not None else ""
+        claims.insert(0, f"Raw: {overall['rawScore']}{most}")
+    sketch.claims = [
+        Said(finder.seek("overall") if not index else finder.line, text) for index, text in enumerate(claims)
+    ]
+    return sketch
+
+
+def _records(dimensions: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(dimensions, dict):
+        for name, each in dimensions.items():
+            yield {"name": name, **(each if isinstance(each, dict) else {"score": each})}
+    yield from _objects(dimensions)
+
+
+def _row(record: dict[str, Any], finder: _Finder) -> Row:
+    name = _text(record.get("name") or record.get("id") or record.get("dimension"))
+    is_scored = "score" in record and record.get("status") != "failed"
+    score = ("N/A" if record["score"] is None else str(record["score"])) if is_scored else ""
+    given = record.get("evidence")
+    items = given if isinstance(given, list) else [given]
+    prose = [
+        _text(record.get("notes") or record.get("summary")),
+        *(each for each in items if isinstance(each, str)),
+    ]
+    note, cited = "\n".join(filter(None, prose)), tuple(map(_citation, _objects(items)))
+    support = Support(cited, re.sub(r"\AN/A: ", "", note)) if score == "N/A" else Support(cited)
+    return Row(
+        finder.seek(name),
+        name,
+        score,
+        "" if score == "N/A" else note,
+        _text(record.get("confidence")),
+        support=support,
+    )
+
+
+def _citation(given: dict[str, Any]) -> Citation:
+    """With no location, its origin is filled in later."""
+    location, kind = _text(given.get("location")), _text(given.get("type")).lower()
+    kind = kind if kind in list(Kind) else detect_kind(location).value
+    try:
+        check_location(kind, location)
+    except ValueError:
+        kind = Kind.OBSERVATION.value
+    note = ": ".join(filter(None, (_text(given.get("description")), _text(given.get("result")))))
+    return Citation(kind, location, note, _text(given.get("commit")).lower())
+
+
+def _object(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _objects(value: Any) -> list[dict[str, Any]]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def _text(value: Any) -> str:
+    return "" if value is None else str(value).replace("\0", "").replace("\r\n", "\n").strip()

@@ -1,0 +1,126 @@
+"""Evidence as the text of one cell: written so that it reads back whole, and found in what people write."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from reviews import limits
+from reviews.citations import COMMIT_PATTERN, Citation, Kind, check_location
+from reviews.exchange.markup import as_code, escaped, unescaped
+
+_PIECE = (
+    rf"(?:(?P<kind>{'|'.join(Kind)}) (?P<fence>`{{1,64}}+)(?P<location>.{{1,4000}}?)(?<!`)(?P=fence)(?!`)"
+    rf"(?: at `(?P<commit>{COMMIT_PATTERN})`)?|(?P<reason>reason)(?=: ))"
+)
+_IN_MARKDOWN = re.compile(rf"\s*{_PIECE}(?:: (?P<note>.*?))?\s*(?:<br ?/?>|\Z)")
+_IN_A_SHEET = re.compile(rf"{_PIECE}(?:: (?P<note>.*(?:\n  .*)*))?(?:\n|\Z)")
+_LINES = r"(?::L?|#L)\d+(?:[-–]L?\d+)?"
+_NAME = r"[\w@+$\[\]()-][\w@+$.\[\]()-]{0,200}"
+_CITED = re.compile(
+    r"(?P<url>https?://[^\s<>`|\"]+)"
+    rf"|(?<![\w/.@$+\\-])(?P<file>(?![(\[])(?:\.{{0,2}}{_NAME}[/\\]){{0,20}}\.?{_NAME}\.(?P<suffix>[A-Za-z]\w{{0,9}})(?P<lines>{_LINES})?)"
+    r"(?![\w/])"
+)
+_DOCUMENTS = {"md", "mdx", "txt", "json", "yaml", "yml", "toml", "xml"}
+_SOURCES = {
+    "py",
+    "js",
+    "jsx",
+    "mjs",
+    "ts",
+    "tsx",
+    "go",
+    "rb",
+    "rs",
+    "java",
+    "php",
+    "html",
+    "svelte",
+    "vue",
+    "sh",
+}
+
+
+@dataclass(frozen=True)
+class Support:
+    evidence: tuple[Citation, ...] = ()
+    reason: str = ""
+    """For N/A."""
+
+
+def write_support(support: Support, *, markdown: bool) -> str:
+    def told(text: str) -> str:
+        return text and ": " + (escaped(text) if markdown else text.replace("\n", "\n  "))
+
+    def piece(cited: Citation) -> str:
+        place = as_code(cited.location).replace("|", "\\|") if markdown else as_code(cited.location)
+        return f"{cited.kind} {place}{cited.commit and f' at `{cited.commit}`'}{told(cited.note)}"
+
+    pieces = [*([f"reason{told(support.reason)}"] if support.reason else []), *map(piece, support.evidence)]
+    return ("<br>" if markdown else "\n").join(pieces)
+
+
+def read_support(text: str, *, markdown: bool, applies: bool, origin: str) -> Support:
+    """`origin` is where the text stands, which is cited for a note that cites nothing itself."""
+    evidence, reason, text = [], "", text.strip()
+    position = 0
+    while found := (_IN_MARKDOWN if markdown else _IN_A_SHEET).match(text, position):
+        note = unescaped(found["note"] or "") if markdown else (found["note"] or "").replace("\n  ", "\n")
+        if found["reason"]:
+            reason = note
+        else:
+            evidence.append(Citation(found["kind"], found["location"].strip(), note, found["commit"] or ""))
+        position = found.end()
+    free = (
+        unescaped(re.sub(r"<br ?/?>", "\n", text[position:])).strip() if markdown else text[position:].strip()
+    )
+    if free and not (applies or reason):
+        reason = re.sub(r"(?i)^n/a\s*[:–—-]\s*(?=\S)", "", free)
+    elif free:
+        evidence += _from_prose(free, origin)
+    return Support(tuple(evidence), reason)
+
+
+def _from_prose(note: str, origin: str) -> Sequence[Citation]:
+    parts = [note[start : start + limits.NOTE].strip() for start in range(0, len(note), limits.NOTE)]
+    room = max(limits.EVIDENCE_PER_SCORE - len(parts) + 1, 1)
+    cited = list(dict.fromkeys(_citations_in(note[: 2 * limits.NOTE])))[:room]
+    first, *others = cited or [Citation(Kind.OBSERVATION.value, origin)]
+    if note.strip("` ") != first.location:
+        first = replace(first, note=parts[0])
+    return [first, *others, *(Citation(Kind.OBSERVATION.value, origin, part) for part in parts[1:])]
+
+
+def _citations_in(note: str) -> Iterator[Citation]:
+    for found in _CITED.finditer(note):
+        kind, location = (
+            (Kind.URL, _less_punctuation(found["url"])) if found["url"] else (Kind.FILE, found["file"])
+        )
+        if kind is Kind.FILE and not _is_a_file(found):
+            continue
+        with suppress(ValueError):
+            check_location(kind, location)
+            if len(location) <= limits.LOCATION:
+                yield Citation(kind.value, location)
+
+
+def _is_a_file(found: re.Match[str]) -> bool:
+    """Next.js is no file, but src/next.js and `next.js` are."""
+    path, suffix = found["file"], found["suffix"].lower()
+    if path.count("(") != path.count(")") or path.count("[") != path.count("]"):
+        return False
+    is_code = found.string[found.start() - 1 : found.start()] == "`"
+    is_host = suffix in ("com", "org", "net", "io", "dev")
+    return (
+        suffix in _DOCUMENTS
+        or (bool(found["lines"]) and not is_host)
+        or (suffix in _SOURCES and ("/" in path or is_code))
+    )
+
+
+def _less_punctuation(url: str) -> str:
+    url = url.partition("](")[0].rstrip(".,;:!?*_'”’")
+    while url.endswith(")") and url.count(")") > url.count("("):
+        url = url[:-1].rstrip(".,;:")
+    return url

@@ -1,0 +1,196 @@
+"""Finding the cards among a file's lines, each with the title, date and totals that stand around it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reviews import limits
+from reviews.errors import TooLarge
+from reviews.exchange.cells import DATE
+from reviews.exchange.markup import plain
+from reviews.exchange.names import Names
+from reviews.exchange.sketches import Line, Said, Sketch
+from reviews.exchange.tables import BySubject, Table, table_headed_by, table_without_header
+
+_LINES_SAMPLED = 60
+_LONGEST_REMARK = 3000
+_TITLE = re.compile(
+    r"(?i)(?:[\w -]{0,220}?\b(?:review|score ?card|audit|example)(?: history)?|page|project|subject|route)"
+    r"\s*(?::|\s[-–—]+\s|\sfor\s|\sof\s)\s*(\S.*)"
+)
+_FACT = re.compile(
+    r"(?i)(?:(?P<date>(?:review |audit )?date"
+    r"|(?:last )?(?:audited|reviewed|scored|updated)(?: on| at)?|as of)"
+    r"|(?P<url>url|address)|(?P<slug>slug)|(?P<rubric>rubric))\s*:\s*(?P<value>\S.*)"
+)
+_CLAIM = re.compile(
+    r"(?i)(?:total|raw|scaled|overall|final|score|rating|bucket|severity|verdict)(?: score| rating| bucket)?"
+    r"\s*(?:\([^()]*\))?\s*(?:[:=]|\s\d)"
+)
+_NAMES_NO_SUBJECT = re.compile(
+    r"(?i)\b(score ?cards?|scores?|scoring|results?|summary|dimensions?|rubric|before|after|baseline|overall"
+    r"|totals?|assessment|audit|reviews?|rating|sheet ?\d*|tabelle\d|feuil\d|hoja\d)\b"
+)
+
+
+def scan(lines: Sequence[Line], names: Names, sheet: str = "") -> list[Sketch]:
+    scanner = _Scanner(names, sheet)
+    for index, line in enumerate(lines):
+        header = len(line.cells) > 1 and table_headed_by(
+            line, lines[index + 1 : index + _LINES_SAMPLED], names
+        )
+        scanner.take(line, header or None)
+    return _named([each for each in scanner.sketches if each.rows])
+
+
+class _Scanner:
+    def __init__(self, names: Names, sheet: str) -> None:
+        self.sketches: list[Sketch] = []
+        self._names = names
+        self._next = Sketch(0, heading="" if _NAMES_NO_SUBJECT.search(sheet) else sheet, sheet=sheet)
+        """What has been said so far of the card to come."""
+        self._date_of_all: Said | None = None
+        self._table: Table | None = None
+        self._in_table: dict[tuple[str, ...], Sketch] = {}
+        self._last: Sketch | None = None
+        """The card that a remark is about, until a heading starts something else."""
+        self._after_banner = False
+
+    def take(self, line: Line, header: Table | None) -> None:
+        if line.ends_table:
+            self._table = None
+        if header:
+            self._start(header)
+            return
+        if self._table is None and len(line.cells) > 1 and (table := table_without_header(line, self._names)):
+            self._start(table)
+        parts = list(self._table.read(line)) if self._table and line.cells else []
+        for part in parts:
+            self._add(part)
+        if not parts:
+            self._remark(line)
+
+    def _start(self, table: Table) -> None:
+        self._table, self._in_table, self._last, self._after_banner = table, {}, None, False
+
+    def _add(self, part: Sketch) -> None:
+        table, last = self._table, self._last
+        is_named = bool(part.subject or part.url or part.slug)
+        # Merged cells leave a subject, or its date, on its first line alone.
+        if last and not isinstance(table, BySubject) and (not is_named or _is_about(part, last)):
+            if part.date is None or part.date.text == (last.date and last.date.text):
+                self._extend(last, part)
+                return
+            part = replace(part, subject=last.subject, url=last.url, slug=last.slug)
+        key = (part.subject, part.url, part.slug, part.rubric, part.date.text if part.date else "")
+        if isinstance(table, BySubject) or key not in self._in_table:
+            self._in_table[key] = self._open(part, is_named=is_named)
+        self._extend(self._in_table[key], part)
+
+    def _open(self, part: Sketch, *, is_named: bool) -> Sketch:
+        if len(self.sketches) == limits.IMPORT_CARDS:
+            raise TooLarge(f"A file has at most {limits.IMPORT_CARDS:,} scorecards.", suggestion="Split it.")
+        said = self._next
+        known = part if is_named else said
+        self.sketches.append(
+            Sketch(
+                part.line,
+                known.subject,
+                known.url,
+                known.slug,
+                part.rubric or said.rubric,
+                part.date or said.date,
+                claims=[] if is_named else said.claims,
+                compares=part.compares,
+                heading="" if is_named else said.heading,
+                sheet=said.sheet,
+            )
+        )
+        said.claims = []
+        return self.sketches[-1]
+
+    def _extend(self, sketch: Sketch, part: Sketch) -> None:
+        sketch.rows += part.rows
+        sketch.claims += part.claims
+        sketch.faults += part.faults
+        self._last = sketch
+
+    def _remark(self, line: Line) -> None:
+        cells = [cell[:_LONGEST_REMARK] for cell in line.cells if cell]
+        text = f"{cells[0].rstrip(':')}: {' '.join(cells[1:])}" if len(cells) > 1 else "".join(cells)
+        text = plain(text.removeprefix("- ")) if line.is_markdown else text
+        said = Said(line.number, text)
+        if _CLAIM.match(text):
+            (self._last or self._next).claims.append(said)
+        elif fact := _FACT.fullmatch(text):
+            self._note(fact, line.number)
+        elif line.is_heading:
+            self._head(said)
+        elif text:
+            self._read_loosely(said, is_alone=len(cells) == 1 and not line.ends_table)
+
+    def _note(self, fact: re.Match[str], line: int) -> None:
+        kind = next(name for name in ("date", "url", "slug", "rubric") if fact[name])
+        value: Said | str = fact["value"]
+        if kind == "date":
+            found = DATE.search(fact["value"])
+            if not found and not re.search(r"\d", fact["value"]):
+                return
+            value = Said(line, found[0] if found else fact["value"])
+        # Below a card that has none, it is that card's.
+        setattr(self._last if self._last and not getattr(self._last, kind) else self._next, kind, value)
+
+    def _head(self, said: Said) -> None:
+        if re.fullmatch(r"(?i)totals?|result|summary|verdict|overall|rating", said.text):
+            return
+        self._last = None
+        date = DATE.search(said.text)
+        if not self._take_title(said) and said.text:
+            self._next.heading = "" if date or _NAMES_NO_SUBJECT.search(said.text) else said.text
+        if date:
+            self._next.date = Said(said.line, date[0])
+
+    def _read_loosely(self, said: Said, *, is_alone: bool) -> None:
+        """A line that may be a title with no mark of one, as in a spreadsheet or a fenced card."""
+        date = DATE.match(said.text)
+        if (date and is_alone) or DATE.fullmatch(said.text):
+            self._next.date = Said(said.line, date[0] if date else said.text)
+        elif self._after_banner:
+            self._next.subject, self._after_banner = said.text, False
+        elif (
+            len(said.text) <= limits.TITLE and (is_alone or ":" in said.text[:30]) and self._take_title(said)
+        ):
+            self._last, self._in_table = None, {}
+        elif is_alone and "SCORECARD" in said.text:
+            self._last, self._table, self._after_banner = None, None, True
+        elif is_alone and self._table is None and len(said.text) <= limits.TITLE:
+            self._next.heading = "" if _NAMES_NO_SUBJECT.search(said.text) else said.text
+
+    def _take_title(self, said: Said) -> bool:
+        title = _TITLE.fullmatch(said.text)
+        subject = title[1] if title else said.text if re.fullmatch(r"(/|https?://)\S*", said.text) else ""
+        subject = re.sub(
+            rf"\s*(?:[-–—,]\s|\(|^){DATE.pattern.removeprefix('(?i)')}\)?$", "", subject, flags=re.I
+        )
+        if not subject:
+            return False
+        before = self._next
+        if not before.subject and not self.sketches:
+            self._date_of_all = before.date
+        self._next = Sketch(0, subject, rubric=before.rubric, date=self._date_of_all, sheet=before.sheet)
+        return True
+
+
+def _is_about(part: Sketch, card: Sketch) -> bool:
+    return part.subject == card.subject and part.url in ("", card.url) and part.slug in ("", card.slug)
+
+
+def _named(sketches: list[Sketch]) -> list[Sketch]:
+    """Cards under one title that each have a heading of their own are of different subjects."""
+    headings: dict[str, set[str]] = {}
+    for sketch in sketches:
+        headings.setdefault(sketch.subject, set()).add(sketch.heading)
+    for sketch in sketches:
+        if not sketch.subject or (len(headings[sketch.subject]) > 1 and "" not in headings[sketch.subject]):
+            sketch.subject = sketch.heading
+    return sketches

@@ -1,0 +1,64 @@
+"""Markdown and plain text, as lines of cells."""
+
+import re
+from collections.abc import Iterator
+
+from reviews.exchange.cells import ARROW
+from reviews.exchange.names import Names, squashed
+from reviews.exchange.sketches import Line
+
+_FENCE = re.compile(r"(`{3,}|~{3,})[^`]*")
+_RULE = re.compile(r"[-=_:|+ \u2500-\u259f]*")
+_SCORE = r"(?:[nN]/[aA]|\?/\d+|\d+(?:[.,]\d+)?(?: ?/ ?\d+)?)"
+_ROW = re.compile(
+    r"(?:[-*•] +)?(?P<number>\d+[.)] +)?\**(?P<name>[^\W\d][\w&/ -]{0,60}?)[*:. ]*+(?<=[ :.])"
+    r"(?P<bar>\[[#.\-? █░]{1,12}\] *|[█▓░■□]{1,12} *)?"
+    rf"\**(?P<score>{_SCORE}(?:{ARROW}{_SCORE})?)\**(?:\s+(?P<rest>.*)|$)"
+)
+
+
+def lines_of_text(text: str, names: Names, *, rows_anywhere: bool) -> Iterator[Line]:
+    """Outside a fence, a line like "Testing 2/3" is a remark, unless `rows_anywhere`."""
+    fence, columns = "", 0
+    for number, raw in enumerate(_without_comments(text).split("\n"), 1):
+        line = raw.strip().lstrip("> ")
+        if (mark := _FENCE.fullmatch(line)) and mark[1].startswith(fence):
+            fence, columns = "" if fence else mark[1], 0
+            yield Line(number, (), is_heading=bool(fence), ends_table=True)
+            continue
+        is_card = bool(fence) or rows_anywhere
+        if _RULE.fullmatch(line):
+            yield from [] if line or is_card else [Line(number, (), ends_table=True)]
+        elif (heading := re.match(r"#{1,6}\s+(.*)", line)) and not fence:
+            yield Line(number, (heading[1],), is_markdown=True, is_heading=True, ends_table=True)
+        elif is_card and (cells := _spaced(line.strip("│║┃| "), names, columns)):
+            columns = len(cells) if squashed(cells[0]) == "dimension" else columns
+            yield Line(number, cells)
+        else:
+            cells = _between_pipes(line)
+            yield Line(number, cells, is_markdown=True, ends_table=len(cells) < 2 and not is_card)
+
+
+def _without_comments(text: str) -> str:
+    return re.sub(r"(?ms)^ *<!--(?:(?!<!--).)*?-->", lambda found: "\n" * found[0].count("\n"), text)
+
+
+def _between_pipes(line: str) -> tuple[str, ...]:
+    pipe = "[│║┃]" if line[0] in "│║┃" else r"(?<!\\)\|"
+    cells = [cell.strip().replace("\\|", "|") for cell in re.split(pipe, line)]
+    return tuple(cells[not cells[0] : None if cells[-1] else -1])
+
+
+def _spaced(line: str, names: Names, columns: int) -> tuple[str, ...]:
+    """The cells of a card that is laid out with spaces. `columns` is how many its header has, or 0."""
+    if squashed(line[:10]).startswith("dimension") and "  " in line and "|" not in line:
+        return (*re.split(r" {2,}", line), "Notes")
+    row = _ROW.fullmatch(line)
+    if row is None or not (names.knows(row["name"]) or (row["bar"] and row["number"])):
+        return ()
+    rest = (row["rest"] or "").lstrip("-–—: ")
+    return (
+        row["name"],
+        row["score"],
+        *((row["rest"] or "").split(None, max(columns - 3, 0)) if columns else [rest]),
+    )

@@ -1,0 +1,153 @@
+"""Importing scorecards: all of a file, or none of it."""
+
+import base64
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from itertools import groupby
+from operator import attrgetter
+from pathlib import PurePosixPath
+from urllib.parse import quote
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviews import limits
+from reviews.errors import Conflict, FieldError, Invalid, Unreadable
+from reviews.exchange.cards import Card
+from reviews.exchange.cells import DateOrder
+from reviews.exchange.reading import read_scorecards, refuse_faulty
+from reviews.models import Job, Project, Review, Scope, Subject
+from reviews.operations import jobs
+from reviews.operations.changes import lock
+from reviews.operations.events import log
+from reviews.operations.ledger import Submission, append_reviews
+from reviews.operations.subjects import NewSubject, insert_subjects
+from reviews.queries.imports import Plan, Step, rubrics_for
+from reviews.queries.matching import Target
+from reviews.queries.viewer import Viewer
+
+PASTED = "Pasted text"
+_NO_NOTE = "It was imported with no evidence of its own."
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    base64: str
+    subject: str = ""
+    site: str = ""
+    date: str = ""
+    date_order: str = ""
+
+
+def check_upload(*, viewer: Viewer, project: Project, upload: Upload) -> Plan:
+    """It stores nothing, and holds no lock. A refusal carries the `preview` too."""
+    viewer.require(Scope.REVIEW, project)
+    plan = Plan(viewer, project, _cards_of(viewer, project, upload), timezone.now())
+    for _ in plan.decide():
+        pass
+    _refuse_faulty(plan)
+    return plan
+
+
+@transaction.atomic
+def start_import(*, viewer: Viewer, project: Project, upload: Upload, plan: Plan) -> Job:
+    viewer.require(Scope.REVIEW, project)
+    job = jobs.start(viewer, Job.Kind.IMPORT, project, asdict(upload), total=len(plan.steps))
+    job.result = {"name": upload.name, "step": "Waiting", **plan.summary}
+    job.save(update_fields=["result"])
+    log(viewer, "import.asked", job.ref, project, known_as=upload.name, after=job.result["counts"])
+    return job
+
+
+def run_import(job: Job) -> jobs.Outcome:
+    if job.payload:
+        try:
+            _import(Viewer(job.author), job)
+        finally:
+            # The file may hold a secret, which blanking would not reach here.
+            Job.objects.filter(pk=job.pk, tries=job.tries).update(payload={})
+    return jobs.DONE
+
+
+def _import(viewer: Viewer, job: Job) -> None:
+    project = job.project
+    viewer.require(Scope.REVIEW, project)
+    jobs.advance(job, done=0, result={**job.result, "step": "Checking"})
+    cards = _cards_of(viewer, project, Upload(**job.payload), lambda done: jobs.advance(job, done=done))
+    jobs.advance(job, done=job.total, result={**job.result, "step": "Storing"})
+    with transaction.atomic():
+        # With the job's row held, its claim cannot be taken however long the rest takes.
+        list(Job.objects.select_for_update().filter(pk=job.pk).values_list("pk"))
+        lock(project)
+        if not {card.rubric.id for card in cards} <= {each.id for each in rubrics_for(viewer, project)}:
+            raise Conflict("The project has adopted another version of a rubric meanwhile. Import it again.")
+        # Anew, since the project may have changed since the preview.
+        plan = Plan(viewer, project, cards, job.created_at)
+        slugs = {step.target.slug for step in plan.steps if step.target}
+        for chunk in plan.decide(lock=True):
+            _store(viewer, project, plan, chunk, slugs)
+        _refuse_faulty(plan)
+        jobs.advance(job, result={**job.result, **plan.summary}, payload={})
+
+
+def _store(
+    viewer: Viewer, project: Project, plan: Plan, chunk: dict[Target, Subject | None], slugs: set[str]
+) -> None:
+    new = sorted((target for target, subject in chunk.items() if subject is None), key=attrgetter("rubric"))
+    for rubric, targets in ((key, list(group)) for key, group in groupby(new, attrgetter("rubric"))):
+        subjects = [NewSubject(each.title, each.url, each.slug) for each in targets]
+        created = insert_subjects(viewer, project, rubric, subjects, reserved=slugs).created
+        for target, subject in zip(targets, created, strict=True):
+            chunk[target], target.id, target.slug = subject, subject.pk, subject.slug
+    submissions = [
+        _submission(viewer, subject, step, plan.date_of(step.card))
+        for target, subject in chunk.items()
+        for step in plan.steps_for(target)
+        if subject and step.entries and not step.card.errors
+    ]
+    append_reviews(viewer=viewer, submissions=submissions)
+
+
+def _submission(viewer: Viewer, subject: Subject, step: Step, date: datetime) -> Submission:
+    card = step.card
+    return Submission(
+        subject,
+        viewer.signed_in,
+        step.entries,
+        date,
+        "\n".join([f"From {card.origin(card.line)}.", *card.discrepancies])[: limits.SUMMARY],
+        Review.Cause.IMPORT,
+        card_digest=card.digest,
+        doubts={key: _NO_NOTE for key in card.unsupported if card.entries[key] in step.entries},
+    )
+
+
+def _cards_of(
+    viewer: Viewer, project: Project, upload: Upload, on_progress: Callable[[int], None] = lambda _: None
+) -> list[Card]:
+    order = DateOrder(upload.date_order) if upload.date_order else None
+    raw, rubrics = base64.b64decode(upload.base64), rubrics_for(viewer, project)
+    try:
+        cards = read_scorecards(raw, upload.name, rubrics, order, on_progress)
+    except Unreadable as refusal:
+        raise Invalid(FieldError("/file", f"{refusal.detail} {refusal.suggestion}")) from None
+    for card in cards:
+        card.subject = card.subject or upload.subject
+        if not card.subject and card.file != PASTED:
+            card.subject = PurePosixPath(card.file).stem
+            card.warn(card.line, "It names no subject, so its file's name is taken.")
+        if upload.site and not card.url and card.subject.startswith("/"):
+            card.url = upload.site.rstrip("/") + quote(card.subject, safe="/?=&%:@+,;#")
+        if upload.date and not card.date:
+            card.date = datetime.fromisoformat(upload.date).replace(tzinfo=UTC)
+    return cards
+
+
+def _refuse_faulty(plan: Plan) -> None:
+    try:
+        refuse_faulty(step.card for step in plan.steps)
+    except Invalid as refusal:
+        refusal.extra["preview"] = plan.summary
+        raise

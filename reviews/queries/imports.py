@@ -1,0 +1,192 @@
+"""What importing some scorecards would do to a project."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import Enum
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from reviews import limits
+from reviews.entries import Entry
+from reviews.exchange.cards import Card
+from reviews.models import Job, Project, Redaction, Review, Subject
+from reviews.queries.matching import Ambiguous, Target, Targets
+from reviews.queries.probes import jobs_of
+from reviews.queries.projects import adopted_rubrics
+from reviews.queries.reviews import blanked_fingerprints
+from reviews.queries.rubrics import newest_rubrics
+from reviews.queries.subjects import locked_for_scoring, subjects_of, with_scores
+from reviews.queries.viewer import Viewer
+from scoring.engine import Unscorable, calculate
+from scoring.rubric import Rubric
+
+CHUNK = 500
+# A card that is dated today in Auckland is from tomorrow here.
+_AHEAD = timedelta(days=1)
+
+
+class Action(Enum):
+    ADDED = "New subject"
+    REVIEWED = "New review"
+    UNCHANGED = "Here already"
+    OUTDATED = "Passed over"
+    REFUSED = "Has errors"
+
+
+@dataclass
+class Step:
+    card: Card
+    target: Target | None = None
+    action: Action = Action.REFUSED
+    entries: list[Entry] = field(default_factory=list)
+    """Those of the card's that would become official."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            **self.card.as_json(),
+            "slug": self.target.slug if self.target and self.target.id else None,
+            "action": self.action.name.lower(),
+            "action_text": self.action.value,
+        }
+
+
+class _Standing(NamedTuple):
+    entry: Entry
+    observed_at: datetime
+    is_imported: bool
+    card: Card | None = None
+    """If it comes from this import."""
+
+
+def imports_of(viewer: Viewer, project: Project) -> QuerySet[Job]:
+    return jobs_of(viewer, project, Job.Kind.IMPORT).defer("payload")
+
+
+def rubrics_for(viewer: Viewer, project: Project) -> list[Rubric]:
+    return list((newest_rubrics(viewer) | adopted_rubrics(viewer, project)).values())
+
+
+class Plan:
+    def __init__(self, viewer: Viewer, project: Project, cards: Sequence[Card], now: datetime) -> None:
+        self._viewer, self._project, self._now = viewer, project, now
+        self.steps = [Step(card) for card in cards]
+        self._by_target: dict[Target, list[Step]] = defaultdict(list)
+        targets, blanked = (
+            Targets(viewer, project, (card.rubric.key for card in cards)),
+            blanked_fingerprints(viewer, project),
+        )
+        for step in self.steps:
+            _check(step.card, blanked, now)
+            try:
+                step.target = None if step.card.errors else targets.of(step.card)
+            except Ambiguous as error:
+                step.card.refuse(step.card.line, error)
+            if step.target:
+                self._by_target[step.target].append(step)
+
+    def decide(self, *, lock: bool = False) -> Iterator[dict[Target, Subject | None]]:
+        """Settle each step, a chunk of subjects at a time, and in the order in which writes lock them."""
+        targets = sorted(self._by_target, key=lambda each: (each.id is None, each.id))
+        for start in range(0, len(targets), CHUNK):
+            chunk = targets[start : start + CHUNK]
+            rows = subjects_of(self._viewer, self._project).filter(
+                pk__in=[each.id for each in chunk if each.id]
+            )
+            subjects = {each.pk: each for each in (locked_for_scoring(rows) if lock else with_scores(rows))}
+            imported = Review.objects.filter(subject__in=list(subjects), cause=Review.Cause.IMPORT)
+            seen = set(imported.values_list("subject", "card_digest"))
+            for target in chunk:
+                self._decide(target, subjects.get(target.id or 0), seen)
+            yield {target: subjects.get(target.id or 0) for target in chunk}
+
+    def steps_for(self, target: Target) -> list[Step]:
+        """Oldest first."""
+        return sorted(self._by_target[target], key=lambda step: self.date_of(step.card))
+
+    def date_of(self, card: Card) -> datetime:
+        return min(card.date or self._now, self._now)
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        cards, actions = [step.card for step in self.steps], Counter(step.action for step in self.steps)
+        listed = self.steps
+        if len(listed) > limits.IMPORT_CARDS_LISTED:
+            listed = sorted(listed, key=lambda step: (not step.card.errors, not step.card.discrepancies))
+        return {
+            "counts": {
+                "scorecards": len(cards),
+                **{action.name.lower(): actions[action] for action in Action},
+                "with_discrepancies": sum(bool(card.discrepancies) for card in cards),
+            },
+            "scorecards": [step.as_json() for step in listed[: limits.IMPORT_CARDS_LISTED]],
+        }
+
+    def _decide(self, target: Target, subject: Subject | None, seen: set[tuple[int, str]]) -> None:
+        standing = {
+            key: _Standing(
+                each.score.entry,
+                each.score.review.observed_at,
+                each.score.review.cause == Review.Cause.IMPORT,
+            )
+            for key, each in (subject.current if subject else {}).items()
+        }
+        for number, step in enumerate(self.steps_for(target)):
+            card = step.card
+            if subject and subject.archived_at:
+                card.warn(card.line, "Its subject is archived.")
+                step.action = Action.OUTDATED
+            elif subject and (subject.pk, card.digest) in seen:
+                step.action = Action.UNCHANGED
+            else:
+                self._take(step, standing)
+                if subject is None and not number and not card.errors:
+                    step.action = Action.ADDED
+
+    def _take(self, step: Step, standing: dict[str, _Standing]) -> None:
+        card, date = step.card, self.date_of(step.card)
+        reviewed_at = max((each.observed_at for each in standing.values()), default=date)
+        kept = []
+        for key, entry in card.entries.items():
+            old = standing.get(key)
+            if old is None:
+                step.entries.append(entry)
+            elif old.card and old.observed_at == date and old.entry.level != entry.level:
+                other = old.card.origin(old.card.lines[key])
+                card.refuse(
+                    card.lines[key],
+                    f"{other} gives this subject another {key}. Keep one, or date them apart.",
+                )
+            elif old.entry.fingerprint == entry.fingerprint or (
+                key in card.unsupported and old.entry.level == entry.level
+            ):
+                # It says nothing new, unless it says so later.
+                step.entries += [old.entry] if card.date and date > reviewed_at else []
+            elif old.observed_at > date or not (card.date or old.is_imported):
+                kept.append(key)
+            else:
+                step.entries.append(entry)
+        if kept:
+            why = "are newer" if card.date else "may be newer, since it has no date"
+            card.warn(card.line, f"The scores here {why}, and stay: {', '.join(kept)}.")
+        standing |= {each.dimension: _Standing(each, date, True, card) for each in step.entries}
+        try:
+            calculate(card.rubric, {key: each.entry.level for key, each in standing.items()})
+        except Unscorable as error:
+            card.refuse(card.line, error)
+        done = Action.REVIEWED if step.entries else Action.OUTDATED if kept else Action.UNCHANGED
+        step.action = Action.REFUSED if card.errors else done
+
+
+def _check(card: Card, blanked: set[str], now: datetime) -> None:
+    if not card.subject:
+        card.refuse(card.line, "It names no subject. Add a line like “Page: /pricing” above it, or name one.")
+    if len(card.subject) > limits.TITLE:
+        card.refuse(card.line, f"A subject's name has at most {limits.TITLE} characters.")
+    if card.date and card.date > now + _AHEAD:
+        card.refuse(card.line, f"Its date, {card.date:%Y-%m-%d}, is in the future.")
+    for key, entry in card.entries.items():
+        if any(Redaction.forbids(blanked, each.location, each.note) for each in entry.evidence):
+            card.refuse(card.lines[key], "A manager blanked this evidence. Cite it without the secret.")
