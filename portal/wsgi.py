@@ -14,6 +14,6 @@ _django = get_wsgi_application()
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     # Django takes a body with no Content-Length for an empty one, so a chunked body is measured first.
     if "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower():
-        body = environ["wsgi.input"].read(limits.BODY_BYTES + 1)
+        body = environ["wsgi.input"].read(limits.IMPORT_BODY_BYTES + 1)
         environ |= {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
     return _django(environ, start_response)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 from uuid import uuid4
 
 from portal.bot.http import retrying, send
@@ -41,6 +41,9 @@ class Client:
         if not slugs:
             yield from self._listed(self._address("scorecards/"))
 
+    def subjects_with(self, text: str) -> Iterator[dict[str, Any]]:
+        return self._listed(self._address("subjects/"), q=text[: limits.TITLE])
+
     def rubrics(self) -> list[Rubric]:
         """The versions under which the project's reviewers score."""
         adopted = self._listed(self._address("rubrics/"))
@@ -51,8 +54,8 @@ class Client:
     def get(self, path: str, *, expecting: str) -> dict[str, Any]:
         return self._ask("GET", self._address(path), expecting=expecting)
 
-    def _listed(self, address: str) -> Iterator[dict[str, Any]]:
-        query: str | None = f"limit={limits.PAGE_SIZE}"
+    def _listed(self, address: str, **filters: str) -> Iterator[dict[str, Any]]:
+        query: str | None = urlencode({**filters, "limit": limits.PAGE_SIZE})
         while query:
             page = self._ask("GET", f"{address}?{query}", expecting="results")
             yield from page["results"]

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
+from urllib.parse import urlsplit
 
+from portal.bot.client import Client
+from reviews.addresses import normalise
 from reviews.errors import Refusal, Unreadable
 from reviews.exchange.cards import Card
 from reviews.exchange.reading import read_scorecards, refuse_faulty
-from scoring.rubric import Rubric
 
 
 def is_scorecard(raw: bytes, name: str) -> bool:
@@ -21,34 +23,41 @@ def is_scorecard(raw: bytes, name: str) -> bool:
 
 
 def deltas_from_cards(
-    raw: bytes, earlier: bytes | None, name: str, subject: str | None, rubrics: Sequence[Rubric]
+    client: Client, raw: bytes, earlier: bytes | None, name: str, subject: str | None
 ) -> list[dict[str, Any]]:
     """What differs from the `earlier` file, so that rows which are only out of date propose nothing."""
+    rubrics = client.rubrics()
     cards = read_scorecards(raw, name, rubrics)
     refuse_faulty(cards)
     before: dict[str, Card] = {}
     with suppress(Refusal):
         before = _latest(read_scorecards(earlier or b"", name, rubrics), subject)
     deltas = []
-    for slug, card in _latest(cards, subject).items():
-        old = before.get(slug)
+    for known_as, card in _latest(cards, subject).items():
+        old = before.get(known_as)
         scores = [
             {field: value for field, value in entry.as_json().items() if field != "confirmed"}
             for key, entry in card.entries.items()
             if old is None or key not in old.entries or old.said_of(key) != card.said_of(key)
         ]
-        deltas += [{"subject": slug, "scores": scores}] if scores else []
+        if scores:
+            is_slug = known_as in (card.slug, subject)
+            deltas.append({"subject": known_as if is_slug else _slug_for(card, client), "scores": scores})
     return deltas
 
 
 def _latest(cards: Sequence[Card], subject: str | None) -> dict[str, Card]:
     is_of_one = len({card.subject for card in cards}) == 1
     in_time = sorted(cards, key=lambda card: card.date.timestamp() if card.date else 0)
-    return {card.slug or (subject if subject and is_of_one else _slug_for(card)): card for card in in_time}
+    given = subject if is_of_one else None
+    return {card.slug or given or card.url or card.subject or card.file: card for card in in_time}
 
 
-def _slug_for(card: Card) -> str:
-    """As the portal derives one. If it is another there, the portal's answer names those that are near."""
+def _slug_for(card: Card, client: Client) -> str:
+    """Of the one subject that fits. Else as the portal derives one, whose answer then names those near it."""
+    found = client.subjects_with(urlsplit(card.url).path.rstrip("/") or card.subject) if card.subject else []
+    if len(fitting := [each["slug"] for each in found if _fits(card, each)]) == 1:
+        return str(fitting[0])
     name = unicodedata.normalize("NFKD", card.subject or PurePosixPath(card.file).stem).encode(
         "ascii", "ignore"
     )
@@ -56,4 +65,15 @@ def _slug_for(card: Card) -> str:
         return slug
     raise Unreadable(
         f"{card.origin(card.line)} does not say which subject it is for.", suggestion="Give --subject."
+    )
+
+
+def _fits(card: Card, subject: dict[str, Any]) -> bool:
+    if subject["rubric"] != card.rubric.key:
+        return False
+    if card.url and subject["url"]:
+        return normalise(card.url) == normalise(subject["url"])
+    path = (urlsplit(subject["url"]).path or "/") if subject["url"] else subject["title"]
+    return card.subject.casefold().rstrip("/") in (
+        each.casefold().rstrip("/") for each in (subject["title"], path)
     )

@@ -132,7 +132,7 @@ def _deltas(client: "Client", job: "Job", scores: Scores, changed: list[str]) ->
         # A file that was merged earlier holds that pull request's proposal, not this one's.
         is_stale = name != "-" and not (Path(name).is_file() and git.repository_path(Path(name)) in changed)
         if not (scores.if_changed and is_stale):
-            deltas += _in_file(client, job, name, scores.subject)
+            deltas += _in_file(client, job, name, scores)
     if scores.levels or scores.not_applicable or scores.evidence:
         if not scores.subject:
             raise click.UsageError("Scores given as flags need --subject.")
@@ -142,16 +142,23 @@ def _deltas(client: "Client", job: "Job", scores: Scores, changed: list[str]) ->
     return deltas
 
 
-def _in_file(client: "Client", job: "Job", name: str, subject: str | None) -> list[Answer]:
+def _in_file(client: "Client", job: "Job", name: str, scores: Scores) -> list[Answer]:
     from portal.bot import git
     from portal.bot.proposals import read_deltas
     from portal.bot.scorecards import deltas_from_cards, is_scorecard
+    from reviews.exchange.reading import NoScorecard
 
     raw = read_file(name, limits.IMPORT_BYTES, hint="With --if-changed, a missing file is no error.")
     if not is_scorecard(raw, name):
-        return read_deltas(raw, "Standard input" if name == "-" else name, subject)
+        return read_deltas(raw, "Standard input" if name == "-" else name, scores.subject)
     earlier = None if name == "-" else git.as_it_was(job, str(job.commit), Path(name))
-    return deltas_from_cards(raw, earlier, shown_as(name), subject, client.rubrics())
+    try:
+        return deltas_from_cards(client, raw, earlier, shown_as(name), scores.subject)
+    except NoScorecard as absent:
+        if not scores.if_changed:
+            raise
+        warn(f"{absent.detail} It is passed over.")
+        return []
 
 
 def _add_findings(deltas: list[Answer], given: str, subject: str | None, headers: dict[str, str]) -> None:

@@ -115,6 +115,8 @@ def read_card(sketch: Sketch, names: Names, file: str, order: DateOrder | None) 
         card.warn(card.line, f"It was scored under {sketch.rubric[:80]}, and is read under {card.rubric.id}.")
     for fault in sketch.faults:
         card.refuse(*fault)
+    for doubt in sketch.doubts:
+        card.warn(*doubt)
     _read_identity(card, sketch, order)
     _read_rows(card, sketch, names)
     if not card.errors:

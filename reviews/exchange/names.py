@@ -60,6 +60,9 @@ class Names:
         close = get_close_matches(squashed(name), self._keys[rubric.key], n=1, cutoff=0.85)
         return rubric.by_key[self._keys[rubric.key][close[0]]].title if close else None
 
+    def is_a_slip(self, name: str) -> bool:
+        return any(self.near(rubric, name) for rubric in self.rubrics.values())
+
     @staticmethod
     def _spellings(rubric: Rubric) -> dict[str, str]:
         short = {name: key for name, key in _SHORT_NAMES.items() if key in rubric.by_key}

@@ -25,30 +25,63 @@ _FACT = re.compile(
 )
 _CLAIM = re.compile(
     r"(?i)(?:total|raw|scaled|overall|final|score|rating|bucket|severity|verdict)(?: score| rating| bucket)?"
-    r"\s*(?:\([^()]*\))?\s*(?:[:=]|\s\d)"
+    r"\s*(?:\([^()]*\))?\s*(?:[:=]|\s(?:[-–—]\s)?\d)"
 )
-_NAMES_NO_SUBJECT = re.compile(
-    r"(?i)\b(score ?cards?|scores?|scoring|results?|summary|dimensions?|rubric|before|after|baseline|overall"
-    r"|totals?|assessment|audit|reviews?|rating|sheet ?\d*|tabelle\d|feuil\d|hoja\d)\b"
+_OF_SCORING = re.compile(
+    r"(?i)\b(score ?cards?|scores?|scoring|dimensions?|rubric|baseline|sheet ?\d*|tabelle\d|feuil\d|hoja\d)\b"
 )
+_EVERYDAY = re.compile(
+    r"(?i)(?:[\W\d_]|(?:results?|summary|before|after|overall|totals?|assessment|audit|reviews?|rating|and|of"
+    r"|the|executive|final|detailed|current|initial|agent|first|readiness|surface|page|fixes|changes)\b)+"
+)
+_CLOSING = re.compile(r"(?i)totals?|result|summary|verdict|overall|rating|conclusion")
 
 
 def scan(lines: Sequence[Line], names: Names, sheet: str = "") -> list[Sketch]:
-    scanner = _Scanner(names, sheet)
+    scanner, lines = _Scanner(names, sheet), _titles_first(lines)
     for index, line in enumerate(lines):
         header = len(line.cells) > 1 and table_headed_by(
             line, lines[index + 1 : index + _LINES_SAMPLED], names
         )
         scanner.take(line, header or None)
+    scanner.close()
     return _named([each for each in scanner.sketches if each.rows])
+
+
+def _titles_first(lines: Sequence[Line]) -> list[Line]:
+    """A paragraph of facts that ends in a title is about that title's card."""
+    ordered, facts = list(lines), 0
+    for index, line in enumerate(lines):
+        text = _text_of(line) if sum(map(bool, line.cells)) <= 2 else ""
+        if _FACT.fullmatch(text) and (facts or index == 0 or not any(lines[index - 1].cells)):
+            facts += 1
+            continue
+        if facts and not line.is_heading and _TITLE.fullmatch(text):
+            ordered[index - facts : index + 1] = [line, *lines[index - facts : index]]
+        facts = 0
+    return ordered
+
+
+def _text_of(line: Line) -> str:
+    cells = [cell[:_LONGEST_REMARK] for cell in line.cells if cell]
+    text = f"{cells[0].rstrip(':')}: {' '.join(cells[1:])}" if len(cells) > 1 else "".join(cells)
+    return plain(text.removeprefix("- ")) if line.is_markdown else text
+
+
+def _as_name(heading: str) -> str:
+    """Empty for one like "Results", which names no subject as "Search results" does."""
+    return "" if _OF_SCORING.search(heading) or _EVERYDAY.fullmatch(heading[: limits.TITLE]) else heading
 
 
 class _Scanner:
     def __init__(self, names: Names, sheet: str) -> None:
         self.sketches: list[Sketch] = []
         self._names = names
-        self._next = Sketch(0, heading="" if _NAMES_NO_SUBJECT.search(sheet) else sheet, sheet=sheet)
+        self._next = Sketch(0, heading=_as_name(sheet), sheet=sheet)
         """What has been said so far of the card to come."""
+        self._above_heading = replace(self._next)
+        self._closing: list[Said] | None = None
+        """What is claimed under a heading like "Conclusion", for the card before if none follows."""
         self._date_of_all: Said | None = None
         self._table: Table | None = None
         self._in_table: dict[tuple[str, ...], Sketch] = {}
@@ -65,10 +98,18 @@ class _Scanner:
         if self._table is None and len(line.cells) > 1 and (table := table_without_header(line, self._names)):
             self._start(table)
         parts = list(self._table.read(line)) if self._table and line.cells else []
+        if self._table and parts:
+            parts[0].doubts = self._table.doubts(line)
         for part in parts:
             self._add(part)
-        if not parts:
+        is_footer = isinstance(self._table, BySubject) and sum(map(bool, line.cells)) > 2
+        if not parts and not is_footer:
             self._remark(line)
+
+    def close(self) -> None:
+        if self._closing and self.sketches:
+            self.sketches[-1].claims += self._closing
+        self._closing = None
 
     def _start(self, table: Table) -> None:
         self._table, self._in_table, self._last, self._after_banner = table, {}, None, False
@@ -106,28 +147,31 @@ class _Scanner:
                 sheet=said.sheet,
             )
         )
-        said.claims = []
+        said.claims, self._closing = [], None
         return self.sketches[-1]
 
     def _extend(self, sketch: Sketch, part: Sketch) -> None:
         sketch.rows += part.rows
         sketch.claims += part.claims
         sketch.faults += part.faults
+        sketch.doubts += part.doubts
         self._last = sketch
 
     def _remark(self, line: Line) -> None:
-        cells = [cell[:_LONGEST_REMARK] for cell in line.cells if cell]
-        text = f"{cells[0].rstrip(':')}: {' '.join(cells[1:])}" if len(cells) > 1 else "".join(cells)
-        text = plain(text.removeprefix("- ")) if line.is_markdown else text
+        text = _text_of(line)
+        if self._closing is not None and re.match(r"\d+ ?/ ?\d+(?![/\d])", text):
+            text = f"Total: {text}"
         said = Said(line.number, text)
         if _CLAIM.match(text):
             (self._last or self._next).claims.append(said)
+            if self._last is None and self._closing is not None:
+                self._closing.append(said)
         elif fact := _FACT.fullmatch(text):
             self._note(fact, line.number)
         elif line.is_heading:
             self._head(said)
         elif text:
-            self._read_loosely(said, is_alone=len(cells) == 1 and not line.ends_table)
+            self._read_loosely(said, is_alone=sum(map(bool, line.cells)) == 1 and not line.ends_table)
 
     def _note(self, fact: re.Match[str], line: int) -> None:
         kind = next(name for name in ("date", "url", "slug", "rubric") if fact[name])
@@ -141,14 +185,24 @@ class _Scanner:
         setattr(self._last if self._last and not getattr(self._last, kind) else self._next, kind, value)
 
     def _head(self, said: Said) -> None:
-        if re.fullmatch(r"(?i)totals?|result|summary|verdict|overall|rating", said.text):
+        if _CLOSING.fullmatch(said.text):
+            self._closing = self._closing or []
             return
+        self.close()
         self._last = None
         date = DATE.search(said.text)
         if not self._take_title(said) and said.text:
-            self._next.heading = "" if date or _NAMES_NO_SUBJECT.search(said.text) else said.text
+            self._take_heading("" if date else _as_name(said.text))
         if date:
             self._next.date = Said(said.line, date[0])
+
+    def _take_heading(self, name: str) -> None:
+        """What was said under the heading before was of that heading's card alone."""
+        said, above = self._next, self._above_heading
+        if name and said.heading and self.sketches and self.sketches[-1].heading == said.heading:
+            said.url, said.slug, said.date = above.url, above.slug, above.date
+        self._above_heading = replace(said)
+        said.heading = name
 
     def _read_loosely(self, said: Said, *, is_alone: bool) -> None:
         """A line that may be a title with no mark of one, as in a spreadsheet or a fenced card."""
@@ -164,7 +218,7 @@ class _Scanner:
         elif is_alone and "SCORECARD" in said.text:
             self._last, self._table, self._after_banner = None, None, True
         elif is_alone and self._table is None and len(said.text) <= limits.TITLE:
-            self._next.heading = "" if _NAMES_NO_SUBJECT.search(said.text) else said.text
+            self._take_heading(_as_name(said.text))
 
     def _take_title(self, said: Said) -> bool:
         title = _TITLE.fullmatch(said.text)
@@ -174,6 +228,7 @@ class _Scanner:
         )
         if not subject:
             return False
+        self.close()
         before = self._next
         if not before.subject and not self.sketches:
             self._date_of_all = before.date
@@ -193,4 +248,11 @@ def _named(sketches: list[Sketch]) -> list[Sketch]:
     for sketch in sketches:
         if not sketch.subject or (len(headings[sketch.subject]) > 1 and "" not in headings[sketch.subject]):
             sketch.subject = sketch.heading
+    for fact in ("url", "slug"):
+        named: dict[str, set[str]] = {}
+        for sketch in (each for each in sketches if each.heading and each.subject == each.heading):
+            named.setdefault(getattr(sketch, fact), set()).add(sketch.subject)
+        # One that several share is the site's, and would make one subject of them.
+        for sketch in (each for each in sketches if len(named.get(getattr(each, fact), ())) > 1):
+            setattr(sketch, fact, "")
     return sketches

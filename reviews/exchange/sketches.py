@@ -45,6 +45,7 @@ class Sketch:
     claims: list[Said] = field(default_factory=list)
     """What it states of its total, rating or bucket."""
     faults: list[Said] = field(default_factory=list)
+    doubts: list[Said] = field(default_factory=list)
     compares: bool = False
     """It shows before and after, and so may leave out what has not changed."""
     heading: str = ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Self
 
 from reviews.exchange.cells import DATE, BadCell, is_score, read_date
 from reviews.exchange.markup import plain
@@ -18,11 +19,17 @@ _HEADINGS = {
     "url": "url pageurl address",
     "slug": "slug",
     "rubric": "rubric",
-    "date": "date reviewdate reviewed reviewedon reviewedat lastreviewed audited lastaudited asof",
+    "date": (
+        "date reviewdate datereviewed reviewed reviewedon reviewedat lastreviewed lastreview "
+        "auditdate dateaudited audited lastaudited asof datescored lastupdated updated"
+    ),
     "confidence": "confidence",
     "max": "max maximum outof",
 }
-_NOTES = r"evidence|notes?|summary|comments?|rationale|reason|justification|why|findings?|details?|remarks?"
+_NOTES = (
+    r"evidence(?:links?|urls?)?|notes?|summary|comments?|rationale|reason|justification|why|findings?"
+    r"|details?|remarks?|observations?"
+)
 _CLAIMS = re.compile(
     r"(total|raw|scaled|overall)(score|points)?|sum|score|rating|bucket|severity|priority|verdict"
 )
@@ -33,6 +40,9 @@ _IN_TIME = re.compile(
     r".*(before|after|old|new|was|now|previous|prior|current|baseline|initial|final|latest|last).*"
     r"|(pass|round|run|audit|review|score|week|sprint|[vq])\d+"
 )
+_EARLIER = re.compile(r"(?i)\b(before|old|was|prev|prior|baseline|initial|last)")
+_LATER = re.compile(r"(?i)\b(after|new|now|current|final|latest)")
+_NO_LOSS = ("scoredby", "scoredon", "bar")
 _SUMS_UP = re.compile(r"(grand)?totals?|average|avg|mean|median|sum")
 
 
@@ -56,6 +66,8 @@ class Table:
     names: Names
     width: int
     columns: dict[str, int] = field(default_factory=dict)
+    unread: dict[int, str] = field(default_factory=dict, kw_only=True)
+    """The headings of the columns that have no use, until one has been warned of."""
 
     def read(self, line: Line) -> Iterator[Sketch]:
         """A part of a card for each subject that the line speaks of."""
@@ -67,6 +79,21 @@ class Table:
         )
         return Sketch(line.number, subject, url, slug, rubric, Said(line.number, date) if date else None)
 
+    def doubts(self, line: Line) -> list[Said]:
+        lost = [self.unread.pop(column) for column in list(self.unread) if line.cell(column)]
+        return [Said(line.number, f"The column “{each[:60]}” is not read.") for each in lost]
+
+    def leave_unread(self, header: Sequence[str], *used: int | None) -> Self:
+        taken = {*used, *self.columns.values()}
+        self.unread = {
+            column: cell
+            for column, cell in enumerate(header)
+            if column not in taken
+            and not _NOT_A_SCORE.fullmatch(key := squashed(cell))
+            and key not in _NO_LOSS
+        }
+        return self
+
 
 @dataclass
 class ByDimension(Table):
@@ -76,6 +103,7 @@ class ByDimension(Table):
     """The columns to take, each with its subject if that is what heads it."""
     notes: list[int] = field(default_factory=list)
     compares: bool = False
+    is_ambiguous: bool = False
 
     def read(self, line: Line) -> Iterator[Sketch]:
         name = _text(line, self.columns["dimension"])
@@ -95,6 +123,8 @@ class ByDimension(Table):
                 sketch.rows = [Row(line.number, name, score, self._note(line), confidence, line.is_markdown)]
                 if line.cell(self.width) and not line.is_markdown and line.cell(column + 1).isdecimal():
                     sketch.faults = [_too_wide(line)]
+                if self.is_ambiguous:
+                    sketch.faults = [Said(line.number, "It has several scores. Head them Before and After.")]
             else:
                 continue
             yield sketch
@@ -189,7 +219,11 @@ def _may_head(cell: str) -> bool:
 
 def _groups(header: Sequence[str], names: Names) -> list[Group]:
     titles = (re.sub(r"(?i)[\s_-]+(score|level)\s*$", "", cell) for cell in header)
-    groups = [Group(title, column) for column, title in enumerate(titles) if names.knows(title)]
+    groups = [Group(title, column) for column, title in enumerate(titles)]
+    if not any(names.knows(each.name) for each in groups):
+        return []
+    # A slip is kept, to be refused by name.
+    groups = [each for each in groups if names.knows(each.name) or names.is_a_slip(each.name)]
     bare = [column for column, cell in enumerate(header) if re.fullmatch(_NOTES, squashed(cell))]
     for group in groups:
         own = re.escape(squashed(group.name))
@@ -212,7 +246,8 @@ def _by_subject(header: Sequence[str], columns: dict[str, int], groups: list[Gro
     for group in groups:
         group.confidence = columns.get("confidence") if group.confidence is None else group.confidence
     claims = {column: cell for column, cell in enumerate(header) if _CLAIMS.fullmatch(squashed(cell))}
-    return BySubject(names, len(header), columns, groups, claims)
+    used = (column for each in groups for column in (each.score, each.note, each.confidence))
+    return BySubject(names, len(header), columns, groups, claims).leave_unread(header, *used, *claims)
 
 
 def _by_dimension(
@@ -233,21 +268,30 @@ def _by_dimension(
         and 2 * sum(is_score(line.cell(column)) for line in rows) >= max(len(rows), 1)
     ]
     in_time = [each for each in scored if _IN_TIME.fullmatch(keys[each]) or DATE.search(header[each])]
-    if "score" in columns:
+    rivals = [each for each in scored if re.search("score|level", keys[each])]
+    is_ambiguous = False
+    if "score" in columns and rivals:
+        in_time = sorted([columns["score"], *rivals])
+        scores = {_latest(header, in_time): ""}
+        is_ambiguous = not any(re.search(r"\d", header[each]) or _has_tense(header[each]) for each in in_time)
+    elif "score" in columns:
         scores = {columns["score"]: ""}
     elif len(scored) > 1 and in_time != scored:
         scores, in_time = {column: header[column] for column in scored}, []
     else:
         scores = {_latest(header, scored): ""} if scored else {}
-    return ByDimension(
-        names, len(header), columns, scores, notes, compares=bool(set(in_time) - scores.keys())
-    )
+    compares = bool(set(in_time) - scores.keys())
+    table = ByDimension(names, len(header), columns, scores, notes, compares, is_ambiguous)
+    return table.leave_unread(header, *notes, *scores, *in_time)
+
+
+def _has_tense(heading: str) -> bool:
+    return bool(_EARLIER.search(heading) or _LATER.search(heading))
 
 
 def _latest(header: Sequence[str], columns: Sequence[int]) -> int:
     with suppress(BadCell, TypeError):
         return max(columns, key=lambda column: read_date(DATE.search(header[column])[0], None))  # type: ignore[index]
-    later = (
-        each for each in columns if re.search(r"after|new|now|current|final|latest", squashed(header[each]))
+    return max(
+        columns, key=lambda each: (bool(_LATER.search(header[each])), not _EARLIER.search(header[each]), each)
     )
-    return next(later, columns[-1])

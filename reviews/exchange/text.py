@@ -13,7 +13,10 @@ _SCORE = r"(?:[nN]/[aA]|\?/\d+|\d+(?:[.,]\d+)?(?: ?/ ?\d+)?)"
 _ROW = re.compile(
     r"(?:[-*•] +)?(?P<number>\d+[.)] +)?\**(?P<name>[^\W\d][\w&/ -]{0,60}?)[*:. ]*+(?<=[ :.])"
     r"(?P<bar>\[[#.\-? █░]{1,12}\] *|[█▓░■□]{1,12} *)?"
-    rf"\**(?P<score>{_SCORE}(?:{ARROW}{_SCORE})?)\**(?:\s+(?P<rest>.*)|$)"
+    rf"\**(?P<score>{_SCORE}(?:{ARROW}{_SCORE})?)\**[,;.]?(?:\s+(?P<rest>.*)|$)"
+)
+_NUMBERED_ROW = re.compile(
+    r"\d+[.)] +(?P<name>[^\W\d][\w&/ -]{0,60}?) {2,}(?:\[[^\]]{1,12}\] *)?(?P<score>\S+)"
 )
 
 
@@ -31,7 +34,7 @@ def lines_of_text(text: str, names: Names, *, rows_anywhere: bool) -> Iterator[L
             yield from [] if line or is_card else [Line(number, (), ends_table=True)]
         elif (heading := re.match(r"#{1,6}\s+(.*)", line)) and not fence:
             yield Line(number, (heading[1],), is_markdown=True, is_heading=True, ends_table=True)
-        elif is_card and (cells := _spaced(line.strip("│║┃| "), names, columns)):
+        elif is_card and (cells := _spaced(_with_spaces(line).strip("│║┃| "), names, columns)):
             columns = len(cells) if squashed(cells[0]) == "dimension" else columns
             yield Line(number, cells)
         else:
@@ -41,6 +44,10 @@ def lines_of_text(text: str, names: Names, *, rows_anywhere: bool) -> Iterator[L
 
 def _without_comments(text: str) -> str:
     return re.sub(r"(?ms)^ *<!--(?:(?!<!--).)*?-->", lambda found: "\n" * found[0].count("\n"), text)
+
+
+def _with_spaces(line: str) -> str:
+    return re.sub(r"\s", " ", line.replace("\t", "  "))
 
 
 def _between_pipes(line: str) -> tuple[str, ...]:
@@ -54,6 +61,9 @@ def _spaced(line: str, names: Names, columns: int) -> tuple[str, ...]:
     if squashed(line[:10]).startswith("dimension") and "  " in line and "|" not in line:
         return (*re.split(r" {2,}", line), "Notes")
     row = _ROW.fullmatch(line)
+    if row is None and (other := _NUMBERED_ROW.match(line)) and names.knows(other["name"]):
+        # For its score to be refused.
+        return other["name"], other["score"]
     if row is None or not (names.knows(row["name"]) or (row["bar"] and row["number"])):
         return ()
     rest = (row["rest"] or "").lstrip("-–—: ")

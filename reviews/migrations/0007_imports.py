@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(model_name="review", name="undated", field=models.BooleanField(default=False)),
         migrations.AddField(
             model_name="review",
             name="card_digest",

@@ -60,6 +60,8 @@ class Review(AppendOnly):
     """What the gate warned of when it was written."""
     card_digest = models.CharField(max_length=32, blank=True, default="")
     """Of the scorecard that it was imported from, to know a repeat by."""
+    undated = models.BooleanField(default=False)
+    """Its scorecard had no date, so `observed_at` is only when it was imported."""
     # All of the subject's levels, so that showing a review needs no walk through those before it.
     levels_before = models.JSONField()
     levels_after = models.JSONField()

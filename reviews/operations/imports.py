@@ -120,6 +120,7 @@ def _submission(viewer: Viewer, subject: Subject, step: Step, date: datetime) ->
         "\n".join([f"From {card.origin(card.line)}.", *card.discrepancies])[: limits.SUMMARY],
         Review.Cause.IMPORT,
         card_digest=card.digest,
+        undated=card.date is None,
         doubts={key: _NO_NOTE for key in card.unsupported if card.entries[key] in step.entries},
     )
 

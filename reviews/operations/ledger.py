@@ -31,6 +31,7 @@ class Submission:
     pull_request: int | None = None
     cautions: Cautions = field(default_factory=list)
     card_digest: str = ""
+    undated: bool = False
     doubts: Mapping[str, str] = field(default_factory=dict)
     """By dimension: why its score needs another look from the start."""
 
@@ -168,6 +169,7 @@ def _review(submission: Submission, before: Levels, *, version: int | None) -> R
         summary=submission.summary,
         cautions=submission.cautions,
         card_digest=submission.card_digest,
+        undated=submission.undated,
         levels_before=before,
         levels_after={**before, **{entry.dimension: entry.level for entry in submission.entries}},
         observed_at=submission.observed_at,

@@ -56,7 +56,7 @@ class Step:
 class _Standing(NamedTuple):
     entry: Entry
     observed_at: datetime
-    is_imported: bool
+    undated: bool
     card: Card | None = None
     """If it comes from this import."""
 
@@ -126,11 +126,7 @@ class Plan:
 
     def _decide(self, target: Target, subject: Subject | None, seen: set[tuple[int, str]]) -> None:
         standing = {
-            key: _Standing(
-                each.score.entry,
-                each.score.review.observed_at,
-                each.score.review.cause == Review.Cause.IMPORT,
-            )
+            key: _Standing(each.score.entry, each.score.review.observed_at, each.score.review.undated)
             for key, each in (subject.current if subject else {}).items()
         }
         for number, step in enumerate(self.steps_for(target)):
@@ -164,14 +160,14 @@ class Plan:
             ):
                 # It says nothing new, unless it says so later.
                 step.entries += [old.entry] if card.date and date > reviewed_at else []
-            elif old.observed_at > date or not (card.date or old.is_imported):
+            elif not old.undated and (old.observed_at > date or not card.date):
                 kept.append(key)
             else:
                 step.entries.append(entry)
         if kept:
             why = "are newer" if card.date else "may be newer, since it has no date"
             card.warn(card.line, f"The scores here {why}, and stay: {', '.join(kept)}.")
-        standing |= {each.dimension: _Standing(each, date, True, card) for each in step.entries}
+        standing |= {each.dimension: _Standing(each, date, not card.date, card) for each in step.entries}
         try:
             calculate(card.rubric, {key: each.entry.level for key, each in standing.items()})
         except Unscorable as error:

@@ -38,7 +38,11 @@ def test_scoring_loads_no_django(team):
         (None, 3, "no file"),
         ("", 2, "is empty"),
         ("Nothing here", 2, "holds no scorecard"),
-        ("Dimension,Score\nWrite Path,2.5\nObservability,1", 2, "Line 2: “2.5” is between two levels"),
+        (
+            "Dimension,Score\nWrite Path,2.5\nObservability,1",
+            2,
+            "Line 2: Write path: “2.5” is between two levels",
+        ),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(team, content, exits, cause):
@@ -74,8 +78,17 @@ def test_an_edited_review_file_proposes_only_its_difference(team):
     team.git("checkout", "main")
     team.commit({})
     team.git("checkout", "-b", "edit")
-    team.commit({"reviews/pricing.md": card.replace("| Write Path | 3/4", "| Write Path | 4/4")})
+    team.commit({"reviews/pricing.md": card.replace("| Write path | 3/4", "| Write path | 4/4")})
     team.by_hand("reviews/pricing.md")
     [delta] = team.pull["deltas"]
     assert delta["changes"] == [{"dimension": "write-path", "before": 3, "after": 4}]
     assert [each["dimension"] for each in delta["scores"]] == ["write-path"]
+
+
+def test_a_card_finds_its_subject_by_address_and_other_files_are_passed_over(team):
+    team.portal.admin.write(f"{team.href}subjects/docs/", {"url": "https://site.example/manual"})
+    card = "Page: https://site.example/manual\n\n| Dimension | Score |\n| - | - |\n| Write Path | 2 |\n"
+    team.commit({"reviews/a.md": card, "reviews/README.md": "One file for each page."})
+    done = team.by_hand("--if-changed", "reviews/a.md", "reviews/README.md")
+    assert "README.md holds no scorecard" in done.stderr
+    assert [each["subject"] for each in team.pull["deltas"]] == ["docs"]

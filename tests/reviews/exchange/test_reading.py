@@ -314,3 +314,72 @@ def test_a_damaged_file_is_read_or_refused(name, edits):
     except Refusal:
         return
     assert all(card.errors or card.result for card in cards)
+
+
+@pytest.mark.parametrize(
+    "heads",
+    [
+        ("Score (before)", "Score (after)"),
+        ("Score (2026-01-05)", "Score (2026-06-01)"),
+        ("Score", "New score"),
+        ("Old score", "Score"),
+    ],
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_of_two_scores_the_later_is_taken_wherever_it_stands(heads, step):
+    [card] = read(markdown([["Dimension", *heads[::step]], ["Write Path", *("1", "3")[::step]]]))
+    assert (card.levels, card.errors) == ({"write-path": 3}, [])
+
+
+def test_two_scores_in_no_order_are_refused():
+    [card] = read(markdown([["Dimension", "Score (Ann)", "Score (Bo)"], ["Write Path", "1", "3"]]))
+    assert card.errors == ["Line 3: It has several scores. Head them Before and After."]
+
+
+def test_an_address_and_a_date_stay_with_their_own_card():
+    body = markdown([HEADER, *ROWS])
+
+    def facts(text):
+        return [(each.subject, each.url, each.date and each.date.month) for each in read(text)]
+
+    own = f"## Search results\nURL: https://a.example/s\nDate: 2026-01-05\n\n{body}\n## Audit log\n\n{body}"
+    assert facts(own) == [("Search results", "https://a.example/s", 1), ("Audit log", "", None)]
+    shared = f"URL: https://a.example/\n\n## One\n\n{body}\n## Two\n\n{body}"
+    assert facts(shared) == [("One", "", None), ("Two", "", None)]
+    above = f"Page: /a\n\n{body}\nDate: 2026-06-01\nPage: /b\n\n{body}"
+    assert facts(above) == [("/a", "", None), ("/b", "", 6)]
+
+
+def test_no_column_is_dropped_in_silence():
+    [slip] = read("Page,Write Path,Observabilty\n/a,1,0")
+    assert "Did you mean Observability?" in slip.errors[0]
+    first, second = read("Page,Write Path,Team,Date reviewed\n/a,1,Web,2024-01-05\n/b,1,Web,2024-01-05")
+    assert (first.warnings, second.warnings) == (["Line 2: The column “Team” is not read."], [])
+    assert first.date.year == 2024
+
+
+@pytest.mark.parametrize(
+    ("row", "level"),
+    [
+        ("CLI Design\t[##.]\t2/3", 2),
+        ("CLI\xa0Design\xa0\xa02/3, see a.py:1", 2),
+        ("CLI Design  [##.]  2-3/3", None),
+    ],
+)
+def test_no_row_of_a_fenced_card_is_dropped_in_silence(row, level):
+    [card] = read(f"```\n1. Testing  [#..]  1/3\n2. {row}\n```")
+    assert (card.levels.get("cli-design"), bool(card.errors)) == (level, level is None)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["## Findings\n\nSome\n\n## Conclusion\n\nTotal: 12/20", "## Total\n\n12/20", "**Total** — 12/20"],
+)
+def test_a_total_is_checked_wherever_the_card_ends_in_one(ending):
+    [card] = read(f"{markdown([HEADER, *ROWS])}\n{ending}")
+    assert len(card.discrepancies) == 1
+
+
+def test_a_footer_is_no_claim_of_the_last_row():
+    cards = read("Page,Write Path,Observability\n/a,1,2\n/b,3,3\nTotal,4,5")
+    assert [each.discrepancies for each in cards] == [[], []]

@@ -91,7 +91,7 @@ def test_a_card_keeps_its_date_and_never_displaces_a_newer_review(world, clock):
 
     clock.advance(2)
     assert actions(bring_in(world, sheet("pricing,,Discoverability,0,a.py:1"))) == ["outdated"]
-    assert actions(bring_in(world, sheet("pricing,,Write Path,3,a.py:1"))) == ["reviewed"]
+    assert actions(bring_in(world, sheet("pricing,,Write Path,3,a.py:1"))) == ["outdated"]
     assert actions(bring_in(world, sheet("Pricing,,Discoverability,0,a.py:1"), date="2030-01-02")) == [
         "reviewed"
     ]
@@ -260,3 +260,12 @@ def test_a_whole_project_goes_out_and_comes_back(world):
         project = world.manager.write("/projects/", {"name": name})["slug"]
         job = bring_in(world, files[name], name, f"/projects/{project}/imports/")
         assert (listed(project), job["counts"]["with_discrepancies"]) == (listed("acme"), 0)
+
+
+def test_a_card_with_no_date_replaces_only_another_such(world):
+    def level_after(date, level):
+        bring_in(world, sheet(f"Pricing,{date},Write Path,{level},"))
+        return world.manager.read(SUBJECT)["levels"]["write-path"]
+
+    steps = [("", 1), ("", 2), ("2024-01-05", 3), ("", 0)]
+    assert [level_after(*each) for each in steps] == [1, 2, 3, 3]
