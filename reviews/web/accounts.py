@@ -14,7 +14,7 @@ from reviews.queries.accounts import all_people, find_person
 from reviews.web.base.inputs import Input, Line, NoInput, Password
 from reviews.web.base.links import absolute, path_to
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import SHOWN_ONCE, Computed, Document, Output
 from reviews.web.base.resource import Resource
 from reviews.web.documents import Author
 from reviews.web.sessions import client_address
@@ -45,15 +45,13 @@ class OwnAccount(Resource):
         return accounts.rename_self(viewer=self.viewer, **changes)
 
 
+class FirstPassword(Input):
+    new_password = Password(new=True)
+
+
 class PasswordChange(Input):
     current_password = Password()
     new_password = Password(new=True)
-
-    def get_fields(self) -> dict[str, Any]:
-        fields = super().get_fields()
-        if not self.context["viewer"].signed_in.has_usable_password():
-            del fields["current_password"]
-        return fields
 
 
 class OwnPassword(Resource):
@@ -61,6 +59,7 @@ class OwnPassword(Resource):
     layout = "layouts/account.html"
     output = AccountDocument
     input = PasswordChange
+    other_input = FirstPassword
     meter = None
 
     def read(self) -> Account:
@@ -68,6 +67,9 @@ class OwnPassword(Resource):
 
     def authorise(self) -> None:
         self.viewer.require_session()
+
+    def takes_other_input(self) -> bool:
+        return not self.viewer.signed_in.has_usable_password()
 
     def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
         if "current_password" in data:
@@ -142,7 +144,7 @@ class PersonDetail(OfPerson):
 
 class ResetLinkDocument(Output):
     ref = CharField()
-    link = SerializerMethodField()
+    link = Computed(str | None, help_text=SHOWN_ONCE)
     expires_at = DateTimeField()
 
     def get_link(self, link: SignInLink) -> str:

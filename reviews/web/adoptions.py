@@ -13,7 +13,7 @@ from reviews.queries.rubrics import find_rubric, newest_rubrics
 from reviews.web.base.inputs import Input, WholeNumber
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Computed, Document, Output
 from reviews.web.jobs import Progress
 from reviews.web.previews import PreviewDocument
 from reviews.web.rubrics import VersionFilter
@@ -41,7 +41,9 @@ class AdoptionSummary(Output):
 
 
 class AdoptionDocument(AdoptionSummary):
-    preview = SerializerMethodField(help_text="Of adopting `version`, or the newest. Null if it is in use.")
+    preview = Computed(
+        PreviewDocument | None, help_text="Of adopting `version`, or the newest. Null if it is in use."
+    )
 
     def get_preview(self, adoption: Adoption) -> Document | None:
         viewer, wanted = self.context["viewer"], self.context.get("version")

@@ -12,11 +12,12 @@ from rest_framework.serializers import (
     ListField,
 )
 
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Document, Later, OneOf, Output, Shaped
+from scoring.buckets import Bucket
 from scoring.preflight import decide
 
 
-class DecisionDocument(Output):
+class Recommendation(Output):
     recommendation = CharField()
     autonomous_attempt = CharField()
     should_attempt_autonomously = BooleanField()
@@ -25,26 +26,24 @@ class DecisionDocument(Output):
     rationale = CharField()
 
 
-class TaskResult(Output):
-    """It has the keys of any result, and then its own and those of its decision."""
-
+class TaskScore(Output):
     total = IntegerField(help_text="The AES, or 0 while there is none.")
     max = IntegerField()
-    bucket = CharField(allow_null=True)
+    bucket = OneOf(Bucket, allow_null=True)
     capped_by = ListField(child=CharField(), help_text="Blocking friction, where that made it a P0.")
     complete = BooleanField(help_text="It has a bucket.")
     scaled = IntegerField(allow_null=True)
     rating = CharField(allow_null=True)
     unscored = ListField(child=CharField())
-    best_possible = CharField()
-    worst_possible = CharField()
+    best_possible = OneOf(Bucket)
+    worst_possible = OneOf(Bucket)
 
     aes = IntegerField(allow_null=True)
     band = CharField(source="band_key")
     outcome_rate = FloatField(allow_null=True)
     known_blockers = ListField(child=CharField())
     dimensions = DictField(child=IntegerField(), allow_null=True)
-    penalties = DictField(help_text="The friction that each dimension is charged for.")
+    penalties = Shaped(dict[str, list[str]], help_text="The friction that each dimension is charged for.")
     confidence = FloatField()
     confidence_level = CharField()
     sample_size = IntegerField()
@@ -52,6 +51,14 @@ class TaskResult(Output):
     age_days = IntegerField(allow_null=True)
     updated_at = DateTimeField(allow_null=True)
 
+
+class TaskResult(TaskScore):
+    """It has the keys of any result, and then its own and those of its recommendation."""
+
+    def get_fields(self) -> dict[str, Any]:
+        advice = {name: Later(field) for name, field in Recommendation().get_fields().items()}
+        return {**super().get_fields(), **advice, "explanation": Later(str)}
+
     def to_representation(self, instance: Any) -> Document:
-        decision = DecisionDocument().to_representation(decide(instance))
+        decision = Recommendation().to_representation(decide(instance))
         return {**super().to_representation(instance), **decision, "explanation": decision["rationale"]}

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
@@ -10,7 +10,6 @@ from rest_framework.serializers import (
     CharField,
     DateTimeField,
     IntegerField,
-    JSONField,
     ListField,
     SerializerMethodField,
 )
@@ -27,10 +26,11 @@ from reviews.web.base.exports import Csv, as_download
 from reviews.web.base.inputs import Choice, Flag, Line, Parsed
 from reviews.web.base.links import origin, path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, OptionalText, Output
+from reviews.web.base.outputs import OneOf, OptionalText, Output, Shaped
 from reviews.web.base.representations import is_htmx
-from reviews.web.documents import Author
+from reviews.web.documents import Author, TaskName
 from reviews.web.filters import AcrossProjects, ScopeFilters
+from scoring.buckets import Bucket
 
 _ORDERS = {
     "severity": ["rank"],
@@ -105,6 +105,14 @@ class DeadlineDocument(Output):
     waived_dimensions = ListField(child=CharField())
 
 
+class TaskStanding(TaskName):
+    aes: int | None
+    band: str
+    freshness: str
+    confidence_level: str
+    known_blockers: list[str]
+
+
 class BacklogRow(DeadlineDocument):
     ref = CharField(source="subject.ref")
     href = SerializerMethodField()
@@ -115,12 +123,14 @@ class BacklogRow(DeadlineDocument):
     url = OptionalText(source="subject.url")
     rubric = CharField(source="rubric_key")
     rubric_version = IntegerField(source="rubric.version")
-    bucket = CharField(allow_null=True, help_text="Null while incomplete, and for an outdated Healthy.")
-    listed_under = CharField(help_text="The bucket or, while there is none, where the row is counted.")
+    bucket = OneOf(Bucket, allow_null=True, help_text="Null while incomplete, and for an outdated Healthy.")
+    listed_under = OneOf(
+        Severity.labels, help_text="The bucket or, while there is none, where the row is counted."
+    )
     complete = BooleanField()
     partly_reviewed = SerializerMethodField()
-    coverage = CharField()
-    best_possible = CharField()
+    coverage = OneOf(Coverage.values)
+    best_possible = OneOf(Bucket)
     total = IntegerField()
     max = IntegerField()
     scaled = IntegerField(allow_null=True)
@@ -128,11 +138,9 @@ class BacklogRow(DeadlineDocument):
     capped_by = ListField(child=CharField())
     low_confidence = BooleanField()
     disagreement = BooleanField()
-    levels = JSONField()
+    levels = Shaped(dict[str, int | None])
     contested = ListField(child=CharField())
-    task = JSONField(
-        allow_null=True, help_text="`{site, key, aes, band, freshness, confidence_level, known_blockers}`."
-    )
+    task = Shaped(TaskStanding | None)
     owner = Author(allow_null=True)
     tags = ListField(child=CharField())
     reviewed_at = DateTimeField(source="subject.reviewed_at", allow_null=True)
@@ -143,6 +151,13 @@ class BacklogRow(DeadlineDocument):
 
     def get_partly_reviewed(self, row: Standing) -> bool:
         return row.coverage == Coverage.PARTLY_REVIEWED
+
+
+class BacklogCounts(TypedDict):
+    counts: dict[str, int]
+    counts_cut_off: list[str]
+    totals: dict[str, int]
+    recomputing: int
 
 
 class Backlog(AcrossProjects, ListResource):
@@ -164,7 +179,7 @@ class Backlog(AcrossProjects, ListResource):
     def path(self) -> str:
         return path_to("backlog")
 
-    def document(self) -> Document:
+    def beside_rows(self) -> BacklogCounts:
         recomputing = backlog.count_recomputing(self.selection, timezone.now())
         sums = backlog.sums_by_severity(self.selection)
         measure = backlog.tallied_as(self.selection, self._conditions)
@@ -172,7 +187,6 @@ class Backlog(AcrossProjects, ListResource):
             backlog.Counts(sums[measure], []) if measure else backlog.count_up_to_limit(self._in_any_bucket)
         )
         return {
-            **super().document(),
             "counts": counts.by_severity,
             "counts_cut_off": counts.cut_off,
             "totals": {name: sum(counted.values()) for name, counted in sums.items()},

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
-from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
+from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
 from reviews import limits
 from reviews.errors import FieldError, Invalid, NotFound
@@ -16,10 +16,11 @@ from reviews.web.base.exports import Svg
 from reviews.web.base.inputs import Input, Line, NoInput
 from reviews.web.base.links import absolute, path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import SHOWN_ONCE, Computed, Document, OneOf, Output
 from reviews.web.base.resource import Resource
 from reviews.web.documents import Author
 from reviews.web.scoped import InProject, InSubject
+from scoring.buckets import Bucket
 
 _LABEL = "agent readiness"
 
@@ -27,7 +28,7 @@ _LABEL = "agent readiness"
 class BadgeDocument(Output):
     label = CharField(default=_LABEL)  # type: ignore[assignment]
     message = CharField()
-    bucket = CharField(allow_null=True)
+    bucket = OneOf(Bucket, allow_null=True)
 
 
 class ShowsBadge(Resource):
@@ -81,7 +82,7 @@ class BadgeLink(Output):
 
 
 class NewBadgeLink(BadgeLink):
-    link = SerializerMethodField()
+    link = Computed(str | None, help_text=SHOWN_ONCE)
 
     def get_link(self, badge: Badge) -> str:
         return absolute(self.context["request"], f"{path_to('secret-badge', badge.secret)}?format=svg")

@@ -14,7 +14,7 @@ from reviews.errors import FieldError, Invalid
 from reviews.operations.checks import check_entries, result_with
 from reviews.queries.rubrics import find_rubric
 from reviews.web.base.inputs import Flag, Input, Many, WholeNumber
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Computed, Document, Output
 from reviews.web.base.resource import Resource
 from reviews.web.documents import AnyResult, RouteDocument
 from reviews.web.reporting import Site, TaskKey
@@ -61,7 +61,7 @@ class ReportsToTry(Input):
 
 class CalculationDocument(Output):
     result = AnyResult(source="*")
-    next_bucket = SerializerMethodField()
+    next_bucket = Computed(RouteDocument | None)
     warnings = SerializerMethodField()
 
     def get_next_bucket(self, result: Result | Assessment) -> Document | None:
@@ -76,6 +76,7 @@ class Calculator(Resource):
     fragment = "outcome"
     output = CalculationDocument
     input = LevelsToTry
+    other_input = ReportsToTry
     stores = False
 
     @cached_property
@@ -96,10 +97,12 @@ class Calculator(Resource):
     def authorise(self) -> None:
         """Anyone may calculate."""
 
-    def input_serializer(self, **kwargs: Any) -> Input:
-        if self.rubric.runs:
-            return ReportsToTry(context={"run_rules": self.rubric.runs}, **kwargs)
-        return super().input_serializer(**kwargs)
+    def takes_other_input(self) -> bool:
+        return self.rubric.runs is not None
+
+    @property
+    def serializer_context(self) -> dict[str, Any]:
+        return {**super().serializer_context, "run_rules": self.rubric.runs}
 
     def read_form(self, form: QueryDict) -> dict[str, Any]:
         if self.rubric.runs is None:

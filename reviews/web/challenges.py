@@ -22,7 +22,7 @@ from reviews.queries.challenges import challenges_in, find_challenge, require_ju
 from reviews.web.base.inputs import Choice, Flag, Input, Line, NoInput, Text
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Document, OneOf, Output
 from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
 from reviews.web.documents import AboutSubject, Author, Cautions, ResultDocument, ScoreDocument, Warned
 from reviews.web.scoped import InProject, InSubject
@@ -45,7 +45,7 @@ class RulingDocument(Output):
 class ChallengeSummary(AboutSubject):
     ref = CharField()
     id = IntegerField()
-    state = CharField(help_text="open, upheld, dismissed, lapsed or withdrawn.")
+    state = OneOf(Challenge.State.values)
     dimension = CharField()
     dimension_title = CharField()
     level = IntegerField(source="proposed.level", allow_null=True)
@@ -188,7 +188,7 @@ class RulingInput(Input):
 class RulingAnswer(RulingDocument):
     href = SerializerMethodField()
     challenge = CharField(source="challenge.ref")
-    state = CharField(source="challenge.state")
+    state = OneOf(Challenge.State.values, source="challenge.state")
 
     def get_href(self, ruling: Ruling) -> str:
         return ChallengeSummary().get_href(ruling.challenge)

@@ -23,7 +23,7 @@ from reviews.queries.verdicts import Verdict, judge
 from reviews.web.base.inputs import Input, Line, Parsed, WholeNumber, pattern_parser
 from reviews.web.base.links import absolute, path_to
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Document, Later, OneOf, Output
 from reviews.web.documents import Author, Cautions, ChangeDocument, ResultDocument, ScoreDocument, Warned
 from reviews.web.scoped import InSubject
 from reviews.web.scores import BaseVersion, Scores
@@ -123,7 +123,7 @@ class DeltaSummary(Warned):
     rubric_version = IntegerField(source="delta.review.rubric.version")
     pull_request = IntegerField(source="pull.number")
     commit = CharField(source="delta.push.commit")
-    state = CharField(help_text="proposed, superseded, waiting, applied, rejected or discarded.")
+    state = OneOf(["proposed", "superseded", *Part.Outcome.values])
     author = Author(source="delta.review.author")
     from_probe = BooleanField(source="delta.from_probe", help_text="It then always needs approval.")
     posted_at = DateTimeField(source="delta.review.recorded_at")
@@ -148,6 +148,8 @@ class DeltaSummary(Warned):
 
 
 class DeltaDocument(DeltaSummary):
+    markdown = Later(str)
+
     def to_representation(self, instance: Judged) -> Document:
         document = super().to_representation(instance)
         link = absolute(self.context["request"], document["href"])

@@ -1,23 +1,24 @@
 """Output serializers that several resources share."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 from django.utils import timezone
 from rest_framework.serializers import (
     BooleanField,
     CharField,
     DateTimeField,
-    Field,
     IntegerField,
     ListField,
     SerializerMethodField,
 )
 
-from reviews.models import Evidence, Project, Reason, Scope, Subject
+from reviews.citations import Forge, Kind
+from reviews.models import Evidence, Project, Reason, Role, Scope, Score, Subject
 from reviews.web.assessments import TaskResult
 from reviews.web.base.links import path_to
-from reviews.web.base.outputs import Document, OptionalText, Output
+from reviews.web.base.outputs import Computed, Document, OneOf, OptionalText, Output, Shaped
+from scoring.buckets import Bucket
 from scoring.engine import Result
 from scoring.experience import Assessment
 from scoring.explanation import explain
@@ -36,7 +37,7 @@ class ProjectDocument(Output):
     slug = CharField()
     name = CharField()
     repository_url = OptionalText()
-    forge = OptionalText()
+    forge = OneOf(Forge, allow_null=True)
     public = BooleanField()
     anonymous_reports = BooleanField()
     invented = BooleanField()
@@ -46,8 +47,8 @@ class ProjectDocument(Output):
     review_days = IntegerField()
     probe_days = IntegerField()
     created_at = DateTimeField()
-    role = SerializerMethodField()
-    scopes = SerializerMethodField(help_text="What the viewer may do here.")
+    role = Computed(Role | None)
+    scopes = Computed(list[Scope], help_text="What the viewer may do here.")
 
     def get_href(self, project: Project) -> str:
         return path_to("project", project.slug)
@@ -63,22 +64,25 @@ class ProjectDocument(Output):
 class ResultDocument(Output):
     total = IntegerField()
     max = IntegerField()
-    bucket = CharField(allow_null=True)
+    bucket = OneOf(Bucket, allow_null=True)
     capped_by = ListField(child=CharField())
     complete = BooleanField()
     scaled = IntegerField(allow_null=True)
     rating = CharField(allow_null=True)
     unscored = ListField(child=CharField())
     highest_total = IntegerField(source="highest.total")
-    best_possible = CharField()
-    worst_possible = CharField()
+    best_possible = OneOf(Bucket)
+    worst_possible = OneOf(Bucket)
     explanation = SerializerMethodField()
 
     def get_explanation(self, result: Result) -> str:
         return explain(result)
 
 
-class AnyResult(Field[Result | Assessment, None, Document, Any]):
+class AnyResult(Shaped):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(ResultDocument | TaskResult, **kwargs)
+
     @cached_property
     def _kinds(self) -> dict[type, Output]:
         return {Result: ResultDocument(), Assessment: TaskResult()}
@@ -103,24 +107,30 @@ class LiftDocument(Output):
 
 
 class RouteDocument(Output):
-    bucket = CharField()
+    bucket = OneOf(Bucket)
     steps = IntegerField()
     changes = LiftDocument(source="lifts", many=True)
 
 
 class ReasonDocument(Output):
-    kind = CharField(source="*")
+    kind = OneOf(Reason.values, source="*")
     text = SerializerMethodField()
 
     def get_text(self, kind: str) -> str:
         return str(Reason(kind).label)
 
 
-class Cautions(Field[list[Document], None, list[Document], Any]):
+class Caution(TypedDict):
+    code: str
+    dimension: str | None
+    detail: str
+
+
+class Cautions(Shaped):
     """For members only, since a caution can tell what a probe found."""
 
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__(help_text="What the gate warns of, each as `{code, dimension, detail}`.", **kwargs)
+        super().__init__(list[Caution], help_text="What the gate warns of.", **kwargs)
 
     def to_representation(self, value: list[Document]) -> list[Document]:
         is_member = self.context["viewer"].role_in(self.context["project"])
@@ -154,6 +164,11 @@ class AboutSubject(Output):
         return path_to("subject", row.subject.project.slug, row.subject.slug)
 
 
+class TaskName(TypedDict):
+    site: str
+    key: str
+
+
 class SubjectSummary(Output):
     ref = CharField()
     href = SerializerMethodField()
@@ -168,12 +183,12 @@ class SubjectSummary(Output):
     version = IntegerField()
     reviewed_at = DateTimeField(allow_null=True)
     outdated = SerializerMethodField(help_text="It has had no review within the project's interval.")
-    levels = SerializerMethodField(help_text="Null is N/A, and an unscored dimension is absent.")
+    levels = Computed(dict[str, int | None], help_text="Null is N/A, and an unscored dimension is absent.")
     contested = ListField(child=CharField(), help_text="The dimensions that have an open challenge.")
     task = SerializerMethodField(help_text="Null for a subject that reviewers score.")
     result = AnyResult(source="current_result")
 
-    def get_task(self, subject: Subject) -> Document | None:
+    def get_task(self, subject: Subject) -> TaskName | None:
         return {"site": subject.task.site, "key": subject.task.key} if subject.is_task else None
 
     def get_href(self, subject: Subject) -> str:
@@ -189,9 +204,18 @@ class SubjectSummary(Output):
         return subject.levels
 
 
+class Cited(TypedDict):
+    """Evidence that is not stored yet."""
+
+    kind: str
+    location: str
+    note: str
+    commit: str
+
+
 class EvidenceDocument(Output):
     id = IntegerField()
-    kind = CharField()
+    kind = OneOf(Kind)
     location = CharField()
     note = CharField()
     commit = OptionalText()
@@ -212,7 +236,7 @@ class ScoreDocument(Output):
     dimension = CharField()
     level = IntegerField(allow_null=True)
     not_applicable = OptionalText()
-    confidence = OptionalText()
+    confidence = OneOf(Score.Confidence.values, allow_null=True)
     evidence = EvidenceDocument(many=True)
     author = Author(source="review.author")
     rubric_version = IntegerField(source="review.rubric.version")

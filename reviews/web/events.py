@@ -1,14 +1,13 @@
 """The audit log."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db.models import QuerySet
 from rest_framework.serializers import (
     CharField,
     DateTimeField,
     IntegerField,
-    JSONField,
     SerializerMethodField,
 )
 
@@ -22,16 +21,22 @@ from reviews.queries.owners import possible_owners
 from reviews.queries.subjects import find_subject_ids
 from reviews.web.base.inputs import Line, Parsed
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, OptionalText, Output
+from reviews.web.base.outputs import OneOf, OptionalText, Output, Shaped
 from reviews.web.documents import Author
 from reviews.web.filters import DateFilters, check_dates
 from reviews.web.scoped import InProject
 from scoring.explanation import spell_level
 
 
+class FieldChange(TypedDict):
+    field: str
+    before: str | None
+    after: str | None
+
+
 class EventDocument(Output):
     id = IntegerField()
-    type = CharField()
+    type = OneOf(EVENT_TYPES)
     action = SerializerMethodField(help_text="The type in words.")
     ref = CharField(help_text="What changed, at the version that the change gave it.")
     known_as = OptionalText()
@@ -40,8 +45,8 @@ class EventDocument(Output):
     )
     subject = CharField(source="subject.slug", allow_null=True)
     title = CharField(source="subject.title", allow_null=True)
-    before = JSONField(allow_null=True)
-    after = JSONField(allow_null=True)
+    before = Shaped(dict[str, Any] | None)
+    after = Shaped(dict[str, Any] | None)
     changes = SerializerMethodField(help_text="What differs between those two, as text.")
     occurred_at = DateTimeField()
     trace_id = CharField()
@@ -49,7 +54,7 @@ class EventDocument(Output):
     def get_action(self, event: Event) -> str:
         return EVENT_TYPES.get(event.type, event.type)
 
-    def get_changes(self, event: Event) -> list[Document]:
+    def get_changes(self, event: Event) -> list[FieldChange]:
         before, after = dict(_spelt(event.before or {})), dict(_spelt(event.after or {}))
         names = (name for name in {**before, **after} if before.get(name) != after.get(name))
         return [{"field": name, "before": before.get(name), "after": after.get(name)} for name in names]

@@ -1,15 +1,13 @@
-from rest_framework.serializers import SerializerMethodField
-
 from reviews.models import Subject
 from reviews.queries.subjects import examples_for
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document
+from reviews.web.base.outputs import Computed, Document
 from reviews.web.documents import ScoreDocument, SubjectSummary
 from reviews.web.scoped import InSubject
 
 
 class Example(SubjectSummary):
-    scores = SerializerMethodField()
+    scores = Computed(list[ScoreDocument])
 
     def get_scores(self, subject: Subject) -> list[Document]:
         # Its evidence links into its own project's repository.

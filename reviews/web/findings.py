@@ -1,32 +1,52 @@
 """What probes have seen of one subject, and asking for another."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
 from django.http import HttpResponse
 from rest_framework.serializers import (
     BooleanField,
     CharField,
     DateTimeField,
-    JSONField,
     ListField,
     SerializerMethodField,
 )
 
+from reviews.citations import Kind
 from reviews.models import Job, Scope
 from reviews.operations.findings import require_uploader, upload_findings
 from reviews.operations.probing import ask_for_probe
+from reviews.probes.findings import Outcome
 from reviews.probes.page import STEPS
 from reviews.queries.probes import Findings, findings_of
 from reviews.web.base.inputs import NoInput, Parsed
 from reviews.web.base.links import path_to
-from reviews.web.base.outputs import Document, OptionalText, Output
+from reviews.web.base.outputs import Computed, Document, OptionalText, Output, Shaped
 from reviews.web.base.representations import is_htmx
-from reviews.web.documents import Author
+from reviews.web.documents import Author, Cited
 from reviews.web.jobs import Progress
 from reviews.web.scoped import InSubject
 from reviews.web.scores import OPTIONAL, parse_commit
 from reviews.web.signals import SignalsInput
+
+
+class Finding(TypedDict):
+    outcome: Outcome
+    kind: Kind
+    location: str
+    detail: str
+
+
+class NamedFinding(Finding):
+    name: str
+    source: str
+
+
+class Suggestion(TypedDict):
+    dimension: str
+    level: int
+    evidence: list[Cited]
+    unverified: list[str]
 
 
 class ProbeDocument(Output):
@@ -36,7 +56,7 @@ class ProbeDocument(Output):
     author = Author(allow_null=True, help_text="Null for the schedule.")
     by_server = BooleanField(help_text="False for an upload.")
     commit = OptionalText()
-    signals = JSONField(source="stored_signals")
+    signals = Shaped(dict[str, Finding], source="stored_signals")
 
 
 class Gathering(Progress):
@@ -52,11 +72,11 @@ class FindingsDocument(Output):
     href = SerializerMethodField()
     subject = CharField(source="subject.slug")
     url = OptionalText(source="subject.url")
-    gathering = SerializerMethodField(help_text="The probe that is under way, or null.")
+    gathering = Computed(Gathering | None, help_text="The probe that is under way, or null.")
     error = SerializerMethodField(help_text="Why the server's last probe brought nothing.")
-    probes = SerializerMethodField(help_text="The latest of the page, and of the checkout.")
-    suggestions = SerializerMethodField()
-    dimensions = SerializerMethodField(help_text="The signals under each.")
+    probes = Computed(list[ProbeDocument], help_text="The latest of the page, and of the checkout.")
+    suggestions = Computed(list[Suggestion])
+    dimensions = Computed(dict[str, list[NamedFinding]], help_text="The signals under each.")
     flagged = ListField(
         child=CharField(), help_text="After an upload: the dimensions that need another look."
     )

@@ -23,11 +23,11 @@ from reviews.queries.rubrics import all_rubrics
 from reviews.web.base.inputs import Choice, Flag, Input, Line, Parsed, Text
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, OptionalText
+from reviews.web.base.outputs import Document, OneOf, OptionalText
 from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
 from reviews.web.documents import AboutSubject, Author
 from reviews.web.filters import AcrossProjects, ScopeFilters
-from reviews.web.ownership import owner_in
+from reviews.web.ownership import Owner
 from reviews.web.scoped import InSubject
 
 _STATES = [*FollowUp.State.choices, ("any", "Any state")]
@@ -41,7 +41,7 @@ class FollowUpDocument(AboutSubject):
     target = IntegerField(allow_null=True, help_text="The level that closes it.")
     text = CharField(help_text="The target's anchor, or what its author wrote.")
     is_zero = BooleanField()
-    state = CharField()
+    state = OneOf(FollowUp.State.values)
     done = BooleanField()
     author = Author(allow_null=True, help_text="Null for a step.")
     owner = Author(allow_null=True)
@@ -93,6 +93,7 @@ class FollowUpList(AcrossProjects, ListResource):
 
 
 class Assignment(Input):
+    owner = Owner()
     tracker_url = Parsed(
         complete_url,
         max_length=limits.URL,
@@ -103,15 +104,11 @@ class Assignment(Input):
         style={"placeholder": "https://github.com/company/website/issues/12"},
     )
 
-    def get_fields(self) -> dict[str, Any]:
-        owner = owner_in(self.context["viewer"], self.context["project"], self.context.get("owner"))
-        return {"owner": owner, **super().get_fields()}
-
 
 class NewFollowUp(Assignment):
     def get_fields(self) -> dict[str, Any]:
         dimension = Choice(
-            list(self.context["subject"].rubric.titles.items()),
+            lambda: list(self.context["subject"].rubric.titles.items()),
             help_text="The one where its cause lies, so that the defect is counted once.",
         )
         text = Text(max_length=limits.NOTE, label="What needs doing", style={"rows": 3})

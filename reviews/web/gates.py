@@ -2,12 +2,13 @@ from typing import Any
 
 from rest_framework.serializers import BooleanField, CharField, ListField
 
+from reviews import limits
 from reviews.models import Gate
 from reviews.operations.gates import edit_gate
 from reviews.queries.projects import bots_of
 from reviews.queries.pulls import gate_of
 from reviews.web.base.inputs import Choice, Input, Many
-from reviews.web.base.outputs import OptionalText, Output
+from reviews.web.base.outputs import OneOf, OptionalText, Output
 from reviews.web.deltas import Branch
 from reviews.web.scoped import InProject
 from scoring.buckets import Bucket
@@ -19,7 +20,7 @@ class GateDocument(Output):
     no_lower_share = BooleanField()
     no_new_not_applicable = BooleanField()
     require_deltas = BooleanField()
-    minimum_bucket = OptionalText()
+    minimum_bucket = OneOf(Bucket, allow_null=True)
     default_branch = OptionalText()
     trusted_bots = ListField(child=CharField())
 
@@ -44,12 +45,14 @@ class GateChanges(Input):
     )
 
     def get_fields(self) -> dict[str, Any]:
-        bots = [
-            member.account.bot_name for member in bots_of(self.context["viewer"], self.context["project"])
-        ]
+        def bots() -> list[str]:
+            return [
+                each.account.bot_name for each in bots_of(self.context["viewer"], self.context["project"])
+            ]
+
         trusted = Many(
             child=Choice(bots),
-            max_length=len(bots) + 1,
+            max_length=limits.PAGE_SIZE,
             help_text="A merge applies their deltas unapproved, except a change to N/A or one from a probe.",
             style={"widget": "checkboxes"},
         )

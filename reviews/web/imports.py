@@ -10,7 +10,6 @@ from rest_framework.serializers import (
     CharField,
     DictField,
     IntegerField,
-    ListField,
     SerializerMethodField,
     ValidationError,
 )
@@ -24,7 +23,7 @@ from reviews.queries.imports import imports_of
 from reviews.queries.lookup import one
 from reviews.web.base.inputs import Choice, Day, Input, Line, Parsed, Text
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document
+from reviews.web.base.outputs import Document, Shaped
 from reviews.web.jobs import JobDocument
 from reviews.web.scoped import InProject
 from reviews.web.scores import OPTIONAL
@@ -50,7 +49,8 @@ class ImportSummary(JobDocument):
 
 
 class ImportDocument(ImportSummary):
-    scorecards = ListField(
+    scorecards = Shaped(
+        list[dict[str, Any]],
         source="result.scorecards",
         help_text="As `anchorline score` prints them, with `action`. At most 1,000, the faulty first.",
     )
@@ -83,7 +83,7 @@ class ImportInput(Input):
         **OPTIONAL,
     )
     date = Day(
-        required=False, help_text="For a card that has none. With no date, it replaces no reviewer’s score."
+        required=False, help_text="For a card that has none. With no date, it replaces no dated score."
     )
     date_order = Choice(
         [(DateOrder.DAY_FIRST.value, "3 April"), (DateOrder.MONTH_FIRST.value, "4 March")],

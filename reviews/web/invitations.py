@@ -1,9 +1,8 @@
 from functools import cached_property
-from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
+from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
 from reviews import limits
 from reviews.models import Invitation, Membership, Role
@@ -13,7 +12,7 @@ from reviews.queries.projects import find_invitation, invitations_to
 from reviews.web.base.inputs import Input, Line, NoInput, Parsed, Password, parse_username
 from reviews.web.base.links import absolute, path_to
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import SHOWN_ONCE, Computed, Document, OneOf, Output
 from reviews.web.documents import Author
 from reviews.web.members import role_choice
 from reviews.web.scoped import InProject
@@ -35,13 +34,13 @@ class InvitationDocument(Output):
     ref = CharField()
     id = IntegerField()
     label = CharField()  # type: ignore[assignment]
-    role = CharField()
+    role = OneOf(Role.values)
     created_by = Author(allow_null=True)
     expires_at = DateTimeField()
 
 
 class NewInvitation(InvitationDocument):
-    link = SerializerMethodField()
+    link = Computed(str | None, help_text=SHOWN_ONCE)
 
     def get_link(self, invitation: Invitation) -> str:
         return absolute(self.context["request"], path_to("join", invitation.secret))
@@ -97,13 +96,14 @@ class Newcomer(Input):
 class Offer(Output):
     project = CharField(source="project.slug")
     project_name = CharField(source="project.name")
-    role = CharField()
+    role = OneOf(Role.values)
 
 
 class Join(OpenToStrangers):
     template = "join.html"
     output = Offer
     input = Newcomer
+    other_input = NoInput
 
     @cached_property
     def invitation(self) -> Invitation:
@@ -112,8 +112,8 @@ class Join(OpenToStrangers):
     def read(self) -> Invitation:
         return self.invitation
 
-    def input_serializer(self, **kwargs: Any) -> Input:
-        return super().input_serializer(**kwargs) if self.viewer.is_anonymous else NoInput(**kwargs)
+    def takes_other_input(self) -> bool:
+        return not self.viewer.is_anonymous
 
     def write(self, **newcomer: str) -> Membership:
         return accept_invitation(viewer=self.viewer, invitation=self.invitation, **newcomer)

@@ -1,16 +1,18 @@
 """What the documents of all slow work share."""
 
+from typing import Literal
+
 from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
 
 from reviews.models import Job
 from reviews.web.base.links import path_to
-from reviews.web.base.outputs import Output
+from reviews.web.base.outputs import Computed, Output
 from reviews.web.documents import Author
 
 
 class Progress(Output):
     ref = CharField()
-    state = SerializerMethodField(help_text="waiting, running, done or failed.")
+    state = Computed(Literal["waiting", "running", "done", "failed"])
     finished = SerializerMethodField()
     done = IntegerField()
     total = IntegerField(help_text="0 while it is not known.")

@@ -13,7 +13,7 @@ from reviews.queries.projects import bots_of, find_member, people_of
 from reviews.web.base.inputs import Choice, Input, NoInput, Parsed, parse_username
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Document, OneOf, Output
 from reviews.web.documents import Author
 from reviews.web.scoped import InProject
 
@@ -33,7 +33,7 @@ class MemberDocument(Output):
     id = IntegerField()
     href = SerializerMethodField()
     account = Author()
-    role = CharField()
+    role = OneOf(Role.values)
     created_at = DateTimeField()
 
     def get_href(self, member: Membership) -> str:

@@ -2,13 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from typing import Any
 
 from reviews import limits
-from reviews.models import Account, Project
 from reviews.queries.owners import ME, NOBODY, possible_owners
-from reviews.queries.viewer import Viewer
 from reviews.web.base.inputs import Choice, Many, Parsed
 
 
@@ -35,15 +32,16 @@ class Tags(Many):
 class Owner(Choice):
     """A member's user name. Null, empty text and @none are nobody, and @me is the viewer."""
 
-    def __init__(self, owners: Iterable[Account], **kwargs: Any) -> None:
-        choices = [(each.username, each.display_name) for each in owners]
+    def __init__(self) -> None:
         style = {"blank_label": "Unassigned"}
-        super().__init__(choices, required=False, allow_blank=True, allow_null=True, style=style, **kwargs)
+        super().__init__(
+            lambda: self._owners(), required=False, allow_blank=True, allow_null=True, style=style
+        )
+
+    def _owners(self) -> list[tuple[str, str]]:
+        """The current one stays a choice, so that saving another field of a form does not unassign them."""
+        possible = possible_owners(self.context["viewer"], [self.context["project"]])
+        return [(each.username, each.display_name) for each in (*possible, self.context.get("owner")) if each]
 
     def to_internal_value(self, data: Any) -> Any:
         return data if data in (ME, NOBODY) else super().to_internal_value(data)
-
-
-def owner_in(viewer: Viewer, project: Project, current: Account | None = None) -> Owner:
-    """The current owner stays a choice, so that saving another field of a form does not unassign them."""
-    return Owner([*possible_owners(viewer, [project]), *filter(None, [current])])

@@ -16,13 +16,14 @@ from reviews import limits
 from reviews.errors import FieldError, Invalid
 from reviews.models import Scope, Task
 from reviews.queries.tasks import task_at, task_rubric
-from reviews.web.assessments import DecisionDocument
+from reviews.web.assessments import Recommendation
 from reviews.web.base.inputs import Text
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Document, OneOf, Output
 from reviews.web.recipes import RecipeDocument
 from reviews.web.reporting import Route, RouteFilters, SpeaksToReportingClient
 from reviews.web.run_inputs import Description
 from reviews.web.scoped import InProject
+from scoring.buckets import Bucket
 from scoring.experience import Assessment
 from scoring.preflight import REMINDER, Decision, decide
 
@@ -51,7 +52,7 @@ class Question(Route):
 class ScorePart(Output):
     aes = IntegerField(allow_null=True)
     band = CharField(source="band_key")
-    bucket = CharField(allow_null=True)
+    bucket = OneOf(Bucket, allow_null=True)
     outcome_rate = FloatField(allow_null=True)
     known_blockers = SerializerMethodField()
     dimensions = DictField(child=IntegerField(), allow_null=True)
@@ -78,7 +79,7 @@ class PreflightDocument(Output):
     site = CharField(allow_null=True)
     task = CharField(source="key", allow_null=True)
     subject = CharField(source="task.subject.slug", allow_null=True)
-    decision = DecisionDocument()
+    decision = Recommendation()
     score = ScorePart(source="result")
     freshness = FreshnessPart(source="result")
     confidence = ConfidencePart(source="result")

@@ -1,10 +1,12 @@
 """What another version of a rubric would change."""
 
+from typing import TypedDict
+
 from rest_framework.serializers import CharField, IntegerField, ListField, SerializerMethodField
 
 from reviews.queries.adoptions import Preview, Shift
 from reviews.web.base.links import path_to
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Output
 
 
 class DifferenceDocument(Output):
@@ -26,6 +28,12 @@ class ShiftDocument(Output):
         return path_to("subject", subject.project.slug, subject.slug)
 
 
+class BucketMove(TypedDict):
+    before: str
+    after: str
+    subjects: int
+
+
 class PreviewDocument(Output):
     from_version = IntegerField(source="old.version", allow_null=True)
     to_version = IntegerField(source="new.version")
@@ -35,10 +43,10 @@ class PreviewDocument(Output):
     reworded = ListField(child=CharField(), help_text="Dimensions whose scores need another look.")
     subjects = IntegerField(help_text="How many are scored under this rubric.")
     dropped = IntegerField(help_text="Scores that stop being official, for good.")
-    moves = SerializerMethodField(help_text="How many change bucket, as `{before, after, subjects}`.")
+    moves = SerializerMethodField(help_text="How many change bucket.")
     shifts = ShiftDocument(many=True, help_text="The worst 200 of those.")
 
-    def get_moves(self, preview: Preview) -> list[Document]:
+    def get_moves(self, preview: Preview) -> list[BucketMove]:
         return [
             {"before": before, "after": after, "subjects": count}
             for (before, after), count in preview.moves.most_common()

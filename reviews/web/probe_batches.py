@@ -1,9 +1,9 @@
 """Probing many pages at once."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db.models import QuerySet
-from rest_framework.serializers import IntegerField, ListField
+from rest_framework.serializers import IntegerField
 
 from reviews import limits
 from reviews.models import Job, Scope
@@ -11,7 +11,7 @@ from reviews.operations.probing import ask_for_batch
 from reviews.queries.probes import find_job, jobs_of
 from reviews.web.base.inputs import Input, Line, Many
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document
+from reviews.web.base.outputs import Document, Shaped
 from reviews.web.jobs import JobDocument
 from reviews.web.scoped import InProject
 
@@ -21,8 +21,16 @@ class BatchSummary(JobDocument):
     flagged = IntegerField(source="result.flagged", default=0, help_text="Pages that need another look now.")
 
 
+class ProbeFailure(TypedDict):
+    subject: str
+    title: str
+    error: str
+
+
 class ProbeBatch(BatchSummary):
-    failures = ListField(source="result.failures", default=list, help_text="The first 100, each with why.")
+    failures = Shaped(
+        list[ProbeFailure], source="result.failures", default=list, help_text="The first 100, each with why."
+    )
 
 
 class PagesToProbe(Input):

@@ -27,7 +27,7 @@ from reviews.queries.verdicts import Verdict, judge_all
 from reviews.web.base.inputs import Choice, Input, Line, Many, Parsed, Text
 from reviews.web.base.links import absolute, path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, OptionalText, Output
+from reviews.web.base.outputs import Document, Later, OneOf, OptionalText, Output
 from reviews.web.deltas import (
     Branch,
     DecisionDocument,
@@ -74,7 +74,7 @@ class PullSummary(Output):
     href = SerializerMethodField()
     number = IntegerField(source="pull.number")
     url = SerializerMethodField(help_text="On the project's forge.")
-    state = CharField(source="pull.state")
+    state = OneOf(PullRequest.State.values, source="pull.state")
     commit = CharField(source="pull.head.commit", allow_null=True)
     base_branch = OptionalText(source="pull.base_branch")
     into_default_branch = SerializerMethodField()
@@ -122,6 +122,7 @@ class PullDocument(PullSummary):
     )
     touched = TouchedDocument(many=True)
     deltas = DeltaSummary(many=True)
+    markdown = Later(str, help_text="For a comment on the pull request.")
 
     def get_content(self, judged: JudgedPull) -> str:
         return content_of(judged.parts)

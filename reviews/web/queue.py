@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
@@ -83,6 +83,11 @@ class QueueFilters(ProjectFilter, ReasonFilter, PageFilters):
     pass
 
 
+class QueueCounts(TypedDict):
+    counts: dict[str, int]
+    runs_to_trust: dict[str, int]
+
+
 class ReviewQueue(AcrossProjects, ListResource):
     template = "queue.html"
     fragment = "results"
@@ -101,12 +106,8 @@ class ReviewQueue(AcrossProjects, ListResource):
     def path(self) -> str:
         return path_to("queue")
 
-    def document(self) -> Document:
-        return {
-            **super().document(),
-            "counts": self.queue.counts(),
-            "runs_to_trust": self.queue.runs_to_trust(),
-        }
+    def beside_rows(self) -> QueueCounts:
+        return {"counts": self.queue.counts(), "runs_to_trust": self.queue.runs_to_trust()}
 
     def frame(self) -> dict[str, Any]:
         walk = {

@@ -16,7 +16,7 @@ from reviews.queries.tasks import find_recipe, recipes_in, require_proposer, tas
 from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, NoInput
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Document, OneOf, Output
 from reviews.web.documents import Author
 from reviews.web.reporting import RefusesSecrets, Route, RouteFilters, on_route
 from reviews.web.scoped import InProject, NamedAction
@@ -30,7 +30,7 @@ class RecipeDocument(Output):
     site = CharField(source="task.site")
     task = CharField(source="task.key")
     version = IntegerField(source="number", help_text="Among its task's recipes.")
-    state = CharField()
+    state = OneOf(Recipe.State.values)
     steps = ListField(child=CharField())
     success_signals = ListField(child=CharField())
     stop_points = ListField(child=CharField())

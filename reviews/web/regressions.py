@@ -3,25 +3,24 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework.serializers import (
     BooleanField,
-    CharField,
     DateTimeField,
     IntegerField,
-    JSONField,
     SerializerMethodField,
 )
 
-from reviews.models import Move
+from reviews.models import Move, Severity
 from reviews.queries.dashboards import regressions
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Output
-from reviews.web.documents import AboutSubject, Author, ReasonDocument
+from reviews.web.base.outputs import OneOf, Output, Shaped
+from reviews.web.documents import AboutSubject, Author, ChangeDocument, ReasonDocument
 from reviews.web.filters import AcrossProjects, ScopeFilters
+from scoring.buckets import Bucket
 
 
 class PositionDocument(Output):
-    bucket = CharField(allow_null=True)
-    listed_under = CharField(source="severity.label")
+    bucket = OneOf(Bucket, allow_null=True)
+    listed_under = OneOf(Severity.labels, source="severity.label")
     total = IntegerField()
     max = IntegerField()
     complete = BooleanField()
@@ -36,7 +35,7 @@ class Movement(AboutSubject):
 
 
 class Regression(Movement):
-    fell = JSONField(help_text="The dimensions that went down, each as `{dimension, before, after}`.")
+    fell = Shaped(list[ChangeDocument], help_text="The dimensions that went down.")
     recovered = SerializerMethodField(help_text="It is now no worse than it was before.")
 
     def get_recovered(self, move: Move) -> bool:

@@ -25,8 +25,10 @@ class ReporterList(InProject, ListResource):
 
 class TierInput(Input):
     def get_fields(self) -> dict[str, Any]:
-        rules = task_rubric(self.context["viewer"], self.context["project"]).run_rules
-        return {"highest_tier": Choice(tier_choices(rules), style={"widget": "radios"})}
+        def tiers() -> list[tuple[str, str]]:
+            return tier_choices(task_rubric(self.context["viewer"], self.context["project"]).run_rules)
+
+        return {"highest_tier": Choice(tiers, style={"widget": "radios"})}
 
 
 class ReporterDetail(InProject):

@@ -10,7 +10,7 @@ from reviews.queries.reports import report
 from reviews.reports import SECTION_TITLES, report_as_markdown
 from reviews.web.base.exports import Markdown
 from reviews.web.base.links import origin
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Document, Later, Output
 from reviews.web.filters import AcrossProjects, DateFilters, ScopeFilters, check_dates
 from reviews.web.regressions import Movement
 from scoring.deadlines import Period
@@ -40,6 +40,7 @@ class ReportDocument(Output):
     regressed = ReportSection(help_text="Ended in a worse bucket, or with a lower share of the maximum.")
     newly_reviewed = ReportSection(help_text="Got its first complete review.")
     overdue = ReportSection(help_text="Was past its due date at the end.")
+    markdown = Later(str)
 
     def get_fields(self) -> dict[str, Any]:
         return {"from": DateField(), **super().get_fields()}

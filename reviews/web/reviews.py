@@ -15,7 +15,7 @@ from reviews.operations.reviews import record_review
 from reviews.queries.reviews import find_review, history_of
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document
+from reviews.web.base.outputs import Document, OneOf
 from reviews.web.base.resource import Resource
 from reviews.web.documents import (
     Author,
@@ -54,7 +54,7 @@ class ReviewSummary(Warned):
 
 class ReviewDocument(ReviewSummary):
     author = Author()
-    cause = CharField()
+    cause = OneOf(Review.Cause.values)
     reasons = ReasonDocument(many=True, help_text="Why the scores changed.")
     pull_request = IntegerField(allow_null=True)
     summary = CharField()

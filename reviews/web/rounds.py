@@ -31,7 +31,7 @@ from reviews.queries.rounds import (
 from reviews.web.base.inputs import Choice, Input, Many, NoInput, Text, WholeNumber
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Document, OneOf, Output
 from reviews.web.documents import AboutSubject, Author, Cautions, ResultDocument, ScoreDocument, Warned
 from reviews.web.scoped import InProject, InSubject
 from reviews.web.scores import OPTIONAL, BaseVersion
@@ -50,7 +50,7 @@ class SeatDocument(Output):
 class RoundSummary(AboutSubject):
     ref = CharField()
     id = IntegerField()
-    state = CharField(help_text="open, settled or cancelled.")
+    state = OneOf(Round.State.values)
     rubric_version = IntegerField(source="rubric.version")
     manager = Author()
     seats = SeatDocument(many=True)
@@ -135,9 +135,12 @@ class RoundList(InProject, ListResource):
 
 class RoundInput(Input):
     def get_fields(self) -> dict[str, Any]:
-        possible = possible_reviewers(self.context["viewer"], self.context["project"])
+        def people() -> list[tuple[str, str]]:
+            possible = possible_reviewers(self.context["viewer"], self.context["project"])
+            return [(each.username, each.display_name) for each in possible]
+
         reviewers = Many(
-            child=Choice([(each.username, each.display_name) for each in possible]),
+            child=Choice(people),
             max_length=limits.REVIEWERS_PER_ROUND,
             help_text="Two or more. Each scores every dimension, and sees no other’s scores until then.",
             style={"widget": "checkboxes"},

@@ -21,10 +21,11 @@ from reviews.web.base.exports import Yaml, as_download
 from reviews.web.base.inputs import Input, Text, WholeNumber
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, OptionalText, Output
+from reviews.web.base.outputs import Computed, Document, Later, OneOf, OptionalText, Output, Shaped
 from reviews.web.base.resource import Resource
 from reviews.web.previews import PreviewDocument
 from reviews.web.rubric_inputs import as_yaml, read_definition
+from scoring.buckets import Bucket
 from scoring.experience import Assessment
 from scoring.rubric import Definition, Rubric
 from scoring.versions import differences
@@ -53,7 +54,7 @@ class RunDimensionDocument(Output):
     title = CharField()
     question = CharField()
     top = IntegerField(default=Assessment.max)
-    anchors = ListField(default=list)
+    anchors = Shaped(list[AnchorDocument], default=list)
     penalty = IntegerField(help_text="For each of these codes that a counted report has.")
     friction = ListField(child=CharField())
 
@@ -80,7 +81,7 @@ class RunRulesDocument(Output):
 class BandDocument(Output):
     key = OptionalText()
     risk_level = OptionalText()
-    bucket = CharField()
+    bucket = OneOf(Bucket)
     lowest = IntegerField()
     highest = IntegerField()
     rating = CharField(allow_null=True)
@@ -89,7 +90,7 @@ class BandDocument(Output):
 
 class CapDocument(Output):
     at_or_under = IntegerField()
-    bucket = CharField()
+    bucket = OneOf(Bucket)
 
 
 class AdviceDocument(Output):
@@ -121,7 +122,7 @@ class RubricDocument(Output):
     bands = BandDocument(many=True)
     caps = CapDocument(many=True)
     guidance = AdviceDocument(many=True)
-    dimensions = SerializerMethodField()
+    dimensions = Computed(list[DimensionDocument | RunDimensionDocument])
     runs = RunRulesDocument(allow_null=True, help_text="For a rubric that reports of runs are scored by.")
 
     def get_dimensions(self, rubric: Rubric) -> list[Document]:
@@ -136,7 +137,9 @@ class RubricDocument(Output):
         return path_to("rubric", rubric.key)
 
 
-class Published(RubricDocument):
+class PublishedRubric(RubricDocument):
+    preview = Later(PreviewDocument)
+
     def to_representation(self, instance: Preview) -> Document:
         preview = PreviewDocument().to_representation(instance)
         return {**super().to_representation(instance.new), "preview": preview}
@@ -157,7 +160,7 @@ class RubricList(ListResource):
     output = RubricDocument
     order = ("key",)
     input = RubricFile
-    answer = Published
+    answer = PublishedRubric
     takes_files = True
 
     def read(self) -> list[Rubric]:

@@ -1,5 +1,5 @@
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, TypedDict
 
 from django.db.models import QuerySet
 from django.http import QueryDict
@@ -8,7 +8,6 @@ from rest_framework.serializers import (
     BooleanField,
     CharField,
     DateTimeField,
-    JSONField,
     ListField,
     SerializerMethodField,
 )
@@ -29,12 +28,13 @@ from reviews.queries.tasks import (
 from reviews.web.base.inputs import Flag, Input, Line, NoInput
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, OptionalText, Output
+from reviews.web.base.outputs import Computed, Document, Later, OptionalText, Output, Shaped
 from reviews.web.documents import Author
 from reviews.web.reporting import RefusesSecrets, RouteFilters, SpeaksToReportingClient, on_route
 from reviews.web.run_inputs import RunInput
 from reviews.web.scoped import InProject, NamedAction
 from reviews.web.sessions import client_address
+from scoring.buckets import Bucket
 from scoring.experience import Assessment, LeftOut
 from scoring.preflight import decide
 
@@ -44,6 +44,21 @@ _LEFT_OUT = {
     LeftOut.TOO_OLD: "It is too old.",
     LeftOut.OVER_CAP: "Newer reports fill its tier's cap.",
 }
+
+
+class Reporter(TypedDict):
+    id: str
+
+
+class Trust(TypedDict):
+    level: Literal["trusted", "untrusted", "dismissed"]
+
+
+class TaskStatus(TypedDict):
+    aes: int | None
+    band: str | None
+    bucket: Bucket | None
+    recommendation: str | None
 
 
 class RunSummary(Output):
@@ -62,10 +77,10 @@ class RunSummary(Output):
     def get_href(self, run: Run) -> str:
         return path_to("run", self.context["project"].slug, run.pk)
 
-    def get_reporter(self, run: Run) -> Document:
+    def get_reporter(self, run: Run) -> Reporter:
         return {"id": run.sender.username if run.sender else "anonymous"}
 
-    def get_trust(self, run: Run) -> Document:
+    def get_trust(self, run: Run) -> Trust:
         return {"level": "dismissed" if run.dismissal else "trusted" if run.eligible else "untrusted"}
 
 
@@ -74,9 +89,11 @@ class RunDocument(RunSummary):
     friction = ListField(child=CharField())
     sender = Author(allow_null=True)
     received_at = DateTimeField(source="created_at")
-    details = JSONField(help_text="The other fields of the report, as they were sent.")
+    details = Shaped(dict[str, Any], help_text="The other fields of the report, as they were sent.")
     trusted_by_reviewer = BooleanField(source="trusted")
     dismissal = OptionalText()
+    weight = Later(float | None)
+    left_out = Later(dict[str, str] | None, help_text="Why it does not count, as `kind` and `text`.")
 
     @cached_property
     def _assessments(self) -> dict[int, Assessment]:
@@ -100,7 +117,7 @@ class Receipt(Output):
     ref = CharField()
     run = RunSummary(source="*")
     subject = SerializerMethodField()
-    updated_status = SerializerMethodField()
+    updated_status = Computed(TaskStatus)
 
     def get_subject(self, run: Run) -> str | None:
         return run.task.subject.slug if self._may_read else None

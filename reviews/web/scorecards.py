@@ -6,7 +6,6 @@ from rest_framework.serializers import (
     CharField,
     DateTimeField,
     IntegerField,
-    ListField,
     SerializerMethodField,
 )
 
@@ -17,8 +16,9 @@ from reviews.queries.subjects import active_subjects, with_scores
 from reviews.web.base.exports import Csv, Markdown, Zip, as_download
 from reviews.web.base.inputs import Choice
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import OptionalText, Output
+from reviews.web.base.outputs import OneOf, OptionalText, Output, Shaped
 from reviews.web.scoped import InProject, InSubject
+from scoring.buckets import Bucket
 from scoring.engine import Result
 
 _SUBJECTS_PER_QUERY = 200
@@ -37,7 +37,7 @@ class ScorecardDimension(Output):
     score = IntegerField(source="level", allow_null=True, help_text="Null is N/A.")
     confidence = OptionalText()
     evidence = ScorecardEvidence(source="entry.evidence", many=True)
-    findings = ListField(default=list)
+    findings = Shaped(list[str], default=list)
     notes = SerializerMethodField()
     scoredBy = CharField(source="review.author.display_name")
     scoredAt = DateTimeField(source="review.observed_at")
@@ -70,7 +70,7 @@ class ScorecardOverall(Output):
     maxApplicable = IntegerField(source="max")
     scaledScore = IntegerField(source="scaled", allow_null=True)
     rating = SerializerMethodField()
-    bucket = CharField(allow_null=True)
+    bucket = OneOf(Bucket, allow_null=True)
 
     def get_rating(self, result: Result) -> str | None:
         return result.rating and result.rating.lower()
@@ -86,7 +86,7 @@ class Scorecard(Output):
     dimensions = ScorecardDimension(
         source="official_scores", many=True, help_text="An unscored one is absent."
     )
-    findingClusters = ListField(default=list)
+    findingClusters = Shaped(list[str], default=list)
     overall = ScorecardOverall(source="result")
     rubric = ScorecardRubric()
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypedDict
 
 from django.conf import settings
 from django.core import signing
@@ -15,8 +15,6 @@ from rest_framework.serializers import (
     CharField,
     DateTimeField,
     IntegerField,
-    JSONField,
-    SerializerMethodField,
 )
 
 from reviews import limits
@@ -31,10 +29,10 @@ from reviews.queries.viewer import Viewer
 from reviews.web.base.bodies import read_body
 from reviews.web.base.inputs import Input, Line, Many, Text
 from reviews.web.base.links import with_query
-from reviews.web.base.outputs import Document
+from reviews.web.base.outputs import Computed, Document, Shaped
 from reviews.web.base.problems import Problem
 from reviews.web.base.representations import is_htmx
-from reviews.web.documents import ResultDocument, Warned
+from reviews.web.documents import Caution, Cited, ResultDocument, Warned
 from reviews.web.scoped import InSubject
 from reviews.web.scores import DraftScore, ReviewInput, Scores
 from reviews.web.sheet import Sheet, as_review, read_sheet
@@ -52,15 +50,31 @@ class DraftedScores(Input):
     )
 
 
+class DraftedScore(TypedDict):
+    dimension: str
+    level: int | None
+    not_applicable: str | None
+    confidence: str | None
+    evidence: list[Cited]
+    base_version: int | None
+    confirmed: bool
+
+
+class DraftFault(TypedDict):
+    pointer: str
+    detail: str
+    dimension: str | None
+
+
 class DraftDocument(Warned):
     subject = CharField(source="subject.slug")
     version = IntegerField(source="subject.version")
-    scores = JSONField(help_text="Only the dimensions that were changed or confirmed.")
+    scores = Shaped(list[DraftedScore], help_text="Only the dimensions that were changed or confirmed.")
     summary = CharField()
     saved_at = DateTimeField(allow_null=True)
     result = ResultDocument(allow_null=True, help_text="If it were submitted. Null if all would be N/A.")
-    cautions = SerializerMethodField(help_text="What submitting it would be warned of.")
-    refusals = SerializerMethodField(help_text="What submitting it would be refused for.")
+    cautions = Computed(list[Caution], help_text="What submitting it would be warned of.")
+    refusals = Computed(list[DraftFault], help_text="What submitting it would be refused for.")
 
     def get_warnings(self, instance: Draft) -> list[str]:
         result = instance.result

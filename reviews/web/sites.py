@@ -1,11 +1,11 @@
 """Adding a site: its address, a preview of its pages, and the subjects made of them."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
-from rest_framework.serializers import CharField, IntegerField, ListField, SerializerMethodField
+from rest_framework.serializers import CharField, IntegerField, SerializerMethodField
 
 from reviews import limits
 from reviews.addresses import complete_url
@@ -15,7 +15,7 @@ from reviews.queries.probes import find_job, jobs_of
 from reviews.queries.sites import Preview, preview_site
 from reviews.web.base.inputs import Input, Line, Many, Parsed
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Document, Later, Output, Shaped
 from reviews.web.base.resource import Resource
 from reviews.web.jobs import JobDocument
 from reviews.web.probe_batches import BatchSummary
@@ -77,12 +77,26 @@ class Choosing(Input):
     rubric = Line(max_length=limits.SLUG, default=_PAGE_RUBRIC)
 
 
+class Section(TypedDict):
+    pattern: str
+    pages: int
+
+
+class ListedPage(TypedDict):
+    url: str
+    new: bool
+
+
 class SiteDocument(Output):
-    sitemaps = ListField(source="job.result.sitemaps", default=list)
-    warnings = ListField(source="job.result.warnings", default=list)
+    sitemaps = Shaped(list[str], source="job.result.sitemaps", default=list)
+    warnings = Shaped(list[str], source="job.result.warnings", default=list)
     counts = SerializerMethodField(help_text="Pages listed, chosen, not yet subjects, and added at one time.")
     sections = SerializerMethodField()
     pages = SerializerMethodField(help_text="The first 100 that are chosen, the new ones first.")
+
+    def get_fields(self) -> dict[str, Any]:
+        of_job = {name: Later(field) for name, field in SiteSummary().get_fields().items()}
+        return {**of_job, **super().get_fields()}
 
     def to_representation(self, instance: Preview) -> Document:
         summary = SiteSummary(context=self.context).to_representation(instance.job)
@@ -91,10 +105,10 @@ class SiteDocument(Output):
     def get_counts(self, preview: Preview) -> dict[str, int]:
         return {name: len(getattr(preview, name)) for name in ("listed", "chosen", "new", "to_add")}
 
-    def get_sections(self, preview: Preview) -> list[Document]:
+    def get_sections(self, preview: Preview) -> list[Section]:
         return [{"pattern": pattern, "pages": count} for pattern, count in preview.sections]
 
-    def get_pages(self, preview: Preview) -> list[Document]:
+    def get_pages(self, preview: Preview) -> list[ListedPage]:
         new_first = sorted(preview.chosen, key=lambda each: each.address_key in preview.taken)
         return [
             {"url": each.url, "new": each.address_key not in preview.taken} for each in new_first[:_SHOWN]

@@ -23,12 +23,12 @@ from reviews.queries.waivers import covers_to_show
 from reviews.web.backlog import DeadlineDocument
 from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, NoInput, Parsed, Text, parse_slug
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Computed, Document, Later, Output
 from reviews.web.challenges import SubjectChallenges
 from reviews.web.documents import Author, ProjectDocument, RouteDocument, ScoreDocument, SubjectSummary
 from reviews.web.findings import SubjectFindings
 from reviews.web.follow_ups import SubjectFollowUps
-from reviews.web.ownership import Tags, owner_in
+from reviews.web.ownership import Owner, Tags
 from reviews.web.recipes import RecipeList
 from reviews.web.reviews import ReviewList
 from reviews.web.runs import RunList
@@ -44,8 +44,18 @@ PAGE_RUBRIC = "agent-first-page"
 _SOME_REASON = "Something that it rests on has changed."
 
 
+class OfficialScore(ScoreDocument):
+    changed_at_version = Later(int)
+    another_look = Later(str | None, help_text="Why it should be checked again, if it should.")
+    contested = Later(bool)
+
+
+class StandingWaiver(WaiverSummary):
+    ending = Later(str | None)
+
+
 class ScoredSubject(SubjectSummary):
-    scores = SerializerMethodField(help_text="The official score of each dimension that has one.")
+    scores = Computed(list[OfficialScore], help_text="The official score of each dimension that has one.")
 
     def get_scores(self, subject: Subject) -> list[Document]:
         score, is_member = (
@@ -67,12 +77,14 @@ class ScoredSubject(SubjectSummary):
 
 
 class SubjectDocument(ScoredSubject):
-    next_bucket = SerializerMethodField(help_text="The fewest level steps to a better bucket.")
+    next_bucket = Computed(RouteDocument | None, help_text="The fewest level steps to a better bucket.")
     warnings = SerializerMethodField()
     owner = Author(allow_null=True)
     tags = SerializerMethodField()
     deadline = DeadlineDocument(source="standing", allow_null=True, help_text="As the backlog has it.")
-    waivers = SerializerMethodField(help_text="Those that cover it, or with an `ending`, would have.")
+    waivers = Computed(
+        list[StandingWaiver], help_text="Those that cover it, or with an `ending`, would have."
+    )
 
     def get_tags(self, subject: Subject) -> list[str]:
         return sorted(subject.tags.values_list("name", flat=True))
@@ -111,10 +123,7 @@ class SubjectChanges(Input):
         style={"placeholder": "src/routes/pricing/**"},
     )
     tags = Tags(help_text="Separated by commas.")
-
-    def get_fields(self) -> dict[str, Any]:
-        owner = owner_in(self.context["viewer"], self.context["project"], self.context.get("owner"))
-        return {**super().get_fields(), "owner": owner}
+    owner = Owner()
 
 
 class ReviewedRubric(Choice):
@@ -126,11 +135,13 @@ class ReviewedRubric(Choice):
 
 class UnderRubric(Input):
     def get_fields(self) -> dict[str, Any]:
-        rubrics = [each for each in newest_rubrics(self.context["viewer"]).values() if each.runs is None]
-        choices = [
-            (each.key, f"A {each.subject_noun}: {each.title}, {len(each.dimensions)} dimensions")
-            for each in rubrics
-        ]
+        def choices() -> list[tuple[str, str]]:
+            return [
+                (each.key, f"A {each.subject_noun}: {each.title}, {len(each.dimensions)} dimensions")
+                for each in newest_rubrics(self.context["viewer"]).values()
+                if each.runs is None
+            ]
+
         rubric = ReviewedRubric(choices, initial=PAGE_RUBRIC, label="Score it as", style={"widget": "radios"})
         return {**super().get_fields(), "rubric": rubric}
 

@@ -4,8 +4,9 @@ from rest_framework.serializers import CharField, DateField, IntegerField
 from reviews import limits
 from reviews.queries.tasks import Reading, readings
 from reviews.web.base.inputs import Input, WholeNumber
-from reviews.web.base.outputs import Output
+from reviews.web.base.outputs import OneOf, Output
 from reviews.web.scoped import InSubject
+from scoring.buckets import Bucket
 
 
 class HistoryFilters(Input):
@@ -16,7 +17,7 @@ class ReadingDocument(Output):
     day = DateField()
     aes = IntegerField(source="result.aes")
     band = CharField(source="result.band_key")
-    bucket = CharField(source="result.bucket", allow_null=True)
+    bucket = OneOf(Bucket, source="result.bucket", allow_null=True)
     freshness = CharField(source="result.freshness")
     sample_size = IntegerField(source="result.sample_size")
 

@@ -1,5 +1,5 @@
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -21,7 +21,7 @@ from reviews.queries.tasks import TASK_RUBRIC
 from reviews.web.base.inputs import Choice, Input, Line, Many, NoInput, Parsed, WholeNumber, parse_username
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, OptionalText, Output
+from reviews.web.base.outputs import SHOWN_ONCE, Document, OneOf, OptionalText, Output
 from reviews.web.base.resource import Resource
 from reviews.web.documents import Author
 from reviews.web.scoped import InProject
@@ -45,21 +45,21 @@ class TokenDocument(Output):
     id = IntegerField()
     name = CharField()
     account = Author()
-    scopes = ListField(child=CharField())
+    scopes = ListField(child=OneOf(Scope.values))
     project = CharField(source="project.slug", allow_null=True)
     highest_tier = OptionalText(help_text="Of the runs that it reports. Null is the rubric's default.")
     state = SerializerMethodField()
     created_at = DateTimeField()
     expires_at = DateTimeField()
 
-    def get_state(self, token: Token) -> str:
+    def get_state(self, token: Token) -> Literal["active", "expired", "revoked"]:
         if token.ended_at:
             return "revoked"
         return "active" if token.expires_at > timezone.now() else "expired"
 
 
 class NewToken(TokenDocument):
-    token = CharField(source="secret")
+    token = CharField(source="secret", allow_null=True, help_text=SHOWN_ONCE)
 
 
 class BotTokenInput(Input):
@@ -78,14 +78,13 @@ class BotTokenInput(Input):
     )
 
     def get_fields(self) -> dict[str, Any]:
-        rules = find_rubric(self.context["viewer"], TASK_RUBRIC).run_rules
         tier = Choice(
-            tier_choices(rules),
+            lambda: tier_choices(find_rubric(self.context["viewer"], TASK_RUBRIC).run_rules),
             required=False,
             allow_blank=True,
             allow_null=True,
             help_text="The most that its reports of runs may claim. Only a manager of its project sets this.",
-            style={"blank_label": f"The default, {rules.default_tier}"},
+            style={"blank_label": "The rubric’s default"},
         )
         return {**super().get_fields(), "highest_tier": tier}
 
@@ -98,10 +97,12 @@ class OperatorTokenInput(BotTokenInput):
 
 class OwnTokenInput(BotTokenInput):
     def get_fields(self) -> dict[str, Any]:
-        viewer = self.context["viewer"]
-        projects = visible_projects(viewer).filter(viewer.belongs()).values_list("slug", "name")
+        def projects() -> list[tuple[str, str]]:
+            viewer = self.context["viewer"]
+            return list(visible_projects(viewer).filter(viewer.belongs()).values_list("slug", "name"))
+
         project = Choice(
-            list(projects),
+            projects,
             required=False,
             allow_blank=True,
             allow_null=True,

@@ -66,10 +66,12 @@ class DimensionWaiver(WaiverTerms):
     tag = Parsed(parse_tag, max_length=limits.TAG, style={"suggestions": "tags"})
 
     def get_fields(self) -> dict[str, Any]:
-        rubrics = adopted_rubrics(self.context["viewer"], self.context["project"]).values()
-        dimension = Choice([(each.key, each.title) for rubric in rubrics for each in rubric.dimensions])
+        def dimensions() -> list[tuple[str, str]]:
+            rubrics = adopted_rubrics(self.context["viewer"], self.context["project"]).values()
+            return [(each.key, each.title) for rubric in rubrics for each in rubric.dimensions]
+
         fields = super().get_fields()
-        return {"dimension": dimension, "tag": fields.pop("tag"), **fields}
+        return {"dimension": Choice(dimensions), "tag": fields.pop("tag"), **fields}
 
 
 class WaiverFilters(PageFilters):

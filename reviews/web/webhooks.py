@@ -1,5 +1,5 @@
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypedDict
 
 from django.db.models import QuerySet
 from rest_framework.serializers import (
@@ -7,7 +7,6 @@ from rest_framework.serializers import (
     CharField,
     DateTimeField,
     IntegerField,
-    JSONField,
     ListField,
     SerializerMethodField,
 )
@@ -27,7 +26,7 @@ from reviews.queries.webhooks import deliveries_of, find_delivery, find_webhook,
 from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, NoInput, Parsed
 from reviews.web.base.links import path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import SHOWN_ONCE, Computed, Document, OneOf, Output, Shaped
 from reviews.web.scoped import InProject
 
 
@@ -37,8 +36,8 @@ class WebhookDocument(Output):
     href = SerializerMethodField()
     name = CharField()
     host = CharField(help_text="The rest of the address is never shown, since it is often a secret.")
-    style = CharField()  # type: ignore[assignment]
-    events = ListField(child=CharField())
+    style = OneOf(Webhook.Style.values)  # type: ignore[assignment]
+    events = ListField(child=OneOf(Notice.values))
     allow_private = BooleanField()
     paused = BooleanField()
     last_delivery = CharField(allow_null=True, help_text="Its state.")
@@ -49,7 +48,7 @@ class WebhookDocument(Output):
 
 
 class NewWebhook(WebhookDocument):
-    secret = CharField(help_text="What deliveries are signed with.")
+    secret = CharField(allow_null=True, help_text=f"What deliveries are signed with. {SHOWN_ONCE}")
 
 
 class WebhookSettings(Input):
@@ -120,6 +119,12 @@ class OfWebhook(InProject):
         return self.project_path(name, self.webhook.pk)
 
 
+class DeliveryAttempt(TypedDict):
+    at: str
+    status: int | None
+    error: str | None
+
+
 class DeliveryDocument(Output):
     ref = CharField()
     id = IntegerField()
@@ -128,10 +133,10 @@ class DeliveryDocument(Output):
     )
     type = CharField(source="payload.type")
     text = CharField(source="payload.data.text")
-    state = CharField()
+    state = OneOf(Job.State.values)
     next_attempt_at = SerializerMethodField()
-    attempts = JSONField(help_text="Each is `{at, status, error}`.")
-    body = SerializerMethodField()
+    attempts = Shaped(list[DeliveryAttempt])
+    body = Computed(dict[str, Any])
     created_at = DateTimeField()
 
     def get_next_attempt_at(self, job: Job) -> str | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterator, Mapping
 from datetime import date, datetime
 from difflib import get_close_matches
+from types import FunctionType
 from typing import Any, ClassVar
 
 from rest_framework import serializers
@@ -136,7 +137,25 @@ class Password(Text):
 
 
 class Choice(serializers.ChoiceField):
-    """Any letter case is accepted."""
+    """Any letter case is accepted. Choices that take a query are given as a function."""
+
+    offer: Callable[[], Any] | None = None
+
+    def __init__(self, choices: Any, **kwargs: Any) -> None:
+        is_offered = isinstance(choices, FunctionType)
+        super().__init__([] if is_offered else choices, **kwargs)
+        self.offer = choices if is_offered else None
+
+    @property
+    def choices(self) -> Any:
+        if offer := self.offer:
+            self.offer = None
+            self.choices = offer()
+        return self._choices
+
+    @choices.setter
+    def choices(self, choices: Any) -> None:
+        self._set_choices(choices)
 
     def to_internal_value(self, data: Any) -> Any:
         if data == "" and self.allow_blank:

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from rest_framework.response import Response
@@ -39,15 +39,25 @@ class ListResource(Resource):
         """The list's own address, which is not the request's when the list is a panel."""
         return self.request.path
 
+    def beside_rows(self) -> Mapping[str, Any]:
+        """More keys, whose schema is an override's annotation."""
+        return {}
+
+    def first_rows(self, count: int) -> list[Any]:
+        return list(rows_after(self.read(), self.ordering(), self.chosen.get("cursor"))[:count])
+
+    def address_after(self, row: Any) -> str:
+        cursor = cursor_after(row, self.ordering())
+        return absolute(self.request, with_query(self.path(), {**self.params, "cursor": cursor}))
+
     def document(self) -> Document:
-        rows, limit = self.read(), self.chosen["limit"]
-        found = list(rows_after(rows, self.ordering(), self.chosen.get("cursor"))[: limit + 1])
-        following = None
-        if len(found) > limit:
-            cursor = cursor_after(found[limit - 1], self.ordering())
-            following = absolute(self.request, with_query(self.path(), {**self.params, "cursor": cursor}))
-        row = self.output(context=self.serializer_context)
-        return {"results": list(map(row.to_representation, self.enrich(found[:limit]))), "next": following}
+        beside, limit = self.beside_rows(), self.chosen["limit"]
+        found, row = self.first_rows(limit + 1), self.output(context=self.serializer_context)
+        return {
+            "results": list(map(row.to_representation, self.enrich(found[:limit]))),
+            "next": self.address_after(found[limit - 1]) if len(found) > limit else None,
+            **beside,
+        }
 
     def page(self, *, status: int = 200, errors: Sequence[FieldError] = (), **extra: Any) -> Response:
         # The page may be shown again at the address that its form posts to, so `request` cannot tell these.

@@ -40,6 +40,8 @@ class Resource(Endpoint):
     filters: ClassVar[type[Input]] = NoInput
     output: ClassVar[type[Output]]
     input: ClassVar[type[Input] | None] = None
+    other_input: ClassVar[type[Input] | None] = None
+    """In its place, where `takes_other_input`."""
     answer: ClassVar[type[Output] | None] = None
     """For a write whose answer is not of the `output` kind."""
     stores: ClassVar[bool] = True
@@ -91,8 +93,12 @@ class Resource(Endpoint):
         """What the page needs around its document, such as its panels."""
         return {}
 
+    def takes_other_input(self) -> bool:
+        return False
+
     def input_serializer(self, **kwargs: Any) -> Input:
-        return (self.input or NoInput)(context=self.serializer_context, partial=self.edits, **kwargs)
+        kind = self.other_input if self.takes_other_input() else self.input
+        return (kind or NoInput)(context=self.serializer_context, partial=self.edits, **kwargs)
 
     def initial_values(self, doc: Document) -> Mapping[str, Any]:
         return doc if self.edits else {}
