@@ -5,7 +5,7 @@ READY := .venv/.ready
 # A checkout keeps its data to itself, away from any real installation.
 export ANCHORLINE_DATA_DIR ?= $(CURDIR)/.data
 
-.PHONY: run test bench lint format install
+.PHONY: run test bench lint format schema install
 
 run: $(READY)
 	@$(BIN)/anchorline serve --demo $(ARGS)
@@ -23,10 +23,14 @@ lint: $(READY)
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python manage.py check --fail-level WARNING
 	$(BIN)/python manage.py makemigrations --check --dry-run
+	$(BIN)/python manage.py openapi --check
 
 format: $(READY)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+
+schema: $(READY)
+	$(BIN)/python manage.py openapi
 
 install: $(READY)
 

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from typing import Any
 
 from celery import current_app
@@ -15,6 +16,7 @@ logger = logging.getLogger(__name__)
 
 # Several, since a slow upload holds one. Each keeps a database connection.
 _THREADS_PER_WORKER = 8
+_SECONDS_BETWEEN_READ_BATCHES = 2
 
 
 def serve(host: str, port: int, workers: int) -> None:
@@ -37,12 +39,25 @@ def serve(host: str, port: int, workers: int) -> None:
 def _load_in_worker() -> Any:
     from portal.wsgi import application
 
+    threading.Thread(target=_store_reads_for_ever, daemon=True).start()
     if not settings.REDIS_URL:
         from reviews.operations.pending import JOBS_AT_ONCE, RUN_JOBS, SWEEP, WANTED
 
         for task in (SWEEP, *(RUN_JOBS[kind] for kind, count in JOBS_AT_ONCE.items() for _ in range(count))):
             threading.Thread(target=_run_for_ever, args=(WANTED[task], *task), daemon=True).start()
     return application
+
+
+def _store_reads_for_ever() -> None:
+    from reviews.operations.feed import store_reads
+
+    while True:
+        time.sleep(_SECONDS_BETWEEN_READ_BATCHES)
+        try:
+            store_reads()
+        except Exception:
+            logger.exception("A batch of read events is lost.")
+            connections.close_all()
 
 
 def _run_for_ever(wanted: threading.Event, task: str, *arguments: str) -> None:

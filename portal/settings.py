@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from csp.constants import NONE, SELF
 
 from portal import environment
+from portal.logs import logging_settings
 from reviews import limits
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -44,7 +45,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "reviews.web.base.middleware.trace_requests",
+    "reviews.web.base.telemetry.observe_requests",
     "reviews.web.base.middleware.read_as_utf8",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -130,12 +131,4 @@ CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "reviews.tasks.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": SWEEP_SECONDS}}
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Django warns of each 4xx with its path, and the path of a one-time link is a secret.
-    "loggers": {"django.request": {"level": "ERROR"}},
-}
+LOGGING = logging_settings()

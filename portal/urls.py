@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-urlpatterns = [path("", include("reviews.web.urls"))]
+urlpatterns = [path("", include("portal.files")), path("", include("reviews.web.urls"))]
 
 handler400 = "reviews.web.site.bad_request"
 handler500 = "reviews.web.site.server_error"

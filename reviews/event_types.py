@@ -87,3 +87,22 @@ MANAGERS_ONLY = [
     if type_.startswith(("badge.", "delivery.", "invitation.", "token.", "webhook."))
 ]
 """Events about things that only managers can see."""
+
+OPEN_WRITES = [
+    type_
+    for type_ in EVENT_TYPES
+    if type_.startswith(("challenge.", "delta.", "follow_up.", "pull.", "review.", "subject.", "waiver."))
+    or type_ in ("comment.added", "recipe.approved", "rubric.adopted", "run.reported")
+]
+"""In a public project, anyone may learn that these happened."""
+
+OPEN_READS = [
+    f"{route}.read"
+    for route in (
+        *("home", "backlog", "dashboard", "regressions", "report", "follow_ups", "projects", "search"),
+        *("rubrics", "rubric", "calculator", "reference", "operation", "errors", "error"),
+        *("project", "project_dashboard", "subjects", "subject", "reviews", "review", "scorecard"),
+        *("pulls", "pull", "deltas", "challenges", "challenge", "calibration", "runs", "preflight"),
+    )
+]
+"""Whoever can see these pages may learn that they were read, though not by whom."""

@@ -7,6 +7,7 @@ from reviews.models import Job
 from reviews.operations import (
     adopting,
     deliveries,
+    feed,
     housekeeping,
     imports,
     jobs,
@@ -42,6 +43,8 @@ def run_jobs(kind: str) -> None:
 def sweep() -> None:
     """Make up for lost tasks, and act on the time that has passed."""
     standings.recompute_all_due()
+    while feed.place_events():
+        pass
     now = timezone.now()
     waivers.expire_waivers(now=now)
     housekeeping.forget_expired(now=now)

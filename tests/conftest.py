@@ -5,6 +5,7 @@ import time_machine
 from celery.canvas import Signature
 from hypothesis import HealthCheck, settings
 
+from reviews.operations.feed import waiting_reads
 from scoring.models import load_rubric
 from tests.world import Clock, World
 
@@ -61,4 +62,5 @@ def world(db, request):
     # Read once in a process, which would otherwise make query counts depend on the order of the tests.
     for key in ("agent-first-page", "agent-surface", "agent-experience"):
         load_rubric(f"{key}@1")
+    waiting_reads.clear()
     return World()

@@ -2,6 +2,7 @@
 
 import os
 import socket
+from tempfile import TemporaryDirectory
 
 import click
 
@@ -25,6 +26,10 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
     local_address = f"http://{shown_host}:{port}"
     if listen_on not in _LOOPBACK + _EVERYWHERE and not os.environ.get("ANCHORLINE_PUBLIC_URL"):
         os.environ["ANCHORLINE_PUBLIC_URL"] = local_address
+
+    # The workers add up their metrics there. It must be named before the library that counts is loaded.
+    counts = click.get_current_context().with_resource(TemporaryDirectory(prefix="anchorline-metrics-"))
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = counts
 
     with as_operator() as operator:
         from django.conf import settings

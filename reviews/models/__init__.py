@@ -2,7 +2,7 @@
 
 from reviews.models.access import Badge, Invitation, Membership, Role, Scope, SignInLink, Token
 from reviews.models.accounts import Account
-from reviews.models.bookkeeping import Event, RateCounter, StoredAnswer
+from reviews.models.bookkeeping import Event, FeedHead, RateCounter, ReadEvent, StoredAnswer
 from reviews.models.comments import Comment, Thread
 from reviews.models.follow_ups import FollowUp
 from reviews.models.governance import Challenge, Round, Ruling, Seat, Trial
@@ -35,6 +35,7 @@ __all__ = [
     "Ending",
     "Event",
     "Evidence",
+    "FeedHead",
     "FollowUp",
     "Gate",
     "Invitation",
@@ -52,6 +53,7 @@ __all__ = [
     "PullRequest",
     "Push",
     "RateCounter",
+    "ReadEvent",
     "Reason",
     "Recipe",
     "Redaction",

@@ -21,5 +21,5 @@ class Record(models.Model):
         return ""
 
 
-def make_ref(kind: str, id_: int, version: int = 1) -> str:
+def make_ref(kind: str, id_: int | str, version: int = 1) -> str:
     return f"{kind}:{id_}@{version}"

@@ -1,4 +1,4 @@
-"""What is kept about writes: their log, their answers and their rate."""
+"""What is kept about requests: their log, their answers and their rate."""
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
@@ -9,6 +9,8 @@ from reviews.models.accounts import Account
 from reviews.models.projects import Project
 from reviews.models.subjects import Subject
 from scoring.models import AppendOnly
+
+_PLACED = models.Q(position__isnull=False)
 
 
 class Event(AppendOnly):
@@ -26,9 +28,36 @@ class Event(AppendOnly):
     after = models.JSONField(null=True, encoder=DjangoJSONEncoder)
     trace_id = models.CharField(max_length=32)
     occurred_at = models.DateTimeField(default=timezone.now)
+    position = models.BigIntegerField(null=True)
+    """In the feed. It is given after the commit, since ids commit out of order."""
 
     class Meta:
-        indexes = [models.Index(fields=["project", "id"], name="events_in_order")]
+        constraints = [models.UniqueConstraint(fields=["position"], condition=_PLACED, name="events_in_feed")]
+        indexes = [
+            models.Index(fields=["project", "id"], name="events_in_order"),
+            models.Index(fields=["project", "position"], condition=_PLACED, name="events_in_projects_feed"),
+            models.Index(fields=["id"], condition=~_PLACED, name="events_to_place"),
+        ]
+
+
+class ReadEvent(models.Model):
+    """One reader's reads of one thing within a moment. It expires."""
+
+    position = models.BigIntegerField(primary_key=True)
+    type = models.CharField(max_length=64)
+    ref = models.CharField(max_length=100)
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
+    subject = models.ForeignKey(Subject, models.CASCADE, null=True, related_name="+")
+    actor = models.ForeignKey(Account, models.CASCADE, null=True, related_name="+", db_index=False)
+    count = models.PositiveIntegerField()
+    trace_id = models.CharField(max_length=32)
+    occurred_at = models.DateTimeField(db_index=True)
+
+
+class FeedHead(models.Model):
+    """One row. Whoever gives out positions holds it until their commit, so positions appear in order."""
+
+    position = models.BigIntegerField()
 
 
 class StoredAnswer(models.Model):

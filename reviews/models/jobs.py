@@ -50,7 +50,8 @@ class Job(models.Model):
 
     @property
     def ref(self) -> str:
-        return make_ref(self.kind, self.pk)
+        # "probe" is the type of what such a job finds.
+        return make_ref("gathering" if self.kind == self.Kind.PROBE else self.kind, self.pk)
 
     @property
     def is_running(self) -> bool:

@@ -218,6 +218,10 @@ class Evidence(AppendOnly):
         ]
 
     @property
+    def ref(self) -> str:
+        return make_ref("evidence", self.pk)
+
+    @property
     def citation(self) -> Citation:
         return Citation(self.kind, self.location, self.note, self.commit)
 

@@ -50,6 +50,7 @@ class Subject(Record):
     # Rises with anything that the standing shows. The gap between the two is work that Celery owes.
     revision = models.PositiveBigIntegerField(default=1)
     computed_revision = models.PositiveBigIntegerField(default=0)
+    due_since = models.DateTimeField(null=True)
     computed_at = models.DateTimeField(null=True)
     computed_version = models.PositiveIntegerField(default=0)
     """The last review that has been turned into a move."""

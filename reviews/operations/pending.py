@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from celery import current_app
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, Value
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from reviews.models import Job, Subject
 from reviews.queries.subjects import locking
@@ -36,14 +39,14 @@ def outdate_standings(subjects: Iterable[Subject]) -> None:
     """For subjects that are locked, or new."""
     subject_ids = [subject.pk for subject in subjects]
     if subject_ids:
-        Subject.objects.filter(pk__in=subject_ids).update(revision=F("revision") + 1)
+        Subject.objects.filter(pk__in=subject_ids).update(**_one_revision_more())
         _ask_for_standings(subject_ids)
 
 
 def outdate_all(subjects: QuerySet[Subject]) -> None:
     """For any number of subjects, which this locks."""
     if subject_ids := list(locking(subjects).values_list("id", flat=True)):
-        Subject.objects.filter(pk__in=subjects.values("id")).update(revision=F("revision") + 1)
+        Subject.objects.filter(pk__in=subjects.values("id")).update(**_one_revision_more())
         _ask_for_standings(subject_ids)
 
 
@@ -52,6 +55,10 @@ def ask_for(slow_task: SlowTask) -> None:
         transaction.on_commit(WANTED[slow_task].set)
     else:
         _enqueue(*slow_task)
+
+
+def _one_revision_more() -> dict[str, Combinable]:
+    return {"revision": F("revision") + 1, "due_since": Coalesce("due_since", Value(timezone.now()))}
 
 
 def _ask_for_standings(subject_ids: list[int]) -> None:

@@ -73,7 +73,7 @@ def _recompute_batch(subject_ids: list[int]) -> int:
     compare_ends([subject.pk for subject in claimed], now)
     tell_of_standings(derivations, now)
     done = Subject.objects.filter(pk__in=[subject.pk for subject in claimed]).update(
-        computed_revision=F("revision"), computed_version=F("version"), computed_at=now
+        computed_revision=F("revision"), computed_version=F("version"), computed_at=now, due_since=None
     )
     # Last, since every worker waits for these same few rows.
     update_tallies(derivations)

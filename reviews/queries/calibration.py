@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby
 from operator import attrgetter
 
-from django.db.models import Avg, Count, Exists, OuterRef, Q
+from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
 
 from reviews.models import Project, Round, Scope, Seat, Trial
 from reviews.queries.viewer import Viewer
@@ -142,9 +142,10 @@ def _agreement(rubric: Rubric, rounds: list[list[Levels]]) -> RubricAgreement:
     )
 
 
-def rejections_in(viewer: Viewer, project: Project) -> Rejections:
-    viewer.require(Scope.READ, project)
-    trials = Trial.objects.filter(project=project).values_list("outcome")
+def rejections_in(viewer: Viewer, project: Project | None) -> Rejections:
+    """With no project, in all that the viewer can see."""
+    visible = Trial.objects.filter(viewer.sees("project__"))
+    trials = (visible.filter(project=project) if project else visible).values_list("outcome")
     cases = Counter[str](dict(trials.annotate(Count("case", distinct=True))))
     return Rejections(
         deltas=cases[Outcome.APPROVED] + cases[Outcome.AMENDED] + cases[Outcome.REJECTED],
@@ -156,10 +157,8 @@ def rejections_in(viewer: Viewer, project: Project) -> Rejections:
 
 def record_of(viewer: Viewer) -> TrackRecord:
     """The viewer's own, over the projects that they can see."""
-    trials = Trial.objects.filter(viewer.sees("project__"), author=viewer.signed_in)
-    judged = trials.exclude(survived=None)
-    sums = judged.values_list("confidence", "survived").annotate(Count("pk"))
-    counts = Counter({(confidence, bool(survived)): count for confidence, survived, count in sums})
+    trials = _own_trials(viewer)
+    judged, counts = trials.exclude(survived=None), _judgements_of(viewer)
     latest = list(
         judged.select_related("subject__project").order_by("-decided_at", "case", "id")[:_TRIALS_SHOWN]
     )
@@ -171,6 +170,22 @@ def record_of(viewer: Viewer) -> TrackRecord:
         cases=_cases(latest, counts),
         **trials.aggregate(compared=Count("excess"), leniency=Avg("excess")),
     )
+
+
+def brier_of(viewer: Viewer) -> float | None:
+    score = brier_score(_judgements_of(viewer))
+    return None if score is None else float(score)
+
+
+def _own_trials(viewer: Viewer) -> QuerySet[Trial]:
+    return Trial.objects.filter(viewer.sees("project__"), author=viewer.signed_in)
+
+
+def _judgements_of(viewer: Viewer) -> Counter[tuple[str, bool]]:
+    sums = (
+        _own_trials(viewer).exclude(survived=None).values_list("confidence", "survived").annotate(Count("pk"))
+    )
+    return Counter({(confidence, bool(survived)): count for confidence, survived, count in sums})
 
 
 def _cases(latest: list[Trial], counts: Counter[tuple[str, bool]]) -> list[Case]:

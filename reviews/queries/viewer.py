@@ -33,6 +33,11 @@ class Viewer:
     def is_admin(self) -> bool:
         return self.is_operator or (self.account is not None and self.account.is_admin)
 
+    @property
+    def administers(self) -> bool:
+        """An admin whose token, if any, is for every project."""
+        return self.is_admin and self._confined_to is None
+
     @cached_property
     def roles(self) -> dict[int, Role]:
         if self.account is None:
@@ -51,7 +56,7 @@ class Viewer:
 
     def belongs(self, project_path: str = "") -> Q:
         """A filter for rows of the projects where the viewer has a role."""
-        if self.is_admin and self._confined_to is None:
+        if self.administers:
             return Q(**{f"{project_path}id__isnull": False})
         ids = [self._confined_to] if self.is_admin else self.roles
         return Q(**{f"{project_path}id__in": [pk for pk in ids if self._confined_to in (None, pk)]})

@@ -96,7 +96,7 @@ def _cell(dimension: Dimension, levels: Levels, contested: Container[str]) -> tu
 
 @register.filter
 def percent(ratio: float | None) -> str:
-    return "–" if ratio is None else f"{ratio:.0%}"
+    return "–" if ratio is None else f"{float(ratio):.0%}"
 
 
 @register.filter

@@ -56,7 +56,7 @@ class TaskResult(TaskScore):
     """It has the keys of any result, and then its own and those of its recommendation."""
 
     def get_fields(self) -> dict[str, Any]:
-        advice = {name: Later(field) for name, field in Recommendation().get_fields().items()}
+        advice = {name: Later(field) for name, field in Recommendation().fields.items()}
         return {**super().get_fields(), **advice, "explanation": Later(str)}
 
     def to_representation(self, instance: Any) -> Document:

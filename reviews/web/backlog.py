@@ -165,6 +165,7 @@ class Backlog(AcrossProjects, ListResource):
     layout = "layouts/remediation.html"
     fragment = "results"
     exports = (Csv,)
+    shows_gate = True
     filters = BacklogFilters
     output = BacklogRow
 

@@ -56,6 +56,9 @@ class SubjectBadge(ShowsBadge, InSubject):
 
 
 class SecretBadge(ShowsBadge):
+    layout = "layouts/narrow.html"
+    observed = False
+
     def read(self) -> Face:
         return face_with_secret(self.kwargs["secret"], timezone.now())
 

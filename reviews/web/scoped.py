@@ -43,6 +43,9 @@ class InSubject(InProject):
     def subject(self) -> Subject:
         return find_subject(self.viewer, self.project, self.kwargs["subject"])
 
+    def about(self) -> Subject:
+        return self.subject
+
     def authorise(self) -> None:
         self.viewer.require(self.write_scope, self.subject.project)
 

@@ -29,6 +29,7 @@ class OpenToStrangers(Resource):
 
     layout = "layouts/narrow.html"
     meter = None
+    observed = False
 
     def authorise(self) -> None:
         pass

@@ -1,6 +1,5 @@
 """Resources of the site as a whole: its health, and the answers to requests that reach no other."""
 
-import logging
 from typing import Any
 
 from django.core.exceptions import DisallowedHost
@@ -11,11 +10,8 @@ from rest_framework.request import Request
 from rest_framework.serializers import CharField
 
 from reviews.errors import NotFound, Refusal, Unreadable
-from reviews.web.base.middleware import trace_id_of
 from reviews.web.base.outputs import Output
 from reviews.web.base.resource import Resource
-
-logger = logging.getLogger(__name__)
 
 
 class HealthDocument(Output):
@@ -26,6 +22,8 @@ class Health(Resource):
     authentication_classes = ()  # type: ignore[assignment]
     template = "health.html"
     output = HealthDocument
+    layout = "layouts/narrow.html"
+    observed = False
 
     def read(self) -> dict[str, str]:
         with connection.cursor() as cursor:
@@ -75,7 +73,6 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    logger.error("The next error has the trace id %s.", trace_id_of(request))
     refusal = Refusal(
         "Something went wrong on our side.",
         code="server_error",

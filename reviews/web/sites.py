@@ -95,7 +95,7 @@ class SiteDocument(Output):
     pages = SerializerMethodField(help_text="The first 100 that are chosen, the new ones first.")
 
     def get_fields(self) -> dict[str, Any]:
-        of_job = {name: Later(field) for name, field in SiteSummary().get_fields().items()}
+        of_job = {name: Later(field) for name, field in SiteSummary().fields.items()}
         return {**of_job, **super().get_fields()}
 
     def to_representation(self, instance: Preview) -> Document:

@@ -187,6 +187,7 @@ class SubjectList(InProject, ListResource):
 class SubjectDetail(InSubject):
     output = SubjectDocument
     write_scope = Scope.REVIEW
+    shows_gate = True
     input = SubjectChanges
     edits = True
 

@@ -20,6 +20,7 @@ from reviews.web import (
     events,
     evidence,
     examples,
+    feed,
     findings,
     follow_ups,
     gates,
@@ -34,6 +35,8 @@ from reviews.web import (
     queue,
     ranges,
     recipes,
+    reference,
+    refs,
     regressions,
     reporters,
     reports,
@@ -42,6 +45,7 @@ from reviews.web import (
     rubrics,
     runs,
     scorecards,
+    search,
     sessions,
     site,
     sites,
@@ -52,13 +56,19 @@ from reviews.web import (
     waivers,
     webhooks,
 )
+from reviews.web.base.links import REF_PATTERN
 
 
 class UsernameConverter(StringConverter):
     regex = USERNAME_PATTERN
 
 
+class RefConverter(StringConverter):
+    regex = REF_PATTERN
+
+
 register_converter(UsernameConverter, "username")
+register_converter(RefConverter, "ref")
 
 in_follow_up = [
     path("", follow_ups.FollowUpDetail.as_view(), name="follow-up"),
@@ -199,6 +209,14 @@ urlpatterns = [
     path("follow-ups/", follow_ups.FollowUpList.as_view(), name="follow-ups"),
     path("queue/", queue.ReviewQueue.as_view(), name="queue"),
     path("queue/confirm/", queue.ConfirmMany.as_view(), name="confirm-many"),
+    path("search/", search.Search.as_view(), name="search"),
+    path("feed/", feed.Feed.as_view(), name="feed"),
+    path("activity/", feed.Activity.as_view(), name="activity"),
+    path("refs/<ref:ref>/", refs.ResolveRef.as_view(), name="ref"),
+    path("reference/", reference.Reference.as_view(), name="reference"),
+    path("reference/<slug:operation>/", reference.OperationDetail.as_view(), name="operation"),
+    path("errors/", reference.ErrorList.as_view(), name="errors"),
+    path("errors/<slug:code>/", reference.ErrorDetail.as_view(), name="error"),
     path("badges/<slug:secret>/", badges.SecretBadge.as_view(), name="secret-badge"),
     path("projects/", projects.ProjectList.as_view(), name="projects"),
     path("projects/<slug:project>/", include(in_project)),

@@ -52,3 +52,12 @@ for (const type of ["htmx:responseError", "htmx:sendError"]) {
   // A draft's background save has a notice of its own.
   document.addEventListener(type, ({ target }) => (failure.hidden = target.matches("[data-draft]")));
 }
+
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+  if (event.key !== "/" || typing || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
+  event.preventDefault();
+  const box = document.querySelector("[data-search]") ?? document.getElementById("search");
+  box.focus();
+  box.select();
+});

@@ -22,6 +22,11 @@ def cursor_after(row: Any, order: Order) -> str:
     return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
 
 
+def last_seen(cursor: str | None, key: str) -> int:
+    """For a list that pages itself by one rising number."""
+    return max(_checked(_decode(cursor, [key])[key], int), 0) if cursor else 0
+
+
 def rows_after(rows: Rows, order: Order, cursor: str | None) -> Rows:
     position = _decode(cursor, order) if cursor else None
     if isinstance(rows, list):

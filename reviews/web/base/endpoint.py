@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 from urllib.parse import urlencode
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.encoding import escape_uri_path
@@ -21,11 +22,11 @@ from reviews.queries.quotas import Meter, Quota, quota_of
 from reviews.queries.viewer import Viewer
 from reviews.web.base import bodies, representations
 from reviews.web.base.authentication import BearerAuthentication, SessionAuthentication
-from reviews.web.base.links import path_to
-from reviews.web.base.middleware import trace_id_of
+from reviews.web.base.links import origin, path_to, with_query
 from reviews.web.base.outputs import Document
 from reviews.web.base.problems import Problem
 from reviews.web.base.representations import PROBLEM_JSON, Page, is_htmx
+from reviews.web.base.telemetry import VIEWER, trace_id_of
 
 
 class Endpoint(APIView):
@@ -42,7 +43,7 @@ class Endpoint(APIView):
     """The daily quota that a write counts against. Nothing that secures an account has one."""
 
     viewer: Viewer
-    params: Mapping[str, Any]
+    params: Mapping[str, Any] = {}
 
     @property
     def wants_html(self) -> bool:
@@ -54,7 +55,7 @@ class Endpoint(APIView):
 
     def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         super().setup(request, *args, **kwargs)
-        self.viewer = Viewer(trace_id=trace_id_of(request))
+        self.viewer = request.META[VIEWER] = Viewer(trace_id=trace_id_of(request))
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         self.params = request.query_params.dict()
@@ -81,7 +82,9 @@ class Endpoint(APIView):
 
     def render(self, template: str, layout: str, context: dict[str, Any], status: int) -> Response:
         layout = "layouts/fragment.html" if is_htmx(self.request) else layout
-        return Response(Page(template, {"layout": layout, "viewer": self.viewer, **context}), status=status)
+        as_json = with_query(escape_uri_path(self.request.path), {**self.params, "format": "json"})
+        frame = {"layout": layout, "viewer": self.viewer, "alternate": "/" + as_json.lstrip("/")}
+        return Response(Page(template, frame | context), status=status)
 
     def redirect(self, address: str, *, status: int) -> HttpResponse:
         if is_htmx(self.request):
@@ -102,7 +105,10 @@ class Endpoint(APIView):
         return response
 
     def describe(self, problem: Problem) -> Document:
-        return problem.document(instance=escape_uri_path(self.request.path), trace_id=self.viewer.trace_id)
+        # A host name that is refused must not be linked to.
+        site = settings.PUBLIC_URL if problem.refusal.code == "unknown_host" else origin(self.request)
+        instance = escape_uri_path(self.request.path)
+        return problem.document(instance=instance, trace_id=self.viewer.trace_id, origin=site)
 
     def refuse_browser(self, problem: Problem) -> HttpResponse:
         if problem.status == 401 and problem.refusal.code != "bad_token":

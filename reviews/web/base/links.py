@@ -5,6 +5,8 @@ from django.conf import settings
 from django.urls import reverse
 from rest_framework.request import Request
 
+REF_PATTERN = r"[a-z]+:[a-z0-9_-]{1,64}(?:@[0-9]{1,9})?"
+
 
 def path_to(name: str, *args: object) -> str:
     return reverse(name, args=args)
@@ -21,3 +23,7 @@ def origin(request: Request) -> str:
 def absolute(request: Request, path: str) -> str:
     """An address for use outside this browser."""
     return origin(request) + path
+
+
+def route_of(request: Request) -> str:
+    return request.resolver_match.view_name if request.resolver_match else ""

@@ -37,7 +37,7 @@ class ListResource(Resource):
 
     def path(self) -> str:
         """The list's own address, which is not the request's when the list is a panel."""
-        return self.request.path
+        return self.own_path or self.request.path
 
     def beside_rows(self) -> Mapping[str, Any]:
         """More keys, whose schema is an override's annotation."""

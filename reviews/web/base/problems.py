@@ -9,6 +9,7 @@ from rest_framework import exceptions
 
 from reviews import errors, limits
 from reviews.errors import Refusal
+from reviews.web.base.links import path_to
 
 _STATUSES: dict[type[Refusal], int] = {
     errors.Unreadable: 400,
@@ -39,7 +40,7 @@ class Problem:
         if isinstance(error, TooManyFieldsSent):
             error = errors.TooLarge(f"A query has at most {limits.FORM_FIELDS:,} parameters.")
         if isinstance(error, Refusal):
-            return cls(_STATUSES.get(type(error), 500), error)
+            return cls(next((_STATUSES[kind] for kind in type(error).mro() if kind in _STATUSES), 500), error)
         if isinstance(error, exceptions.APIException):
             suggestion = _DRF_SUGGESTIONS.get(error.status_code, errors.Unreadable.suggestion)
             return cls(
@@ -53,7 +54,7 @@ class Problem:
             return {"Retry-After": str(self.refusal.retry_after)}
         return {"WWW-Authenticate": 'Bearer realm="Anchorline"'} if self.status == 401 else {}
 
-    def document(self, *, instance: str, trace_id: str) -> dict[str, Any]:
+    def document(self, *, instance: str, trace_id: str, origin: str) -> dict[str, Any]:
         refusal = self.refusal
         field_errors = [asdict(error) for error in refusal.errors[: limits.ERRORS_LISTED]]
         return {
@@ -63,6 +64,7 @@ class Problem:
             "detail": refusal.detail,
             "instance": instance,
             "code": refusal.code,
+            "doc_uri": origin + path_to("error", refusal.code),
             "is_retriable": self.status == 429 or self.status >= 500,
             "suggestions": [refusal.suggestion],
             "trace_id": trace_id,

@@ -14,12 +14,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from reviews.errors import Conflict, FieldError, Invalid, Refusal, TooMany
-from reviews.models import Project
+from reviews.models import Project, Subject
+from reviews.operations.feed import note_read
 from reviews.web.base import bodies
 from reviews.web.base.authentication import check_csrf
+from reviews.web.base.colophon import Colophon, ref_of
 from reviews.web.base.endpoint import Endpoint
 from reviews.web.base.forms import Form, form_to_data
 from reviews.web.base.inputs import Input, NoInput
+from reviews.web.base.links import route_of
 from reviews.web.base.outputs import Document, Output
 from reviews.web.base.problems import Problem
 from reviews.web.base.representations import is_htmx
@@ -50,9 +53,17 @@ class Resource(Endpoint):
     edits: ClassVar[bool] = False
     """A write names only the keys that change, and the form starts from the document."""
     takes_files: ClassVar[bool] = False
+    observed: ClassVar[bool] = True
+    """Reading it is an event."""
+    shows_gate: ClassVar[bool] = False
+    """Its page has the figures of the quality gate, where others only link to them."""
     secret_keys: ClassVar[Sequence[str]] = ()
     """Keys of the answer that are given once: not to a repeat, nor to a dry run."""
 
+    own_path = ""
+    """For when another resource asks for its document."""
+    shown: Mapping[str, Any] = {}
+    """The document, once it has been read."""
     posted_form: QueryDict = QueryDict()
     typed: Mapping[str, Any] | None = None
     """What a form sent, for when it has to be shown again."""
@@ -87,6 +98,9 @@ class Resource(Endpoint):
         return self.request.path, "Saved."
 
     def within(self) -> Project | None:
+        return None
+
+    def about(self) -> Subject | None:
         return None
 
     def frame(self) -> dict[str, Any]:
@@ -128,8 +142,21 @@ class Resource(Endpoint):
 
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
         if type(request.accepted_renderer) in self.exports:
-            return self.export()
-        return self.page() if self.wants_html else Response(self.document())
+            response = self.export()
+        else:
+            self.shown = self.document()
+            response = self.page(doc=self.shown) if self.wants_html else Response(self.shown)
+        # A fragment renews a page that was counted already.
+        if self.observed and not is_htmx(request):
+            project, subject = self.within(), self.about()
+            note_read(
+                viewer=self.viewer,
+                type_=f"{route_of(request).replace('-', '_')}.read",
+                ref=ref_of(self),
+                project_id=project.pk if project else None,
+                subject_id=subject.pk if subject else None,
+            )
+        return response
 
     def document(self) -> Document:
         return self.serialize(self.output, self.read())
@@ -161,6 +188,8 @@ class Resource(Endpoint):
             values = {**self.initial_values(doc), **(self.typed or {})}
             context["form"] = Form(self.input_serializer(), values, errors)
             context.setdefault("quota", self.quota if self.meter and self.stores else None)
+        if not is_htmx(self.request):
+            context["colophon"] = Colophon(self, doc)
         partial = f"#{self.fragment}" if self.fragment and is_htmx(self.request) else ""
         return self.render(self.template_name() + partial, self.layout, context, status)
 

@@ -165,6 +165,14 @@ ROUTES = {
     "record": Route(SIGNED_IN),
     "adoptions": Route(MEMBERS, public=True),
     "adoption": Route(MEMBERS, MANAGERS, {"version": 2}, public=True),
+    "search": Route(SIGNED_IN, public=True),
+    "feed": Route(SIGNED_IN, public=True),
+    "activity": Route(SIGNED_IN, public=True),
+    "ref": Route(ANYONE),
+    "reference": Route(ANYONE),
+    "operation": Route(ANYONE),
+    "errors": Route(ANYONE),
+    "error": Route(ANYONE),
     "members": Route(MEMBERS),
     "member": Route(MEMBERS, MANAGERS, {"role": "reviewer"}),
     "remove-member": Route(MEMBERS, MANAGERS),
@@ -265,6 +273,8 @@ def add_governance(admin, first, second, project):
 
 
 def address_of_each(values, secrets, task, by_route):
+    values = {"ref": f"rubric:{PAGE}@1", "operation": "create_review", "code": "not_found", **values}
+
     def value(name, parameter):
         if parameter in by_route.get(name, {}):
             return by_route[name][parameter]

@@ -1,5 +1,6 @@
 """What the base view promises, held against every route, in every representation, for every role."""
 
+import json
 import re
 from contextlib import contextmanager
 
@@ -7,7 +8,10 @@ import pytest
 from django.db import transaction
 from django.urls import resolve
 
+from reviews.error_codes import ERROR_CODES
 from reviews.models import Event
+from reviews.operations.feed import store_reads
+from reviews.queries.refs import REF_TYPES
 from reviews.web.base.resource import Resource
 from tests.reviews.web.routes import (
     MEMBERS,
@@ -19,7 +23,8 @@ from tests.reviews.web.routes import (
     parameters_by_route,
     populate,
 )
-from tests.world import BROWSER, Caller, everything_stored
+from tests.schemas import assert_as_documented
+from tests.world import BROWSER, Caller, everything_stored, html
 
 PROBLEM_KEYS = {
     "type",
@@ -28,11 +33,21 @@ PROBLEM_KEYS = {
     "detail",
     "instance",
     "code",
+    "doc_uri",
     "is_retriable",
     "suggestions",
     "trace_id",
 }
-ACROSS_PROJECTS = ("backlog", "dashboard", "regressions", "report", "follow-ups")
+ACROSS_PROJECTS = (
+    "backlog",
+    "dashboard",
+    "regressions",
+    "report",
+    "follow-ups",
+    "search",
+    "feed",
+    "activity",
+)
 UNLOGGED = {
     "calculator",
     "draft",
@@ -70,6 +85,8 @@ def assert_problem(response, status):
     assert problem.keys() >= PROBLEM_KEYS
     assert (problem["status"], problem["trace_id"]) == (status, response["X-Trace-Id"])
     assert all(problem["suggestions"])
+    assert ERROR_CODES[problem["code"]].status == status
+    assert_as_documented(response)
 
 
 def test_every_route_is_listed_and_on_the_base_view(paths):
@@ -109,7 +126,14 @@ def test_reading(world, paths, role, public, subtests):
 def assert_readable(caller, path, as_json, page, fragment):
     assert [each.status_code for each in (as_json, page, fragment)] == [200, 200, 200]
     assert as_json["Content-Type"] == "application/json"
-    by_parameter = caller.open(f"{path}?format=json").content.replace(b"?format=json&", b"?")
+    assert_as_documented(as_json)
+    head = html(page)
+    assert head.css_first("link[rel=alternate]").attributes["href"] == f"{path}?format=json"
+    assert head.css_first("form[role=search] #search")
+    if not head.css_first("main.narrow"):
+        assert json.loads(head.css_first("script[type='application/ld+json']").text())["@id"]
+        assert f"http://testserver{path}" in head.css_first(".colophon .command code").text()
+    by_parameter = re.sub(rb"format=json&|\?format=json", b"", caller.open(f"{path}?format=json").content)
     assert by_parameter == caller.get(path, Accept="*/*").content == as_json.content
     unchanged = caller.get(path, **{"If-None-Match": as_json["ETag"]})
     assert (unchanged.status_code, unchanged.content, unchanged["ETag"]) == (304, b"", as_json["ETag"])
@@ -117,7 +141,7 @@ def assert_readable(caller, path, as_json, page, fragment):
     assert page.content.count(b"<h1") == 1
     assert fragment.content.strip()
     assert b"<html" not in fragment.content
-    assert not re.search(rb"<script(?![^>]* src=)| style=| on[a-z]+=", page.content)
+    assert not re.search(rb"<script(?![^>]*( src=|ld\+json))| style=| on[a-z]+=", page.content)
     if caller.account and "health" not in path:
         assert "ETag" not in page
 
@@ -149,7 +173,9 @@ def test_writing(world, paths, role, public, subtests):
             elif role not in writers:
                 assert_problem(caller.post(path, body), refusal_status(name, role, path, public=public))
             else:
-                assert caller.post(f"{path}?dry_run=true", body).json()["dry_run"] is True
+                rehearsal = caller.post(f"{path}?dry_run=true", body)
+                assert rehearsal.json()["dry_run"] is True
+                assert_as_documented(rehearsal)
                 unknown = caller.post(path, {**body, "colour": "red"})
                 assert_problem(unknown, 422)
                 assert [error["pointer"] for error in unknown.json()["errors"]] == ["/colour"]
@@ -165,6 +191,7 @@ def without_counters(stored):
 def assert_written(caller, name, path, body):
     response = caller.post(path, body)
     assert response.status_code == ROUTES[name].status, response.content
+    assert_as_documented(response)
     if name not in UNLOGGED:
         assert Event.objects.filter(trace_id=response["X-Trace-Id"]).exists()
     if response.status_code == 201 and name not in (
@@ -176,32 +203,40 @@ def assert_written(caller, name, path, body):
         assert re.fullmatch(r"[a-z]+:(\d+|docs)@\d+", response.json()["ref"])
 
 
-@pytest.mark.parametrize("name", WRITABLE)
-def test_a_browser_is_redirected_and_needs_its_csrf_token(world, paths, name):
+def test_a_browser_is_redirected_and_needs_its_csrf_token(world, paths, subtests):
+    for name in WRITABLE:
+        with subtests.test(name), undone():
+            assert_redirected(Caller(world.admin.account), paths, name)
+
+
+def assert_redirected(admin, paths, name):
     body = body_for(name, "admin")
-    forged = Caller(world.admin.account, enforce_csrf_checks=True).post(paths[name], body)
-    response = world.admin.post(paths[name], body, Accept=BROWSER)
+    forged = Caller(admin.account, enforce_csrf_checks=True).post(paths[name], body)
+    response = admin.post(paths[name], body, Accept=BROWSER)
     if name in ("calculator", "preflight"):
         assert (forged.status_code, response.status_code) == (200, 200)
     else:
         assert (forged.status_code, forged.json()["code"]) == (403, "csrf_failed")
         assert response.status_code == 303
-        assert world.admin.open(response["Location"]).status_code == 200
+        assert admin.open(response["Location"]).status_code == 200
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in WRITABLE if not name.startswith(("sign-", "calculator", "preflight"))]
-)
-def test_a_repeat_gets_the_first_answer_and_writes_nothing(world, paths, name):
+def test_a_repeat_gets_the_first_answer_and_writes_nothing(world, paths, subtests):
+    for name in (each for each in WRITABLE if not each.startswith(("sign-", "calculator", "preflight"))):
+        with subtests.test(name), undone():
+            assert_repeated(Caller(world.admin.account), paths, name)
+
+
+def assert_repeated(admin, paths, name):
     key, body = {"Idempotency-Key": "once"}, body_for(name, "admin")
-    first = world.admin.post(paths[name], body, **key)
+    first = admin.post(paths[name], body, **key)
     stored = everything_stored()
-    second = world.admin.post(paths[name], body, **key)
+    second = admin.post(paths[name], body, **key)
     assert everything_stored() == stored
     assert (second.status_code, second["Idempotent-Replayed"]) == (first.status_code, "true")
     secrets = {key: None for key in ("token", "link", "secret") if key in first.json()}
     assert second.json() == {**first.json(), **secrets}
-    assert world.admin.post(paths[name], {**body, "other": 1}, **key).status_code == 409
+    assert admin.post(paths[name], {**body, "other": 1}, **key).status_code == 409
 
 
 def test_a_bad_form_for_something_that_is_gone_is_not_found(world, paths):
@@ -226,11 +261,15 @@ def test_a_private_project_shows_nowhere(world, paths, role, subtests):
         )
     searches = {
         "search": "/backlog/?q=zeb",
+        "words": "/search/?q=zeb",
         "markdown": "/report/?format=md",
         "task": paths["links"].removesuffix("links/"),
         **{f"{name} of it": f"{paths[name]}?project=acme" for name in ACROSS_PROJECTS},
     }
-    assert b"zebra" in world.manager.get(searches["search"]).content
+    assert all(b"zebra" in world.manager.get(searches[name]).content for name in ("search", "words"))
+    for path in paths.values():
+        world.admin.get(path)
+    store_reads()
 
     for name, path in {**paths, **searches}.items():
         if name == "join":  # Its secret is the invitation to look.
@@ -261,3 +300,22 @@ def test_a_task_has_every_page_of_a_subject_or_refuses_it_and_keeps_text_as_text
             assert page.status_code == world.manager.get(path).status_code in (200, 404)
             assert PLANTED.encode() not in page.content
             assert world.manager.post(path).status_code < 500
+
+
+def test_every_ref_resolves_to_a_page_of_whoever_was_shown_it_and_for_no_outsider(world, paths, subtests):
+    for name in ("ruling", "blank-evidence", "gate", "probe-subject", "reset-link", "adoption"):
+        world.admin.write(paths[name], body_for(name, "admin"))
+    answers = [world.admin.get(path).content.decode() for path in (*paths.values(), "/search/?q=zebra")]
+    refs = {
+        *re.findall(r'"([a-z]+:[\w-]+@\d+)"', " ".join(answers)),
+        *Event.objects.values_list("ref", flat=True),
+    }
+    assert {ref.partition(":")[0] for ref in refs} == {*REF_TYPES} - {"page"}
+    absent = world.outsider.get("/refs/subject:999999@1/").json()["detail"]
+    for ref in sorted(refs):
+        with subtests.test(ref):
+            resolved = world.admin.read(f"/refs/{ref}/")
+            assert (resolved["ref"], resolved["document"]) == (ref, world.admin.read(resolved["href"]))
+            assert world.admin.open(f"/refs/{ref}/").status_code == 200
+            if not ref.startswith("rubric:"):
+                assert world.outsider.get(f"/refs/{ref}/").json()["detail"] == absent

@@ -95,7 +95,7 @@ def test_a_card_keeps_its_date_and_never_displaces_a_newer_review(world, clock):
     assert actions(bring_in(world, sheet("Pricing,,Discoverability,0,a.py:1"), date="2030-01-02")) == [
         "reviewed"
     ]
-    assert world.viewer.read(SUBJECT)["levels"] == {"discoverability": 0, "write-path": 3}
+    assert world.viewer.read(SUBJECT)["levels"] == {"discoverability": 0, "write-path": 2}
 
 
 def test_cards_of_one_subject_become_its_history_in_order_of_date(world):

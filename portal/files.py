@@ -1,0 +1,151 @@
+"""The site's files for programs. Each has one format, whatever is accepted."""
+
+import json
+import math
+import os
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any, ClassVar
+
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+from django.urls import path
+from django.utils import timezone
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, CollectorRegistry, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+
+from reviews import limits
+from reviews.errors import NotFound, NotPermitted
+from reviews.exchange.markup import escaped
+from reviews.queries.health import jobs_waiting, recompute_lag
+from reviews.queries.rubrics import newest_rubrics
+from reviews.queries.sitemaps import last_changes, public_projects, public_subjects
+from reviews.web.base.endpoint import Endpoint
+from reviews.web.base.inputs import Input, NoInput, WholeNumber
+from reviews.web.base.links import origin, path_to
+from reviews.web.schema.reading import schema
+
+
+class SiteFile(Endpoint):
+    media_type: ClassVar[str] = "text/plain; charset=utf-8"
+    filters: ClassVar[type[Input]] = NoInput
+
+    def content(self) -> str | bytes:
+        raise NotImplementedError
+
+    def get(self, request: Request) -> HttpResponse:
+        return HttpResponse(self.content(), content_type=self.media_type)
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[JSONRenderer, str]:
+        """For a refusal."""
+        return JSONRenderer(), JSONRenderer.media_type
+
+    @property
+    def allowed_methods(self) -> list[str]:
+        return ["GET", "HEAD"]
+
+    def filled(self, template: str, **context: Any) -> str:
+        return render_to_string(f"files/{template}", {"origin": origin(self.request), **context})
+
+
+class Robots(SiteFile):
+    def content(self) -> str:
+        return self.filled("robots.txt")
+
+
+class Llms(SiteFile):
+    def content(self) -> str:
+        projects = [(escaped(each.name), each.slug) for each in public_projects()[: limits.PAGE_SIZE]]
+        rubrics = [(escaped(each.title), each.key) for each in newest_rubrics(self.viewer).values()]
+        return self.filled("llms.txt", projects=projects, rubrics=rubrics)
+
+
+class OpenApi(SiteFile):
+    media_type = "application/json"
+
+    def content(self) -> str:
+        return json.dumps(schema(), separators=(",", ":"))
+
+
+class SitemapPart(Input):
+    part = WholeNumber(min_value=1, required=False, help_text="As the index of a large sitemap names it.")
+
+
+class Sitemap(SiteFile):
+    media_type = "application/xml"
+    filters = SitemapPart
+
+    def content(self) -> str:
+        part = self.filters(data={"part": self.params.get("part", 1)}).checked()["part"]
+        parts = max(math.ceil(public_subjects().count() / limits.SITEMAP_PAGES), 1)
+        if part > parts:
+            raise NotFound("The sitemap has no such part.")
+        if parts > 1 and "part" not in self.params:
+            return self.filled("sitemap_index.xml", parts=range(1, parts + 1))
+        subjects = public_subjects()[(part - 1) * limits.SITEMAP_PAGES : part * limits.SITEMAP_PAGES]
+        pages = [(path_to("subject", project, slug), changed_at) for project, slug, changed_at in subjects]
+        return self.filled("sitemap.xml", pages=[*self._overviews(), *pages] if part == 1 else pages)
+
+    def _overviews(self) -> Iterator[tuple[str, datetime | None]]:
+        if changes := last_changes():
+            yield from ((path_to(route), max(changes.values())) for route in ("home", "backlog", "projects"))
+        for slug, changed_at in changes.items():
+            yield from ((path_to(route, slug), changed_at) for route in ("project", "subjects"))
+            yield f"{path_to('backlog')}?project={slug}", changed_at
+        yield from ((path_to("rubric", key), None) for key in newest_rubrics(self.viewer))
+        yield from ((path_to(route), None) for route in ("rubrics", "reference", "errors"))
+
+
+class Metrics(SiteFile):
+    media_type = CONTENT_TYPE_PLAIN_0_0_4
+
+    def content(self) -> bytes:
+        self.viewer.require_identity()
+        if not self.viewer.administers:
+            raise NotPermitted("Only a site admin may read the metrics.", suggestion="Use an admin's token.")
+        registry, lag = CollectorRegistry(), recompute_lag(timezone.now())
+        if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+            MultiProcessCollector(registry)
+        else:
+            registry.register(REGISTRY)
+        jobs = GaugeMetricFamily(
+            "anchorline_jobs_waiting", "Slow jobs that are not finished.", labels=["kind"]
+        )
+        for kind, count in jobs_waiting(self.viewer).items():
+            jobs.add_metric([kind], count)
+        registry.register(
+            _Measured(
+                GaugeMetricFamily(
+                    "anchorline_recompute_lag_seconds", "The oldest pending recompute.", lag.seconds
+                ),
+                GaugeMetricFamily(
+                    "anchorline_recompute_pending", "Subjects that are out of date.", lag.subjects
+                ),
+                jobs,
+            )
+        )
+        return generate_latest(registry)
+
+
+class _Measured(Collector):
+    """Figures from the database, which are the same in every process."""
+
+    def __init__(self, *metrics: GaugeMetricFamily) -> None:
+        self._metrics = metrics
+
+    def collect(self) -> Iterable[GaugeMetricFamily]:
+        return self._metrics
+
+
+app_name = "files"
+urlpatterns = [
+    path("robots.txt", Robots.as_view(), name="robots"),
+    path("sitemap.xml", Sitemap.as_view(), name="sitemap"),
+    path("llms.txt", Llms.as_view(), name="llms"),
+    path("openapi.json", OpenApi.as_view(), name="openapi"),
+    path("metrics", Metrics.as_view(), name="metrics"),
+]

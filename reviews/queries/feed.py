@@ -1,0 +1,65 @@
+"""The reads and writes that a viewer may learn of."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from django.db.models import Count, Q, QuerySet, Sum
+
+from reviews.event_types import MANAGERS_ONLY, OPEN_READS, OPEN_WRITES
+from reviews.models import Event, FeedHead, Project, ReadEvent, Scope
+from reviews.queries.projects import visible_projects
+from reviews.queries.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Day:
+    day: date
+    reads: int
+    writes: int
+
+
+def last_position() -> int:
+    """Every event up to it has committed."""
+    return FeedHead.objects.values_list("position", flat=True).first() or 0
+
+
+def visible_writes(viewer: Viewer) -> QuerySet[Event]:
+    projects = list(visible_projects(viewer))
+    joined = [each for each in projects if viewer.role_in(each)]
+    allowed = (
+        Q(project__in=_managed(viewer, projects))
+        | Q(~Q(type__in=MANAGERS_ONLY), project__in=joined)
+        | Q(project__in=projects, type__in=OPEN_WRITES)
+    )
+    return Event.objects.filter(allowed | Q(project=None) if viewer.administers else allowed)
+
+
+def visible_reads(viewer: Viewer) -> QuerySet[ReadEvent]:
+    projects = list(visible_projects(viewer))
+    ordinary = Q(type__in=OPEN_READS) | Q(actor=viewer.account) if viewer.account else Q(type__in=OPEN_READS)
+    allowed = Q(project__in=_managed(viewer, projects)) | Q(ordinary, project__in=projects)
+    return ReadEvent.objects.filter(allowed | Q(Q() if viewer.administers else ordinary, project=None))
+
+
+def knows_particulars(viewer: Viewer, event: Event | ReadEvent) -> bool:
+    """Who it was, and what changed. Members learn that of a write, and only managers of a read."""
+    if viewer.account and event.actor_id == viewer.account.pk:
+        return True
+    if event.project is None:
+        return viewer.administers
+    if isinstance(event, Event):
+        return viewer.role_in(event.project) is not None
+    return viewer.can(Scope.MANAGE, event.project)
+
+
+def count_by_day(writes: QuerySet[Event], reads: QuerySet[ReadEvent], since: datetime) -> list[Day]:
+    """Newest first, less the days with nothing."""
+    day, recent = "occurred_at__date", Q(occurred_at__gte=since)
+    written = Counter[date](dict(writes.filter(recent).values_list(day).annotate(Count("pk"))))
+    read = Counter[date](dict(reads.filter(recent).values_list(day).annotate(Sum("count"))))
+    return [Day(each, read[each], written[each]) for each in sorted(written | read, reverse=True)]
+
+
+def _managed(viewer: Viewer, projects: list[Project]) -> list[Project]:
+    return [each for each in projects if viewer.can(Scope.MANAGE, each)]

@@ -1,0 +1,31 @@
+"""How far the background work is behind."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Min
+
+from reviews.models import Job, Standing, Subject
+from reviews.models.subjects import STANDING_IS_DUE
+from reviews.queries.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Lag:
+    subjects: int
+    seconds: float
+
+
+def recompute_lag(now: datetime) -> Lag:
+    """Over every project. It takes no viewer, so a caller shows it only to admins, or as good or bad."""
+    written = Subject.objects.filter(STANDING_IS_DUE).aggregate(count=Count("pk"), since=Min("due_since"))
+    passed = Standing.objects.filter(valid_until__lte=now).aggregate(
+        count=Count("pk"), since=Min("valid_until")
+    )
+    since = min(each["since"] or now for each in (written, passed))
+    return Lag(written["count"] + passed["count"], max((now - since).total_seconds(), 0))
+
+
+def jobs_waiting(viewer: Viewer) -> dict[str, int]:
+    waiting = Job.objects.filter(viewer.sees("project__"), state=Job.State.WAITING)
+    return dict.fromkeys(Job.Kind.values, 0) | dict(waiting.values_list("kind").annotate(Count("pk")))

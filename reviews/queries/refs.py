@@ -1,0 +1,92 @@
+"""Finding what a ref names, and what it was at an earlier version."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Model, Q, QuerySet
+
+from reviews import models
+from reviews.errors import NotFound
+from reviews.models import Event, Job, Project, Review, Scope, Subject
+from reviews.queries.feed import visible_writes
+from reviews.queries.viewer import Viewer
+from scoring.engine import Result, calculate
+
+_OWN, _SUBJECTS = "project__", "subject__project__"
+_PATHS_TO_PROJECT: dict[type[Model], tuple[str, ...]] = {
+    Project: ("",),
+    models.Comment: ("follow_up__project__", "challenge__project__"),
+    models.Recipe: ("task__project__",),
+    models.Ruling: ("challenge__project__",),
+    **dict.fromkeys((models.Delta, models.Link, models.Probe, Review), (_SUBJECTS,)),
+    **dict.fromkeys((models.Account, models.AllowedRange, models.SignInLink, models.Token), ()),
+    **dict.fromkeys(
+        (
+            *(Subject, Job, models.Badge, models.Challenge, models.Evidence, models.FollowUp, models.Gate),
+            *(models.Invitation, models.Membership, models.PullRequest, models.Redaction, models.Round),
+            *(models.Run, models.Waiver, models.Webhook),
+        ),
+        (_OWN,),
+    ),
+}
+_MODELS = {str(model._meta.model_name): model for model in _PATHS_TO_PROJECT if model is not Job}
+_JOBS = {Job(kind=kind).ref.partition(":")[0]: kind for kind in Job.Kind.values}
+REF_TYPES = sorted([*_MODELS, *_JOBS, "page", "rubric"])
+
+
+@dataclass(frozen=True)
+class PastScores:
+    result: Result
+    review: Review | None
+
+
+def find_by_ref(viewer: Viewer, type_: str, id_: str) -> Any:
+    """In a visible project, or in none. Whether the viewer may read it there is for its own query to say."""
+    model = Job if type_ in _JOBS else _MODELS.get(type_)
+    if model is None or not (id_.isdecimal() and len(id_) < 19):
+        raise NotFound("")
+    rows: QuerySet[Any] = model._default_manager.filter(Q(kind=_JOBS[type_]) if model is Job else Q(), pk=id_)
+    visible = Q(*map(viewer.sees, _PATHS_TO_PROJECT[model]), _connector=Q.OR)
+    if (found := rows.filter(visible).first()) is None:
+        raise NotFound("")
+    return found
+
+
+def holder_of(review: Review) -> Model:
+    """What shows it: itself if it is official, and else its delta, challenge or round."""
+    if review.version is not None:
+        return review
+    if review.cause == Review.Cause.DELTA:
+        return review.delta
+    if review.cause == Review.Cause.ROUND:
+        return review.seat.round
+    return models.Challenge.objects.get(subject=review.subject_id, proposed__review=review)
+
+
+def scores_at(viewer: Viewer, subject: Subject, version: int) -> PastScores:
+    viewer.require(Scope.READ, subject.project)
+    review = subject.reviews.filter(version__gte=version).order_by("version").first()
+    if review is None:
+        return PastScores(calculate(subject.rubric, subject.levels if version else {}), None)
+    # A version that no review made is 0, or an adoption's. The next review started from it.
+    return (
+        PastScores(review.result, review)
+        if review.version == version
+        else PastScores(review.result_before, None)
+    )
+
+
+def fields_at(viewer: Viewer, name: str, version: int, project: Project | None) -> dict[str, Any] | None:
+    """Those that have changed since, as far as the audit log tells. None for someone who cannot read that."""
+    if not (viewer.role_in(project) if project else viewer.administers):
+        return None
+    events: QuerySet[Event] = visible_writes(viewer).filter(ref__startswith=f"{name}@")
+    changes = (
+        (events.filter(project=project) if project else events).order_by("-id").values_list("ref", "before")
+    )
+    return {
+        field: value
+        for ref, before in changes
+        if int(ref.partition("@")[2]) > version
+        for field, value in (before or {}).items()
+    }

@@ -1,0 +1,60 @@
+"""Finding subjects, their current evidence and their follow-ups by the words in them."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from reviews.models import Comment, CurrentScore, Evidence, FollowUp, Subject
+from reviews.queries.rubrics import all_rubrics
+from reviews.queries.selection import Selection
+
+Search = Callable[[Selection, Sequence[str]], QuerySet[Any]]
+
+
+def search_subjects(selection: Selection, words: Sequence[str]) -> QuerySet[Subject]:
+    subjects = Subject.objects.filter(selection.in_projects, archived_at=None).select_related("project")
+    return subjects.filter(*(_holds(word, "title", "slug", "url") for word in words))
+
+
+def search_evidence(selection: Selection, words: Sequence[str]) -> QuerySet[Evidence]:
+    """Of official scores as they stand, so never a draft's, a proposal's or a blind review's."""
+    standing = CurrentScore.objects.filter(score=OuterRef("score"), subject__archived_at=None)
+    evidence = Evidence.objects.filter(selection.in_projects, Exists(standing), redaction=None)
+    found = evidence.filter(*(_holds(word, "location", "note") for word in words))
+    return found.select_related("project", "score__review__subject")
+
+
+def search_follow_ups(selection: Selection, words: Sequence[str]) -> QuerySet[FollowUp]:
+    anchors = [
+        (dimension.key, anchor.level, f"{dimension.title} {anchor.text}".casefold())
+        for rubric in all_rubrics(selection.viewer)
+        for dimension in rubric.dimensions
+        for anchor in dimension.anchors[1:]
+    ]
+
+    def holding(word: str) -> Q:
+        steps = (
+            Q(author=None, dimension=key, target=level)
+            for key, level, text in anchors
+            if word.casefold() in text
+        )
+        commented = Exists(Comment.objects.filter(_holds(word, "text"), follow_up=OuterRef("pk")))
+        return Q(_holds(word, "own_text", "tracker_url"), commented, *steps, _connector=Q.OR)
+
+    follow_ups = FollowUp.objects.filter(selection.in_projects, subject__archived_at=None)
+    return follow_ups.filter(*map(holding, words)).select_related("project", "subject__adoption")
+
+
+SEARCHES: dict[str, Search] = {
+    "subject": search_subjects,
+    "evidence": search_evidence,
+    "follow_up": search_follow_ups,
+}
+
+
+def _holds(word: str, *fields: str) -> Q:
+    # SQLite's LIKE ignores case in ASCII only. Its patterns, which are slower, do so in any alphabet.
+    lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
+    return Q(*((f"{field}__{lookup}", value) for field in fields), _connector=Q.OR)

@@ -1,0 +1,155 @@
+"""The one address at which any ref resolves."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qsl
+
+from django.urls import NoReverseMatch, resolve
+from rest_framework.serializers import CharField, IntegerField
+
+from reviews import models
+from reviews.errors import NotFound, NotPermitted, SignInNeeded
+from reviews.models import Account, Job, Project, Review, Subject
+from reviews.queries.refs import REF_TYPES, fields_at, find_by_ref, holder_of, scores_at
+from reviews.queries.rubrics import find_rubric
+from reviews.web.base.links import path_to
+from reviews.web.base.outputs import Document, OneOf, Output, Shaped
+from reviews.web.base.resource import Resource
+from reviews.web.documents import ResultDocument
+
+
+def _in(project: Project, route: str, *args: object) -> str:
+    return path_to(route, project.slug, *args)
+
+
+def _under(subject: Subject, route: str, *args: object) -> str:
+    return _in(subject.project, route, subject.slug, *args)
+
+
+def _of_job(job: Job) -> str:
+    if job.kind == Job.Kind.DELIVERY:
+        return _in(job.project, "retry-delivery", job.webhook_id, job.pk)
+    if job.kind in (Job.Kind.PROBE, Job.Kind.ADOPTION):
+        return _in(job.project, "probes" if job.kind == Job.Kind.PROBE else "adoptions")
+    return _in(job.project, job.kind, job.pk)
+
+
+def _of_review(review: Review) -> str:
+    holder = holder_of(review)
+    return _under(review.subject, "review", review.pk) if holder is review else _address_of(holder)
+
+
+_ADDRESSES: dict[type, Callable[[Any], str]] = {
+    Account: lambda each: _in(each.bot_of, "bots") if each.bot_of else path_to("person", each.username),
+    Job: _of_job,
+    Project: lambda each: _in(each, "project"),
+    Review: _of_review,
+    Subject: lambda each: _under(each, "subject"),
+    models.AllowedRange: lambda each: path_to("remove-range", each.pk),
+    models.Badge: lambda each: _in(each.project, "revoke-badge-link", each.pk),
+    models.Challenge: lambda each: _under(each.subject, "challenge", each.pk),
+    models.Comment: lambda each: f"{_address_of(each.follow_up or each.challenge)}comments/",
+    models.Delta: lambda each: _address_of(each.push.pull),
+    models.Evidence: lambda each: _of_review(each.score.review),
+    models.FollowUp: lambda each: _under(each.subject, "follow-up", each.key),
+    models.Gate: lambda each: _in(each.project, "gate"),
+    models.Invitation: lambda each: _in(each.project, "revoke-invitation", each.pk),
+    models.Link: lambda each: _under(each.subject, "links"),
+    models.Membership: lambda each: _in(each.project, "member", each.pk),
+    models.Probe: lambda each: _under(each.subject, "findings"),
+    models.PullRequest: lambda each: _in(each.project, "pull", each.number),
+    models.Recipe: lambda each: _in(each.task.project, "recipe", each.pk),
+    models.Redaction: lambda each: f"{_in(each.project, 'events')}?type=evidence.blanked",
+    models.Round: lambda each: _under(each.subject, "round", each.pk),
+    models.Ruling: lambda each: _address_of(each.challenge),
+    models.Run: lambda each: _in(each.project, "run", each.pk),
+    models.SignInLink: lambda each: path_to("person", each.account.username),
+    models.Token: lambda each: path_to("revoke-token", each.pk),
+    models.Waiver: lambda each: _in(each.project, "waiver", each.pk),
+    models.Webhook: lambda each: _in(each.project, "webhook", each.pk),
+}
+
+
+def _address_of(thing: Any) -> str:
+    return _ADDRESSES[type(thing)](thing)
+
+
+@dataclass(frozen=True)
+class Location:
+    href: str
+    latest: int
+    thing: Any = None
+
+
+class RefDocument(Output):
+    ref = CharField(help_text="With its version, even if none was asked for.")
+    type = OneOf(REF_TYPES)
+    version = IntegerField()
+    latest = CharField(help_text="The ref of its newest version.")
+    href = CharField(help_text="Its own page, or that of what holds it.")
+    as_it_was = Shaped(
+        dict[str, Any] | None,
+        help_text="For an old version: a subject's `levels`, `result` and `review`, or the changed fields.",
+    )
+    document = Shaped(dict[str, Any], help_text="What `href` answers now.")
+
+
+class ResolveRef(Resource):
+    template = "ref.html"
+    output = RefDocument
+    observed = False
+
+    def read(self) -> Document:
+        try:
+            return self._resolve()
+        except (NotFound, NotPermitted, SignInNeeded, NoReverseMatch):
+            # The same, whatever the cause: that something exists is a secret too.
+            raise self.viewer.not_found("You can see nothing with this ref.") from None
+
+    def _resolve(self) -> Document:
+        name, _, asked = self.kwargs["ref"].partition("@")
+        type_, _, id_ = name.partition(":")
+        location = self._locate(type_, id_, asked)
+        version = int(asked or location.latest)
+        if not (0 if type_ == "subject" else 1) <= version <= location.latest:
+            raise NotFound("")
+        page = self._resource_at(location.href)
+        return {
+            "ref": f"{name}@{version}",
+            "type": type_,
+            "version": version,
+            "latest": f"{name}@{location.latest}",
+            "href": location.href,
+            "document": page.document(),
+            "as_it_was": self._past(location.thing, name, version, page)
+            if version < location.latest
+            else None,
+        }
+
+    def _locate(self, type_: str, id_: str, asked: str) -> Location:
+        if type_ == "page" and (id_ == "home" or path_to(id_) == f"/{id_}/"):
+            return Location(path_to(id_), 1)
+        if type_ == "rubric":
+            latest = find_rubric(self.viewer, id_).version
+            return Location(f"{path_to('rubric', id_)}?version={max(int(asked or latest), 1)}", latest)
+        thing = find_by_ref(self.viewer, type_, id_)
+        href = path_to("account") if thing == self.viewer.account else _address_of(thing)
+        return Location(href, int(thing.ref.partition("@")[2]), thing)
+
+    def _resource_at(self, href: str) -> Resource:
+        path, _, query = href.partition("?")
+        match = resolve(path)
+        page = self.sibling(match.func.view_class, dict(parse_qsl(query)))  # type: ignore[attr-defined]
+        page.kwargs, page.own_path = match.kwargs, path
+        return page
+
+    def _past(self, thing: Any, name: str, version: int, page: Resource) -> Document | None:
+        if not isinstance(thing, Subject):
+            return thing and fields_at(self.viewer, name, version, page.within())
+        past = scores_at(self.viewer, thing, version)
+        return {
+            "levels": past.result.levels,
+            "result": self.serialize(ResultDocument, past.result),
+            "review": past.review and past.review.ref,
+        }
