@@ -118,10 +118,10 @@ def is_invented(slug: str, url: str) -> bool:
     return url == _SITE + slug or any(slug == task.slug for task in invent_tasks(sys.maxsize).values())
 
 
-def invent_history(subject: InventedSubject, rubric: Rubric) -> list[InventedReview]:
-    """A first review, and up to two later ones that lead to the subject's bucket. Oldest first."""
+def invent_history(subject: InventedSubject, rubric: Rubric, count: int = 0) -> list[InventedReview]:
+    """Reviews that lead to the subject's bucket, oldest first. With no `count`, there are up to three."""
     fate = _FATES[subject.number % len(_FATES)]
-    if fate is None:
+    if fate is None and not count:
         return []
     dice = Random(subject.number)  # noqa: S311 (repeatable, not secret)
     if isinstance(fate, Bucket):
@@ -134,7 +134,8 @@ def invent_history(subject: InventedSubject, rubric: Rubric) -> list[InventedRev
     age = timedelta(days=dice.randint(0, 30), minutes=dice.randint(5, 1400))
     if subject.number % _EVERY_NTH_IS_OUTDATED == _EVERY_NTH_IS_OUTDATED - 1:
         age += timedelta(days=100)
-    for _ in range(dice.choice((0, 1, 1, 2)) if subject.number >= len(Bucket) else 2):
+    usual = dice.choice((0, 1, 1, 2)) if subject.number >= len(Bucket) else 2
+    for _ in range(count - 1 if count else usual):
         key = dice.choice([key for key, level in levels.items() if level is not None])
         level = levels[key] or 0
         fell = level == 0 or (level < rubric.by_key[key].top and dice.random() < 0.2)

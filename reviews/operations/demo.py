@@ -109,6 +109,7 @@ def add_invented(
     batch: list[invention.InventedSubject],
     reviewers: list[Account],
     now: datetime,
+    reviews_each: int = 0,
 ) -> None:
     created: list[Subject] = []
     for rubric in dict.fromkeys(each.rubric for each in batch):
@@ -120,7 +121,7 @@ def add_invented(
     submissions = [
         Submission(subject, reviewers[review.reviewer], review.entries, now - review.age, review.summary)
         for subject in created
-        for review in invention.invent_history(invented[subject.slug], subject.rubric)
+        for review in invention.invent_history(invented[subject.slug], subject.rubric, reviews_each)
     ]
     append_reviews(viewer=viewer, submissions=submissions)
 

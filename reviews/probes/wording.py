@@ -8,12 +8,15 @@ LEAST_LINKS = 10
 _WHEN = re.compile(r"(?i)\b(?<!not )(?<!n't )use (?:this |it )?(?:\w+ )?(?:when|if|for|to)\b")
 _WHEN_NOT = re.compile(r"(?i)\b(?:do not|don't|never) use\b|\buse \S+ instead\b")
 _VERBS = (
-    "add analyze apply approve archive ask assign build calculate call cancel check clear close compare "
-    "confirm convert copy count create delete describe disable download edit enable execute export fetch "
-    "find generate get import insert install invite list load lookup mark merge move open pause post "
-    "publish put query read refresh register reject remove rename replace report request reset resolve "
-    "restore resume retrieve retry revoke run save scan schedule search send set show start stop submit "
-    "sync test update upload upsert validate verify view write"
+    "accept activate add adopt allow amend analyze append apply approve archive ask assign attach blank block "
+    "build calculate call cancel change check clear clone close compare complete confirm convert copy count "
+    "create deactivate delete deploy describe detach disable dismiss download edit enable end execute export "
+    "fetch find follow generate get grant import insert install invite join leave link list load lock lookup "
+    "mark merge move open patch pause post preview probe propose publish put query read record refresh "
+    "refund register reject remove rename renew replace report request reset resolve restore resume retire "
+    "retrieve retry review revoke rotate rule run save scan schedule score search send set settle share show "
+    "sign start stop submit subscribe sync test transfer trigger trust unlink unlock unsubscribe update "
+    "upload upsert use validate verify view waive withdraw write"
 )
 _VERB_NOUN = re.compile(rf"(?:{_VERBS.replace(' ', '|')})(?:[_-][a-z0-9]|[A-Z])")
 _LINK = re.compile(

@@ -8,6 +8,7 @@ from portal.startup import start_django
 PROJECTS = 40
 PEOPLE = 60
 MEMBERS_PER_PROJECT = 3
+REVIEWS_EACH = 10
 
 
 def seed(count):
@@ -18,6 +19,7 @@ def seed(count):
     from reviews.models import Role, Subject
     from reviews.operations.accounts import create_account
     from reviews.operations.demo import add_invented
+    from reviews.operations.feed import place_events
     from reviews.operations.members import admit
     from reviews.operations.projects import create_project
     from reviews.operations.standings import BATCH, recompute_all_due
@@ -39,11 +41,13 @@ def seed(count):
         for start in range(0, len(numbers), BATCH):
             with transaction.atomic():
                 batch = list(map(invent_subject, numbers[start : start + BATCH]))
-                add_invented(operator, project, batch, members, timezone.now())
+                add_invented(operator, project, batch, members, timezone.now(), REVIEWS_EACH)
         if number % 10 == 0:
             connection.cursor().execute("ANALYZE")
     recompute_all_due()
-    connection.cursor().execute("VACUUM ANALYZE")
+    while place_events():
+        pass
+    connection.cursor().execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
 
 
 if __name__ == "__main__":

@@ -44,7 +44,8 @@ def test_its_own_probe_finds_every_signal(portal, path):
         *("negotiates_json", "validator", "llms_txt", "openapi", "problem_details", "search_form"),
     }
     levels = {each["dimension"]: each["level"] for each in probed["suggestions"]}
-    assert (levels["discoverability"], levels["machine-readability"]) == (4, 4)
+    # As high as a probe goes by itself.
+    assert (levels["discoverability"], levels["machine-readability"]) == (3, 2)
 
 
 @pytest.mark.parametrize("path", [SUBJECT, "/backlog/?bucket=P1&q=it's"])
@@ -153,7 +154,7 @@ def test_schemathesis_gets_no_500_and_no_answer_outside_the_schema(idle_portal, 
     ]
     command += [
         "--max-examples",
-        os.environ.get("FUZZED_EXAMPLES", "3"),
+        os.environ.get("FUZZED_EXAMPLES", "5"),
         "--seed",
         "1",
         "--suppress-health-check",

@@ -111,7 +111,10 @@ class _Builder:
             "| making that change or checking it, which a POST or its dry run does"
         )
         contribute = {"x-contribute": entry["contribute"]} if "contribute" in entry else {}
-        yield "get", {**read, **self._reading(view, in_path), **contribute}
+        reading = self._reading(view, in_path)
+        if "redirects" in entry:
+            reading["responses"]["302"] = {"description": entry["redirects"]}
+        yield "get", {**read, **reading, **contribute}
         if write:
             writing = self._writing(view, in_path, entry.get("example", {}))
             yield "post", {**write, **writing}
@@ -220,8 +223,8 @@ def _described(entry: str) -> Schema:
 
 
 def _parameter(name: str, place: str, schema: Schema, meaning: str, example: Any) -> Schema:
-    told = {"description": meaning, "schema": schema, "example": example}
-    return {"name": name, "in": place, "required": place == "path", **told}
+    told = {"name": name, "in": place, "required": place == "path", "description": meaning, "schema": schema}
+    return told if example is None else {**told, "example": example}
 
 
 def _answer(meaning: str, schema: Schema) -> Schema:

@@ -21,6 +21,7 @@ Backlog:
     example: {subjects: [demo/checkout]}
   dashboard:
     get: get_dashboard | you want counts, trends and the best fixes over every project that you can see | single rows, which `list_backlog` pages through
+    redirects: With `project`, to `get_project_dashboard`.
   project-dashboard:
     get: get_project_dashboard | you want counts, trends and the best fixes within one project | a comparison of projects, which `get_dashboard` has
   regressions:

@@ -133,7 +133,9 @@ def assert_readable(caller, path, as_json, page, fragment):
     if not head.css_first("main.narrow"):
         assert json.loads(head.css_first("script[type='application/ld+json']").text())["@id"]
         assert f"http://testserver{path}" in head.css_first(".colophon .command code").text()
-    by_parameter = re.sub(rb"format=json&|\?format=json", b"", caller.open(f"{path}?format=json").content)
+    by_parameter = re.sub(
+        rb"format=json&|\?format=json(?!&)", b"", caller.open(f"{path}?format=json").content
+    )
     assert by_parameter == caller.get(path, Accept="*/*").content == as_json.content
     unchanged = caller.get(path, **{"If-None-Match": as_json["ETag"]})
     assert (unchanged.status_code, unchanged.content, unchanged["ETag"]) == (304, b"", as_json["ETag"])

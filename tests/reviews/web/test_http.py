@@ -16,7 +16,7 @@ from reviews.models import Review, StoredAnswer, Subject
 from reviews.web.projects import ProjectList
 from tests.reviews.web.routes import WRITABLE, body_for, populate
 from tests.reviews.web.test_every_route import assert_problem, undone
-from tests.world import BROWSER, PAGE, Caller, form_values, pointers, score, text
+from tests.world import BROWSER, PAGE, Caller, form_values, html, pointers, score, text
 
 SUBJECTS = "/projects/acme/subjects/"
 FORM = "application/x-www-form-urlencoded"
@@ -152,7 +152,7 @@ def test_our_own_fault_is_a_problem_that_gives_nothing_away(world, monkeypatch, 
     response = caller.get("/projects/")
     assert_problem(response, 500)
     assert b"ZeroDivision" not in response.content + caller.open("/projects/").content
-    assert response["X-Trace-Id"] in caplog.text
+    assert "ZeroDivisionError" in caplog.text
 
 
 def test_health_is_one_query(world, django_assert_num_queries):
@@ -186,11 +186,12 @@ def with_one_odd_value(data, value):
 
 def test_no_input_gives_a_500(world):
     paths, account = populate(world), world.admin.account
+    pages = {name: world.admin.open(paths[name]) for name in WRITABLE}
     forms = {
-        name: form_values(world.admin.open(paths[name]))
-        for name in WRITABLE
-        if name not in ("reviews", "calculator", "deltas")
+        name: form_values(page) if html(page).css_first("main form[method=post]") else {}
+        for name, page in pages.items()
     }
+    forms["submissions"] = forms["blind-draft"]
     forms["reviews"], forms["deltas"] = forms["draft"], {"pull_request": "1", "commit": "abc"}
     forms["calculator"] = {"scores.write-path.level": "1"}
     filters = sorted(

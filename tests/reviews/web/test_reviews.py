@@ -90,8 +90,8 @@ def test_not_applicable_leaves_the_denominator_and_may_warn(world):
     scores += [{"dimension": key, "not_applicable": "None here"} for key in ("cli-design", "testing")]
     review = world.bot.write(f"{subject}reviews/", {"scores": scores})
     assert review["result"].items() >= {"total": 16, "max": 24, "scaled": 20, "rating": "Agent-ready"}.items()
-    [warning] = review["warnings"]
-    assert warning.startswith("Testing & evaluation applies to every project")
+    assert [each["code"] for each in review["cautions"]] == ["defect_counted_twice"]
+    assert review["warnings"][0].startswith("Testing & evaluation applies to every project")
 
 
 def test_all_not_applicable_is_refused_even_in_two_steps(world):
