@@ -4,7 +4,7 @@ import os
 import re
 import secrets
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import environ
 import platformdirs
@@ -14,6 +14,14 @@ from filelock import FileLock
 from reviews.addresses import BadAddress, check_url
 
 _SHORTEST_KEY = 32
+
+
+class SingleSignOn(NamedTuple):
+    issuer: str
+    client_id: str
+    client_secret: str
+    domains: list[str]
+    name: str
 
 
 def data_dir() -> Path:
@@ -54,7 +62,9 @@ def database(folder: Path) -> dict[str, Any]:
                 "DATABASE_URL must look like postgres://user:password@host:5432/name. Unset it to use SQLite."
             )
         try:
-            return {**environ.Env.db_url_config(url), **reused}
+            given = environ.Env.db_url_config(url)
+            # A database that does not answer must give a 503, and not hold every thread.
+            return {**given, "OPTIONS": {"connect_timeout": 5, **given.get("OPTIONS", {})}, **reused}
         except ValueError:
             raise ImproperlyConfigured(
                 "DATABASE_URL cannot be read. Check its port, and percent-encode its password."
@@ -90,6 +100,29 @@ def public_url() -> str:
     except BadAddress as error:
         raise ImproperlyConfigured(f"ANCHORLINE_PUBLIC_URL: {error}") from None
     return url.lower()
+
+
+def single_sign_on() -> SingleSignOn | None:
+    needed = (
+        "ANCHORLINE_OIDC_ISSUER",
+        "ANCHORLINE_OIDC_CLIENT_ID",
+        "ANCHORLINE_OIDC_CLIENT_SECRET",
+        "ANCHORLINE_OIDC_DOMAINS",
+    )
+    given = {name: os.environ.get(name, "").strip() for name in needed}
+    if not any(given.values()):
+        return None
+    if missing := [name for name, value in given.items() if not value]:
+        raise ImproperlyConfigured(f"Single sign-on also needs {' and '.join(missing)}.")
+    issuer, client_id, secret, listed = given.values()
+    # The provider's answer is believed because it comes over TLS.
+    if not re.match(r"https://[^/]|http://(localhost|127\.0\.0\.1)(:\d+)?(/|$)", issuer):
+        raise ImproperlyConfigured("ANCHORLINE_OIDC_ISSUER must look like https://accounts.example.com.")
+    domains = [each.removeprefix("@") for each in listed.lower().replace(",", " ").split()]
+    if not domains or not all(re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)+", each) for each in domains):
+        raise ImproperlyConfigured("ANCHORLINE_OIDC_DOMAINS must look like example.com,example.org.")
+    name = os.environ.get("ANCHORLINE_OIDC_NAME") or "single sign-on"
+    return SingleSignOn(issuer.rstrip("/"), client_id, secret, domains, name)
 
 
 def whole_number(name: str, default: int, *, least: int = 0) -> int:

@@ -21,6 +21,7 @@ DAILY_QUOTAS = {
     "writes": environment.whole_number("ANCHORLINE_WRITE_QUOTA", 5000, least=1),
     "reports": environment.whole_number("ANCHORLINE_REPORT_QUOTA", 100_000, least=1),
 }
+SINGLE_SIGN_ON = environment.single_sign_on()
 _PROXIES = environment.whole_number("ANCHORLINE_PROXIES", 0)
 
 DEBUG = False
@@ -99,6 +100,9 @@ SESSION_COOKIE_NAME = "anchorline_session"
 CSRF_COOKIE_NAME = "anchorline_csrf"
 if _PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SESSION_COOKIE_SECURE else 0
+# The proxy redirects to https, so that probes can still reach this port. Subdomains are not ours to bind.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
 APPEND_SLASH = False
 # Each resource has a limit of its own, which is checked first.
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.IMPORT_BODY_BYTES
@@ -130,5 +134,25 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "reviews.tasks.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": SWEEP_SECONDS}}
 }
+
+if SINGLE_SIGN_ON:
+    INSTALLED_APPS += [
+        "allauth",
+        "allauth.account",
+        "allauth.socialaccount",
+        "allauth.socialaccount.providers.openid_connect",
+    ]
+    MIDDLEWARE += ["allauth.account.middleware.AccountMiddleware"]
+    ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https" if SESSION_COOKIE_SECURE else "http"
+    SOCIALACCOUNT_ADAPTER = "portal.sso.Adapter"
+    # A link, since the CSP stops a form from leading to another site.
+    SOCIALACCOUNT_LOGIN_ON_GET = True
+    _client = {
+        "provider_id": "sso",
+        "client_id": SINGLE_SIGN_ON.client_id,
+        "secret": SINGLE_SIGN_ON.client_secret,
+        "settings": {"server_url": SINGLE_SIGN_ON.issuer, "oauth_pkce_enabled": True},
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_client]}}
 
 LOGGING = logging_settings()

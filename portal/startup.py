@@ -1,15 +1,22 @@
 """Getting Django and its database ready, for any command that needs them."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import django
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
 from filelock import FileLock
 
+logger = logging.getLogger(__name__)
+
+OUR_APPS = ("reviews", "scoring")
 _MIGRATION_LOCK = 0x616E63686F72  # "anchor"
 
 
@@ -18,16 +25,40 @@ def use_our_settings() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
 
 
-def start_django() -> None:
-    """Load the apps and bring the database up to date."""
+def set_up_django() -> None:
     use_our_settings()
     django.setup()
-    with _alone():
-        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def start_django() -> None:
+    """Load the apps and bring the database up to date."""
+    set_up_django()
+    with alone():
+        _prepare_to_migrate()
+        migrate()
+
+
+def migrate() -> None:
+    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def _prepare_to_migrate() -> None:
+    loader = MigrationLoader(connection)
+    applied, known = (
+        {each for each in keys if each[0] in OUR_APPS}
+        for keys in (loader.applied_migrations, loader.graph.nodes)
+    )
+    if applied - known:
+        raise ImproperlyConfigured("A later release has migrated this database. Install that one again.")
+    if applied and known - applied and connection.vendor == "sqlite":
+        copy = settings.DATA_DIR / f"before-migrating-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM INTO %s", [str(copy)])
+        logger.warning("The database as it was before migrating is kept at %s.", copy)
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def alone() -> Iterator[None]:
     """A server and a worker that start together must not both migrate."""
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_DIR / "migrate.lock"):

@@ -117,8 +117,8 @@ _CODES = {
         )
     },
     503: {
-        "unavailable": (
-            "The database cannot be reached, or has no room.",
+        "unreachable": (
+            "The database is down or has no room, or the sign-on provider is down.",
             "Wait for `Retry-After` seconds, and try again with the same `Idempotency-Key`.",
         )
     },

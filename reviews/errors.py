@@ -97,7 +97,7 @@ class Invalid(Refusal):
 
 
 class Unreachable(Refusal):
-    """For the command: the server or the database cannot be reached."""
+    """A server or the database cannot be reached."""
 
     code = "unreachable"
 

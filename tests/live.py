@@ -37,11 +37,13 @@ class Portal:
     def __init__(self, folder, *, command=None, keeping=None, **env):
         """`keeping` names a database that is reused, and not dropped."""
         self.folder = Path(folder)
+        self.folder.mkdir(exist_ok=True)
         self.command = command or [str(Path(sys.executable).with_name("anchorline"))]
         self.env = {**os.environ, "ANCHORLINE_DATA_DIR": str(self.folder / "data"), **env}
         self.processes = []
         self.database = None
         if url := self.env.get("DATABASE_URL"):
+            self._server_address = url
             self.database = None if keeping else f"live_{uuid4().hex}"
             with suppress(psycopg.errors.DuplicateDatabase):
                 self._administer(f"CREATE DATABASE {keeping or self.database}")
@@ -67,8 +69,8 @@ class Portal:
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
-    def serve(self, *arguments, worker=True, **env):
-        port = free_port()
+    def serve(self, *arguments, worker=True, port=None, **env):
+        port = port or free_port()
         self.url = f"http://127.0.0.1:{port}"
         self.server = self._start("serve", "--port", str(port), *arguments, **env)
         eventually(self._is_up)
@@ -77,7 +79,7 @@ class Portal:
         return self
 
     def work(self, **env):
-        worker = self._start("worker", **env)
+        worker = self.worker = self._start("worker", "--concurrency", "3", **env)
         # Its first sweep shows that it takes tasks.
         eventually(lambda: re.search(r"sweep\S+ succeeded", worker.log.read_text()))
         return worker
@@ -91,9 +93,20 @@ class Portal:
             os.killpg(process.pid, signal.SIGKILL)
             raise
 
+    def kill(self, process):
+        self.processes.remove(process)
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+    @property
+    def worker_ids(self):
+        """Of the server's processes that answer requests. Linux only."""
+        lists = Path(f"/proc/{self.server.pid}/task").glob("*/children")
+        return [int(pid) for each in lists for pid in each.read_text().split()]
+
     @property
     def sign_in_link(self):
-        return re.search(r"http://\S+/sign-in/\S+", self.server.log.read_text())[0]
+        return re.search(r"https?://\S+/sign-in/\S+", self.server.log.read_text())[0]
 
     def api(self, *token_arguments):
         token = self.json("token", "create", *(token_arguments or ("--user", "root", "--admin")))["token"]
@@ -121,9 +134,8 @@ class Portal:
         except requests.RequestException:
             return False
 
-    @staticmethod
-    def _administer(statement):
-        with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as connection:
+    def _administer(self, statement):
+        with psycopg.connect(self._server_address, autocommit=True) as connection:
             connection.execute(statement)
 
 

@@ -8,6 +8,7 @@ from typing import NoReturn
 import click
 
 from portal.cli.accounts import reset_link, token
+from portal.cli.backups import backup, restore
 from portal.cli.delta import delta
 from portal.cli.demo import demo
 from portal.cli.output import ExitCode, report_refusal
@@ -18,7 +19,21 @@ from reviews.errors import Refusal
 
 
 @click.group(
-    commands=[serve, worker, delta, probe, score, import_, export, demo, token, reset_link, manage],
+    commands=[
+        serve,
+        worker,
+        delta,
+        probe,
+        score,
+        import_,
+        export,
+        demo,
+        token,
+        reset_link,
+        backup,
+        restore,
+        manage,
+    ],
     context_settings={"max_content_width": 100},
 )
 @click.version_option(package_name="anchorline")

@@ -20,19 +20,25 @@ def settings_checked() -> Iterator[None]:
         raise Refusal(str(error), code="bad_setting") from None
 
 
-def open_database() -> None:
+@contextmanager
+def database_checked() -> Iterator[None]:
     from django.db import DatabaseError
-
-    from portal.startup import start_django
 
     try:
         with settings_checked():
-            start_django()
+            yield
     except DatabaseError as error:
         raise Unreachable(
             f"The database cannot be used: {str(error).strip().splitlines()[0]}.",
             suggestion="Check DATABASE_URL, or ANCHORLINE_DATA_DIR if that is not set.",
         ) from None
+
+
+def open_database() -> None:
+    from portal.startup import start_django
+
+    with database_checked():
+        start_django()
 
 
 @contextmanager

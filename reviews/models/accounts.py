@@ -25,6 +25,10 @@ class Account(AbstractBaseUser, Record):
     bot_of = models.ForeignKey("reviews.Project", models.PROTECT, null=True, related_name="bots")
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
+    email = models.CharField(max_length=limits.EMAIL, blank=True, default="")
+    """Set by single sign-on, or by an admin so that its first use finds this account. No mail is sent."""
+    sso_identity = models.CharField(max_length=64, blank=True, default="")
+    """A hash of the provider's issuer and subject."""
 
     # On this row, so that every answer can tell what is left without a query.
     quota_day = models.DateField(null=True)
@@ -40,7 +44,11 @@ class Account(AbstractBaseUser, Record):
             models.CheckConstraint(
                 condition=Q(bot_of=None) | Q(is_admin=False, password__startswith=UNUSABLE_PASSWORD_PREFIX),
                 name="bots_have_no_password_and_no_admin_rights",
-            )
+            ),
+            models.UniqueConstraint(fields=["email"], condition=~Q(email=""), name="one_account_per_email"),
+            models.UniqueConstraint(
+                fields=["sso_identity"], condition=~Q(sso_identity=""), name="one_account_per_identity"
+            ),
         ]
 
     @property

@@ -3,10 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from django.contrib.auth import authenticate, password_validation
+from django.contrib.auth import SESSION_KEY, authenticate, password_validation
 from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from reviews import limits
@@ -52,20 +54,47 @@ def rename_self(*, viewer: Viewer, **changes: Any) -> Account:
 def set_admin(*, viewer: Viewer, account: Account, is_admin: bool) -> Account:
     viewer.require_admin()
     viewer.require_session()
-    # Locked, so that two admins cannot each demote the other and leave none.
-    admins = list(site_admins(viewer).select_for_update(no_key=True))
-    if not is_admin and admins == [account]:
-        raise Conflict(
-            f"{account.display_name} is the only site admin.",
-            code="last_admin",
-            suggestion="Make someone else an admin first.",
-        )
+    if not is_admin:
+        _keep_an_admin(viewer, account)
     if change(viewer, "account.edited", account, None, {"is_admin": is_admin}) and not is_admin:
         end_all(viewer, "sign_in_link.revoked", SignInLink.objects.filter(created_by=account), None)
         # Like those links, their invitations would be a way back in.
         managed = account.memberships.filter(role=Role.MANAGER).values("project")
         for invitation in Invitation.objects.filter(created_by=account).exclude(project__in=managed):
             end(viewer, "invitation.revoked", invitation, invitation.project)
+    return account
+
+
+@transaction.atomic
+def set_active(*, viewer: Viewer, account: Account, is_active: bool) -> Account:
+    """Their history and roles stay. What let them in does not come back with the account."""
+    viewer.require_admin()
+    if is_active:
+        viewer.require_session()
+    else:
+        _keep_an_admin(viewer, account)
+    if change(viewer, "account.edited", account, None, {"is_active": is_active}) and not is_active:
+        links = SignInLink.objects.filter(Q(account=account) | Q(created_by=account))
+        end_all(viewer, "sign_in_link.revoked", links, None)
+        for token in account.tokens.filter(ended_at=None):
+            end(viewer, "token.revoked", token, token.project)
+        for invitation in Invitation.objects.filter(created_by=account, ended_at=None):
+            end(viewer, "invitation.revoked", invitation, invitation.project)
+        sessions = Session.objects.iterator()
+        theirs = [each.pk for each in sessions if each.get_decoded().get(SESSION_KEY) == str(account.pk)]
+        Session.objects.filter(pk__in=theirs).delete()
+    return account
+
+
+@transaction.atomic
+def set_email(*, viewer: Viewer, account: Account, email: str) -> Account:
+    """Whoever next comes by single sign-on with this address gets the account."""
+    viewer.require_admin()
+    viewer.require_session()
+    if email and Account.objects.filter(email=email).exclude(pk=account.pk).exists():
+        raise taken("/email", "Another account has this address.")
+    if email != account.email:
+        change(viewer, "account.edited", account, None, {"email": email, "sso_identity": ""})
     return account
 
 
@@ -121,9 +150,9 @@ def use_sign_in_link(*, viewer: Viewer, link: SignInLink, new_password: str = ""
 
 @transaction.atomic
 def welcome_first_admin(*, viewer: Viewer) -> SignInLink | None:
-    """A link for the first admin, who is made if need be, for as long as no admin has a password."""
+    """A link for the first admin, who is made if need be, for as long as no admin can sign in."""
     admins = list(site_admins(viewer))
-    if any(admin.has_usable_password() for admin in admins):
+    if any(admin.has_usable_password() or admin.sso_identity for admin in admins):
         return None
     if not admins:
         username = first_free("admin", set(Account.objects.values_list("username", flat=True)))
@@ -131,6 +160,16 @@ def welcome_first_admin(*, viewer: Viewer) -> SignInLink | None:
             set_admin(viewer=viewer, account=create_account(viewer=viewer, username=username), is_admin=True)
         ]
     return issue_sign_in_link(viewer=viewer, account=admins[0])
+
+
+def _keep_an_admin(viewer: Viewer, leaving: Account) -> None:
+    # Locked, so that two admins cannot each demote the other and leave none.
+    if list(site_admins(viewer).select_for_update(no_key=True)) == [leaving]:
+        raise Conflict(
+            f"{leaving.display_name} is the only site admin.",
+            code="last_admin",
+            suggestion="Make someone else an admin first.",
+        )
 
 
 def _set_password(viewer: Viewer, account: Account, password: str) -> None:

@@ -85,8 +85,10 @@ def _step_down(viewer: Viewer, member: Membership) -> None:
     if member.role != Role.MANAGER:
         return
     project = member.project
-    others = project.memberships.filter(role=Role.MANAGER, account__bot_of=None).exclude(pk=member.pk)
-    if not member.account.is_bot and not others.exists():
+    others = project.memberships.filter(
+        role=Role.MANAGER, account__bot_of=None, account__is_active=True
+    ).exclude(pk=member.pk)
+    if member.account.is_active and not member.account.is_bot and not others.exists():
         raise Conflict(
             f"{member.account.display_name} is the only person who manages {project.name}.",
             code="last_manager",

@@ -1,18 +1,24 @@
 """Noting in a transaction that work is owed, and asking for it once that commits."""
 
+import logging
 import threading
+import time
 from collections.abc import Iterable
 
 from celery import current_app
+from celery.exceptions import OperationalError as BrokerError
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet, Value
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
 from django.utils import timezone
+from redis import RedisError
 
 from reviews.models import Job, Subject
 from reviews.queries.subjects import locking
+
+logger = logging.getLogger(__name__)
 
 JOBS_AT_ONCE: dict[str, int] = {
     Job.Kind.DELIVERY: 1,
@@ -67,9 +73,28 @@ def _ask_for_standings(subject_ids: list[int]) -> None:
         ask_for(SWEEP)
 
 
+class _Broker:
+    """After a failure it is left alone for a while, or every write would wait for its timeout."""
+
+    _PAUSE_SECONDS = 10
+    _resumes_at = 0.0
+
+    def send(self, task: str, arguments: tuple[object, ...]) -> None:
+        if time.monotonic() < self._resumes_at:
+            return
+        try:
+            current_app.signature(task).delay(*arguments)
+        except (BrokerError, RedisError) as error:
+            self._resumes_at = time.monotonic() + self._PAUSE_SECONDS
+            logger.warning("Redis cannot be reached, so the sweep will do this work: %s", error)
+
+
+_broker = _Broker()
+
+
 def _enqueue(task: str, *arguments: object) -> None:
     def enqueue() -> None:
-        current_app.signature(task).delay(*arguments)
+        _broker.send(task, arguments)
 
-    # The write has committed, so a broker that is down must not fail it. The sweep makes up for that.
+    # The write has committed, so nothing that goes wrong here may fail it. The sweep makes up for that.
     transaction.on_commit(enqueue, robust=True)

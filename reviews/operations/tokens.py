@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from reviews.errors import FieldError, Invalid
+from reviews.errors import Conflict, FieldError, Invalid
 from reviews.models import Account, Project, Role, Scope, Token
 from reviews.operations.accounts import create_account, set_admin
 from reviews.operations.changes import change
@@ -30,6 +30,8 @@ def create_token(
 ) -> Token:
     viewer.require_session()
     viewer.require_control_of(account)
+    if not account.is_active:
+        raise Conflict(f"{account.username} is deactivated.", suggestion="A site admin can undo that.")
     project = account.bot_of or project
     granted = [scope for scope in Scope if scope in set(scopes)]
     # Every request checks the owner's role too. This only spares them a token that would not work.

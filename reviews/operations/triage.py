@@ -23,7 +23,11 @@ from reviews.queries.viewer import Viewer
 @dataclass(frozen=True)
 class Triaged:
     subjects: int
-    changed: int
+    refs: list[str]
+
+    @property
+    def changed(self) -> int:
+        return len(self.refs)
 
 
 @transaction.atomic
@@ -43,7 +47,7 @@ def triage(
             changed.update(_assign(viewer, subjects, find_owner(viewer, project, owner)))
         changed.update(_retag(viewer, project, subjects, set(add_tags), set(remove_tags)))
     outdate_standings(changed)
-    return Triaged(sum(map(len, held.values())), len(changed))
+    return Triaged(sum(map(len, held.values())), sorted(each.ref for each in changed))
 
 
 def release(*, viewer: Viewer, project: Project, owner: Account) -> None:

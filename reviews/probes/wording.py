@@ -8,7 +8,7 @@ LEAST_LINKS = 10
 _WHEN = re.compile(r"(?i)\b(?<!not )(?<!n't )use (?:this |it )?(?:\w+ )?(?:when|if|for|to)\b")
 _WHEN_NOT = re.compile(r"(?i)\b(?:do not|don't|never) use\b|\buse \S+ instead\b")
 _VERBS = (
-    "accept activate add adopt allow amend analyze append apply approve archive ask assign attach blank block "
+    "accept activate add adopt allow amend analyze append apply approve archive ask assign attach blank "
     "build calculate call cancel change check clear clone close compare complete confirm convert copy count "
     "create deactivate delete deploy describe detach disable dismiss download edit enable end execute export "
     "fetch find follow generate get grant import insert install invite join leave link list load lock lookup "

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+import redis
+from django.conf import settings
 from django.db.models import Count, Min
 
 from reviews.models import Job, Standing, Subject
@@ -17,13 +19,24 @@ class Lag:
 
 
 def recompute_lag(now: datetime) -> Lag:
-    """Over every project. It takes no viewer, so a caller shows it only to admins, or as good or bad."""
+    """Over every project. It takes no viewer, since it names none of them."""
     written = Subject.objects.filter(STANDING_IS_DUE).aggregate(count=Count("pk"), since=Min("due_since"))
     passed = Standing.objects.filter(valid_until__lte=now).aggregate(
         count=Count("pk"), since=Min("valid_until")
     )
     since = min(each["since"] or now for each in (written, passed))
     return Lag(written["count"] + passed["count"], max((now - since).total_seconds(), 0))
+
+
+def broker_state() -> str:
+    if not settings.REDIS_URL:
+        return "none"
+    try:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=1, socket_timeout=1) as broker:
+            broker.ping()
+    except redis.RedisError:
+        return "down"
+    return "ok"
 
 
 def jobs_waiting(viewer: Viewer) -> dict[str, int]:

@@ -17,7 +17,7 @@ def possible_owners(viewer: Viewer, projects: Iterable[Project]) -> QuerySet[Acc
     joined = [project for project in projects if viewer.role_in(project)]
     members = Q(pk__in=Membership.objects.filter(project__in=joined).values("account"))
     oneself = Q(pk=viewer.account.pk) if joined and viewer.account else Q(pk=None)
-    return Account.objects.filter(members | oneself).order_by("username")
+    return Account.objects.filter(members | oneself, is_active=True).order_by("username")
 
 
 def find_owner(viewer: Viewer, project: Project, name: str) -> Account | None:

@@ -1,5 +1,6 @@
 """Finding what a ref names, and what it was at an earlier version."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,7 +44,7 @@ class PastScores:
 def find_by_ref(viewer: Viewer, type_: str, id_: str) -> Any:
     """In a visible project, or in none. Whether the viewer may read it there is for its own query to say."""
     model = Job if type_ in _JOBS else _MODELS.get(type_)
-    if model is None or not (id_.isdecimal() and len(id_) < 19):
+    if model is None or not re.fullmatch(r"[1-9][0-9]{0,17}", id_):
         raise NotFound("")
     rows: QuerySet[Any] = model._default_manager.filter(Q(kind=_JOBS[type_]) if model is Job else Q(), pk=id_)
     visible = Q(*map(viewer.sees, _PATHS_TO_PROJECT[model]), _connector=Q.OR)
@@ -89,4 +90,5 @@ def fields_at(viewer: Viewer, name: str, version: int, project: Project | None) 
         for ref, before in changes
         if int(ref.partition("@")[2]) > version
         for field, value in (before or {}).items()
+        if not field.endswith("_id")
     }

@@ -1,5 +1,6 @@
 """A person's own account, and everyone's as a site admin sees them."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -11,10 +12,10 @@ from reviews import limits
 from reviews.models import Account, SignInLink
 from reviews.operations import accounts
 from reviews.queries.accounts import all_people, find_person
-from reviews.web.base.inputs import Input, Line, NoInput, Password
+from reviews.web.base.inputs import Input, Line, NoInput, Parsed, Password, pattern_parser
 from reviews.web.base.links import absolute, path_to
 from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import SHOWN_ONCE, Computed, Document, Output
+from reviews.web.base.outputs import SHOWN_ONCE, Computed, Document, OptionalText, Output
 from reviews.web.base.resource import Resource
 from reviews.web.documents import Author
 from reviews.web.sessions import client_address
@@ -94,6 +95,8 @@ class OwnPassword(Resource):
 class PersonDocument(AccountDocument):
     href = SerializerMethodField()
     last_login = DateTimeField(allow_null=True)
+    is_active = BooleanField()
+    email = OptionalText()
 
     def get_href(self, person: Account) -> str:
         return path_to("person", person.username)
@@ -125,6 +128,23 @@ class OfPerson(Resource):
 
 class PersonChanges(Input):
     is_admin = BooleanField(label="Site admin", help_text="Manages every project, and every person's access.")
+    is_active = BooleanField(
+        label="Active", help_text="Deactivating ends their sign-ins and tokens, and keeps their history."
+    )
+    email = Parsed(
+        pattern_parser(r"[^@\s]+@[^@\s]+", "Give an address like name@example.com.", lower=True),
+        max_length=limits.EMAIL,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Single sign-on with this address leads to this account.",
+    )
+
+
+_SETTERS: dict[str, Callable[..., Account]] = {
+    "email": accounts.set_email,
+    "is_admin": accounts.set_admin,
+    "is_active": accounts.set_active,
+}
 
 
 class PersonDetail(OfPerson):
@@ -132,13 +152,14 @@ class PersonDetail(OfPerson):
     input = PersonChanges
     edits = True
 
-    def write(self, is_admin: bool | None = None) -> Account:
-        if is_admin is None:
-            return self.person
-        return accounts.set_admin(viewer=self.viewer, account=self.person, is_admin=is_admin)
+    def write(self, **changes: Any) -> Account:
+        for name, setter in _SETTERS.items():
+            if name in changes:
+                setter(viewer=self.viewer, account=self.person, **{name: changes[name]})
+        return self.person
 
     def landing(self, answer: Document) -> tuple[str, str]:
-        stepped_down = self.person == self.viewer.account and not answer["is_admin"]
+        stepped_down = self.person == self.viewer.account and not (answer["is_admin"] and answer["is_active"])
         return path_to("home" if stepped_down else "people"), "Saved."
 
 

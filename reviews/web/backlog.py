@@ -15,21 +15,22 @@ from rest_framework.serializers import (
 )
 
 from reviews import limits
-from reviews.models import Coverage, Scope, Severity, Standing
+from reviews.models import Coverage, Project, Scope, Severity, Standing
 from reviews.queries import backlog
-from reviews.queries.owners import possible_owners
 from reviews.queries.projects import reviewable_projects
 from reviews.queries.rubrics import newest_rubrics
 from reviews.reports import backlog_as_csv
 from reviews.web.base.cursors import rows_after
 from reviews.web.base.exports import Csv, as_download
+from reviews.web.base.forms import Form
 from reviews.web.base.inputs import Choice, Flag, Line, Parsed
 from reviews.web.base.links import origin, path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import OneOf, OptionalText, Output, Shaped
+from reviews.web.base.outputs import Document, OneOf, OptionalText, Output, Shaped
 from reviews.web.base.representations import is_htmx
 from reviews.web.documents import Author, TaskName
 from reviews.web.filters import AcrossProjects, ScopeFilters
+from reviews.web.ownership import Triage
 from scoring.buckets import Bucket
 
 _ORDERS = {
@@ -203,8 +204,17 @@ class Backlog(AcrossProjects, ListResource):
         response = StreamingHttpResponse(lines, content_type="text/csv; charset=utf-8")
         return as_download(response, f"backlog-{timezone.now():%Y-%m-%d}.csv")
 
+    def example(self, operation: str, body: Document) -> Document | None:
+        rows, own = self.shown.get("results", ()), {each.slug for each in self._reviewable}
+        row = min(rows, key=lambda each: each["project"] not in own, default=None)
+        return row and {**body, "subjects": [f"{row['project']}/{row['subject']}"]}
+
+    @cached_property
+    def _reviewable(self) -> list[Project]:
+        return reviewable_projects(self.viewer)
+
     def frame(self) -> dict[str, Any]:
-        reviewable = reviewable_projects(self.viewer)
+        reviewable = self._reviewable
         frame = {
             "reviewable": [each.slug for each in reviewable],
             "coverages": Coverage.choices,
@@ -224,7 +234,7 @@ class Backlog(AcrossProjects, ListResource):
         return {
             **frame,
             "options": options,
-            "owners": possible_owners(self.viewer, reviewable),
+            "triage": Form(Triage(context={"viewer": self.viewer, "projects": reviewable}), self.typed or {}),
             "may_waive": any(self.viewer.can(Scope.MANAGE, each) for each in reviewable),
         }
 

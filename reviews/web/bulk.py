@@ -17,9 +17,9 @@ from reviews.queries.subjects import find_named
 from reviews.web.backlog import Backlog, RowFilters
 from reviews.web.base.inputs import Input, Line, Many, Parsed, pattern_parser
 from reviews.web.base.links import path_to, with_query
-from reviews.web.base.outputs import Document, Output
+from reviews.web.base.outputs import Document, Output, Shaped
 from reviews.web.base.resource import Resource
-from reviews.web.ownership import Tags
+from reviews.web.ownership import Triage
 from reviews.web.waivers import WaiverSummary, WaiverTerms
 
 _parse_name = pattern_parser(r"[\w-]{1,64}/[\w-]{1,64}", "Give a subject as project/slug.")
@@ -95,17 +95,7 @@ class BulkAction(Resource):
         return found
 
 
-class Edits(Targets):
-    owner = Parsed(
-        str.lower,
-        max_length=limits.ACCOUNT,
-        required=False,
-        allow_null=True,
-        help_text="A member's user name, @me, or @none to unassign.",
-    )
-    add_tags = Tags()
-    remove_tags = Tags()
-
+class Edits(Targets, Triage):
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:
         super().validate(values)
         if not ("owner" in values or values.get("add_tags") or values.get("remove_tags")):
@@ -118,6 +108,7 @@ class Edits(Targets):
 class Edited(Output):
     subjects = IntegerField()
     changed = IntegerField()
+    refs = Shaped(list[str], help_text="Of those that changed.")
 
 
 class EditMany(BulkAction):

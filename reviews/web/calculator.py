@@ -97,6 +97,11 @@ class Calculator(Resource):
     def authorise(self) -> None:
         """Anyone may calculate."""
 
+    def example(self, operation: str, body: Document) -> Document:
+        if self.rubric.runs:
+            return {"reports": [{"outcome": "success"}]}
+        return {"scores": [{"dimension": self.rubric.dimensions[0].key, "level": 1}]}
+
     def takes_other_input(self) -> bool:
         return self.rubric.runs is not None
 

@@ -39,7 +39,7 @@ class FeedEvent(Output):
     title = CharField(source="subject.title", allow_null=True)
     count = IntegerField(default=1, help_text="Reads within a moment are one event.")
     occurred_at = DateTimeField()
-    trace_id = CharField()
+    trace_id = Later(str | None)
     actor = Later(Author | None, help_text="Members learn who wrote, and managers who read.")
     before = Later(dict[str, Any] | None, help_text="For members.")
     after = Later(dict[str, Any] | None, help_text="For members.")
@@ -58,7 +58,10 @@ class FeedEvent(Output):
         return {
             **super().to_representation(instance),
             "actor": Author().to_representation(instance.actor) if known and instance.actor else None,
-            **{name: getattr(instance, name, None) if known else None for name in ("before", "after")},
+            **{
+                name: getattr(instance, name, None) if known else None
+                for name in ("trace_id", "before", "after")
+            },
         }
 
 
@@ -109,7 +112,11 @@ class EventStream(AcrossProjects, ListResource):
                 raise Invalid(FieldError("/project", "Give the project of that subject too."))
             wanted &= Q(subject__in=find_subject_ids(self.viewer, project, [chosen["subject"]]))
         if ref := chosen.get("ref"):
-            wanted &= Q(ref=ref) if "@" in ref else Q(ref__startswith=f"{ref}@")
+            named = Q(ref=ref) if "@" in ref else Q(ref__startswith=f"{ref}@")
+            # Nothing writes to the backlog but through its subjects.
+            wanted &= (
+                named | Q(type__in=EVENT_TYPES, subject__isnull=False) if ref == "page:backlog" else named
+            )
         if type_ := chosen.get("type"):
             wanted &= Q(type=type_) | Q(type__startswith=f"{type_}.")
         return wanted

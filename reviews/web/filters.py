@@ -8,6 +8,7 @@ from django.utils.text import Truncator
 
 from reviews import limits
 from reviews.errors import FieldError, Invalid
+from reviews.models import Project
 from reviews.queries.owners import ME, NOBODY, known_owners
 from reviews.queries.projects import visible_projects
 from reviews.queries.selection import Selection, select, tags_in_use
@@ -46,6 +47,9 @@ class AcrossProjects(Resource):
     @cached_property
     def selection(self) -> Selection:
         return select(self.viewer, **{name: self.chosen[name] for name in _SELECTING if name in self.chosen})
+
+    def concerns(self) -> Project | None:
+        return self.selection.project
 
     def project_options(self) -> Options:
         names = visible_projects(self.viewer).values_list("slug", "name")

@@ -6,7 +6,8 @@ from typing import Any
 
 from reviews import limits
 from reviews.queries.owners import ME, NOBODY, possible_owners
-from reviews.web.base.inputs import Choice, Many, Parsed
+from reviews.queries.projects import reviewable_projects
+from reviews.web.base.inputs import Choice, Input, Many, Parsed
 
 
 def parse_tag(text: str) -> str:
@@ -45,3 +46,30 @@ class Owner(Choice):
 
     def to_internal_value(self, data: Any) -> Any:
         return data if data in (ME, NOBODY) else super().to_internal_value(data)
+
+
+class Assignee(Parsed):
+    """For subjects in any projects, each of which checks the name against its own members."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            str.lower,
+            max_length=limits.ACCOUNT,
+            required=False,
+            allow_null=True,
+            label="Assign to",
+            help_text="A member's user name, @me, or @none to unassign.",
+            style={"widget": "select"},
+        )
+
+    @property
+    def choices(self) -> dict[str, str]:
+        viewer = self.context["viewer"]
+        people = possible_owners(viewer, self.context.get("projects") or reviewable_projects(viewer))
+        return {"": "Assign to…", NOBODY: "Nobody", **{each.username: each.display_name for each in people}}
+
+
+class Triage(Input):
+    owner = Assignee()
+    add_tags = Tags()
+    remove_tags = Tags()

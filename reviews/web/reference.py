@@ -60,15 +60,15 @@ class OperationDocument(OperationSummary):
     arguments = ArgumentDocument(many=True)
     answer = ArgumentDocument(many=True)
     statuses = Computed(list[int])
-    curl = Computed(str)
+    curl = Computed(str | None, help_text="Null for a write that takes a browser.")
 
     def get_statuses(self, operation: Operation) -> list[int]:
         return [int(each) for each in operation.spec["responses"] if each.isdecimal()]
 
-    def get_curl(self, operation: Operation) -> str:
+    def get_curl(self, operation: Operation) -> str | None:
         examples = {name: each["example"] for name, each in schema()["components"]["parameters"].items()}
         address = absolute(self.context["request"], operation.path_with(examples))
-        return operation.curl(address, with_token=True, values={})
+        return operation.curl(address, operation.example)
 
 
 class OperationDetail(Resource):

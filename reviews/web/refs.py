@@ -10,7 +10,7 @@ from rest_framework.serializers import CharField, IntegerField
 
 from reviews import models
 from reviews.errors import NotFound, NotPermitted, SignInNeeded
-from reviews.models import Account, Job, Project, Review, Subject
+from reviews.models import Account, Job, Project, Review, Subject, Token
 from reviews.queries.refs import REF_TYPES, fields_at, find_by_ref, holder_of, scores_at
 from reviews.queries.rubrics import find_rubric
 from reviews.web.base.links import path_to
@@ -50,7 +50,7 @@ _ADDRESSES: dict[type, Callable[[Any], str]] = {
     models.Badge: lambda each: _in(each.project, "revoke-badge-link", each.pk),
     models.Challenge: lambda each: _under(each.subject, "challenge", each.pk),
     models.Comment: lambda each: f"{_address_of(each.follow_up or each.challenge)}comments/",
-    models.Delta: lambda each: _address_of(each.push.pull),
+    models.Delta: lambda each: _under(each.subject, "deltas"),
     models.Evidence: lambda each: _of_review(each.score.review),
     models.FollowUp: lambda each: _under(each.subject, "follow-up", each.key),
     models.Gate: lambda each: _in(each.project, "gate"),
@@ -107,6 +107,12 @@ class ResolveRef(Resource):
             # The same, whatever the cause: that something exists is a secret too.
             raise self.viewer.not_found("You can see nothing with this ref.") from None
 
+    def page(self, **page: Any) -> Any:
+        """A person is taken to the thing itself, unless it is an old version."""
+        if self.shown["ref"] == self.shown["latest"]:
+            return self.redirect(self.shown["href"], status=302)
+        return super().page(**page)
+
     def _resolve(self) -> Document:
         name, _, asked = self.kwargs["ref"].partition("@")
         type_, _, id_ = name.partition(":")
@@ -134,7 +140,12 @@ class ResolveRef(Resource):
             latest = find_rubric(self.viewer, id_).version
             return Location(f"{path_to('rubric', id_)}?version={max(int(asked or latest), 1)}", latest)
         thing = find_by_ref(self.viewer, type_, id_)
-        href = path_to("account") if thing == self.viewer.account else _address_of(thing)
+        # Nobody else reads a person's token, but an admin can read its owner.
+        is_anothers = (
+            isinstance(thing, Token) and thing.account != self.viewer.account and not thing.account.is_bot
+        )
+        shown = thing.account if is_anothers else thing
+        href = path_to("account") if shown == self.viewer.account else _address_of(shown)
         return Location(href, int(thing.ref.partition("@")[2]), thing)
 
     def _resource_at(self, href: str) -> Resource:

@@ -8,6 +8,7 @@ from reviews.models import Project, Scope, Subject
 from reviews.queries.projects import find_project
 from reviews.queries.subjects import find_subject
 from reviews.web.base.links import path_to
+from reviews.web.base.outputs import Document
 from reviews.web.base.resource import Resource
 from reviews.web.documents import ProjectDocument, SubjectSummary
 
@@ -52,6 +53,18 @@ class InSubject(InProject):
     def frame(self) -> dict[str, Any]:
         subject = self.serialize(SubjectSummary, self.subject)
         return {**super().frame(), "subject": subject, "rubric": self.subject.rubric}
+
+    def example(self, operation: str, body: Document) -> Document | None:
+        subject = self.subject
+        if subject.is_task:
+            return {**body, "site": subject.task.site, "task": subject.task.key} if "task" in body else body
+        # A challenge takes a dimension that has a score, and another level than that.
+        key = next(iter(subject.levels or subject.rubric.by_key))
+        own = {"dimension": key, "level": 0 if subject.levels.get(key) == 1 else 1}
+        if operation == "open_challenge" and not subject.levels:
+            return None
+        fitted = {**body, "scores": [score | own for score in body["scores"]]} if "scores" in body else body
+        return {name: own.get(name, value) for name, value in fitted.items()}
 
     def subject_path(self, name: str) -> str:
         return self.project_path(name, self.subject.slug)

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+from django.conf import settings
 from django.contrib import auth
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -14,7 +15,7 @@ from reviews.models import Account, SignInLink
 from reviews.operations.accounts import check_password, use_sign_in_link
 from reviews.queries.accounts import sign_in_link_with_secret
 from reviews.web.base.inputs import Input, Line, NoInput, Password
-from reviews.web.base.links import path_to
+from reviews.web.base.links import path_to, with_query
 from reviews.web.base.outputs import Document, Output
 from reviews.web.base.resource import Resource
 from reviews.web.documents import Author
@@ -42,6 +43,11 @@ def client_address(resource: Resource) -> str:
     return str(BaseThrottle().get_ident(resource.request))
 
 
+def return_path(wanted: str) -> str:
+    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+    return wanted if is_ours else path_to("home")
+
+
 class ReturnAddress(Input):
     next = Line(max_length=4000, required=False, style={"widget": "hidden"})
 
@@ -65,6 +71,12 @@ class SignIn(OpenToStrangers):
     def initial_values(self, doc: Document) -> dict[str, Any]:
         return self.chosen
 
+    def frame(self) -> dict[str, Any]:
+        if settings.SINGLE_SIGN_ON is None:
+            return {}
+        path = with_query(path_to("openid_connect_login"), self.chosen)
+        return {"sso": {"name": settings.SINGLE_SIGN_ON.name, "path": path}}
+
     def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
         account = check_password(
             username=data["username"].lower(),
@@ -81,9 +93,7 @@ class SignIn(OpenToStrangers):
         self.sign_in(written["account"])
 
     def landing(self, answer: Document) -> tuple[str, str]:
-        wanted = self.posted_form.get("next", "")
-        is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
-        return wanted if is_ours else path_to("home"), ""
+        return return_path(self.posted_form.get("next", "")), ""
 
 
 class SignOut(OpenToStrangers):

@@ -1,16 +1,20 @@
 """Resources of the site as a whole: its health, and the answers to requests that reach no other."""
 
-from typing import Any
+import sys
+from typing import Any, ClassVar
 
+from django.conf import settings
 from django.core.exceptions import DisallowedHost
-from django.db import connection
+from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.urls import resolve
+from django.utils import timezone
 from rest_framework.request import Request
-from rest_framework.serializers import CharField
+from rest_framework.serializers import CharField, IntegerField
 
 from reviews.errors import NotFound, Refusal, Unreadable
-from reviews.web.base.outputs import Output
+from reviews.queries.health import broker_state, recompute_lag
+from reviews.web.base.outputs import OneOf, Output
 from reviews.web.base.resource import Resource
 
 
@@ -21,7 +25,7 @@ class HealthDocument(Output):
 class Health(Resource):
     authentication_classes = ()  # type: ignore[assignment]
     template = "health.html"
-    output = HealthDocument
+    output: ClassVar[type[Output]] = HealthDocument
     layout = "layouts/narrow.html"
     observed = False
 
@@ -29,6 +33,24 @@ class Health(Resource):
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
         return {"status": "ok"}
+
+
+class ReadinessDocument(Output):
+    status = OneOf(["ready", "degraded"], help_text="Degraded still serves, but the backlog falls behind.")
+    database = OneOf(["ok"], help_text="Otherwise the answer is 503.")
+    broker = OneOf(["ok", "down", "none"])
+    recompute_lag_seconds = IntegerField()
+
+
+class Readiness(Health):
+    template = "readiness.html"
+    output = ReadinessDocument
+
+    def read(self) -> dict[str, Any]:
+        lag, broker = recompute_lag(timezone.now()).seconds, broker_state()
+        is_behind = broker == "down" or lag > 3 * settings.SWEEP_SECONDS
+        status = "degraded" if is_behind else "ready"
+        return {"status": status, "database": "ok", "broker": broker, "recompute_lag_seconds": lag}
 
 
 class Nowhere(Resource):
@@ -51,7 +73,7 @@ class Failure(Resource):
     """Answers for Django's error handlers. It reads no session, since the database may be what failed."""
 
     authentication_classes = ()  # type: ignore[assignment]
-    refusal = Refusal("")
+    refusal: Exception = Refusal("")
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         self.format_kwarg = None
@@ -73,6 +95,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    # The database may fail outside any view, as while a page is drawn or a session is saved.
+    if isinstance(error := sys.exception(), OperationalError | InterfaceError):
+        return Failure.as_view(refusal=error)(request)
     refusal = Refusal(
         "Something went wrong on our side.",
         code="server_error",

@@ -200,6 +200,7 @@ in_project: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", home.Home.as_view(), name="home"),
     path("healthz", site.Health.as_view(), name="health"),
+    path("readyz", site.Readiness.as_view(), name="readiness"),
     path("backlog/", backlog.Backlog.as_view(), name="backlog"),
     path("backlog/edit/", bulk.EditMany.as_view(), name="edit-many"),
     path("backlog/waive/", bulk.WaiveMany.as_view(), name="waive-many"),

@@ -56,7 +56,6 @@ def print_header(*cells):
 
 def peak_megabytes(portal):
     """The most memory that any of the server's processes has held. Linux only."""
-    pid = portal.server.pid
-    children = " ".join(each.read_text() for each in Path(f"/proc/{pid}/task").glob("*/children")).split()
-    peaks = (re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{each}/status").read_text())[1] for each in children)
+    statuses = (Path(f"/proc/{each}/status").read_text() for each in portal.worker_ids)
+    peaks = (re.search(r"VmHWM:\s+(\d+)", each)[1] for each in statuses)
     return max(map(int, peaks)) / 1024

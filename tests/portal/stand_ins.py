@@ -1,13 +1,16 @@
-"""Loopback stand-ins for the comment APIs of GitHub and GitLab, a failing proxy and a webhook's receiver."""
+"""Loopback stand-ins for GitHub, GitLab, a failing proxy, a webhook's receiver and an identity provider."""
 
 import base64
+import hashlib
 import hmac
 import json
 import re
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
+import jwt
 import requests
 
 
@@ -150,3 +153,44 @@ class GitLab(Forge):
 
     def next_page(self, page):
         return {"X-Next-Page": page}
+
+
+class IdentityProvider(StandIn):
+    """It signs in whoever `claims` describes, at once."""
+
+    CLIENT = {"client_id": "portal", "client_secret": "a shared secret"}
+
+    def __init__(self):
+        super().__init__()
+        self.claims, self.audience, self._challenge = {}, "portal", None
+
+    def respond(self, method, path, headers, raw):
+        route = urlsplit(path)
+        given = {name: value for name, [value] in parse_qs(raw.decode() or route.query).items()}
+        if route.path == "/authorize":
+            self._challenge = given["code_challenge"]
+            back = urlencode({"code": "granted", "state": given["state"]})
+            return 302, {"Location": f"{given['redirect_uri']}?{back}"}, {}
+        if route.path == "/token":
+            proof = base64.urlsafe_b64encode(hashlib.sha256(given["code_verifier"].encode()).digest())
+            if not self.CLIENT.items() <= given.items() or proof.decode().rstrip("=") != self._challenge:
+                return 400, {}, {"error": "invalid_grant"}
+            claims = {**self.claims, "iss": self.url, "aud": self.audience, "exp": int(time.time()) + 60}
+            tokens = {"access_token": "access", "id_token": jwt.encode(claims, "k" * 32)}
+            return 200, {"Content-Type": "application/json"}, tokens
+        if route.path == "/userinfo":
+            return 200, {}, self.claims
+        routes = {
+            "authorization_endpoint": "authorize",
+            "token_endpoint": "token",
+            "userinfo_endpoint": "userinfo",
+        }
+        return (
+            200,
+            {},
+            {
+                "issuer": self.url,
+                "jwks_uri": f"{self.url}/keys",
+                **{name: f"{self.url}/{each}" for name, each in routes.items()},
+            },
+        )

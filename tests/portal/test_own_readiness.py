@@ -48,7 +48,15 @@ def test_its_own_probe_finds_every_signal(portal, path):
     assert (levels["discoverability"], levels["machine-readability"]) == (3, 2)
 
 
-@pytest.mark.parametrize("path", [SUBJECT, "/backlog/?bucket=P1&q=it's"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        SUBJECT,
+        "/projects/demo/subjects/orders-api/",
+        "/backlog/?bucket=P1&q=e",
+        "/rubrics/agent-experience/calculate/",
+    ],
+)
 def test_every_curl_line_on_a_page_works(portal, path):
     portal.admin.write(f"{SUBJECT}reviews/", {"scores": [score(level=1)]})
     other = portal.api("--user", "other", "--admin")

@@ -29,8 +29,7 @@ def ref_of(resource: "Resource") -> str:
 @dataclass(frozen=True)
 class Call:
     operation: Operation
-    path: str
-    curl: str
+    curl: str | None
 
 
 class Colophon:
@@ -40,6 +39,7 @@ class Colophon:
         self._filters = {name: resource.params[name] for name in resource.chosen if resource.params.get(name)}
         self.ref = ref_of(resource)
         self.name = self.ref.partition("@")[0]
+        self.project = resource.concerns()
         self.shows_gate = resource.shows_gate
         self.daily_writes = settings.DAILY_QUOTAS["writes"]
 
@@ -61,14 +61,13 @@ class Colophon:
         """Its own read and write, and the writes that contribute to it."""
         own = [each for method in ("GET", "POST") if (each := operation_at(self._route, method))]
         related = [operations()[name] for each in own for name in each.related]
-        subject = self._resource.about()
-        if subject and subject.is_task:
-            related = [operations()["report_run"]] if related else []
-        return [self._call(each) for each in (*own, *related)]
+        if related and (subject := self._resource.about()) and subject.is_task:
+            related = [operations()["report_run"]]
+        return list(filter(None, map(self._call, (*own, *related))))
 
     @property
     def activity_path(self) -> str:
-        project, subject = self._resource.within(), self._resource.about()
+        project, subject = self.project, self._resource.about()
         where = {"project": project.slug} if project else {"ref": self.name}
         return with_query(path_to("activity"), {**where, "subject": subject.slug} if subject else where)
 
@@ -78,22 +77,21 @@ class Colophon:
 
     @property
     def rejections(self) -> Rejections:
-        return rejections_in(self._viewer, self._resource.within())
+        return rejections_in(self._viewer, self.project)
 
     @property
     def brier(self) -> float | None:
         return brier_of(self._viewer)
 
-    def _call(self, operation: Operation) -> Call:
-        path = (
-            self._request.path
-            if operation.route == self._route
-            else operation.path_with(self._resource.kwargs)
-        )
+    def _call(self, operation: Operation) -> Call | None:
+        is_own, viewer = operation.route == self._route, self._viewer
         address = absolute(
-            self._request, with_query(path, self._filters if operation.method == "GET" else {})
+            self._request, self._request.path if is_own else operation.path_with(self._resource.kwargs)
         )
-        subject = self._resource.about()
-        values = {"dimension": next(iter(subject.rubric.titles))} if subject else {}
-        needs_token = operation.method != "GET" or not self._viewer.is_anonymous
-        return Call(operation, path, operation.curl(address, with_token=needs_token, values=values))
+        if operation.method == "GET":
+            return Call(
+                operation,
+                operation.curl(with_query(address, self._filters), with_token=not viewer.is_anonymous),
+            )
+        body = self._resource.example(operation.id, operation.example)
+        return None if body is None else Call(operation, operation.curl(address, body))

@@ -1,15 +1,19 @@
 """Refusals as RFC 9457 problem details."""
 
+import logging
 from dataclasses import asdict, dataclass
 from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import TooManyFieldsSent
+from django.db import InterfaceError, OperationalError
 from rest_framework import exceptions
 
 from reviews import errors, limits
 from reviews.errors import Refusal
 from reviews.web.base.links import path_to
+
+logger = logging.getLogger(__name__)
 
 _STATUSES: dict[type[Refusal], int] = {
     errors.Unreadable: 400,
@@ -20,6 +24,7 @@ _STATUSES: dict[type[Refusal], int] = {
     errors.TooLarge: 413,
     errors.Invalid: 422,
     errors.TooMany: 429,
+    errors.Unreachable: 503,
 }
 # Python's own phrases for these differ between its versions.
 _TITLES = {413: "Content Too Large", 422: "Unprocessable Content"}
@@ -39,6 +44,12 @@ class Problem:
         """None for an error that is our fault, and no refusal."""
         if isinstance(error, TooManyFieldsSent):
             error = errors.TooLarge(f"A query has at most {limits.FORM_FIELDS:,} parameters.")
+        if isinstance(error, OperationalError | InterfaceError):
+            logger.error("The database failed: %s", str(error).partition("\n")[0])
+            error = errors.Unreachable(
+                "The database is not available.",
+                suggestion="Try again shortly, with the same Idempotency-Key.",
+            )
         if isinstance(error, Refusal):
             return cls(next((_STATUSES[kind] for kind in type(error).mro() if kind in _STATUSES), 500), error)
         if isinstance(error, exceptions.APIException):
@@ -52,6 +63,8 @@ class Problem:
     def headers(self) -> dict[str, str]:
         if isinstance(self.refusal, errors.TooMany):
             return {"Retry-After": str(self.refusal.retry_after)}
+        if self.status == 503:
+            return {"Retry-After": "5"}
         return {"WWW-Authenticate": 'Bearer realm="Anchorline"'} if self.status == 401 else {}
 
     def document(self, *, instance: str, trace_id: str, origin: str) -> dict[str, Any]:

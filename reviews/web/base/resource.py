@@ -100,6 +100,10 @@ class Resource(Endpoint):
     def within(self) -> Project | None:
         return None
 
+    def concerns(self) -> Project | None:
+        """Whose activity a read of it is. For a page across projects, the one that it is narrowed to."""
+        return self.within()
+
     def about(self) -> Subject | None:
         return None
 
@@ -113,6 +117,10 @@ class Resource(Endpoint):
     def input_serializer(self, **kwargs: Any) -> Input:
         kind = self.other_input if self.takes_other_input() else self.input
         return (kind or NoInput)(context=self.serializer_context, partial=self.edits, **kwargs)
+
+    def example(self, operation: str, body: Document) -> Document | None:
+        """The schema's example of a write, fitted to this page. None if it cannot be made from here."""
+        return body
 
     def initial_values(self, doc: Document) -> Mapping[str, Any]:
         return doc if self.edits else {}
@@ -148,7 +156,7 @@ class Resource(Endpoint):
             response = self.page(doc=self.shown) if self.wants_html else Response(self.shown)
         # A fragment renews a page that was counted already.
         if self.observed and not is_htmx(request):
-            project, subject = self.within(), self.about()
+            project, subject = self.concerns(), self.about()
             note_read(
                 viewer=self.viewer,
                 type_=f"{route_of(request).replace('-', '_')}.read",

@@ -19,6 +19,7 @@ from reviews.web.base.lists import ListResource
 from reviews.web.base.representations import PROBLEM_JSON
 from reviews.web.base.resource import Resource
 from reviews.web.schema.components import TERMS, Components, Schema, example_of
+from reviews.web.schema.reading import BROWSER_ONLY
 
 _ABOUT = (
     "Each address answers HTML to a browser and JSON to a program. Send `Authorization: Bearer TOKEN`; a "
@@ -26,6 +27,8 @@ _ABOUT = (
 )
 _SETTINGS = {"OAS_VERSION": "3.1.0", "ENUM_GENERATE_CHOICE_DESCRIPTION": False}
 _READ_ERRORS, _WRITE_ERRORS = (401, 403, 404, 422), (400, 401, 403, 404, 409, 413, 422, 429)
+_SIGNED_IN = [{"token": []}, *BROWSER_ONLY]
+_WRITERS = {"browser": BROWSER_ONLY, "anyone": [*_SIGNED_IN, {}], None: _SIGNED_IN}
 _PARAMETER = re.compile(r"<(\w+):(\w+)>")
 
 
@@ -49,7 +52,7 @@ def _routes(
         if isinstance(each, URLResolver):
             inner = f"{each.namespace}:" if each.namespace else space
             yield from _routes(each.url_patterns, path + str(each.pattern), inner)
-        elif each.name != "nowhere":
+        elif each.name != "nowhere" and hasattr(each.callback, "view_class"):
             yield space + each.name, (path + str(each.pattern), each.callback.view_class)
 
 
@@ -87,13 +90,18 @@ class _Builder:
             "openapi": _SETTINGS["OAS_VERSION"],
             "info": {"title": "Anchorline", "version": version("anchorline"), "description": _ABOUT},
             "servers": [{"url": "/"}],
-            "security": [{"token": []}, {"session": []}, {}],
+            "security": [*_SIGNED_IN, {}],
             "tags": [{"name": group} for group in groups],
             "paths": paths,
             "components": {
                 "securitySchemes": {
                     "token": {"type": "http", "scheme": "bearer"},
-                    "session": {"type": "apiKey", "in": "cookie", "name": "anchorline_session"},
+                    "browser": {
+                        "type": "apiKey",
+                        "in": "cookie",
+                        "name": "anchorline_session",
+                        "description": "A write then needs the page's CSRF token too.",
+                    },
                 },
                 "parameters": self._parameters,
                 "responses": {f"Problem{status}": _refusal(status) for status in (*_WRITE_ERRORS, "")},
@@ -117,6 +125,7 @@ class _Builder:
         yield "get", {**read, **reading, **contribute}
         if write:
             writing = self._writing(view, in_path, entry.get("example", {}))
+            writing["security"] = _WRITERS[entry.get("writer")]
             yield "post", {**write, **writing}
             if view.edits:
                 alias = (

@@ -64,7 +64,7 @@ class Components(AutoSchema):
         return f"{name.removesuffix('Input')}Input" if isinstance(serializer, Input) else name
 
     def _map_basic_serializer(self, serializer: Any, direction: str) -> Schema:
-        schema = super()._map_basic_serializer(serializer, direction)
+        schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
         schema.pop("description", None)
         if isinstance(serializer, Input):
             return _explained({**schema, "additionalProperties": False}, is_input=True)
@@ -79,7 +79,7 @@ class Components(AutoSchema):
             schema = {"type": "string", **({"enum": field.values} if isinstance(field, OneOf) else {})}
             schema = _either([schema, {"type": "null"}]) if field.allow_null else schema
         else:
-            schema = super()._map_serializer_field(field, direction, bypass_extensions)
+            schema = super()._map_serializer_field(field, direction, bypass_extensions)  # type: ignore[no-untyped-call]
             schema.pop("x-spec-enum-id", None)
             return dict(schema)
         return {**schema, "description": str(field.help_text)} if field.help_text else schema

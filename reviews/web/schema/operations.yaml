@@ -1,6 +1,7 @@
 # By group and route: `id | when to use it | what not to use it for`. Ids are public names, and stay.
 # A route with only a `post` is an action, whose GET shows what it would act on. `contribute` names the
-# writes that its page offers beside its own. After a change, run `make schema`.
+# writes that its page offers beside its own, and `writer` says who posts, if not any account.
+# After a change, run `make schema`.
 
 Backlog:
   home:
@@ -10,7 +11,7 @@ Backlog:
     contribute: [edit_subjects]
   edit-many:
     post: edit_subjects | many subjects need one owner, or the same tags added or removed | changing scores, which `score_subjects` does for many at once
-    example: {matching: {bucket: P0}, add_tags: [urgent]}
+    example: {subjects: [demo/checkout], add_tags: [urgent]}
   waive-many:
     post: waive_subjects | a manager accepts that some subjects stay as they are until a date | one dimension across a tag, which `create_waiver` covers
     example: {subjects: [demo/checkout], reason: It is being rebuilt., expires_on: "2027-06-30"}
@@ -93,6 +94,7 @@ Rubrics:
   rubric:
     get: get_rubric | you need the anchors that a level must meet, or the thresholds of the buckets | working out a total, which `calculate_result` does
   calculator:
+    writer: anyone
     post: calculate_result | you want the total, cap and bucket of some levels or reports, with nothing stored | checking evidence, which a dry run of `create_review` does
     example: {scores: [{dimension: write-path, level: 3}]}
   adoptions:
@@ -249,10 +251,12 @@ Scorecard files:
 
 Tasks:
   runs:
+    writer: anyone
     get: list_runs | you want the reports behind a task's score, or those that wait for trust | the score itself, which `get_preflight` gives
     post: report_run | an agent has tried a task on a site, whether or not it succeeded | secrets or personal data, which are refused
     example: {site: example.com, task: orders.track, outcome: success}
   preflight:
+    writer: anyone
     get: get_preflight | an agent is about to try a task, and can put its question in the address | telling of an attempt, which `report_run` does
     post: ask_preflight | an agent is about to try a task, and its client posts the question | telling of an attempt, since this stores nothing
     example: {site: example.com, task: orders.track}
@@ -344,6 +348,7 @@ Access:
   revoke-invitation:
     post: revoke_invitation | an invitation went to the wrong person, and has not been used | someone who has joined, whom `remove_member` removes
   join:
+    writer: browser
     post: accept_invitation | a browser holds an invitation's link, with or without an account | a program, which works as a bot with a token
     example: {username: newcomer, password: correct horse battery}
   bots:
@@ -351,10 +356,12 @@ Access:
     post: create_bot | a program needs an account that belongs to the project, and outlives you | a script of your own, for which `create_token` does
     example: {name: nightly}
   bot-tokens:
+    writer: browser
     get: list_bot_tokens | a manager wants one bot's tokens, with their scopes and when they expire | their secrets, which are never stored
     post: create_bot_token | a manager who is signed in with a browser gives a bot a way in | a request with a token, which cannot make another
     example: &token {name: CI, scopes: [delta]}
   tokens:
+    writer: browser
     get: list_tokens | you want your own tokens, with their scopes and when they expire | their secrets, which are never stored
     post: create_token | you are signed in with a browser, and a script should act as you | a request with a token, which cannot make another
     example: *token
@@ -365,23 +372,29 @@ Access:
     post: edit_account | the name that is shown beside your scores should change | your user name, which always stays the same
     example: {name: Invented Reviewer}
   password:
+    writer: browser
     post: change_password | you are signed in with a browser, and want another password | a lost password, which takes a link from `create_reset_link`
     example: {current_password: correct horse battery, new_password: another long phrase}
   people:
     get: list_people | a site admin wants everyone who has an account on this server | the members of a project, which `list_members` gives
   person:
+    writer: browser
     get: get_person | a site admin needs one person's rights, and when they last signed in | their roles in projects, which `list_members` gives
     post: edit_person | a person should become or stop being a site admin, or has left the company | a role in one project, which `edit_member` sets
     example: {is_admin: true}
   reset-link:
+    writer: browser
     post: create_reset_link | a person has lost their password, and a site admin sends them a way in | a newcomer, who needs `create_invitation`
   sign-in:
+    writer: browser
     post: create_session | a person signs a browser in with a user name and a password | a program, which sends a bearer token with each request
     example: {username: admin, password: correct horse battery}
   sign-in-link:
+    writer: browser
     post: use_sign_in_link | a browser holds a one-time link, and its person may choose a password | a program, which sends a bearer token instead
     example: {new_password: correct horse battery}
   sign-out:
+    writer: browser
     post: end_session | a person is done in this browser, and it should be signed out | ending a token, which `revoke_token` does
 
 The site:
@@ -394,7 +407,9 @@ The site:
   error:
     get: get_error_code | a problem's `doc_uri` led you here, and you want its cause and remedy | the faulty fields, which the problem's own `errors` names
   health:
-    get: get_health | a supervisor wants to know that the process is up and reaches its database | the state of the worker, which it does not look at
+    get: get_health | a supervisor wants to know that the process is up and reaches its database | the state of the worker, which `get_readiness` tells
+  readiness:
+    get: get_readiness | a load balancer or an operator wants the state of the database, the broker and the backlog | restarting the process, since an outage elsewhere fails it too
   files:openapi:
     get: get_openapi | you generate a client or tools, and need every schema and example | a quick look, since it is large and `list_operations` is not
   files:llms:

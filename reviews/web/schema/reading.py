@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 SCHEMA_FILE = Path(__file__).with_name("openapi.json")
+BROWSER_ONLY: list[dict[str, list[str]]] = [{"browser": []}]
 Schema = Mapping[str, Any]
 
 
@@ -63,16 +64,21 @@ class Operation:
     def path_with(self, values: Mapping[str, Any]) -> str:
         return self.path.format_map(values)
 
-    def curl(self, address: str, *, with_token: bool, values: Mapping[str, str]) -> str:
-        """A write is a dry run, with `values` in place of its example's own."""
+    @property
+    def example(self) -> dict[str, Any]:
+        return dict(self._body.get("example", {}))
+
+    def curl(self, address: str, body: Schema | None = None, *, with_token: bool = True) -> str | None:
+        """A write is a dry run. None for one that only a browser may make."""
+        if self.spec.get("security") == BROWSER_ONLY:
+            return None
         words = ["curl", '-H "Authorization: Bearer $ANCHORLINE_TOKEN"' * with_token]
-        if not self._body:
-            return " ".join(filter(None, [*words, shlex.quote(address)]))
-        body = json.dumps(_with_values(self._body["example"], values))
-        words += ["-X PATCH" * (self.method == "PATCH"), "-H 'Content-Type: application/json'"]
-        return " ".join(
-            filter(None, [*words, shlex.quote(f"{address}?dry_run=true"), "-d", shlex.quote(body)])
-        )
+        if self.method == "GET":
+            words += [shlex.quote(address)]
+        else:
+            words += ["-X PATCH" * (self.method == "PATCH"), "-H 'Content-Type: application/json'"]
+            words += [shlex.quote(f"{address}?dry_run=true"), "-d", shlex.quote(json.dumps(body))]
+        return " ".join(filter(None, words))
 
     @property
     def _body(self) -> Schema:
@@ -132,11 +138,3 @@ def _type_of(node: Schema) -> str:
     return " | ".join(
         listed if each == "array" else each for each in (types if isinstance(types, list) else [types])
     )
-
-
-def _with_values(example: Any, values: Mapping[str, str]) -> Any:
-    if isinstance(example, list):
-        return [_with_values(each, values) for each in example]
-    if isinstance(example, dict):
-        return {name: values.get(name, _with_values(each, values)) for name, each in example.items()}
-    return example

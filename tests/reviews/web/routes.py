@@ -165,6 +165,7 @@ ROUTES = {
     "record": Route(SIGNED_IN),
     "adoptions": Route(MEMBERS, public=True),
     "adoption": Route(MEMBERS, MANAGERS, {"version": 2}, public=True),
+    "readiness": Route(ANYONE),
     "search": Route(SIGNED_IN, public=True),
     "feed": Route(SIGNED_IN, public=True),
     "activity": Route(SIGNED_IN, public=True),

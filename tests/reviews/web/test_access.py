@@ -266,3 +266,23 @@ class TestTokens:
         assert [(each.status_code, each.json()["code"]) for each in answers] == [(401, "bad_token")] * 3
         assert "expired on" in answers[0].json()["detail"]
         assert answers[0]["WWW-Authenticate"].startswith("Bearer")
+
+
+def test_deactivating_ends_every_way_in_for_good_and_keeps_the_history(world):
+    subject = world.subject("Pricing", 2)
+    token = world.token_of(world.manager.account, "read")
+    links = [
+        world.manager.write("/projects/acme/invitations/")["link"],
+        world.admin.write("/people/mana/reset-link/")["link"],
+    ]
+    credentials = {"username": "mana", "password": PASSWORD}
+    world.admin.write("/people/mana/", {"is_active": False})
+    assert Caller().post("/sign-in/", credentials).status_code == 422
+    assert world.viewer.read(subject)["scores"][0]["author"]["username"] == "mana"
+    assert world.admin.post(subject, {"owner": "mana"}).status_code == 422
+
+    world.admin.write("/people/mana/", {"is_active": True})
+    assert [each.get(subject).status_code for each in (world.manager, token)] == [401, 401]
+    assert [world.anonymous.get(link).status_code for link in links] == [404, 404]
+    assert Caller().post("/sign-in/", credentials).status_code == 200
+    assert world.admin.post("/people/root/", {"is_active": False}).json()["code"] == "last_admin"

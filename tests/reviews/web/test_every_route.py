@@ -144,7 +144,7 @@ def assert_readable(caller, path, as_json, page, fragment):
     assert fragment.content.strip()
     assert b"<html" not in fragment.content
     assert not re.search(rb"<script(?![^>]*( src=|ld\+json))| style=| on[a-z]+=", page.content)
-    if caller.account and "health" not in path:
+    if caller.account and not path.endswith("z"):
         assert "ETag" not in page
 
 
@@ -318,6 +318,6 @@ def test_every_ref_resolves_to_a_page_of_whoever_was_shown_it_and_for_no_outside
         with subtests.test(ref):
             resolved = world.admin.read(f"/refs/{ref}/")
             assert (resolved["ref"], resolved["document"]) == (ref, world.admin.read(resolved["href"]))
-            assert world.admin.open(f"/refs/{ref}/").status_code == 200
+            assert world.admin.client.get(f"/refs/{ref}/?format=html", follow=True).status_code == 200
             if not ref.startswith("rubric:"):
                 assert world.outsider.get(f"/refs/{ref}/").json()["detail"] == absent

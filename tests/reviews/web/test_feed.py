@@ -97,3 +97,17 @@ def test_an_event_that_commits_after_a_later_one_is_not_missed(world):
     slow.join()
     assert page["results"][-1]["type"] == "subject.created"
     assert [each["type"] for each in world.manager.read(page["resume"])["results"]] == ["gate.edited"]
+
+
+def test_a_page_that_is_narrowed_to_a_private_project_is_that_projects_read(world):
+    world.viewer.read("/backlog/?project=acme")
+    store_reads()
+    assert events(world.outsider) == []
+    assert [each["type"] for each in events(world.manager, "project=acme&kind=read")] == ["backlog.read"]
+
+
+def test_the_backlogs_activity_has_the_writes_to_its_subjects(world):
+    ref = world.viewer.read(world.subject("Pricing"))["ref"]
+    assert world.manager.write("/backlog/edit/", {"matching": {}, "add_tags": ["new"]})["refs"] == [ref]
+    types = [each["type"] for each in events(world.viewer, "ref=page:backlog", "/activity/")]
+    assert types == ["subject.tagged", "subject.created"]

@@ -8,7 +8,7 @@ from reviews.error_codes import ERROR_CODES
 from reviews.web.schema.reading import SCHEMA_FILE, operations, schema
 from tests.schemas import faults_of
 
-NEVER_OVER_HTTP = {"refused", "unreachable", "no_scorecard"}
+NEVER_OVER_HTTP = {"refused", "no_scorecard"}
 
 
 def test_every_operation_has_a_name_of_its_own_and_says_when_to_use_it():

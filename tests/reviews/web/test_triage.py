@@ -18,7 +18,7 @@ def two_projects(world):
 
 def test_assigning_and_tagging_across_projects(world, two_projects):
     body = {"subjects": ["acme/a", "other/c"], "owner": "@me", "add_tags": [" Team  Web ", "हिंदी"]}
-    assert world.manager.write(EDIT, body) == {"subjects": 2, "changed": 2}
+    assert world.manager.write(EDIT, body).items() >= {"subjects": 2, "changed": 2}.items()
     assert world.manager.write(EDIT, body)["changed"] == 0
     assert (
         world.titles("owner=mana") == world.titles("owner=@me") == world.titles("tag=TEAM+web") == ["A", "C"]

@@ -1,0 +1,118 @@
+"""Reading every table at one moment, and filling the tables of an empty database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.apps import apps
+from django.core.exceptions import ValidationError
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import DateField, Model
+from django.utils import timezone
+
+from portal.backups.files import (
+    Header,
+    Rows,
+    check_file,
+    damaged,
+    from_later_release,
+    read_batches,
+    write_file,
+)
+from portal.startup import OUR_APPS, alone, migrate
+from reviews.errors import Conflict
+from reviews.models import Account, Project
+from reviews.operations.bulk import insert
+
+
+def back_up(path: Path) -> int:
+    """The number of rows. Writers are not held up."""
+    with _snapshot():
+        graph = MigrationExecutor(connection).loader.graph
+        header = Header(
+            timezone.now().isoformat(), dict(each for each in graph.leaf_nodes() if each[0] in OUR_APPS)
+        )
+        return write_file(path, header, map(_rows_of, _our_models(apps).values()))
+
+
+def restore(path: Path, *, dry_run: bool) -> tuple[Header, int]:
+    """Into the tables as they were when the backup was made, which are then migrated like any others."""
+    header, count = check_file(path)
+    with alone():
+        executor, targets = MigrationExecutor(connection), list(header.migrations.items())
+        if sorted(header.migrations) != sorted(OUR_APPS) or any(
+            each not in executor.loader.graph for each in targets
+        ):
+            raise from_later_release(path)
+        _require_empty()
+        if not dry_run:
+            _drop_our_tables(executor)
+            models = _our_models(MigrationExecutor(connection).migrate(targets).apps)
+            try:
+                _load(path, models)
+            except (LookupError, TypeError, ValueError, ValidationError, IntegrityError, DataError):
+                raise damaged(path) from None
+            finally:
+                migrate()
+    return header, count
+
+
+def _our_models(registry: Any) -> dict[str, type[Model]]:
+    """The other apps hold only sign-ins, which a restore ends, and tables that stay empty."""
+    models = registry.get_models(include_auto_created=True)
+    return {each._meta.db_table: each for each in models if each._meta.app_label in OUR_APPS}
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    # Not `atomic`, which on SQLite would take the one write lock.
+    begin = "BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+    with connection.cursor() as cursor:
+        cursor.execute(begin)
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _rows_of(model: type[Model]) -> Rows:
+    columns = [field.attname for field in model._meta.concrete_fields]
+    return Rows(
+        model._meta.db_table, columns, model._base_manager.order_by("pk").values_list(*columns).iterator(2000)
+    )
+
+
+def _require_empty() -> None:
+    tables = connection.introspection.table_names()
+    if any(each._meta.db_table in tables and each.objects.exists() for each in (Account, Project)):
+        raise Conflict(
+            "This database has accounts or projects already, so nothing was restored.",
+            suggestion="Point ANCHORLINE_DATA_DIR or DATABASE_URL at an empty one that was never served.",
+        )
+
+
+def _drop_our_tables(executor: MigrationExecutor) -> None:
+    """They hold nothing but the rubrics that are shipped, and may be newer than the backup's."""
+    existing = set(connection.introspection.table_names())
+    with connection.schema_editor() as editor:
+        for table in existing & _our_models(apps).keys():
+            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+        if executor.recorder.has_table():
+            executor.recorder.migration_qs.filter(app__in=OUR_APPS).delete()
+
+
+@transaction.atomic
+def _load(path: Path, models: dict[str, type[Model]]) -> None:
+    for batch in read_batches(path):
+        model = models[batch.table]
+        rows = [dict(zip(batch.columns, row, strict=True)) for row in batch.values]
+        for field in (each for each in model._meta.concrete_fields if isinstance(each, DateField)):
+            for row in rows:
+                row[field.attname] = field.to_python(row[field.attname])
+        insert(model, rows)
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
+            cursor.execute(statement)

@@ -1,0 +1,68 @@
+"""Single sign-on. allauth speaks OpenID Connect, and stores nothing: our own operation makes accounts."""
+
+import logging
+from typing import Any, NoReturn
+
+import requests
+from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.providers.openid_connect import views
+from django.contrib import auth
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import path
+from django.views.decorators.http import require_GET
+
+from reviews.errors import NotPermitted, Refusal, Unreachable
+from reviews.operations.identities import account_for_identity
+from reviews.queries.viewer import Viewer
+from reviews.web.base.telemetry import trace_id_of
+from reviews.web.sessions import return_path
+from reviews.web.site import Failure
+
+logger = logging.getLogger(__name__)
+
+
+class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def populate_user(self, request: HttpRequest, sociallogin: Any, data: Any) -> Any:
+        return sociallogin.user
+
+    def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> NoReturn:
+        account = account_for_identity(
+            viewer=Viewer(trace_id=trace_id_of(request)),
+            subject=sociallogin.account.uid,
+            verified_email=next((each.email for each in sociallogin.email_addresses if each.verified), ""),
+            name=str(sociallogin.account.get_provider_account().get_user_data().get("name") or ""),
+        )
+        auth.login(request, account)
+        raise ImmediateHttpResponse(HttpResponseRedirect(return_path(sociallogin.state.get("next", ""))))
+
+    def on_authentication_error(self, request: HttpRequest, provider: Any, **told: Any) -> NoReturn:
+        logger.warning(
+            "Single sign-on failed: %s.",
+            type(told["exception"]).__name__ if told["exception"] else told["error"],
+        )
+        raise NotPermitted(
+            "The provider did not confirm who you are.", suggestion="Start again from the sign-in page."
+        )
+
+
+def _with_our_refusals(view: Any) -> Any:
+    @require_GET
+    def step(request: HttpRequest, provider_id: str) -> HttpResponse:
+        try:
+            response: HttpResponse = view(request, provider_id)
+        except requests.RequestException:
+            away = Unreachable("The sign-on provider cannot be reached.", suggestion="Try again shortly.")
+            return Failure.as_view(refusal=away)(request)
+        except Refusal as refusal:
+            return Failure.as_view(refusal=refusal)(request)
+        return response
+
+    return step
+
+
+_PROVIDER = {"provider_id": "sso"}
+urlpatterns = [
+    path("sso/", _with_our_refusals(views.login), _PROVIDER, name="openid_connect_login"),
+    path("sso/callback/", _with_our_refusals(views.callback), _PROVIDER, name="openid_connect_callback"),
+]

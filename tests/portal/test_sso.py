@@ -1,0 +1,114 @@
+import pytest
+import requests
+
+from tests.live import Portal
+from tests.portal.stand_ins import IdentityProvider
+from tests.world import form_values, html
+
+
+def settings_for(provider):
+    return {
+        "ANCHORLINE_OIDC_ISSUER": provider.url,
+        "ANCHORLINE_OIDC_CLIENT_ID": provider.CLIENT["client_id"],
+        "ANCHORLINE_OIDC_CLIENT_SECRET": provider.CLIENT["client_secret"],
+        "ANCHORLINE_OIDC_DOMAINS": "Example.com, example.org",
+    }
+
+
+@pytest.fixture(scope="module")
+def portal(tmp_path_factory):
+    with (
+        IdentityProvider() as provider,
+        Portal(tmp_path_factory.mktemp("sso"), REDIS_URL="", **settings_for(provider)) as portal,
+    ):
+        portal.provider, portal.admin = provider, portal.serve().api()
+        yield portal
+
+
+def sign_on(portal, sub, email, *, next_="/account/", **claims):
+    """A browser that follows the sign-in page's link, and the page on which it ends."""
+    portal.provider.claims = {"sub": sub, "email": email, "email_verified": True, **claims}
+    browser = requests.Session()
+    browser.headers["Accept"] = "text/html"
+    link = html(browser.get(f"{portal.url}/sign-in/", params={"next": next_})).css_first("main a.primary")
+    return browser, browser.get(portal.url + link.attributes["href"])
+
+
+def account_of(portal, browser):
+    return browser.get(f"{portal.url}/account/?format=json").json()
+
+
+def test_a_newcomer_gets_an_account_and_keeps_it_under_another_address(portal):
+    browser, page = sign_on(portal, "1", "New@Example.com", name="Invented Newcomer")
+    account = account_of(portal, browser)
+    assert page.url == f"{portal.url}/account/"
+    assert (account["username"], account["name"], account["is_admin"]) == (
+        "new@example.com",
+        "Invented Newcomer",
+        False,
+    )
+    browser, page = sign_on(portal, "1", "renamed@example.org", next_="//elsewhere.invalid/")
+    assert (page.url, account_of(portal, browser)) == (f"{portal.url}/", account)
+    assert sign_on(portal, "someone else", "new@example.com")[1].status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("email", "verified"),
+    [
+        ("a@example.com", False),
+        ("a@example.com", "false"),
+        ("a@example.com", None),
+        ("a@notexample.com", True),
+        ("a@sub.example.com", True),
+        ("a@example.com@example.net", True),
+        (None, True),
+    ],
+)
+def test_only_a_verified_address_in_an_allowed_domain_gets_in(portal, email, verified):
+    people = portal.admin.read("/people/")
+    browser, page = sign_on(portal, "2", email, email_verified=verified)
+    assert (page.status_code, account_of(portal, browser)["status"]) == (403, 401)
+    assert "no verified address" in page.text
+    assert portal.admin.read("/people/") == people
+
+
+def test_an_account_is_matched_by_the_address_that_an_admin_gave_it_and_never_by_its_name(portal):
+    for username in ("old", "taken@example.com"):
+        portal.api("--user", username)
+    admin = requests.Session()
+    page = admin.get(portal.sign_in_link, headers={"Accept": "text/html"})
+    admin.post(page.url, form_values(page))
+    token = {"X-CSRFToken": admin.cookies["anchorline_csrf"]}
+    assert admin.post(f"{portal.url}/people/old/", json={"email": "Old@example.com"}, headers=token).ok
+    assert account_of(portal, sign_on(portal, "3", "old@example.com")[0])["username"] == "old"
+    assert (
+        account_of(portal, sign_on(portal, "4", "taken@example.com")[0])["username"] == "taken@example.com-2"
+    )
+
+
+def test_someone_deactivated_is_signed_out_and_stays_out(portal):
+    browser, _ = sign_on(portal, "5", "leaver@example.com")
+    portal.admin.write("/people/leaver@example.com/", {"is_active": False})
+    assert account_of(portal, browser)["status"] == 401
+    assert "deactivated" in sign_on(portal, "5", "leaver@example.com")[1].text
+
+
+def test_a_failing_provider_or_a_stray_answer_signs_nobody_in(portal, monkeypatch):
+    assert requests.get(f"{portal.url}/sso/callback/?code=granted&state=stray").status_code == 403
+    portal.provider.faults.append(("GET", 500, {}, False))
+    assert sign_on(portal, "6", "b@example.com")[1].status_code == 503
+    monkeypatch.setattr(portal.provider, "audience", "another client")
+    assert sign_on(portal, "6", "b@example.com")[1].status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("ANCHORLINE_OIDC_DOMAINS", ""),
+        ("ANCHORLINE_OIDC_DOMAINS", "*"),
+        ("ANCHORLINE_OIDC_ISSUER", "http://id.invalid"),
+    ],
+)
+def test_a_wrong_setting_is_named_at_start(portal, name, value):
+    done = portal.run("demo", **{name: value})
+    assert (done.returncode, name in done.stderr) == (2, True)
