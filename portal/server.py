@@ -1,8 +1,10 @@
 """The web server, and the slow tasks that it runs when there is no worker to."""
 
+import gc
 import logging
 import threading
 import time
+from importlib import import_module
 from typing import Any
 
 from celery import current_app
@@ -39,6 +41,9 @@ def serve(host: str, port: int, workers: int) -> None:
 def _load_in_worker() -> Any:
     from portal.wsgi import application
 
+    # What is loaded by now lasts, so the collector need not look at it again in the middle of a request.
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
     threading.Thread(target=_store_reads_for_ever, daemon=True).start()
     if not settings.REDIS_URL:
         from reviews.operations.pending import JOBS_AT_ONCE, RUN_JOBS, SWEEP, WANTED

@@ -144,6 +144,7 @@ if SINGLE_SIGN_ON:
     ]
     MIDDLEWARE += ["allauth.account.middleware.AccountMiddleware"]
     ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https" if SESSION_COOKIE_SECURE else "http"
+    ACCOUNT_USER_MODEL_EMAIL_FIELD = None
     SOCIALACCOUNT_ADAPTER = "portal.sso.Adapter"
     # A link, since the CSP stops a form from leading to another site.
     SOCIALACCOUNT_LOGIN_ON_GET = True

@@ -41,7 +41,7 @@ class Portal:
         self.command = command or [str(Path(sys.executable).with_name("anchorline"))]
         self.env = {**os.environ, "ANCHORLINE_DATA_DIR": str(self.folder / "data"), **env}
         self.processes = []
-        self.database = None
+        self.database, self.kept = None, keeping
         if url := self.env.get("DATABASE_URL"):
             self._server_address = url
             self.database = None if keeping else f"live_{uuid4().hex}"
@@ -81,7 +81,7 @@ class Portal:
     def work(self, **env):
         worker = self.worker = self._start("worker", "--concurrency", "3", **env)
         # Its first sweep shows that it takes tasks.
-        eventually(lambda: re.search(r"sweep\S+ succeeded", worker.log.read_text()))
+        eventually(lambda: re.search(r"sweep\S+ succeeded", worker.log.read_text()), 300)
         return worker
 
     def stop(self, process):

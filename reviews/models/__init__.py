@@ -7,6 +7,7 @@ from reviews.models.comments import Comment, Thread
 from reviews.models.follow_ups import FollowUp
 from reviews.models.governance import Challenge, Round, Ruling, Seat, Trial
 from reviews.models.jobs import Job
+from reviews.models.lookups import Among
 from reviews.models.probes import AllowedRange, Probe
 from reviews.models.projects import Adoption, Project
 from reviews.models.pulls import Decision, Delta, Gate, Part, PullRequest, Push
@@ -22,6 +23,7 @@ __all__ = [
     "Account",
     "Adoption",
     "AllowedRange",
+    "Among",
     "Badge",
     "Challenge",
     "Comment",

@@ -44,7 +44,8 @@ def account_with_id(account_id: int) -> Account:
 
 
 def token_with_secret(secret: str, now: datetime) -> Token:
-    token = Token.objects.filter(digest=Token.digest_of(secret)).select_related("account").first()
+    # Not `first`, whose sorting every request would pay for.
+    token = next(iter(Token.objects.select_related("account").filter(digest=Token.digest_of(secret))), None)
     if token is None or token.ended_at is not None or not token.account.is_active:
         raise _bad_token("This token is unknown or was revoked.")
     if token.expires_at <= now:

@@ -19,6 +19,19 @@ from scoring.rubric import Dimension
 
 MEASURES = ("subjects", "overdue", "waived", *Coverage.values)
 """What the tallies count."""
+_UNSHOWN = ("capped", "clocks", "fixes", "search_text", "valid_until")
+_SHOWN = (
+    *(field.name for field in Standing._meta.fields if field.name not in _UNSHOWN),
+    *(f"subject__{name}" for name in ("slug", "title", "url", "version", "reviewed_at")),
+    *("project__slug", "project__name", "owner__username", "owner__name", "owner__bot_of"),
+)
+# Built once, since that takes longer than they run.
+_SUMS = Tally.objects.values_list("severity").annotate(*map(Sum, MEASURES))
+_DISAGREEING = Link.objects.exclude(disagrees_since=None)
+_DISAGREES = Exists(_DISAGREEING.filter(task=OuterRef("pk"))) | Exists(
+    _DISAGREEING.filter(subject=OuterRef("pk"))
+)
+_STANDINGS = Standing.objects.annotate(disagreement=_DISAGREES).select_related("project", "subject", "owner")
 
 
 @dataclass(frozen=True)
@@ -29,17 +42,12 @@ class Counts:
 
 
 def standings(selection: Selection, **conditions: Any) -> QuerySet[Standing]:
-    rows = Standing.objects.filter(selection.in_projects, selection.owned(), selection.tagged())
+    rows = _STANDINGS.filter(selection.in_projects, selection.owned(), selection.tagged())
     if selection.rubric_key:
         rows = rows.filter(rubric_key=selection.rubric_key)
-    disagreeing = Link.objects.exclude(disagrees_since=None)
-    either_end = Exists(disagreeing.filter(task=OuterRef("pk"))) | Exists(
-        disagreeing.filter(subject=OuterRef("pk"))
-    )
-    rows = rows.annotate(disagreement=either_end)
     for name, value in conditions.items():
         rows = rows.filter(_condition(selection.viewer, name, value))
-    return rows.select_related("project", "subject", "owner").order_by("rank")
+    return rows.only(*_SHOWN).order_by("rank")
 
 
 def listed_under(rows: QuerySet[Standing], severity: Severity) -> QuerySet[Standing]:
@@ -50,7 +58,7 @@ def listed_under(rows: QuerySet[Standing], severity: Severity) -> QuerySet[Stand
 def sums_by_severity(selection: Selection) -> dict[str, dict[str, int]]:
     """Each measure of the tallies, by severity. The selection's tag plays no part."""
     sums = {measure: dict.fromkeys(Severity.labels, 0) for measure in MEASURES}
-    for severity, *values in selection.tallies.values_list("severity").annotate(*map(Sum, MEASURES)):
+    for severity, *values in _SUMS.filter(selection.tallied):
         for measure, value in zip(MEASURES, values, strict=True):
             sums[measure][Severity(severity).label] = value
     return sums

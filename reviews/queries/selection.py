@@ -1,6 +1,7 @@
 """The filters that lists and reports share, checked against what the viewer can see."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -22,20 +23,22 @@ class Selection:
     tag: str = ""
     owner_name: str | None = None
 
-    @property
+    @cached_property
     def in_projects(self) -> Q:
         """A filter for rows that have a `project`."""
         if self.project:
             return Q(project=self.project)
-        return Q(project__in=visible_projects(self.viewer).order_by())
+        return Q(project__among=frozenset(visible_projects(self.viewer).values_list("id", flat=True)))
 
     def owned(self, path: str = "owner") -> Q:
         return Q() if self.owner_key is None else Q(**{path: self.owner_key or None})
 
     def tagged(self, path: str = "subject") -> Q:
+        if not self.tag:
+            return Q()
         tags = Tag.objects.filter(self.in_projects, name=self.tag)
         subjects = Subject.tags.through.objects.filter(tag__in=tags).values("subject")
-        return Q(**{f"{path}__in": subjects}) if self.tag else Q()
+        return Q(**{f"{path}__in": subjects})
 
     @property
     def moves(self) -> QuerySet[Move]:
@@ -45,11 +48,13 @@ class Selection:
 
     @property
     def tallies(self) -> QuerySet[Tally]:
-        """These know nothing of tags."""
-        tallies = Tally.objects.filter(self.in_projects)
-        if self.rubric_key:
-            tallies = tallies.filter(rubric_key=self.rubric_key)
-        return tallies if self.owner_key is None else tallies.filter(owner_key=self.owner_key)
+        return Tally.objects.filter(self.tallied)
+
+    @property
+    def tallied(self) -> Q:
+        """A filter for tallies, which know nothing of tags."""
+        of_rubric = Q(rubric_key=self.rubric_key) if self.rubric_key else Q()
+        return self.in_projects & of_rubric & (Q() if self.owner_key is None else Q(owner_key=self.owner_key))
 
 
 def select(

@@ -11,6 +11,7 @@ from reviews.queries.viewer import Viewer
 
 _SLUGS_COMPARED = 2000
 _EXAMPLES = 3
+_CURRENT = CurrentScore.objects.select_related("score__review__author").prefetch_related("score__evidence")
 
 
 def subjects_of(viewer: Viewer, project: Project) -> QuerySet[Subject]:
@@ -34,8 +35,7 @@ def matching(subjects: QuerySet[Subject], text: str) -> QuerySet[Subject]:
 
 def with_scores(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
     """Load the author and evidence of each current score too."""
-    current = CurrentScore.objects.select_related("score__review__author").prefetch_related("score__evidence")
-    return subjects.prefetch_related(None).prefetch_related(Prefetch("current_scores", current))
+    return subjects.prefetch_related(None).prefetch_related(Prefetch("current_scores", _CURRENT.all()))
 
 
 def locking(subjects: QuerySet[Subject]) -> QuerySet[Subject]:

@@ -59,7 +59,10 @@ class Viewer:
         if self.administers:
             return Q(**{f"{project_path}id__isnull": False})
         ids = [self._confined_to] if self.is_admin else self.roles
-        return Q(**{f"{project_path}id__in": [pk for pk in ids if self._confined_to in (None, pk)]})
+        # A set, since Django would look into each item of a list.
+        return Q(
+            **{f"{project_path}id__among": frozenset(pk for pk in ids if self._confined_to in (None, pk))}
+        )
 
     def sees(self, project_path: str = "") -> Q:
         """A filter for rows of visible projects. The path leads to a row's project, as `project__` does."""

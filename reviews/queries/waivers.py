@@ -1,12 +1,14 @@
 from datetime import datetime
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from reviews.models import Cover, Ending, Project, Scope, Subject, Waiver
 from reviews.models.waivers import dimensions_waived
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer
+
+_WITH_NAMES = Waiver.objects.select_related("project", "tag", "granted_by")
 
 
 def waivers_of(viewer: Viewer, project: Project, now: datetime) -> QuerySet[Waiver]:
@@ -38,7 +40,8 @@ def covers_to_show(viewer: Viewer, subject: Subject, now: datetime) -> QuerySet[
     viewer.require(Scope.READ, subject.project)
     forfeited = Q(ending=Ending.WORSENED, waiver__ending="", waiver__expires_on__gte=now.date())
     covers = subject.covers.filter(Q(until__gt=now) | forfeited).order_by("id")
-    return covers.select_related("waiver__project", "waiver__tag", "waiver__granted_by")
+    # Most subjects have none, and a join would cost them the planning of four tables.
+    return covers.prefetch_related(Prefetch("waiver", _WITH_NAMES))
 
 
 def waived_in(viewer: Viewer, subject: Subject, now: datetime) -> set[str]:

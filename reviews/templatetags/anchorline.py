@@ -4,12 +4,13 @@ import json
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from django import template
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
-from django.utils.html import escape, format_html, format_html_join
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
@@ -38,6 +39,7 @@ register.filter("as_json", json.dumps)
 
 
 @register.simple_tag
+@lru_cache(maxsize=32)
 def bucket(name: str | None, outdated: bool = False) -> SafeString:
     if outdated and name in ("Healthy", None):
         return SafeString('<span class="bucket bucket-unscored">Outdated</span>')
@@ -56,7 +58,47 @@ def strip(row: Mapping[str, Any]) -> SafeString:
     return format_html(
         '<span class="strip" role="img" aria-label="{}">{}</span>',
         ", ".join(label for _, label, _ in cells),
-        format_html_join("", '<span class="cell cell-{}" title="{}">{}</span>', cells),
+        SafeString("".join(map(_in_strip, cells))),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _in_strip(cell: tuple[str, str, str]) -> SafeString:
+    return format_html('<span class="cell cell-{}" title="{}">{}</span>', *cell)
+
+
+@register.simple_tag
+def total(row: Mapping[str, Any]) -> SafeString:
+    has_one = row["levels"] or (row["task"] and row["task"]["aes"] is not None)
+    return (
+        format_html('{}<span class="muted">/{}</span>', row["total"], row["max"]) if has_one else SafeString()
+    )
+
+
+@register.simple_tag
+def remarks(row: Mapping[str, Any], detailed: bool) -> SafeString:
+    """What a row of the backlog says after its title. As a template, this was a fifth of the page's time."""
+    coverage, is_task = row["coverage"], bool(row["task"])
+    is_uncovered = coverage != "current" and (coverage != "outdated" or row["bucket"])
+    told = [
+        ("muted small", row["rating"]),
+        ("tag", is_uncovered and not is_task and words(coverage)),
+        ("tag", row["capped_by"] and "capped"),
+        ("tag disputed", row["contested"] and "contested"),
+        ("tag alarm", row["disagreement"] and f"{'reviews' if is_task else 'runs'} disagree"),
+    ]
+    if detailed:
+        told += [("tag", row["low_confidence"] and not is_task and "low confidence")]
+        told += (("tag", f"{name} waived") for name in row["waived_dimensions"])
+        told += (("tag given", name) for name in row["tags"])
+    held = f"Held down by {', '.join(row['capped_by'])}"
+    return SafeString(" ".join(_span(kind, text, held * (text == "capped")) for kind, text in told if text))
+
+
+@lru_cache(maxsize=1024)
+def _span(kind: str, text: str, title: str) -> SafeString:
+    return format_html(
+        '<span class="{}"{}>{}</span>', kind, title and format_html(' title="{}"', title), text
     )
 
 

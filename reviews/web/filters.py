@@ -4,14 +4,13 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
-from django.utils.text import Truncator
-
 from reviews import limits
 from reviews.errors import FieldError, Invalid
 from reviews.models import Project
 from reviews.queries.owners import ME, NOBODY, known_owners
 from reviews.queries.projects import visible_projects
 from reviews.queries.selection import Selection, select, tags_in_use
+from reviews.web.base.forms import shortened
 from reviews.web.base.inputs import Day, Input, Line, Parsed
 from reviews.web.base.resource import Resource
 from reviews.web.ownership import parse_tag
@@ -53,12 +52,10 @@ class AcrossProjects(Resource):
 
     def project_options(self) -> Options:
         names = visible_projects(self.viewer).values_list("slug", "name")
-        return [(slug, Truncator(name).chars(40)) for slug, name in names]
+        return [(slug, shortened(name)) for slug, name in names]
 
     def scope_options(self) -> dict[str, Options]:
-        owners = [
-            (each.username, Truncator(each.display_name).chars(40)) for each in known_owners(self.viewer)
-        ]
+        owners = [(each.username, shortened(each.display_name)) for each in known_owners(self.viewer)]
         return {
             "project": self.project_options(),
             "owner": [*([(ME, "Mine")] if self.viewer.account else []), (NOBODY, "Unassigned"), *owners],

@@ -7,6 +7,7 @@ from typing import Any
 from reviews import limits
 from reviews.queries.owners import ME, NOBODY, possible_owners
 from reviews.queries.projects import reviewable_projects
+from reviews.web.base.forms import shortened
 from reviews.web.base.inputs import Choice, Input, Many, Parsed
 
 
@@ -66,7 +67,11 @@ class Assignee(Parsed):
     def choices(self) -> dict[str, str]:
         viewer = self.context["viewer"]
         people = possible_owners(viewer, self.context.get("projects") or reviewable_projects(viewer))
-        return {"": "Assign to…", NOBODY: "Nobody", **{each.username: each.display_name for each in people}}
+        return {
+            "": "Assign to…",
+            NOBODY: "Nobody",
+            **{each.username: shortened(each.display_name) for each in people},
+        }
 
 
 class Triage(Input):

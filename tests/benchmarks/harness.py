@@ -17,15 +17,16 @@ ROUNDS = 101
 
 
 @contextmanager
-def seeded_portal(name, *seed_command):
-    """Its database outlasts it, so that a second run on the same server need not seed again."""
+def seeded_portal(name, *seed_command, **env):
+    """On PostgreSQL its database outlasts it, so that a second run on that server need not seed again."""
     with (
         tempfile.TemporaryDirectory() as folder,
-        Portal(folder, keeping=f"anchorline_bench_{name}", REDIS_URL="") as portal,
+        Portal(folder, keeping=f"anchorline_bench_{name}", **{"REDIS_URL": "", **env}) as portal,
     ):
         print(f"Seeding {name}", file=sys.stderr)
-        subprocess.run([sys.executable, "-m", *seed_command], env=portal.env, check=True)
-        portal.serve(ANCHORLINE_SWEEP_SECONDS="86400")
+        subprocess.run([sys.executable, "-m", *seed_command], env=portal.env | {"REDIS_URL": ""}, check=True)
+        portal.env |= {"ANCHORLINE_SWEEP_SECONDS": "86400", "ANCHORLINE_WRITE_QUOTA": "1000000"}
+        portal.serve()
         portal.session = requests.Session()
         token = portal.api("--user", "manager", "--scope", "manage").token
         portal.session.headers["Authorization"] = f"Bearer {token}"
@@ -33,6 +34,10 @@ def seeded_portal(name, *seed_command):
 
 
 def median_times(calls, rounds=ROUNDS):
+    return list(map(statistics.median, times_of(calls, rounds)))
+
+
+def times_of(calls, rounds=ROUNDS):
     """In milliseconds. The calls take turns, so that a busy moment slows them all alike."""
     times = [[] for _ in calls]
     for _ in range(rounds):
@@ -41,7 +46,7 @@ def median_times(calls, rounds=ROUNDS):
             response = call()
             taken.append(1000 * (time.perf_counter() - started))
             assert response.ok, response.text
-    return [statistics.median(taken) for taken in times]
+    return times
 
 
 def print_row(*cells):

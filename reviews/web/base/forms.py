@@ -6,12 +6,11 @@ from typing import Any
 
 from django.http import QueryDict
 from rest_framework import serializers
-from rest_framework.fields import Field, empty
+from rest_framework.fields import empty
 
 from reviews.errors import FieldError
 from reviews.web.base.inputs import Input, Line, Text, one_line_ending
-
-AnyField = Field[Any, Any, Any, Any]
+from reviews.web.base.outputs import AnyField
 
 
 def form_to_data(serializer: Input, form: QueryDict) -> dict[str, Any]:
@@ -30,6 +29,11 @@ def form_to_data(serializer: Input, form: QueryDict) -> dict[str, Any]:
         elif values[-1] or field is None or field.required or _can_be_blank(field, serializer):
             data[name] = values[-1]
     return data
+
+
+def shortened(label: str) -> str:
+    """For an option, since the longest sets the width of its list."""
+    return label if len(label) <= 40 else f"{label[:39]}…"
 
 
 def _can_be_blank(field: AnyField, serializer: Input) -> bool:

@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from functools import lru_cache
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -8,6 +9,7 @@ from rest_framework.request import Request
 REF_PATTERN = r"[a-z]+:[a-z0-9_-]{1,64}(?:@[0-9]{1,9})?"
 
 
+@lru_cache(maxsize=4096)
 def path_to(name: str, *args: object) -> str:
     return reverse(name, args=args)
 

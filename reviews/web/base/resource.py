@@ -172,14 +172,14 @@ class Resource(Endpoint):
     @cached_property
     def chosen(self) -> dict[str, Any]:
         """The valid filters. An empty one is no filter, and parameters that are not ours are passed over."""
-        known = list(self.filters().fields)
-        # One that is nearly ours is kept, to be refused by name: a typo must not look like a match.
-        ours = (
-            name for name in self.params if name in known or get_close_matches(name[:50], known, cutoff=0.85)
-        )
-        return self.filters(
-            data={name: self.params[name] for name in ours if self.params[name] != ""}
-        ).checked()
+        given: dict[str, Any] = {}
+        filters = self.filters(data=given)
+        known = list(filters.fields)
+        for name, value in self.params.items():
+            # One that is nearly ours is kept, to be refused by name: a typo must not look like a match.
+            if value != "" and (name in known or get_close_matches(name[:50], known, cutoff=0.85)):
+                given[name] = value
+        return filters.checked()
 
     @property
     def serializer_context(self) -> dict[str, Any]:

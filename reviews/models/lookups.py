@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.core.exceptions import EmptyResultSet
+from django.db.models import BigAutoField, ForeignKey, Lookup
+
+
+@BigAutoField.register_lookup
+@ForeignKey.register_lookup
+class Among(Lookup):  # type: ignore[type-arg]
+    """`in` for ids, which nearly every query has. Django and the driver each take long over a parameter."""
+
+    lookup_name = "among"
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        if not self.rhs:
+            raise EmptyResultSet
+        column, parameters = self.process_lhs(compiler, connection)
+        return f"{column} IN ({', '.join(str(int(each)) for each in self.rhs)})", parameters
