@@ -132,7 +132,7 @@ def test_the_guide_gives_a_portal_behind_tls(tmp_path):
         assert "max-age=" in page.headers["Strict-Transport-Security"]
         assert browser.post(page.url, form_values(page), headers={"Origin": address}).ok
         assert [each.secure for each in browser.cookies] == [True, True]
-        browser.headers |= {"Origin": address, "X-CSRFToken": browser.cookies["anchorline_csrf"]}
+        browser.headers.update({"Origin": address, "X-CSRFToken": browser.cookies["anchorline_csrf"]})
         browser.post(f"{address}/projects/", json={"name": "Shop"})
         browser.post(f"{address}/projects/shop/subjects/", json={"title": "Basket", "rubric": PAGE})
         eventually(lambda: browser.get(f"{address}/backlog/").json()["results"])
