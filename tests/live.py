@@ -58,14 +58,14 @@ class Portal:
         if self.database:
             self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
 
-    def run(self, *arguments, **env):
+    def run(self, *arguments, seconds=120, **env):
         command = [*self.command, *arguments]
         return subprocess.run(
-            command, env={**self.env, **env}, cwd=self.folder, capture_output=True, text=True, timeout=120
+            command, env={**self.env, **env}, cwd=self.folder, capture_output=True, text=True, timeout=seconds
         )
 
-    def json(self, *arguments):
-        done = self.run(*arguments, "--json")
+    def json(self, *arguments, **options):
+        done = self.run(*arguments, "--json", **options)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 

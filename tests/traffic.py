@@ -8,8 +8,8 @@ from threading import Event
 
 import requests
 
+from tests.bodies import PAGE, ROUTE, page_scores, score
 from tests.live import eventually
-from tests.world import PAGE, ROUTE, page_scores, score
 
 BASE = "/projects/shop/"
 SLUGS = ("basket", "till")

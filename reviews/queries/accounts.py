@@ -9,6 +9,8 @@ from reviews.models import Account, Invitation, SignInLink, Token
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer
 
+_WITH_ACCOUNTS = Token.objects.select_related("account")
+
 
 def all_people(viewer: Viewer) -> QuerySet[Account]:
     viewer.require_admin()
@@ -45,7 +47,7 @@ def account_with_id(account_id: int) -> Account:
 
 def token_with_secret(secret: str, now: datetime) -> Token:
     # Not `first`, whose sorting every request would pay for.
-    token = next(iter(Token.objects.select_related("account").filter(digest=Token.digest_of(secret))), None)
+    token = next(iter(_WITH_ACCOUNTS.filter(digest=Token.digest_of(secret))), None)
     if token is None or token.ended_at is not None or not token.account.is_active:
         raise _bad_token("This token is unknown or was revoked.")
     if token.expires_at <= now:

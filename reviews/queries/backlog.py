@@ -5,6 +5,7 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
+from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from reviews import limits
@@ -19,19 +20,42 @@ from scoring.rubric import Dimension
 
 MEASURES = ("subjects", "overdue", "waived", *Coverage.values)
 """What the tallies count."""
-_UNSHOWN = ("capped", "clocks", "fixes", "search_text", "valid_until")
-_SHOWN = (
-    *(field.name for field in Standing._meta.fields if field.name not in _UNSHOWN),
-    *(f"subject__{name}" for name in ("slug", "title", "url", "version", "reviewed_at")),
-    *("project__slug", "project__name", "owner__username", "owner__name", "owner__bot_of"),
-)
 # Built once, since that takes longer than they run.
 _SUMS = Tally.objects.values_list("severity").annotate(*map(Sum, MEASURES))
 _DISAGREEING = Link.objects.exclude(disagrees_since=None)
 _DISAGREES = Exists(_DISAGREEING.filter(task=OuterRef("pk"))) | Exists(
     _DISAGREEING.filter(subject=OuterRef("pk"))
 )
-_STANDINGS = Standing.objects.annotate(disagreement=_DISAGREES).select_related("project", "subject", "owner")
+_ROWS = Standing.objects.annotate(disagreement=_DISAGREES).values_list(
+    *(
+        "rank",
+        "severity",
+        "bucket",
+        "best_possible",
+        "complete",
+        "total",
+        "max",
+        "scaled",
+        "rating",
+        "levels",
+    ),
+    *("capped_by", "contested", "tags", "task", "coverage", "low_confidence", "disagreement", "rubric_key"),
+    *("rubric_version", "open_since", "changed_at", "due_at", "overdue", "waived_until", "waived_dimensions"),
+    *(
+        "subject",
+        "subject__slug",
+        "subject__title",
+        "subject__url",
+        "subject__version",
+        "subject__reviewed_at",
+    ),
+    *("project__slug", "project__name", "owner__username", "owner__name", "owner__bot_of"),
+    named=True,
+)
+_ANYTHING_DUE = """
+    SELECT (SELECT min(id) FROM reviews_subject WHERE computed_revision < revision) IS NOT NULL
+        OR (SELECT min(valid_until) FROM reviews_standing) <= %s
+"""
 
 
 @dataclass(frozen=True)
@@ -42,12 +66,19 @@ class Counts:
 
 
 def standings(selection: Selection, **conditions: Any) -> QuerySet[Standing]:
-    rows = _STANDINGS.filter(selection.in_projects, selection.owned(), selection.tagged())
+    return _narrowed(Standing.objects.alias(disagreement=_DISAGREES), selection, conditions)
+
+
+def rows_to_show(selection: Selection, **conditions: Any) -> QuerySet[Any]:
+    """As named tuples, since four models for each row would take longer than all the rest."""
+    return _narrowed(_ROWS, selection, conditions)
+
+
+def _narrowed(rows: QuerySet[Any], selection: Selection, conditions: Mapping[str, Any]) -> QuerySet[Any]:
+    wanted = [_condition(selection.viewer, name, value) for name, value in conditions.items()]
     if selection.rubric_key:
-        rows = rows.filter(rubric_key=selection.rubric_key)
-    for name, value in conditions.items():
-        rows = rows.filter(_condition(selection.viewer, name, value))
-    return rows.only(*_SHOWN).order_by("rank")
+        wanted.append(Q(rubric_key=selection.rubric_key))
+    return rows.filter(selection.in_projects, selection.owned(), selection.tagged(), *wanted).order_by("rank")
 
 
 def listed_under(rows: QuerySet[Standing], severity: Severity) -> QuerySet[Standing]:
@@ -72,8 +103,8 @@ def tallied_as(selection: Selection, conditions: Mapping[str, Any]) -> str | Non
     return next(flags, conditions.get("coverage")) if conditions else "subjects"
 
 
-def count_up_to_limit(rows: QuerySet[Standing]) -> Counts:
-    bare = rows.select_related(None).order_by().values("pk")
+def count_up_to_limit(selection: Selection, conditions: Mapping[str, Any]) -> Counts:
+    bare = standings(selection, **conditions).order_by().values("pk")
     counted = {each.label: listed_under(bare, each)[: limits.COUNTED + 1].count() for each in Severity}  # type: ignore[arg-type]
     return Counts(
         {label: min(count, limits.COUNTED) for label, count in counted.items()},
@@ -94,6 +125,11 @@ def count_recomputing(selection: Selection, now: datetime) -> int:
 
     Ask before reading the rows. If a worker ended in between, old rows would otherwise pass for current.
     """
+    # Mostly nothing is, anywhere, which two indexes tell at once.
+    with connection.cursor() as cursor:
+        cursor.execute(_ANYTHING_DUE, [connection.ops.adapt_datetimefield_value(now)])
+        if not cursor.fetchone()[0]:
+            return 0
     written = Subject.objects.filter(selection.in_projects, STANDING_IS_DUE).values("pk")
     passed = Standing.objects.filter(selection.in_projects, valid_until__lte=now).values("pk")
     return written.union(passed).count()

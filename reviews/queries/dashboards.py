@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Any
 
 from django.db.models import QuerySet, Sum
 
-from reviews.models import Account, DayTally, FollowUp, LevelTally, Move, Project, Severity, Standing
-from reviews.queries.backlog import standings
+from reviews.models import Account, DayTally, FollowUp, LevelTally, Move, Project, Severity
+from reviews.queries.backlog import rows_to_show
 from reviews.queries.selection import Selection
 from scoring.engine import divide_half_up
 from scoring.models import load_rubric
@@ -57,7 +58,7 @@ class Column:
 class HeatMap:
     rubric: Rubric
     columns: list[Column]
-    rows: list[Standing]
+    rows: list[Any]
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ def heat_maps(selection: Selection, sums: list[LevelSum], rows: int) -> list[Hea
             Column(each, [subjects.get((rubric.id, each.key, anchor.level), 0) for anchor in each.anchors])
             for each in rubric.dimensions
         ]
-        worst = standings(selection, rubric_key=rubric.key, rubric_version=rubric.id)
+        worst = rows_to_show(selection, rubric_key=rubric.key, rubric_version=rubric.id)
         maps.append(HeatMap(rubric, columns, list(worst[:rows])))
     return maps
 

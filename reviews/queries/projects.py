@@ -22,7 +22,7 @@ def require_something_visible(viewer: Viewer) -> None:
 
 def find_project(viewer: Viewer, slug: str) -> Project:
     try:
-        return visible_projects(viewer).get(slug=slug)
+        return Project.objects.get(viewer.sees(), slug=slug)
     except Project.DoesNotExist:
         raise viewer.not_found(f"You can see no project called “{slug}”.") from None
 

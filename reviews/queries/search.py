@@ -23,7 +23,7 @@ def search_evidence(selection: Selection, words: Sequence[str]) -> QuerySet[Evid
     standing = CurrentScore.objects.filter(score=OuterRef("score"), subject__archived_at=None)
     evidence = Evidence.objects.filter(selection.in_projects, Exists(standing), redaction=None)
     found = evidence.filter(*(_holds(word, "location", "note") for word in words))
-    return found.select_related("project", "score__review__subject")
+    return found.select_related("project", "score__review__subject__adoption")
 
 
 def search_follow_ups(selection: Selection, words: Sequence[str]) -> QuerySet[FollowUp]:

@@ -12,6 +12,8 @@ from reviews.queries.projects import find_project, require_something_visible, vi
 from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.viewer import Viewer
 
+_PROJECT_IDS = Project.objects.values_list("id", flat=True)
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -28,7 +30,7 @@ class Selection:
         """A filter for rows that have a `project`."""
         if self.project:
             return Q(project=self.project)
-        return Q(project__among=frozenset(visible_projects(self.viewer).values_list("id", flat=True)))
+        return Q(project__among=frozenset(_PROJECT_IDS.filter(self.viewer.sees())))
 
     def owned(self, path: str = "owner") -> Q:
         return Q() if self.owner_key is None else Q(**{path: self.owner_key or None})

@@ -1,17 +1,39 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.utils.text import slugify
 
 from reviews import limits
 from reviews.errors import FieldError, Invalid, NotFound
-from reviews.models import CurrentScore, Project, Scope, Severity, Standing, Subject
+from reviews.models import Cover, CurrentScore, Project, Scope, Severity, Standing, Subject
 from reviews.queries.viewer import Viewer
 
 _SLUGS_COMPARED = 2000
 _EXAMPLES = 3
-_CURRENT = CurrentScore.objects.select_related("score__review__author").prefetch_related("score__evidence")
+_UNUSED = (
+    *("summary", "cautions", "card_digest", "levels_before", "levels_after", "recorded_at"),
+    *(f"author__{name}" for name in ("password", "last_login", "created_at", "quota_day", "sso_identity")),
+)
+_CURRENT = (
+    CurrentScore.objects.select_related("score__review__author")
+    .defer(*(f"score__review__{name}" for name in _UNUSED))
+    .prefetch_related("score__evidence")
+)
+_DEADLINE = ("open_since", "due_at", "overdue", "waived_until", "waived_dimensions")
+# Built once, since nearly every request asks for one subject.
+_WHOLE = (
+    Subject.objects.select_related("adoption", "task", "owner", "standing")
+    .defer(
+        *(
+            f"standing__{each.name}"
+            for each in Standing._meta.fields
+            if each.name not in (*_DEADLINE, "subject")
+        )
+    )
+    .annotate(was_ever_waived=Exists(Cover.objects.filter(subject=OuterRef("pk"))))
+    .prefetch_related(Prefetch("current_scores", _CURRENT))
+)
 
 
 def subjects_of(viewer: Viewer, project: Project) -> QuerySet[Subject]:
@@ -51,8 +73,9 @@ def locked_for_scoring(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
 
 
 def find_subject(viewer: Viewer, project: Project, slug: str) -> Subject:
-    subjects = with_scores(subjects_of(viewer, project)).select_related("owner", "standing")
-    if subject := subjects.filter(slug=slug).first():
+    viewer.require(Scope.READ, project)
+    for subject in _WHOLE.filter(project=project, slug=slug):
+        subject.project = project
         return subject
     raise _unknown_subject(project, slug)
 

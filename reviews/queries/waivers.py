@@ -1,14 +1,12 @@
 from datetime import datetime
 
-from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from reviews.models import Cover, Ending, Project, Scope, Subject, Waiver
 from reviews.models.waivers import dimensions_waived
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer
-
-_WITH_NAMES = Waiver.objects.select_related("project", "tag", "granted_by")
 
 
 def waivers_of(viewer: Viewer, project: Project, now: datetime) -> QuerySet[Waiver]:
@@ -38,10 +36,11 @@ def covers_of(viewer: Viewer, waiver: Waiver) -> QuerySet[Cover]:
 def covers_to_show(viewer: Viewer, subject: Subject, now: datetime) -> QuerySet[Cover]:
     """Those that run, and those that would if the subject had not got worse."""
     viewer.require(Scope.READ, subject.project)
+    if not getattr(subject, "was_ever_waived", True):
+        return Cover.objects.none()
     forfeited = Q(ending=Ending.WORSENED, waiver__ending="", waiver__expires_on__gte=now.date())
     covers = subject.covers.filter(Q(until__gt=now) | forfeited).order_by("id")
-    # Most subjects have none, and a join would cost them the planning of four tables.
-    return covers.prefetch_related(Prefetch("waiver", _WITH_NAMES))
+    return covers.select_related("waiver__project", "waiver__tag", "waiver__granted_by")
 
 
 def waived_in(viewer: Viewer, subject: Subject, now: datetime) -> set[str]:

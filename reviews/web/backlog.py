@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
@@ -15,7 +15,8 @@ from rest_framework.serializers import (
 )
 
 from reviews import limits
-from reviews.models import Coverage, Project, Scope, Severity, Standing
+from reviews.models import Coverage, Project, Scope, Severity
+from reviews.models.base import make_ref
 from reviews.queries import backlog
 from reviews.queries.projects import reviewable_projects
 from reviews.queries.rubrics import newest_rubrics
@@ -26,12 +27,13 @@ from reviews.web.base.forms import Form
 from reviews.web.base.inputs import Choice, Flag, Line, Parsed
 from reviews.web.base.links import origin, path_to
 from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, OneOf, OptionalText, Output, Shaped
+from reviews.web.base.outputs import Computed, Document, OneOf, OptionalText, Output, Shaped
 from reviews.web.base.representations import is_htmx
 from reviews.web.documents import Author, TaskName
 from reviews.web.filters import AcrossProjects, ScopeFilters
 from reviews.web.ownership import Triage
 from scoring.buckets import Bucket
+from scoring.models import load_rubric
 
 _ORDERS = {
     "severity": ["rank"],
@@ -115,18 +117,19 @@ class TaskStanding(TaskName):
 
 
 class BacklogRow(DeadlineDocument):
-    ref = CharField(source="subject.ref")
+    ref = SerializerMethodField()
     href = SerializerMethodField()
-    project = CharField(source="project.slug")
-    project_name = CharField(source="project.name")
-    subject = CharField(source="subject.slug")
-    title = CharField(source="subject.title")
-    url = OptionalText(source="subject.url")
+    project = CharField(source="project__slug")
+    project_name = CharField(source="project__name")
+    subject = CharField(source="subject__slug")
+    title = CharField(source="subject__title")
+    url = OptionalText(source="subject__url")
     rubric = CharField(source="rubric_key")
-    rubric_version = IntegerField(source="rubric.version")
+    rubric_version = SerializerMethodField()
     bucket = OneOf(Bucket, allow_null=True, help_text="Null while incomplete, and for an outdated Healthy.")
-    listed_under = OneOf(
-        Severity.labels, help_text="The bucket or, while there is none, where the row is counted."
+    listed_under = Computed(
+        Literal["P0", "P1", "P2", "Unscored", "Healthy"],
+        help_text="The bucket or, while there is none, where the row is counted.",
     )
     complete = BooleanField()
     partly_reviewed = SerializerMethodField()
@@ -142,16 +145,29 @@ class BacklogRow(DeadlineDocument):
     levels = Shaped(dict[str, int | None])
     contested = ListField(child=CharField())
     task = Shaped(TaskStanding | None)
-    owner = Author(allow_null=True)
+    owner = Computed(Author | None)
     tags = ListField(child=CharField())
-    reviewed_at = DateTimeField(source="subject.reviewed_at", allow_null=True)
+    reviewed_at = DateTimeField(source="subject__reviewed_at", allow_null=True)
     changed_at = DateTimeField()
 
-    def get_href(self, row: Standing) -> str:
-        return path_to("subject", row.project.slug, row.subject.slug)
+    def get_ref(self, row: Any) -> str:
+        return make_ref("subject", row.subject, row.subject__version)
 
-    def get_partly_reviewed(self, row: Standing) -> bool:
-        return row.coverage == Coverage.PARTLY_REVIEWED
+    def get_href(self, row: Any) -> str:
+        return path_to("subject", row.project__slug, row.subject__slug)
+
+    def get_rubric_version(self, row: Any) -> int:
+        return load_rubric(row.rubric_version).version
+
+    def get_listed_under(self, row: Any) -> str:
+        return str(Severity(row.severity).label)
+
+    def get_partly_reviewed(self, row: Any) -> bool:
+        return bool(row.coverage == Coverage.PARTLY_REVIEWED)
+
+    def get_owner(self, row: Any) -> Document | None:
+        name, is_bot = row.owner__name or row.owner__username, row.owner__bot_of is not None
+        return {"username": row.owner__username, "name": name, "is_bot": is_bot} if name else None
 
 
 class BacklogCounts(TypedDict):
@@ -170,10 +186,13 @@ class Backlog(AcrossProjects, ListResource):
     filters = BacklogFilters
     output = BacklogRow
 
-    def read(self) -> QuerySet[Standing]:
-        if "bucket" not in self.chosen:
-            return self._in_any_bucket
-        return backlog.listed_under(self._in_any_bucket, Severity[self.chosen["bucket"].upper()])
+    def read(self) -> QuerySet[Any]:
+        rows = backlog.rows_to_show(self.selection, **self._conditions)
+        return (
+            backlog.listed_under(rows, Severity[self.chosen["bucket"].upper()])
+            if "bucket" in self.chosen
+            else rows
+        )
 
     def ordering(self) -> Sequence[str]:
         return _ORDERS[self.chosen.get("sort", "severity")]
@@ -186,7 +205,9 @@ class Backlog(AcrossProjects, ListResource):
         sums = backlog.sums_by_severity(self.selection)
         measure = backlog.tallied_as(self.selection, self._conditions)
         counts = (
-            backlog.Counts(sums[measure], []) if measure else backlog.count_up_to_limit(self._in_any_bucket)
+            backlog.Counts(sums[measure], [])
+            if measure
+            else backlog.count_up_to_limit(self.selection, self._conditions)
         )
         return {
             "counts": counts.by_severity,
@@ -241,7 +262,3 @@ class Backlog(AcrossProjects, ListResource):
     @cached_property
     def _conditions(self) -> dict[str, Any]:
         return {name: self.chosen[name] for name in _CONDITIONS if name in self.chosen}
-
-    @cached_property
-    def _in_any_bucket(self) -> QuerySet[Standing]:
-        return backlog.standings(self.selection, **self._conditions)

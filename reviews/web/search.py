@@ -31,6 +31,10 @@ class Hit:
     date: datetime
     dimension: str | None = None
 
+    @property
+    def dimension_title(self) -> str | None:
+        return self.dimension and self.subject.rubric.titles.get(self.dimension, self.dimension)
+
 
 def _hit(place: int, type_: str, found: Subject | Evidence | FollowUp) -> Hit:
     known: tuple[int, str, str, Project] = (place, type_, found.ref, found.project)
@@ -54,6 +58,7 @@ class SearchResult(Output):
     subject = CharField(source="subject.slug")
     title = CharField(source="subject.title")
     dimension = CharField(allow_null=True)
+    dimension_title = CharField(allow_null=True)
     text = CharField(help_text="A subject's address, the evidence with its note, or what is to be done.")
     date = DateTimeField(help_text="When it was last reviewed, was observed, or was added.")
 

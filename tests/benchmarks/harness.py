@@ -25,12 +25,16 @@ def seeded_portal(name, *seed_command, **env):
     ):
         print(f"Seeding {name}", file=sys.stderr)
         subprocess.run([sys.executable, "-m", *seed_command], env=portal.env | {"REDIS_URL": ""}, check=True)
-        portal.env |= {"ANCHORLINE_SWEEP_SECONDS": "86400", "ANCHORLINE_WRITE_QUOTA": "1000000"}
-        portal.serve()
-        portal.session = requests.Session()
-        token = portal.api("--user", "manager", "--scope", "manage").token
-        portal.session.headers["Authorization"] = f"Bearer {token}"
-        yield portal
+        yield with_a_session(portal)
+
+
+def with_a_session(portal):
+    """Served, with a client that keeps its connection and acts as the manager of every project."""
+    portal.env |= {"ANCHORLINE_SWEEP_SECONDS": "86400", "ANCHORLINE_WRITE_QUOTA": "1000000"}
+    portal.session = requests.Session()
+    token = portal.serve().api("--user", "manager", "--scope", "manage").token
+    portal.session.headers["Authorization"] = f"Bearer {token}"
+    return portal
 
 
 def median_times(calls, rounds=ROUNDS):

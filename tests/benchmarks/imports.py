@@ -6,8 +6,8 @@ import tempfile
 import time
 
 from tests.benchmarks.harness import print_header, print_row
+from tests.bodies import PAGE_DIMENSIONS
 from tests.live import Portal, eventually
-from tests.world import PAGE_DIMENSIONS
 
 SIZES = (1_000, 10_000)
 GOAL_RATIO, ROUNDS = 12, 3

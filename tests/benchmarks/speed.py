@@ -10,9 +10,16 @@ from itertools import count
 from pathlib import Path
 from time import time
 
-from tests.benchmarks.harness import peak_megabytes, print_header, print_row, seeded_portal, times_of
+from tests.benchmarks.harness import (
+    peak_megabytes,
+    print_header,
+    print_row,
+    seeded_portal,
+    times_of,
+    with_a_session,
+)
+from tests.bodies import PAGE, ROUTE, score
 from tests.live import Portal, eventually
-from tests.world import PAGE, ROUTE, score
 
 SIZES = (10_000, 100_000)
 PROJECT = "/projects/project-7/"
@@ -32,12 +39,8 @@ _numbers = count(int(time()) % 10**6 * 1000)
 
 def requests_to(portal, baseline):
     get, post, project = portal.session.get, portal.session.post, portal.url + PROJECT
-    subjects = get(f"{project}subjects/").json()["results"]
-    read, written = [
-        portal.url + each["href"]
-        for each in subjects
-        if each["rubric"] == PAGE and each["result"]["complete"]
-    ][:2]
+    rows = get(f"{portal.url}/backlog/?project=project-7&rubric={PAGE}&bucket=P2").json()["results"]
+    read, written = (portal.url + each["href"] for each in rows[:2])
     post(f"{project}api/v1/runs", json={**ROUTE, "outcome": "success"}).raise_for_status()
 
     def scores():
@@ -112,8 +115,7 @@ def recomputing(portals):
     print_header("Subjects recomputed", "Seconds", "Peak MB", "Peak MB of a web worker")
     figures = []
     for size, portal in zip(SIZES, portals, strict=True):
-        if portal.env["REDIS_URL"]:
-            portal.stop(portal.worker)
+        portal.stop(portal.worker)
         done = subprocess.run(
             [sys.executable, "-m", "tests.benchmarks.recompute"],
             env=portal.env,
@@ -130,24 +132,42 @@ def recomputing(portals):
         yield "A web worker's memory"
 
 
-def main():
-    """With `sqlite`, the first table alone, on SQLite and with no Redis."""
-    on_sqlite = sys.argv[1:] == ["sqlite"]
+def moved_to_sqlite(portals, stack):
+    print_header("Subjects", "Rows", "Backup, MB", "Backup, seconds", "Restore into SQLite, seconds")
+    for size, portal in zip(SIZES, portals, strict=True):
+        file, copy = (
+            str(portal.folder / "all.backup"),
+            Portal(portal.folder / "sqlite", DATABASE_URL="", REDIS_URL=""),
+        )
+        started, written = time(), portal.json("backup", file, seconds=3600)
+        between, _ = time(), copy.json("restore", file, seconds=3600)
+        figures = (size, written["rows"], written["bytes"] / 2**20, between - started, time() - between)
+        print_row(*(f"{each:,.0f}" for each in figures))
+        yield with_a_session(stack.enter_context(copy))
+
+
+def main(*parts):
+    """The parts are `requests`, `recomputing` and `sqlite`. With none named, all."""
+    missed, queues = [], os.environ["REDIS_URL"].rpartition("/")[0]
     with ExitStack() as stack:
-        portals = []
-        for number, size in enumerate(SIZES, 1):
-            # Each has a queue of its own.
-            env = (
-                {"DATABASE_URL": ""}
-                if on_sqlite
-                else {"REDIS_URL": f"{os.environ['REDIS_URL'].rpartition('/')[0]}/{number}"}
+        portals = [
+            stack.enter_context(
+                seeded_portal(size, "tests.benchmarks.seed", str(size), REDIS_URL=f"{queues}/{number}")
             )
-            portals.append(
-                stack.enter_context(seeded_portal(size, "tests.benchmarks.seed", str(size), **env))
+            for number, size in enumerate(SIZES, 1)
+        ]
+        if "requests" in parts or not parts:
+            missed += table(portals, stack)
+        if "recomputing" in parts or not parts:
+            missed += recomputing(portals)
+        if "sqlite" in parts or not parts:
+            missed += (
+                f"{each} on SQLite"
+                for each in table(list(moved_to_sqlite(portals, stack)), stack)
+                if "Backlog" in each
             )
-        missed = table(portals, stack) + ([] if on_sqlite else list(recomputing(portals)))
     return f"Missed: {'; '.join(missed)}." if missed else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*sys.argv[1:]))

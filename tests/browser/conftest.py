@@ -6,8 +6,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from tests.bodies import PAGE, page_scores
 from tests.live import Portal
-from tests.world import PAGE, PASSWORD, page_scores
+from tests.world import PASSWORD
 
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None

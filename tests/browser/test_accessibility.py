@@ -2,6 +2,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.bodies import SURFACE, score
 from tests.browser.conftest import assert_accessible
 from tests.live import eventually
 from tests.portal.stand_ins import Receiver
@@ -14,7 +15,7 @@ from tests.reviews.web.routes import (
     add_task,
     address_of_each,
 )
-from tests.world import PASSWORD, SURFACE, score
+from tests.world import PASSWORD
 
 pytestmark = pytest.mark.browser
 

@@ -3,9 +3,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.bodies import rubric_of
 from tests.browser.conftest import assert_accessible
 from tests.browser.test_journeys import press
-from tests.world import rubric_of
 
 pytestmark = pytest.mark.browser
 

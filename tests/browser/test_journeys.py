@@ -3,9 +3,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.bodies import PAGE_DIMENSIONS, SURFACE, score
 from tests.browser.conftest import assert_accessible
 from tests.live import Api, eventually
-from tests.world import PAGE_DIMENSIONS, PASSWORD, SURFACE, score
+from tests.world import PASSWORD
 
 pytestmark = pytest.mark.browser
 

@@ -8,10 +8,10 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from tests.bodies import page_scores
 from tests.browser.conftest import assert_accessible
 from tests.browser.test_journeys import press
 from tests.live import eventually
-from tests.world import page_scores
 
 pytestmark = pytest.mark.browser
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 import requests
 
+from tests.bodies import PAGE
 from tests.live import Api, Portal
 from tests.traffic import BASE, Traffic
-from tests.world import PAGE, PASSWORD, form_values
+from tests.world import PASSWORD, form_values
 
 FIXTURES = Path(__file__).parent / "backups"
 SQLITE = {"DATABASE_URL": "", "REDIS_URL": ""}

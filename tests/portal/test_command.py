@@ -8,8 +8,8 @@ import sys
 import pytest
 import requests
 
+from tests.bodies import PAGE, page_scores
 from tests.live import Api, Portal, eventually, free_port
-from tests.world import PAGE, page_scores
 
 
 @pytest.fixture(scope="module")

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.bodies import PAGE, SURFACE, page_scores, score
 from tests.live import Portal, free_port
 from tests.portal.stand_ins import GitHub, GitLab, Proxy
-from tests.world import PAGE, SURFACE, page_scores, score
 
 ROOT = Path(__file__).parents[2]
 BETTER = ("--subject", "pricing", "--score", "write-path=4", "--evidence", "write-path=pricing/form.py:1")

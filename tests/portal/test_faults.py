@@ -13,10 +13,10 @@ import psycopg
 import pytest
 import requests
 
+from tests.bodies import PAGE
 from tests.live import Portal, eventually
 from tests.services import Postgres, Redis
 from tests.traffic import BASE, Traffic, request_of
-from tests.world import PAGE
 
 SWEEPING = {"ANCHORLINE_SWEEP_SECONDS": "2"}
 

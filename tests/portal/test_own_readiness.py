@@ -14,9 +14,9 @@ from prometheus_client.parser import text_string_to_metric_families
 from selectolax.lexbor import LexborHTMLParser
 
 from reviews.web.schema.reading import operations
+from tests.bodies import score
 from tests.live import Portal, eventually
 from tests.reviews.web.routes import add_governance, add_remediation, add_task
-from tests.world import score
 
 ROOT = Path(__file__).parents[2]
 SUBJECT = "/projects/demo/subjects/checkout/"

@@ -16,8 +16,9 @@ import requests
 import yaml
 
 from portal.cli import anchorline
+from tests.bodies import PAGE, page_scores
 from tests.live import Portal, eventually, free_port
-from tests.world import PAGE, form_values, page_scores
+from tests.world import form_values
 
 ROOT = Path(__file__).parents[2]
 UV = shutil.which("uv", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")

@@ -3,9 +3,9 @@
 import pytest
 import redis
 
+from tests.bodies import PAGE, page_scores
 from tests.live import Portal, eventually, free_port
 from tests.portal.stand_ins import Receiver
-from tests.world import PAGE, page_scores
 
 LOSE_A_TASK = "CurrentScore.objects.update(level=4); Subject.objects.update(computed_revision=1)"
 

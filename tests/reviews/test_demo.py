@@ -5,7 +5,8 @@ from reviews.errors import Conflict
 from reviews.invention import invent_subject
 from reviews.models import Account, Review, Score, Subject
 from reviews.operations.demo import fill_demo
-from tests.world import OPERATOR, PAGE
+from tests.bodies import PAGE
+from tests.world import OPERATOR
 
 
 def fill(count):

@@ -10,7 +10,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from reviews.models import DayTally, LevelTally, Standing, Tally
-from tests.world import Clock, page_scores
+from tests.bodies import page_scores
+from tests.world import Clock
 
 SUBJECT = st.sampled_from("ab")
 ACTIONS = st.one_of(

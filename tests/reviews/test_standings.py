@@ -7,7 +7,7 @@ from django.utils import timezone
 from reviews import tasks
 from reviews.models import CurrentScore, RateCounter, Standing, StoredAnswer, Subject
 from reviews.operations import standings
-from tests.world import page_scores
+from tests.bodies import page_scores
 
 
 def buckets(world):

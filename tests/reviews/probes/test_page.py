@@ -10,8 +10,8 @@ from portal.bot.probing import page_signals
 from reviews.errors import NotFound, NotPermitted, Unreachable
 from reviews.probes.ladders import report_on
 from reviews.probes.page import client, fetching, sitemaps
+from tests.bodies import SURFACE
 from tests.reviews.probes.sites import PAGE, Site, page, route
-from tests.world import SURFACE
 
 CASES = {
     path.stem: json.loads(path.read_text())

@@ -8,7 +8,7 @@ import pytest
 from reviews.probes.documents import read_data
 from reviews.probes.ladders import report_on
 from reviews.probes.repo import probe_repo
-from tests.world import SURFACE
+from tests.bodies import SURFACE
 
 CASES = {
     path.stem: json.loads(path.read_text())

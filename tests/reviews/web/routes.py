@@ -11,7 +11,8 @@ from reviews.models import Evidence, Job, Review, Role
 from reviews.operations.accounts import issue_sign_in_link
 from reviews.operations.ranges import allow_range
 from scoring.shipped import shipped_definitions
-from tests.world import OPERATOR, PAGE, PASSWORD, ROUTE, Caller, page_scores, rubric_of, score
+from tests.bodies import PAGE, ROUTE, page_scores, rubric_of, score
+from tests.world import OPERATOR, PASSWORD, Caller
 
 ROLES = ("anonymous", "outsider", "viewer", "reviewer", "manager", "admin", "bot")
 ANYONE = frozenset(ROLES)

@@ -9,17 +9,8 @@ from django.utils import timezone
 from reviews import limits
 from reviews.models import Account, Invitation, RateCounter, Role, SignInLink, Token
 from reviews.operations.accounts import welcome_first_admin
-from tests.world import (
-    OPERATOR,
-    PAGE,
-    PASSWORD,
-    Caller,
-    everything_stored,
-    form_values,
-    pointers,
-    score,
-    text,
-)
+from tests.bodies import PAGE, score
+from tests.world import OPERATOR, PASSWORD, Caller, everything_stored, form_values, pointers, text
 
 NEW_PASSWORD = "quite another password"
 

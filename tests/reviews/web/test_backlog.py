@@ -1,7 +1,8 @@
 import pytest
 
 from scoring.shipped import shipped_rubric
-from tests.world import PAGE, SURFACE, html, page_scores, pointers, score, text
+from tests.bodies import PAGE, SURFACE, page_scores, score
+from tests.world import html, pointers, text
 
 
 @pytest.fixture

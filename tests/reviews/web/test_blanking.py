@@ -1,7 +1,8 @@
 import pytest
 
 from reviews.models import Event
-from tests.world import everything_stored, form_values, pointers, score, text
+from tests.bodies import score
+from tests.world import everything_stored, form_values, pointers, text
 
 SECRET = "sk_live_51Hx9"
 LEAK = {"kind": "file", "location": f"keys/{SECRET}.env:3", "note": f"The key is {SECRET}"}

@@ -1,7 +1,8 @@
 import pytest
 
 from reviews.models import Event, Role
-from tests.world import Caller, everything_stored, form_values, html, pointers, score, text
+from tests.bodies import score
+from tests.world import Caller, everything_stored, form_values, html, pointers, text
 
 SUBJECT = "/projects/acme/subjects/pricing/"
 UPHOLD, DISMISS = ({"upheld": upheld, "reason": "I looked"} for upheld in (True, False))

@@ -11,7 +11,8 @@ from selectolax.lexbor import LexborHTMLParser
 from reviews import limits
 from reviews.models import Adoption, Review
 from scoring.models import RubricVersion
-from tests.world import SURFACE, html, pointers, score, text
+from tests.bodies import SURFACE, score
+from tests.world import html, pointers, text
 
 P0, P1, P2, HEALTHY = ([level] * 5 for level in (1, 2, 3, 4))
 

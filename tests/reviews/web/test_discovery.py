@@ -6,7 +6,8 @@ import pytest
 from defusedxml import ElementTree
 
 from reviews import limits
-from tests.world import SURFACE, html, score, text
+from tests.bodies import SURFACE, score
+from tests.world import html, text
 
 HOSTILE = "</script><b>[x](y)"
 

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reviews.spreadsheets import as_csv
-from tests.world import PAGE, SURFACE, everything_stored, pointers
+from tests.bodies import PAGE, SURFACE
+from tests.world import everything_stored, pointers
 
 IMAGE = "image/avif,image/webp,image/apng,image/svg+xml,image/*,*/*;q=0.8"
 

@@ -1,6 +1,7 @@
 from reviews.models import Evidence, FollowUp
 from scoring.shipped import shipped_rubric
-from tests.world import PAGE, SURFACE, everything_stored, form_values, pointers, score
+from tests.bodies import PAGE, SURFACE, score
+from tests.world import everything_stored, form_values, pointers
 
 
 def states(world, subject):

@@ -3,7 +3,8 @@
 import pytest
 
 from reviews.models import Review
-from tests.world import PAGE, ROUTE, RUNS, SURFACE, form_values, page_scores, score, text
+from tests.bodies import PAGE, ROUTE, SURFACE, page_scores, score
+from tests.world import RUNS, form_values, text
 
 SUBJECT = "/projects/acme/subjects/pricing/"
 NO_ROBOTS = {

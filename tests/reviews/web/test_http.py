@@ -14,9 +14,10 @@ from hypothesis import strategies as st
 from reviews import limits
 from reviews.models import Review, StoredAnswer, Subject
 from reviews.web.projects import ProjectList
+from tests.bodies import PAGE, score
 from tests.reviews.web.routes import WRITABLE, body_for, populate
 from tests.reviews.web.test_every_route import assert_problem, undone
-from tests.world import BROWSER, PAGE, Caller, form_values, html, pointers, score, text
+from tests.world import BROWSER, Caller, form_values, html, pointers, text
 
 SUBJECTS = "/projects/acme/subjects/"
 FORM = "application/x-www-form-urlencoded"

@@ -14,9 +14,10 @@ from reviews.models import Job, Review
 from reviews.operations import imports
 from reviews.queries import imports as planning
 from scoring.shipped import shipped_rubric
+from tests.bodies import SURFACE, score
 from tests.reviews.exchange.test_reading import CASES
 from tests.reviews.web.test_every_route import undone
-from tests.world import SURFACE, committing, everything_stored, form_values, pointers, score, text
+from tests.world import committing, everything_stored, form_values, pointers, text
 
 IMPORTS = "/projects/acme/imports/"
 SUBJECT = "/projects/acme/subjects/pricing/"

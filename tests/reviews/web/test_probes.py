@@ -8,8 +8,9 @@ import pytest
 from reviews import limits, tasks
 from reviews.models import Evidence, Probe
 from reviews.operations import probing
+from tests.bodies import SURFACE, score
 from tests.reviews.probes.sites import PAGE, ROBOTS, Site, page, pages, route, sitemap
-from tests.world import SURFACE, committing, everything_stored, form_values, html, pointers, score, text
+from tests.world import committing, everything_stored, form_values, html, pointers, text
 
 SITES = "/projects/acme/sites/"
 

@@ -1,7 +1,8 @@
 import pytest
 
 from reviews.models import Account, Delta, Evidence
-from tests.world import PAGE_DIMENSIONS, SURFACE, everything_stored, form_values, pointers, score, text
+from tests.bodies import PAGE_DIMENSIONS, SURFACE, score
+from tests.world import everything_stored, form_values, pointers, text
 
 SUBJECT = "/projects/acme/subjects/pricing/"
 PULL = "/projects/acme/pulls/7/"

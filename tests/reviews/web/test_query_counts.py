@@ -5,8 +5,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from reviews.models import Role, Waiver, Webhook
+from tests.bodies import PAGE, ROUTE, page_scores, score
 from tests.reviews.web.routes import CARD, FINDINGS, WAIVER
-from tests.world import PAGE, ROUTE, RUNS, TASK, page_scores, score
+from tests.world import RUNS, TASK
 
 SUBJECT = "/projects/acme/subjects/first/"
 
@@ -80,7 +81,7 @@ READS = {
     "/projects/acme/invitations/": (5, 5),
     "/projects/acme/bots/": (5, 5),
     "/projects/acme/bots/bot0/tokens/": (7, 8),
-    SUBJECT: (10, 24),
+    SUBJECT: (9, 23),
     f"{SUBJECT}reviews/": (10, 10),
     f"{SUBJECT}draft/": (8, 19),
     f"{SUBJECT}deltas/": (12, 12),
@@ -100,7 +101,7 @@ READS = {
     "/projects/acme/badge-links/": (5, 5),
     "/projects/acme/webhooks/": (5, 5),
     "/projects/acme/webhooks/{webhook}/deliveries/": (6, 6),
-    TASK: (8, 24),
+    TASK: (7, 23),
     f"{TASK}links/": (8, 9),
     "/projects/acme/api/v1/runs": (8, 9),
     "/projects/acme/api/v1/preflight?site=shop.example&task=buy": (7, 7),

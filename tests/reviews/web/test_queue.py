@@ -1,7 +1,8 @@
 import pytest
 
 from reviews.models import CurrentScore, Evidence
-from tests.world import SURFACE, form_values, html, pointers, score, text
+from tests.bodies import SURFACE, score
+from tests.world import form_values, html, pointers, text
 
 CONFIRM = "/queue/confirm/"
 

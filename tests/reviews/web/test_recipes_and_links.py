@@ -1,6 +1,7 @@
 import pytest
 
-from tests.world import PREFLIGHT, ROUTE, TASK, everything_stored, form_values, pointers, text
+from tests.bodies import ROUTE
+from tests.world import PREFLIGHT, TASK, everything_stored, form_values, pointers, text
 
 RECIPES = "/projects/acme/recipes/"
 

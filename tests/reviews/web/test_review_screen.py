@@ -3,7 +3,8 @@
 import pytest
 
 from reviews.models import Draft, Review
-from tests.world import PASSWORD, SURFACE, Caller, form_values, html, page_scores, score, text
+from tests.bodies import SURFACE, page_scores, score
+from tests.world import PASSWORD, Caller, form_values, html, text
 
 HTMX = {"HX-Request": "true"}
 

@@ -4,17 +4,8 @@ from reviews import limits
 from reviews.models import Event, Evidence, Review, Score
 from scoring.publishing import publish
 from scoring.shipped import shipped_definitions, shipped_rubric
-from tests.world import (
-    PAGE,
-    SURFACE,
-    everything_stored,
-    form_values,
-    html,
-    page_scores,
-    pointers,
-    score,
-    text,
-)
+from tests.bodies import PAGE, SURFACE, page_scores, score
+from tests.world import everything_stored, form_values, html, pointers, text
 
 MANY = "/projects/acme/score-many/"
 

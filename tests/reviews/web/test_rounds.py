@@ -2,8 +2,9 @@ import pytest
 from django.urls import reverse
 
 from reviews.models import Draft, Evidence, Review
+from tests.bodies import PAGE, PAGE_DIMENSIONS, page_scores, score
 from tests.reviews.web.routes import parameters_by_route
-from tests.world import PAGE, PAGE_DIMENSIONS, form_values, html, page_scores, pointers, score, text
+from tests.world import form_values, html, pointers, text
 
 SUBJECT = "/projects/acme/subjects/pricing/"
 

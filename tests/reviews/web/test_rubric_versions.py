@@ -12,8 +12,9 @@ from reviews.models import Job
 from scoring.models import RubricVersion, load_rubric
 from scoring.publishing import publish
 from scoring.shipped import shipped_definitions
+from tests.bodies import PAGE, SURFACE, rubric_of, score
 from tests.reviews.web.test_every_route import undone
-from tests.world import PAGE, SURFACE, committing, form_values, pointers, rubric_of, score, text
+from tests.world import committing, form_values, pointers, text
 
 ADOPTION = "/projects/acme/rubrics/docs/"
 

@@ -4,17 +4,8 @@ import pytest
 
 from reviews import limits
 from reviews.models import Subject
-from tests.world import (
-    PREFLIGHT,
-    ROUTE,
-    RUNS,
-    TASK,
-    Caller,
-    everything_stored,
-    form_values,
-    pointers,
-    text,
-)
+from tests.bodies import ROUTE
+from tests.world import PREFLIGHT, RUNS, TASK, Caller, everything_stored, form_values, pointers, text
 
 
 def test_every_field_is_kept_and_the_answer_is_the_clients(world):

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.world import pointers, score
+from tests.bodies import score
+from tests.world import pointers
 
 
 def found(caller, query):

@@ -2,7 +2,8 @@ import pytest
 
 from reviews import limits
 from reviews.models import Event, Subject
-from tests.world import PAGE, SURFACE, form_values, pointers, score, text
+from tests.bodies import PAGE, SURFACE, score
+from tests.world import form_values, pointers, text
 
 SUBJECTS = "/projects/acme/subjects/"
 ADD = "/projects/acme/add-subjects/"

@@ -6,15 +6,9 @@ import pytest
 from django.utils import timezone
 
 from reviews.models import Subject
+from tests.bodies import ROUTE, score
 from tests.scoring.test_experience import CASES
-from tests.world import (
-    PREFLIGHT,
-    ROUTE,
-    TASK,
-    pointers,
-    score,
-    text,
-)
+from tests.world import PREFLIGHT, TASK, pointers, text
 
 
 def ago(**span):

@@ -4,7 +4,8 @@ import pytest
 
 from reviews import tasks
 from reviews.models import Event
-from tests.world import SURFACE, form_values, pointers, text
+from tests.bodies import SURFACE
+from tests.world import form_values, pointers, text
 
 P0, P1, P2, HEALTHY = ([level] * 5 for level in (1, 2, 3, 4))
 pytestmark = pytest.mark.usefixtures("clock")
