@@ -13,7 +13,8 @@ from reviews.queries.subjects import find_subject
 from reviews.web.base.inputs import Input, Line, Parsed, Text
 from reviews.web.base.outputs import Document
 from reviews.web.deltas import parse_revision
-from reviews.web.pulls import JudgedPull, OfPull
+from reviews.web.pull_documents import JudgedPull
+from reviews.web.pulls import OfPull
 from reviews.web.scores import OPTIONAL, BaseVersion, Scores
 from reviews.web.sheet import Sheet, as_review, read_sheet
 

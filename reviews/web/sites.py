@@ -18,9 +18,9 @@ from reviews.web.base.lists import ListResource
 from reviews.web.base.outputs import Document, Later, Output, Shaped
 from reviews.web.base.resource import Resource
 from reviews.web.jobs import JobDocument
+from reviews.web.pasting import AddedSubject
 from reviews.web.probe_batches import BatchSummary
 from reviews.web.scoped import InProject
-from reviews.web.subjects import AddedSubject
 
 _PAGE_RUBRIC = "agent-first-page"
 _SHOWN = 100

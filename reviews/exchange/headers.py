@@ -1,0 +1,173 @@
+"""What a table's columns hold, told from its header."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from reviews.exchange.cells import DATE, BadCell, is_score, read_date
+from reviews.exchange.markup import plain
+from reviews.exchange.names import Names, squashed
+from reviews.exchange.sketches import Line
+from reviews.exchange.tables import CLAIMS, ByDimension, BySubject, Group, Table
+
+# Where a table has several of one kind, the first that is listed here.
+_HEADINGS = {
+    "dimension": "dimension dimensions dimensionname criterion criteria category area axis",
+    "score": "after now current latest new score level points value",
+    "subject": "title pagetitle page pagename subject name route path projectname project package repository",
+    "url": "url pageurl address",
+    "slug": "slug",
+    "rubric": "rubric",
+    "date": (
+        "date reviewdate datereviewed reviewed reviewedon reviewedat lastreviewed lastreview "
+        "auditdate dateaudited audited lastaudited asof datescored lastupdated updated"
+    ),
+    "confidence": "confidence",
+    "max": "max maximum outof",
+}
+_NOTES = (
+    r"evidence(?:links?|urls?)?|notes?|summary|comments?|rationale|reason|justification|why|findings?"
+    r"|details?|remarks?|observations?"
+)
+_NOT_A_SCORE = re.compile(
+    r"|no|nr|num|number|id|.*(delta|change|diff|impact|target|goal|projected|max|outof|weight|gap|δ).*"
+)
+_IN_TIME = re.compile(
+    r".*(before|after|old|new|was|now|previous|prior|current|baseline|initial|final|latest|last).*"
+    r"|(pass|round|run|audit|review|score|week|sprint|[vq])\d+"
+)
+_EARLIER = re.compile(r"(?i)\b(before|old|was|prev|prior|baseline|initial|last)")
+_LATER = re.compile(r"(?i)\b(after|new|now|current|final|latest)")
+_NO_LOSS = ("scoredby", "scoredon", "bar")
+
+
+def _columns(header: Sequence[str]) -> dict[str, int]:
+    names = list(map(squashed, header))
+    return {
+        kind: names.index(first)
+        for kind, words in _HEADINGS.items()
+        if (first := next((word for word in words.split() if word in names), None))
+    }
+
+
+def table_headed_by(header: Line, following: Sequence[Line], names: Names) -> Table | None:
+    """None if this line is no header."""
+    cells = (
+        [plain(cell) for cell in header.cells]
+        if any(map(_may_head, header.cells)) or sum(map(names.knows, header.cells)) > 1
+        else []
+    )
+    if len(cells) < 2 or any(map(is_score, cells)):
+        return None
+    columns = _columns(cells)
+    if groups := _groups(cells, names):
+        return _by_subject(cells, columns, groups, names) if len(groups) > 1 or "subject" in columns else None
+    return _by_dimension(cells, columns, following, names) if "dimension" in columns else None
+
+
+def table_without_header(line: Line, names: Names) -> Table | None:
+    """For a line that has a dimension with a score right after it."""
+    at = next(
+        (at for at, cell in enumerate(line.cells) if names.knows(cell) and is_score(line.cell(at + 1))), None
+    )
+    if at is None:
+        return None
+    named = {"subject": at - 1} if at and not re.fullmatch(r"[\d.)]*", line.cells[at - 1]) else {}
+    return ByDimension(names, at + 3, {"dimension": at, **named}, {at + 1: ""}, [at + 2])
+
+
+_HEADING_WORDS = {word for kind in ("dimension", "subject", "url") for word in _HEADINGS[kind].split()}
+
+
+def _may_head(cell: str) -> bool:
+    return squashed(cell) in _HEADING_WORDS
+
+
+def _groups(header: Sequence[str], names: Names) -> list[Group]:
+    titles = (re.sub(r"(?i)[\s_-]+(score|level)\s*$", "", cell) for cell in header)
+    groups = [Group(title, column) for column, title in enumerate(titles)]
+    if not any(names.knows(each.name) for each in groups):
+        return []
+    # A slip is kept, to be refused by name.
+    groups = [each for each in groups if names.knows(each.name) or names.is_a_slip(each.name)]
+    bare = [column for column, cell in enumerate(header) if re.fullmatch(_NOTES, squashed(cell))]
+    for group in groups:
+        own = re.escape(squashed(group.name))
+        for column, name in enumerate(map(squashed, header)):
+            if re.fullmatch(rf"{own}({_NOTES})|({_NOTES})(for)?{own}", name):
+                group.note = column
+            elif name == f"{own}confidence":
+                group.confidence = column
+        if group.note is None and bare:
+            # One such column speaks for the whole line, and several each for the dimension before it.
+            group.note = (
+                bare[0] if len(bare) == 1 else next((each for each in bare if each == group.score + 1), None)
+            )
+    return groups
+
+
+def _by_subject(header: Sequence[str], columns: dict[str, int], groups: list[Group], names: Names) -> Table:
+    if not columns.keys() & {"subject", "url", "slug"} and groups[0].score > 0:
+        columns["subject"] = 0
+    for group in groups:
+        group.confidence = columns.get("confidence") if group.confidence is None else group.confidence
+    claims = {column: cell for column, cell in enumerate(header) if CLAIMS.fullmatch(squashed(cell))}
+    used = (column for each in groups for column in (each.score, each.note, each.confidence))
+    return BySubject(
+        names, len(header), columns, groups, claims, unread=_unread(header, *columns.values(), *used, *claims)
+    )
+
+
+def _by_dimension(
+    header: Sequence[str], columns: dict[str, int], following: Sequence[Line], names: Names
+) -> Table:
+    keys = list(map(squashed, header))
+    notes = [column for column, key in enumerate(keys) if re.fullmatch(f"(key)?({_NOTES})+", key)]
+    rows = []
+    for line in following:
+        if line.ends_table:
+            break
+        rows += [line] if names.knows(line.cell(columns["dimension"])) else []
+    scored = [
+        column
+        for column, key in enumerate(keys)
+        if column not in (*notes, *columns.values())
+        and not _NOT_A_SCORE.fullmatch(key)
+        and 2 * sum(is_score(line.cell(column)) for line in rows) >= max(len(rows), 1)
+    ]
+    in_time = [each for each in scored if _IN_TIME.fullmatch(keys[each]) or DATE.search(header[each])]
+    rivals = [each for each in scored if re.search("score|level", keys[each])]
+    is_ambiguous = False
+    if "score" in columns and rivals:
+        in_time = sorted([columns["score"], *rivals])
+        scores = {_latest(header, in_time): ""}
+        is_ambiguous = not any(re.search(r"\d", header[each]) or _has_tense(header[each]) for each in in_time)
+    elif "score" in columns:
+        scores = {columns["score"]: ""}
+    elif len(scored) > 1 and in_time != scored:
+        scores, in_time = {column: header[column] for column in scored}, []
+    else:
+        scores = {_latest(header, scored): ""} if scored else {}
+    compares = bool(set(in_time) - scores.keys())
+    unread = _unread(header, *columns.values(), *notes, *scores, *in_time)
+    return ByDimension(names, len(header), columns, scores, notes, compares, is_ambiguous, unread=unread)
+
+
+def _unread(header: Sequence[str], *used: int | None) -> dict[int, str]:
+    return {
+        column: cell
+        for column, cell in enumerate(header)
+        if column not in used and not _NOT_A_SCORE.fullmatch(key := squashed(cell)) and key not in _NO_LOSS
+    }
+
+
+def _has_tense(heading: str) -> bool:
+    return bool(_EARLIER.search(heading) or _LATER.search(heading))
+
+
+def _latest(header: Sequence[str], columns: Sequence[int]) -> int:
+    with suppress(BadCell, TypeError):
+        return max(columns, key=lambda column: read_date(DATE.search(header[column])[0], None))  # type: ignore[index]
+    return max(
+        columns, key=lambda each: (bool(_LATER.search(header[each])), not _EARLIER.search(header[each]), each)
+    )

@@ -1,0 +1,117 @@
+"""A pull request with its verdict, as the documents that its resources share."""
+
+from dataclasses import dataclass
+
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+    SerializerMethodField,
+)
+
+from reviews.citations import link_to_pull
+from reviews.comments import write_comment
+from reviews.models import Gate, Part, PullRequest
+from reviews.operations.decisions import content_of
+from reviews.queries.verdicts import Verdict, judge_all
+from reviews.web.base.links import absolute, path_to
+from reviews.web.base.outputs import Document, Later, OneOf, OptionalText, Output
+from reviews.web.deltas import (
+    DecisionDocument,
+    DeltaSummary,
+    Judged,
+    VerdictDocument,
+)
+
+
+@dataclass(frozen=True)
+class JudgedPull:
+    pull: PullRequest
+    gate: Gate
+    superseded: bool = False
+
+    @property
+    def parts(self) -> list[Part]:
+        return list(self.pull.parts.all())
+
+    @property
+    def touched(self) -> list[Part]:
+        return [part for part in self.parts if part.paths]
+
+    @property
+    def deltas(self) -> list[Judged]:
+        return [Judged(part.proposal, self.pull, part, self.gate) for part in self.parts if part.proposal]
+
+    @property
+    def verdict(self) -> Verdict:
+        return judge_all(self.gate, self.parts)
+
+
+class PullSummary(Output):
+    ref = CharField(source="pull.ref")
+    href = SerializerMethodField()
+    number = IntegerField(source="pull.number")
+    url = SerializerMethodField(help_text="On the project's forge.")
+    state = OneOf(PullRequest.State.values, source="pull.state")
+    commit = CharField(source="pull.head.commit", allow_null=True)
+    base_branch = OptionalText(source="pull.base_branch")
+    into_default_branch = SerializerMethodField()
+    created_at = DateTimeField(source="pull.created_at")
+    subjects = SerializerMethodField()
+    waiting = SerializerMethodField(help_text="How many deltas have no reviewer's answer yet.")
+    verdict = VerdictDocument()
+
+    def get_href(self, judged: JudgedPull) -> str:
+        return path_to("pull", self.context["project"].slug, judged.pull.number)
+
+    def get_url(self, judged: JudgedPull) -> str | None:
+        project = self.context["project"]
+        return link_to_pull(project.repository_url, project.forge, judged.pull.number)
+
+    def get_into_default_branch(self, judged: JudgedPull) -> bool:
+        return judged.gate.is_default_branch(judged.pull.base_branch)
+
+    def get_subjects(self, judged: JudgedPull) -> list[str]:
+        return [part.subject.slug for part in judged.parts]
+
+    def get_waiting(self, judged: JudgedPull) -> int:
+        return sum(
+            each.state == "waiting" or (each.state == "proposed" and not each.decision)
+            for each in judged.deltas
+        )
+
+
+class TouchedDocument(Output):
+    subject = CharField(source="subject.slug")
+    title = CharField(source="subject.title")
+    paths = ListField(child=CharField(), help_text="The first 20 changed files that touch it.")
+    dimensions = ListField(child=CharField(), help_text="Those that cite a changed file as evidence.")
+    has_delta = SerializerMethodField()
+    decision = DecisionDocument(allow_null=True)
+
+    def get_has_delta(self, part: Part) -> bool:
+        return part.delta_id is not None
+
+
+class PullDocument(PullSummary):
+    content = SerializerMethodField(help_text="Send it with a decision, to decide only on what you saw.")
+    superseded = BooleanField(
+        help_text="In the answer to a post: its commit is older than the pull request's."
+    )
+    touched = TouchedDocument(many=True)
+    deltas = DeltaSummary(many=True)
+    markdown = Later(str, help_text="For a comment on the pull request.")
+
+    def get_content(self, judged: JudgedPull) -> str:
+        return content_of(judged.parts)
+
+    def to_representation(self, instance: JudgedPull) -> Document:
+        document = super().to_representation(instance)
+        markdown = write_comment(
+            project=self.context["project"].slug,
+            link=absolute(self.context["request"], document["href"]),
+            **{key: document[key] for key in ("verdict", "deltas", "touched")},
+        )
+        return {**document, "markdown": markdown}
