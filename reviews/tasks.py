@@ -48,6 +48,7 @@ def sweep() -> None:
     now = timezone.now()
     waivers.expire_waivers(now=now)
     housekeeping.forget_expired(now=now)
+    housekeeping.refresh_statistics()
     probing.repeat_due_probes(now=now)
     for kind in jobs.due_jobs(now).order_by().values_list("kind", flat=True).distinct():
         ask_for(RUN_JOBS[kind])

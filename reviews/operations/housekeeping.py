@@ -1,9 +1,12 @@
 from datetime import datetime
 
 from django.contrib.sessions.models import Session
+from django.db import connection
 
 from reviews import limits
-from reviews.models import Job, RateCounter, ReadEvent, StoredAnswer
+from reviews.models import Job, RateCounter, ReadEvent, Standing, StoredAnswer
+
+_ROWS_WORTH_PLANNING_FOR = 500
 
 
 def forget_expired(*, now: datetime) -> None:
@@ -12,3 +15,10 @@ def forget_expired(*, now: datetime) -> None:
     Session.objects.filter(expire_date__lte=now).delete()
     Job.objects.filter(created_at__lte=now - limits.JOB_LIFETIME).delete()
     ReadEvent.objects.filter(occurred_at__lte=now - limits.READ_EVENT_LIFETIME).delete()
+
+
+def refresh_statistics() -> None:
+    """SQLite gathers none by itself, and without them it sorts the whole backlog to show one page."""
+    if connection.vendor == "sqlite" and Standing.objects.all()[_ROWS_WORTH_PLANNING_FOR:].exists():
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE reviews_standing")

@@ -1,5 +1,13 @@
+import re
+
 import pytest
 from django.db import connection
+
+from reviews import tasks
+from reviews.queries.backlog import rows_to_show
+from reviews.queries.selection import select
+from reviews.queries.viewer import Viewer
+from tests.bodies import PAGE
 
 
 @pytest.mark.services
@@ -7,3 +15,15 @@ def test_postgresql_does_not_compile_queries(db):
     with connection.cursor() as cursor:
         cursor.execute("SHOW jit")
         assert cursor.fetchone() == ("off",)
+
+
+def test_the_backlog_of_many_projects_is_read_in_the_order_of_an_index(world):
+    for number in range(12):
+        project = world.manager.write("/projects/", {"name": f"Project {number}"})["href"]
+        urls = [f"https://example.com/{each}" for each in range(50)]
+        world.manager.write(f"{project}add-subjects/", {"rubric": PAGE, "urls": urls})
+    tasks.sweep()
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("ANALYZE reviews_standing, reviews_subject, reviews_project")
+    plan = rows_to_show(select(Viewer(world.manager.account)))[:10].explain()
+    assert not re.search("TEMP B-TREE|Sort", plan), plan
