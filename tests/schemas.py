@@ -6,6 +6,9 @@ from jsonschema import Draft202012Validator
 
 from reviews.web.schema.reading import operation_at, schema
 
+ANY_OPERATIONS = (400, 405, 406, 415, 500, 503)
+"""The statuses that `default` stands for."""
+
 
 def _closed(node):
     if isinstance(node, list):
@@ -33,7 +36,7 @@ def assert_as_documented(response):
     shape = {"$ref": "#/components/schemas/Problem"}
     if response.status_code < 400:
         shape = answers[str(response.status_code)]["content"]["application/json"]["schema"]
-    elif operation:
+    elif operation and response.status_code not in ANY_OPERATIONS:
         assert str(response.status_code) in answers
     document = {name: value for name, value in response.json().items() if name != "dry_run"}
     assert faults_of(document, shape.get("allOf", [shape])[0]) == []

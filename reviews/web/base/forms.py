@@ -67,7 +67,7 @@ class FormField:
     def text(self) -> str:
         if isinstance(self.value, list):
             separator = self.field.style.get("separator")
-            return (f"{separator} " if separator else "\n").join(self.value)
+            return f"{separator} ".join(map(str.strip, self.value)) if separator else "\n".join(self.value)
         if isinstance(self.value, Mapping):
             # A document shows a whole account where a write takes its name.
             return str(self.value["username"])

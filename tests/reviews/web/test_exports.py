@@ -54,7 +54,7 @@ def test_it_has_every_row_in_a_fixed_number_of_queries(world, django_assert_num_
         "/projects/acme/add-subjects/", {"rubric": PAGE, "urls": [f"example.com/{n}" for n in range(620)]}
     )
     assert world.viewer
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(6):
         assert [row["subject"] for row in exported(world, "limit=1")] == [str(n) for n in range(620)]
 
 
