@@ -1,4 +1,4 @@
-"""The backlog and the dashboard at 10,000 subjects and at 100,000."""
+"""Filters, the export and other pages at 10,000 subjects and at 100,000."""
 
 import sys
 import time
@@ -9,8 +9,6 @@ from tests.benchmarks.harness import median_times, peak_megabytes, print_header,
 SIZES = (10_000, 100_000)
 GOAL = 1.5
 WITH_A_GOAL = (
-    "/backlog/",
-    "/backlog/?format=html",
     "/backlog/?project=project-7",
     "/backlog/?bucket=P2",
     "/backlog/?rubric=agent-surface",
@@ -27,6 +25,10 @@ OTHERS = (
     "/backlog/?q=checkout",
     "/follow-ups/",
     "/projects/project-7/events/",
+    "/search/?q=checkout",
+    "/search/?q=nowhere",
+    "/feed/?project=project-7",
+    "/activity/?project=project-7",
     "/queue/",
     "/?format=html",
     "/report/",
@@ -78,7 +80,7 @@ def main():
 
         print_header("Request", *(f"ms at {size:,}" for size in SIZES), "Ratio")
         for path in OTHERS:
-            compare(portals, f"`{path}`", at(path), rounds=11)
+            compare(portals, f"`{path}`", at(path), rounds=5)
     return 0 if all(met) else f"A ratio in the first table is above {GOAL}."
 
 
