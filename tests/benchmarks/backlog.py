@@ -57,7 +57,8 @@ def export(portal, size):
     before, started = peak_megabytes(portal), time.perf_counter()
     response = portal.session.get(f"{portal.url}/backlog/?format=csv", stream=True)
     rows = sum(chunk.count(b"\n") for chunk in response.iter_content(1 << 16)) - 1
-    assert rows == size, rows
+    # Another benchmark may have added a task.
+    assert size <= rows < size + 10, rows
     seconds = time.perf_counter() - started
     print_row(f"{size:,}", f"{seconds:.1f}", f"{before:.0f}", f"{peak_megabytes(portal):.0f}")
 
