@@ -46,7 +46,8 @@ class Review(AppendOnly):
         IMPORT = "import"
 
     subject = models.ForeignKey(Subject, models.PROTECT, related_name="reviews", db_index=False)
-    author = models.ForeignKey(Account, models.PROTECT, related_name="reviews")
+    # No index: for a new reviewer, PostgreSQL would choose it over the subject's, and be ten times slower.
+    author = models.ForeignKey(Account, models.PROTECT, related_name="reviews", db_index=False)
     rubric_version = models.ForeignKey(RubricVersion, models.PROTECT, related_name="+", db_index=False)
     cause = models.CharField(max_length=16, choices=Cause, default=Cause.REVIEW)
     pull_request = models.PositiveIntegerField(null=True)
