@@ -85,7 +85,9 @@ def database(folder: Path) -> dict[str, Any]:
 
 def redis_url() -> str:
     url = os.environ.get("REDIS_URL", "")
-    if url and not url.startswith(("redis://", "rediss://")):
+    if url and not re.fullmatch(
+        r"rediss?://([^/]*@)?(\[[^]]+\]|[^/:@]+)(:[0-9]{1,5})?(/[0-9]*)?(\?.*)?", url
+    ):
         raise ImproperlyConfigured(
             "REDIS_URL must look like redis://host:6379/0. Unset it to run without a worker."
         )

@@ -42,7 +42,8 @@ def migrate() -> None:
     call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
-def _prepare_to_migrate() -> None:
+def applied_migrations() -> tuple[list[tuple[str, str]], bool]:
+    """Ours, in order, and whether any is still to be applied."""
     loader = MigrationLoader(connection)
     applied, known = (
         {each for each in keys if each[0] in OUR_APPS}
@@ -50,7 +51,12 @@ def _prepare_to_migrate() -> None:
     )
     if applied - known:
         raise ImproperlyConfigured("A later release has migrated this database. Install that one again.")
-    if applied and known - applied and connection.vendor == "sqlite":
+    return sorted(applied), applied != known
+
+
+def _prepare_to_migrate() -> None:
+    applied, is_behind = applied_migrations()
+    if applied and is_behind and connection.vendor == "sqlite":
         copy = settings.DATA_DIR / f"before-migrating-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
         with connection.cursor() as cursor:
             cursor.execute("VACUUM INTO %s", [str(copy)])

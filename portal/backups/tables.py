@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.db.models import DateField, Model
 from django.utils import timezone
 
@@ -22,20 +23,26 @@ from portal.backups.files import (
     read_batches,
     write_file,
 )
-from portal.startup import OUR_APPS, alone, migrate
+from portal.startup import OUR_APPS, alone, applied_migrations, migrate
 from reviews.errors import Conflict
 from reviews.models import Account, Project
 from reviews.operations.bulk import insert
 
 
 def back_up(path: Path) -> int:
-    """The number of rows. Writers are not held up."""
+    """The number of rows. It holds up no writer, and takes the tables as they are, migrated or not."""
+    if not applied_migrations()[0]:
+        with alone():
+            migrate()
     with _snapshot():
-        graph = MigrationExecutor(connection).loader.graph
-        header = Header(
-            timezone.now().isoformat(), dict(each for each in graph.leaf_nodes() if each[0] in OUR_APPS)
-        )
-        return write_file(path, header, map(_rows_of, _our_models(apps).values()))
+        header = Header(timezone.now().isoformat(), dict(applied_migrations()[0]))
+        state = MigrationLoader(connection).project_state(list(header.migrations.items()))
+        return write_file(path, header, map(_rows_of, _our_models(state.apps).values()))
+
+
+def holds_data() -> bool:
+    tables = connection.introspection.table_names()
+    return any(each._meta.db_table in tables and each.objects.exists() for each in (Account, Project))
 
 
 def restore(path: Path, *, dry_run: bool) -> tuple[Header, int]:
@@ -86,8 +93,7 @@ def _rows_of(model: type[Model]) -> Rows:
 
 
 def _require_empty() -> None:
-    tables = connection.introspection.table_names()
-    if any(each._meta.db_table in tables and each.objects.exists() for each in (Account, Project)):
+    if holds_data():
         raise Conflict(
             "This database has accounts or projects already, so nothing was restored.",
             suggestion="Point ANCHORLINE_DATA_DIR or DATABASE_URL at an empty one that was never served.",

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from portal.cli.database import database_checked, open_database
-from portal.cli.output import dry_run_option, json_option, report
+from portal.cli.database import database_checked
+from portal.cli.output import dry_run_option, json_option, report, warn
 from reviews.errors import Conflict
 
 _file_argument = click.argument("file", type=click.Path(path_type=Path, readable=False))
@@ -14,13 +14,23 @@ _file_argument = click.argument("file", type=click.Path(path_type=Path, readable
 @json_option
 def backup(file: Path, as_json: bool) -> None:
     """Write all data into FILE, as it is at one moment. The server may keep running."""
-    open_database()
-    from portal.backups.files import is_backup
-    from portal.backups.tables import back_up
+    from portal.startup import set_up_django
 
-    if file.exists() and not is_backup(file):
-        raise Conflict(f"{file} exists, and is no backup to replace.", suggestion="Name another file.")
     with database_checked():
+        set_up_django()
+        from django.db import connection
+
+        from portal.backups.files import is_backup
+        from portal.backups.tables import back_up, holds_data
+
+        if file.exists() and not is_backup(file):
+            raise Conflict(f"{file} exists, and is no backup to replace.", suggestion="Name another file.")
+        if not holds_data():
+            empty = f"The database {connection.settings_dict['NAME']} has no account or project."
+            advice = "Check ANCHORLINE_DATA_DIR and DATABASE_URL."
+            if file.exists():
+                raise Conflict(f"{empty} So {file} is left as it was.", suggestion=advice)
+            warn(f"{empty} {advice}")
         rows = back_up(file)
     document = {"file": str(file), "rows": rows, "bytes": file.stat().st_size}
     report(document, f"Wrote {rows:,} rows to {file}.", as_json=as_json)

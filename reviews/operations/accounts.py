@@ -126,6 +126,7 @@ def change_password(*, viewer: Viewer, new_password: str) -> Account:
 def issue_sign_in_link(*, viewer: Viewer, account: Account) -> SignInLink:
     viewer.require_admin()
     viewer.require_session()
+    check_not_deactivated(account)
     end_all(viewer, "sign_in_link.revoked", account.sign_in_links.all(), None)
     expires_at = timezone.now() + limits.SIGN_IN_LINK_LIFETIME
     link = SignInLink(account=account, created_by=viewer.account, expires_at=expires_at).issue()
@@ -160,6 +161,11 @@ def welcome_first_admin(*, viewer: Viewer) -> SignInLink | None:
             set_admin(viewer=viewer, account=create_account(viewer=viewer, username=username), is_admin=True)
         ]
     return issue_sign_in_link(viewer=viewer, account=admins[0])
+
+
+def check_not_deactivated(account: Account) -> None:
+    if not account.is_active:
+        raise Conflict(f"{account.username} is deactivated.", suggestion="A site admin can undo that.")
 
 
 def _keep_an_admin(viewer: Viewer, leaving: Account) -> None:

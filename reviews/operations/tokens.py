@@ -5,9 +5,9 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from reviews.errors import Conflict, FieldError, Invalid
+from reviews.errors import FieldError, Invalid
 from reviews.models import Account, Project, Role, Scope, Token
-from reviews.operations.accounts import create_account, set_admin
+from reviews.operations.accounts import check_not_deactivated, create_account, set_admin
 from reviews.operations.changes import change
 from reviews.operations.credentials import end
 from reviews.operations.events import log
@@ -30,8 +30,7 @@ def create_token(
 ) -> Token:
     viewer.require_session()
     viewer.require_control_of(account)
-    if not account.is_active:
-        raise Conflict(f"{account.username} is deactivated.", suggestion="A site admin can undo that.")
+    check_not_deactivated(account)
     project = account.bot_of or project
     granted = [scope for scope in Scope if scope in set(scopes)]
     # Every request checks the owner's role too. This only spares them a token that would not work.

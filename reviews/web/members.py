@@ -4,7 +4,13 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
-from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    IntegerField,
+    SerializerMethodField,
+)
 
 from reviews import limits
 from reviews.models import Membership, Role
@@ -33,6 +39,7 @@ class MemberDocument(Output):
     id = IntegerField()
     href = SerializerMethodField()
     account = Author()
+    is_active = BooleanField(source="account.is_active")
     role = OneOf(Role.values)
     created_at = DateTimeField()
 

@@ -125,12 +125,17 @@ class NewPassword(Input):
     new_password = Password(new=True, required=False)
 
 
+class ReplacementPassword(Input):
+    new_password = Password(new=True)
+
+
 class UseSignInLink(OpenToStrangers):
     """Only the POST uses the link up, so a chat program's preview of it does not."""
 
     template = "sign_in_link.html"
     output = SignInLinkDocument
     input = NewPassword
+    other_input = ReplacementPassword
     answer = SessionDocument
 
     @cached_property
@@ -139,6 +144,9 @@ class UseSignInLink(OpenToStrangers):
 
     def read(self) -> SignInLink:
         return self.link
+
+    def takes_other_input(self) -> bool:
+        return self.link.account.has_usable_password()
 
     def write(self, **data: str) -> dict[str, Account]:
         return {"account": use_sign_in_link(viewer=self.viewer, link=self.link, **data)}

@@ -27,6 +27,7 @@ def tables_of(file):
 
 
 def backed_up(portal):
+    (portal.folder / "again.backup").unlink(missing_ok=True)
     portal.json("backup", "again.backup")
     return tables_of(portal.folder / "again.backup")
 
@@ -103,6 +104,9 @@ def test_a_refused_restore_changes_nothing(tmp_path, subtests):
             name: len(rows) for name, rows in empty.items()
         }
 
+        (tmp_path / "good").write_bytes(whole)
+        assert (portal.run("backup", "good").returncode, (tmp_path / "good").read_bytes()) == (5, whole)
+
         portal.api()
         before = backed_up(portal)
         assert portal.run("restore", str(FIXTURES / "0.1.0.backup")).returncode == 5
@@ -116,6 +120,8 @@ def test_an_older_sqlite_file_is_copied_before_it_is_migrated_and_a_newer_one_is
         portal.json("demo", "--subjects", "3")
         assert list(tmp_path.glob("data/before-*")) == []
         assert portal.run("manage", "migrate", "reviews", "0007").returncode == 0
+        assert "undated" in backed_up(portal)["reviews_review"][0]
+        assert list(tmp_path.glob("data/before-*")) == []
         assert len(portal.serve().api().read("/backlog/")["results"]) == 3
         [copy] = tmp_path.glob("data/before-*")
         with closing(sqlite3.connect(copy)) as old:

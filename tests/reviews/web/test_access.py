@@ -271,6 +271,8 @@ def test_deactivating_ends_every_way_in_for_good_and_keeps_the_history(world):
     assert Caller().post("/sign-in/", credentials).status_code == 422
     assert world.viewer.read(subject)["scores"][0]["author"]["username"] == "mana"
     assert world.admin.post(subject, {"owner": "mana"}).status_code == 422
+    assert world.admin.post("/people/mana/reset-link/").status_code == 409
+    assert b"Deactivated" in world.viewer.open("/projects/acme/members/").content
 
     world.admin.write("/people/mana/", {"is_active": True})
     assert [each.get(subject).status_code for each in (world.manager, token)] == [401, 401]
