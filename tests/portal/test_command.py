@@ -82,6 +82,7 @@ def test_reset_link(portal):
         ("demo", {"ANCHORLINE_SWEEP_SECONDS": "soon"}, 2, "whole number"),
         ("demo", {"DATABASE_URL": "mysql://localhost/a"}, 2, "postgres://"),
         ("manage check", {"REDIS_URL": "localhost"}, 2, "redis://"),
+        ("manage check", {"REDIS_URL": "redis://localhost:port/0"}, 2, "redis://"),
     ],
 )
 def test_exit_codes(portal, arguments, env, code, says):
