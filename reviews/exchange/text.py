@@ -7,6 +7,7 @@ from reviews.exchange.cells import ARROW
 from reviews.exchange.names import Names, squashed
 from reviews.exchange.sketches import Line
 
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _FENCE = re.compile(r"(`{3,}|~{3,})[^`]*")
 _RULE = re.compile(r"[-=_:|+ \u2500-\u259f]*")
 _SCORE = r"(?:[nN]/[aA]|\?/\d+|\d+(?:[.,]\d+)?(?: ?/ ?\d+)?)"
@@ -24,7 +25,7 @@ def lines_of_text(text: str, names: Names, *, rows_anywhere: bool) -> Iterator[L
     """Outside a fence, a line like "Testing 2/3" is a remark, unless `rows_anywhere`."""
     fence, columns = "", 0
     for number, raw in enumerate(_without_comments(text).split("\n"), 1):
-        line = raw.strip().lstrip("> ")
+        line = _COLOUR.sub("", raw).strip().lstrip("> ")
         if (mark := _FENCE.fullmatch(line)) and mark[1].startswith(fence):
             fence, columns = "" if fence else mark[1], 0
             yield Line(number, (), is_heading=bool(fence), ends_table=True)

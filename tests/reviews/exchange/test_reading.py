@@ -383,3 +383,8 @@ def test_a_total_is_checked_wherever_the_card_ends_in_one(ending):
 def test_a_footer_is_no_claim_of_the_last_row():
     cards = read("Page,Write Path,Observability\n/a,1,2\n/b,3,3\nTotal,4,5")
     assert [each.discrepancies for each in cards] == [[], []]
+
+
+def test_a_card_copied_from_a_terminal_reads_like_a_plain_one():
+    [card] = read("```\n1. \x1b[1;32mTesting\x1b[0m  [#..]  \x1b[31m1/3\x1b[0m\n```")
+    assert card.levels == {"testing": 1}
