@@ -248,4 +248,7 @@ def _refusals(statuses: Iterable[int]) -> Schema:
 def _refusal(status: int | str) -> Schema:
     codes = ", ".join(f"`{each.code}`" for each in ERROR_CODES.values() if each.status == status)
     meaning = f"With the code {codes}." if status else "Any other refusal or failure."
-    return {"description": meaning, "content": {PROBLEM_JSON: {"schema": _ref("schemas", "Problem")}}}
+    return {
+        "description": meaning,
+        "content": {PROBLEM_JSON: {"schema": _ref("schemas", "Problem")}, "text/html": {}},
+    }
