@@ -55,6 +55,11 @@ SEARCHES: dict[str, Search] = {
 
 
 def _holds(word: str, *fields: str) -> Q:
-    # SQLite's LIKE ignores case in ASCII only. Its patterns, which are slower, do so in any alphabet.
-    lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
+    # Neither SQLite nor PostgreSQL in the C locale knows the cases of other letters, so both are spelt out.
+    lookup, value = ("icontains", word) if word.isascii() else ("regex", "".join(map(_in_any_case, word)))
     return Q(*((f"{field}__{lookup}", value) for field in fields), _connector=Q.OR)
+
+
+def _in_any_case(letter: str) -> str:
+    forms = sorted({each for each in (letter, letter.lower(), letter.upper()) if len(each) == 1})
+    return f"[{''.join(forms)}]" if len(forms) > 1 else re.escape(letter)
