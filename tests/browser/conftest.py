@@ -88,7 +88,14 @@ def team(portal, visit):
     return Team(portal, visit)
 
 
+def keyboard_of(page):
+    """A click waits for the page to show, and so for its scripts. A key press waits for nothing."""
+    page.wait_for_load_state()
+    return page.keyboard
+
+
 def assert_accessible(page):
+    page.wait_for_load_state()
     results = Axe().run(page)
     assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{page.url} scrolls sideways"

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.bodies import rubric_of
-from tests.browser.conftest import assert_accessible
+from tests.browser.conftest import assert_accessible, keyboard_of
 from tests.browser.test_journeys import press
 
 pytestmark = pytest.mark.browser
@@ -15,10 +15,8 @@ def test_a_score_is_challenged_discussed_and_ruled_on(team):
     reviewer, manager = team.join(), team.join("manager")
     reviewer.goto(subject)
     reviewer.get_by_role("link", name="Challenge Discoverability").click()
+    keyboard_of(reviewer).type("3etemplates/head.html:4-9")
     assert_accessible(reviewer)
-    for key in "3e":
-        reviewer.keyboard.press(key)
-    reviewer.keyboard.type("templates/head.html:4-9")
     reviewer.get_by_label("Why the score is wrong").fill("It has JSON-LD")
     press(reviewer, "Open the challenge")
     reviewer.get_by_label("Comment").fill("Since March")
@@ -51,11 +49,10 @@ def test_two_reviewers_score_blind_and_a_manager_settles(team):
         reviewer.goto(subject)
         reviewer.get_by_role("link", name="Review again").click()
         expect(reviewer.locator("#rail")).to_contain_text("No dimension has been scored yet")
+        keys = keyboard_of(reviewer)
         for at, level in enumerate(levels):
-            for key in (level, "e"):
-                reviewer.keyboard.press(key)
-            reviewer.keyboard.type(f"page{at}.html:1\n")
-        reviewer.keyboard.press("Control+Enter")
+            keys.type(f"{level}epage{at}.html:1\n")
+        keys.press("Control+Enter")
         expect(reviewer.get_by_text("Submitted.", exact=True)).to_be_visible()
 
     manager.reload()

@@ -20,6 +20,7 @@ def choose(page, dimension, level, location=None):
 
 def press(page, name):
     page.get_by_role("button", name=name).click()
+    page.wait_for_load_state()
 
 
 def expect_saved(page):
@@ -198,7 +199,9 @@ def test_similar_pages_take_no_typing(team):
     press(page, "Save review")
 
     page.get_by_role("link", name="Score many").click()
-    page.get_by_label("Dimension").select_option(label="Observability (page)")
+    page.wait_for_load_state()
+    with page.expect_navigation():
+        page.get_by_label("Dimension").select_option(label="Observability (page)")
     choose(page, "observability", 0, "No logs in the shared layout")
     page.get_by_label("Only subjects with").fill("c")
     expect(page.locator("[name=subjects]")).to_have_count(2)

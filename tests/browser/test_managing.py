@@ -57,6 +57,7 @@ def test_a_manager_finds_the_best_fix_assigns_it_waives_the_rest_and_reports(tea
     settled(team)
 
     page.get_by_role("link", name="Show all").click()
+    page.wait_for_load_state()
     page.evaluate("window.samePage = true")
     page.get_by_label("Owner", exact=True).select_option("@none")
     expect(titles(page)).to_have_text(["Legacy", "Checkout"])
