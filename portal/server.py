@@ -3,7 +3,6 @@
 import gc
 import logging
 import threading
-import time
 from importlib import import_module
 from typing import Any
 
@@ -44,7 +43,7 @@ def _load_in_worker() -> Any:
     # What is loaded by now lasts, so the collector need not look at it again in the middle of a request.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
-    threading.Thread(target=_store_reads_for_ever, daemon=True).start()
+    threading.Thread(target=_store_reads_until_stopped).start()
     if not settings.REDIS_URL:
         from reviews.operations.pending import JOBS_AT_ONCE, RUN_JOBS, SWEEP, WANTED
 
@@ -53,11 +52,14 @@ def _load_in_worker() -> Any:
     return application
 
 
-def _store_reads_for_ever() -> None:
+def _store_reads_until_stopped() -> None:
+    """A process that stops waits for this thread, and so for the last batch."""
     from reviews.operations.feed import store_reads
 
-    while True:
-        time.sleep(_SECONDS_BETWEEN_READ_BATCHES)
+    main, is_serving = threading.main_thread(), True
+    while is_serving:
+        main.join(_SECONDS_BETWEEN_READ_BATCHES)
+        is_serving = main.is_alive()
         try:
             store_reads()
         except Exception:

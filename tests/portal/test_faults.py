@@ -164,3 +164,12 @@ def test_a_request_under_way_is_answered_before_the_server_stops(tmp_path):
             client.sendall(b"}")
             assert client.recv(100).startswith(b"HTTP/1.1 201")
         assert portal.server.wait(30) == 0
+
+
+def test_a_server_that_stops_stores_its_last_reads(tmp_path):
+    with Portal(tmp_path, REDIS_URL="") as portal:
+        api = portal.serve().api()
+        api.read(api.write("/projects/", {"name": "Acme"})["href"])
+        assert portal.stop(portal.server) == 0
+        portal.serve()
+        assert "project.read" in [each["type"] for each in api.read("/feed/")["results"]]
