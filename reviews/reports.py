@@ -99,6 +99,7 @@ def _table(rows: Sequence[Document], origin: str, *, overdue: bool) -> list[str]
         )
         owner = as_text(row["owner"]["name"]) if row["owner"] else "Unassigned"
         link = f"[{as_text(row['title'])}]({origin}{row['href']})"
+        link += " (contested)" if row["contested"] else ""
         return f"| {' | '.join([link, as_text(row['project_name']), owner, *facts])} |"
 
     header = ["Subject", "Project", "Owner", *(["Bucket", "Was due"] if overdue else ["From", "To", "Why"])]

@@ -60,7 +60,8 @@ def report(selection: Selection, period: Period, now: datetime) -> dict[str, Sec
         sections["overdue"].add(line)
 
     lines = [line for section in sections.values() for line in section.lines]
-    subjects = Subject.objects.select_related("project", "owner").in_bulk({line.subject_id for line in lines})
+    whole = Subject.objects.select_related("project", "owner", "standing")
+    subjects = whole.in_bulk({line.subject_id for line in lines})
     for line in lines:
         line.subject = subjects[line.subject_id]
     return sections

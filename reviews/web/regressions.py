@@ -32,6 +32,11 @@ class Movement(AboutSubject):
     after = PositionDocument()
     at = DateTimeField(allow_null=True)
     reason = ReasonDocument(allow_null=True)
+    contested = SerializerMethodField(help_text="The subject's dimensions that have an open challenge now.")
+
+    def get_contested(self, row: Any) -> list[str]:
+        # A subject that was just restored has no standing yet.
+        return list(row.subject.standing.contested) if hasattr(row.subject, "standing") else []
 
 
 class Regression(Movement):

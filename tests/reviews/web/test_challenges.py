@@ -49,6 +49,16 @@ def test_a_contested_score_is_marked_wherever_it_shows_and_changes_nothing(world
     assert [each["href"] for each in world.manager.read("/")["challenges"]] == [challenge]
 
 
+def test_reports_and_regressions_mark_a_contested_subject(world, challenge):
+    world.review(SUBJECT, None, 0)
+    read = world.manager.read
+    rows = [*read("/regressions/")["results"], *read("/report/")["regressed"]["results"]]
+    assert [row["contested"] for row in rows] == [["discoverability"]] * 2
+    assert "/pricing/) (contested) |" in read("/report/")["markdown"]
+    for path in ("/regressions/", "/report/"):
+        assert text(world.manager.open(path), ".disputed") == "contested"
+
+
 def test_an_upheld_challenge_appends_a_review_and_is_final(world, challenge):
     response = world.manager.post(f"{challenge}ruling/", UPHOLD)
     assert (response.status_code, response.json()["result"]["total"]) == (201, 11)
