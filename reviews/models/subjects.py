@@ -98,6 +98,13 @@ class Subject(Record):
         return [key for key, current in self.current.items() if current.contested]
 
     @property
+    def tag_names(self) -> list[str]:
+        # A standing that is up to date has them, which saves a query.
+        if self.computed_revision >= self.revision and hasattr(self, "standing"):
+            return list(self.standing.tags)
+        return sorted(self.tags.values_list("name", flat=True))
+
+    @property
     def result(self) -> Result:
         return calculate(self.rubric, self.levels)
 

@@ -20,17 +20,11 @@ _CURRENT = (
     .defer(*(f"score__review__{name}" for name in _UNUSED))
     .prefetch_related("score__evidence")
 )
-_DEADLINE = ("open_since", "due_at", "overdue", "waived_until", "waived_dimensions")
+_OF_STANDING = ("subject", "tags", "open_since", "due_at", "overdue", "waived_until", "waived_dimensions")
 # Built once, since nearly every request asks for one subject.
 _WHOLE = (
     Subject.objects.select_related("adoption", "task", "owner", "standing")
-    .defer(
-        *(
-            f"standing__{each.name}"
-            for each in Standing._meta.fields
-            if each.name not in (*_DEADLINE, "subject")
-        )
-    )
+    .defer(*(f"standing__{each.name}" for each in Standing._meta.fields if each.name not in _OF_STANDING))
     .annotate(was_ever_waived=Exists(Cover.objects.filter(subject=OuterRef("pk"))))
     .prefetch_related(Prefetch("current_scores", _CURRENT))
 )

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
@@ -33,11 +34,11 @@ def covers_of(viewer: Viewer, waiver: Waiver) -> QuerySet[Cover]:
     return waiver.covers.select_related("subject__project")
 
 
-def covers_to_show(viewer: Viewer, subject: Subject, now: datetime) -> QuerySet[Cover]:
+def covers_to_show(viewer: Viewer, subject: Subject, now: datetime) -> Iterable[Cover]:
     """Those that run, and those that would if the subject had not got worse."""
     viewer.require(Scope.READ, subject.project)
     if not getattr(subject, "was_ever_waived", True):
-        return Cover.objects.none()
+        return []
     forfeited = Q(ending=Ending.WORSENED, waiver__ending="", waiver__expires_on__gte=now.date())
     covers = subject.covers.filter(Q(until__gt=now) | forfeited).order_by("id")
     return covers.select_related("waiver__project", "waiver__tag", "waiver__granted_by")

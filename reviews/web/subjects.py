@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from rest_framework.serializers import SerializerMethodField, ValidationError
+from rest_framework.serializers import CharField, ListField, SerializerMethodField, ValidationError
 
 from reviews import limits
 from reviews.addresses import complete_url
@@ -76,14 +76,11 @@ class SubjectDocument(ScoredSubject):
     next_bucket = Computed(RouteDocument | None, help_text="The fewest level steps to a better bucket.")
     warnings = SerializerMethodField()
     owner = Author(allow_null=True)
-    tags = SerializerMethodField()
+    tags = ListField(child=CharField(), source="tag_names")
     deadline = DeadlineDocument(source="standing", allow_null=True, help_text="As the backlog has it.")
     waivers = Computed(
         list[StandingWaiver], help_text="Those that cover it, or with an `ending`, would have."
     )
-
-    def get_tags(self, subject: Subject) -> list[str]:
-        return sorted(subject.tags.values_list("name", flat=True))
 
     def get_waivers(self, subject: Subject) -> list[Document]:
         summary = WaiverSummary(context=self.context)

@@ -30,6 +30,18 @@ def test_assigning_and_tagging_across_projects(world, two_projects):
     assert world.row("a")["tags"] == ["team web", "हिंदी"]
 
 
+def test_a_subject_shows_its_tags_before_and_without_a_standing(world, request):
+    subject = world.subject("Pricing", tags=["web", "docs"])
+    assert world.manager.read(subject)["tags"] == ["docs", "web"]
+    archived = world.subject("Old", tags=["old"])
+    world.manager.write(f"{archived}archive/")
+    assert world.manager.read(archived)["tags"] == ["old"]
+
+    request.getfixturevalue("broker_is_down")
+    world.manager.write(subject, {"tags": ["api"]})
+    assert (world.row()["tags"], world.manager.read(subject)["tags"]) == (["docs", "web"], ["api"])
+
+
 @pytest.mark.parametrize(
     ("body", "pointer", "says"),
     [
