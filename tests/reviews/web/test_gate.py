@@ -98,7 +98,10 @@ def test_the_rail_shows_faults_and_cautions_as_they_are_typed(world):
     fields = form_values(world.reviewer.open(f"{SUBJECT}draft/"), "#sheet")
     for key, location in (("discoverability", "a.py:9-2"), ("write-path", "src/forms.py")):
         fields |= {f"scores.{key}.level": "1", f"scores.{key}.evidence.0.location": location}
-    rail = text(world.reviewer.submit(f"{SUBJECT}draft/", fields, **{"HX-Request": "true"}), ".live")
+    saved = world.reviewer.submit(f"{SUBJECT}draft/", fields, **{"HX-Request": "true"})
+    rail = text(saved, ".live")
+    states = [text(saved, f"#go-{key} .state") for key in ("discoverability", "write-path")]
+    assert states == ["needs a fix", "ready"]
     assert "Discoverability: Lines run upwards" in rail
     assert "Write path cites a file with no line" in rail
 
