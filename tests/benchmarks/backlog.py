@@ -57,9 +57,10 @@ def export(portal, size):
     before, started = peak_megabytes(portal), time.perf_counter()
     response = portal.session.get(f"{portal.url}/backlog/?format=csv", stream=True)
     rows = sum(chunk.count(b"\n") for chunk in response.iter_content(1 << 16)) - 1
-    # Another benchmark may have added a task.
-    assert size <= rows < size + 10, rows
     seconds = time.perf_counter() - started
+    # Another benchmark may have added a task.
+    tasks = portal.session.get(f"{portal.url}/backlog/?rubric=agent-experience").json()["totals"]["subjects"]
+    assert rows == size + tasks, rows
     print_row(f"{size:,}", f"{seconds:.1f}", f"{before:.0f}", f"{peak_megabytes(portal):.0f}")
 
 
