@@ -1,17 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+# A file stays in one process, so that its shared fixtures are built once.
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 
 # A checkout keeps its data to itself, away from any real installation.
 export ANCHORLINE_DATA_DIR ?= $(CURDIR)/.data
 
-.PHONY: run test bench lint format schema install
+# The tests start many processes, each of which would compile the sources again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-slow bench lint format schema install
 
 run: $(READY)
 	@$(BIN)/anchorline serve --demo $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: $(READY)
+	$(PYTEST) -m slow $(ARGS)
 
 bench: $(READY)
 	.ci/bench $(ARGS)

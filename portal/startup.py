@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 OUR_APPS = ("reviews", "scoring")
 _MIGRATION_LOCK = 0x616E63686F72  # "anchor"
 # At Python's 700, the collector walks a large import's cards so often that it takes a third of the time.
-_OBJECTS_BETWEEN_COLLECTIONS = 5_000
+OBJECTS_BETWEEN_COLLECTIONS = 5_000
 
 
 def use_our_settings() -> None:
@@ -30,7 +30,7 @@ def use_our_settings() -> None:
 
 def set_up_django() -> None:
     use_our_settings()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     django.setup()
 
 

@@ -1,13 +1,16 @@
+import gc
 import os
+from uuid import uuid4
 
 import pytest
 import time_machine
 from celery.canvas import Signature
+from django.db import connection
 from hypothesis import HealthCheck, settings
 
-from reviews.operations.feed import waiting_reads
-from scoring.models import load_rubric
-from tests.world import Clock, World
+from portal.startup import OBJECTS_BETWEEN_COLLECTIONS
+from tests import databases
+from tests.world import Clock, World, reset_process_state
 
 settings.register_profile(
     "seeded",
@@ -24,6 +27,13 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail a test that would be skipped.")
 
 
+def pytest_configure(config):
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    # Each test process gets a Redis database of its own, or its workers would take another's tasks.
+    if (url := os.environ.get("REDIS_URL")) and (worker := os.environ.get("PYTEST_XDIST_WORKER")):
+        os.environ["REDIS_URL"] = databases.database_url(url, worker.removeprefix("gw"))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
@@ -37,6 +47,21 @@ def pytest_runtest_setup(item):
         os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")
     ):
         pytest.skip("needs PostgreSQL and Redis: set DATABASE_URL and REDIS_URL, or run .ci/run")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_test_environment):
+    """Use a copy of the migrated template, where pytest-django would run every migration."""
+    if connection.vendor == "sqlite":
+        # A file, so that threads meet the locking that they would in production.
+        databases.copy_sqlite_template(connection.settings_dict["NAME"])
+        yield
+        return
+    server_url, name = os.environ["DATABASE_URL"], f"test_{uuid4().hex}"
+    databases.copy_postgres_template(server_url, name)
+    connection.settings_dict["NAME"] = name
+    yield
+    databases.run_sql(server_url, f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture
@@ -57,10 +82,5 @@ def broker_is_down(monkeypatch):
 def world(db, request):
     if "clock" in request.fixturenames:
         request.getfixturevalue("clock")
-    # An earlier test may have published another rubric under the same id.
-    load_rubric.cache_clear()
-    # Read once in a process, which would otherwise make query counts depend on the order of the tests.
-    for key in ("agent-first-page", "agent-surface", "agent-experience"):
-        load_rubric(f"{key}@1")
-    waiting_reads.clear()
+    reset_process_state()
     return World()

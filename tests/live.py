@@ -13,11 +13,12 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 from uuid import uuid4
 
 import psycopg
 import requests
+
+from tests import databases
 
 
 def free_port():
@@ -34,8 +35,8 @@ def eventually(check, seconds=60):
 
 
 class Portal:
-    def __init__(self, folder, *, command=None, keeping=None, **env):
-        """`keeping` names a database that is reused, and not dropped."""
+    def __init__(self, folder, *, command=None, keeping=None, empty=False, **env):
+        """Start from a migrated database, or an `empty` one. `keeping` names one that is reused."""
         self.folder = Path(folder)
         self.folder.mkdir(exist_ok=True)
         self.command = command or [str(Path(sys.executable).with_name("anchorline"))]
@@ -43,11 +44,16 @@ class Portal:
         self.processes = []
         self.database, self.kept = None, keeping
         if url := self.env.get("DATABASE_URL"):
-            self._server_address = url
-            self.database = None if keeping else f"live_{uuid4().hex}"
-            with suppress(psycopg.errors.DuplicateDatabase):
-                self._administer(f"CREATE DATABASE {keeping or self.database}")
-            self.env["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{keeping or self.database}").geturl()
+            self._server_url, name = url, keeping or f"live_{uuid4().hex}"
+            self.database = None if keeping else name
+            self.env["DATABASE_URL"] = databases.database_url(url, name)
+            if empty or keeping:
+                with suppress(psycopg.errors.DuplicateDatabase):
+                    databases.run_sql(url, f"CREATE DATABASE {name}")
+            else:
+                databases.copy_postgres_template(url, name)
+        elif not (empty or keeping):
+            databases.copy_sqlite_template(Path(self.env["ANCHORLINE_DATA_DIR"], databases.SQLITE_FILE))
 
     def __enter__(self):
         return self
@@ -56,7 +62,7 @@ class Portal:
         while self.processes:
             self.stop(self.processes[-1])
         if self.database:
-            self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
+            databases.run_sql(self._server_url, f"DROP DATABASE {self.database} WITH (FORCE)")
 
     def run(self, *arguments, seconds=120, **env):
         command = [*self.command, *arguments]
@@ -133,10 +139,6 @@ class Portal:
             return requests.get(f"{self.url}/healthz", timeout=5).ok
         except requests.RequestException:
             return False
-
-    def _administer(self, statement):
-        with psycopg.connect(self._server_address, autocommit=True) as connection:
-            connection.execute(statement)
 
 
 class Api:

@@ -11,11 +11,7 @@ os.environ["ANCHORLINE_DATA_DIR"] = tempfile.mkdtemp(prefix="anchorline-tests-")
 atexit.register(shutil.rmtree, os.environ["ANCHORLINE_DATA_DIR"], ignore_errors=True)
 
 from portal.settings import *  # noqa: E402, F403
-from portal.settings import DATA_DIR, DATABASES  # noqa: E402
 
-if "sqlite" in DATABASES["default"]["ENGINE"]:
-    # A file, so that threads meet the locking that they would in production.
-    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # A worker could not see into a test's transaction. The tests that use `live.Portal` run a real one.
 CELERY_TASK_ALWAYS_EAGER = True

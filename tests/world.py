@@ -2,6 +2,7 @@
 
 import json
 from contextlib import contextmanager
+from copy import copy
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
@@ -14,10 +15,12 @@ from selectolax.lexbor import LexborHTMLParser
 from reviews import tasks
 from reviews.models import Account, Role, Token
 from reviews.operations.accounts import create_account
+from reviews.operations.feed import waiting_reads
 from reviews.operations.members import admit, create_bot
 from reviews.operations.projects import create_project
 from reviews.operations.tokens import create_token
 from reviews.queries.viewer import Viewer
+from scoring.models import load_rubric
 from tests.bodies import PAGE, ROUTE, page_scores
 
 RUNS, PREFLIGHT = "/projects/acme/api/v1/runs", "/projects/acme/api/v1/preflight"
@@ -25,6 +28,15 @@ TASK = "/projects/acme/subjects/buy-on-shop-example/"
 PASSWORD = "a long enough password"
 BROWSER = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 OPERATOR = Viewer(is_operator=True)
+
+
+def reset_process_state():
+    # An earlier test may have published another rubric under the same id.
+    load_rubric.cache_clear()
+    # Loaded now, or query counts would depend on the order of the tests.
+    for key in ("agent-first-page", "agent-surface", "agent-experience"):
+        load_rubric(f"{key}@1")
+    waiting_reads.clear()
 
 
 def pointers(response, status=422):
@@ -104,6 +116,14 @@ class World:
     def __init__(self):
         self.manager = Caller(self.person("mana"))
         self.project = create_project(viewer=Viewer(self.manager.account), slug="acme", name="Acme")
+
+    def with_new_clients(self):
+        """Copy a world that several tests share, so that no cookie passes from one to the next."""
+        world = copy(self)
+        for name, caller in vars(self).items():
+            if isinstance(caller, Caller):
+                setattr(world, name, Caller(Account.objects.get(pk=caller.account.pk)))
+        return world
 
     def person(self, username, role=None):
         account = create_account(viewer=OPERATOR, username=username, password=PASSWORD)

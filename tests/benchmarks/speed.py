@@ -137,7 +137,7 @@ def moved_to_sqlite(portals, stack):
     for size, portal in zip(SIZES, portals, strict=True):
         file, copy = (
             str(portal.folder / "all.backup"),
-            Portal(portal.folder / "sqlite", DATABASE_URL="", REDIS_URL=""),
+            Portal(portal.folder / "sqlite", empty=True, DATABASE_URL="", REDIS_URL=""),
         )
         started, written = time(), portal.json("backup", file, seconds=3600)
         between, _ = time(), copy.json("restore", file, seconds=3600)

@@ -7,7 +7,7 @@ from tests.bodies import rubric_of
 from tests.browser.conftest import assert_accessible, keyboard_of
 from tests.browser.test_journeys import press
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def test_a_score_is_challenged_discussed_and_ruled_on(team):

@@ -5,7 +5,7 @@ from tests.browser.conftest import assert_accessible
 from tests.browser.test_journeys import press
 from tests.reviews.exchange.test_reading import CASES
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def test_a_reviewer_previews_a_spreadsheet_imports_it_and_downloads_a_card(team):

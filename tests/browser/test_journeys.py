@@ -57,6 +57,7 @@ def test_a_newcomer_scores_a_page_with_the_mouse_and_finds_it_in_the_backlog(por
     )
 
 
+@pytest.mark.slow
 def test_keyboard_only_from_signing_in_to_save_and_next(team):
     first, second = team.subject("API", rubric=SURFACE), team.subject("Docs", 1)
     page = team.join()
@@ -89,6 +90,7 @@ def test_keyboard_only_from_signing_in_to_save_and_next(team):
     assert team.api.read(second)["scores"][0]["author"]["username"] == page.username
 
 
+@pytest.mark.slow
 def test_a_whole_review_with_javascript_off(team):
     page = team.join(java_script_enabled=False)
     page.goto(f"{team.href}add-subjects/")
@@ -114,6 +116,7 @@ def test_a_whole_review_with_javascript_off(team):
     expect(page.locator("tbody tr")).to_contain_text([re.compile(r"P2\s+First")])
 
 
+@pytest.mark.slow
 def test_a_draft_survives_a_closed_tab(team):
     subject, page = team.subject("Docs"), team.join()
     page.goto(f"{subject}draft/")
@@ -136,6 +139,7 @@ def sign_in(page, username):
     press(page, "Sign in")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("closes_the_tab", [True, False])
 def test_a_draft_survives_an_expired_sign_in(team, closes_the_tab):
     subject, page = team.subject("Docs"), team.join()
@@ -159,6 +163,7 @@ def test_a_draft_survives_an_expired_sign_in(team, closes_the_tab):
     assert page.evaluate("Object.keys(localStorage)") == []
 
 
+@pytest.mark.slow
 def test_two_reviewers_at_once_get_a_conflict_and_lose_nothing(team):
     subject = team.subject("Docs", 1)
     first, second = team.join(), team.join()
@@ -184,6 +189,7 @@ def test_two_reviewers_at_once_get_a_conflict_and_lose_nothing(team):
     ]
 
 
+@pytest.mark.slow
 def test_similar_pages_take_no_typing(team):
     _, copy, cited, batched = team.subject("Source", 1, 2, 3, 4, 4), *map(team.subject, "BCD")
     page = team.join()
@@ -213,6 +219,7 @@ def test_similar_pages_take_no_typing(team):
     assert [team.levels(each) for each in (copy, cited, batched)] == [[1, 2, 3, 4, 4], [4, 0], [0]]
 
 
+@pytest.mark.slow
 def test_filters_and_the_calculator_answer_without_a_page_load(team):
     team.subject("Alpha", 1, 1, 1, 1, 1), team.subject("Beta", 1, 1, 1, 1, 1)
     page = team.join()
@@ -230,6 +237,7 @@ def test_filters_and_the_calculator_answer_without_a_page_load(team):
     expect(page.locator("#outcome")).to_contain_text("13 of 20 falls in P2")
 
 
+@pytest.mark.slow
 def test_a_manager_gives_a_bot_a_token(team, portal):
     page = team.join("manager")
     page.get_by_role("link", name="Bots").click()
@@ -244,6 +252,7 @@ def test_a_manager_gives_a_bot_a_token(team, portal):
     expect(page.locator("#secret")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_refusal_opens_on_its_field_and_a_lost_role_is_told_as_such(team):
     subject, page = team.subject("Docs"), team.join()
     page.goto(f"{subject}draft/")
@@ -265,6 +274,7 @@ def test_a_refusal_opens_on_its_field_and_a_lost_role_is_told_as_such(team):
     expect(location).to_have_value("still mine")
 
 
+@pytest.mark.slow
 def test_a_reviewer_amends_a_failing_delta_and_the_merge_applies_it(team):
     subject, page, pull = team.subject("Docs", 3, 3, 3, 3, 3), team.join(), f"{team.href}pulls/7/"
     team.api.write(pull, {"commit": "a" * 40, "deltas": [{"subject": "docs", "scores": [score(level=0)]}]})

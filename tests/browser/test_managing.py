@@ -13,7 +13,7 @@ from tests.browser.conftest import assert_accessible
 from tests.browser.test_journeys import press
 from tests.live import eventually
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 NEXT_WEEK = str(timezone.now().date() + timedelta(days=7))
 

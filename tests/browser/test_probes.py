@@ -5,7 +5,7 @@ from tests.browser.conftest import assert_accessible
 from tests.browser.test_journeys import press
 from tests.reviews.probes.sites import PAGE, ROBOTS, Site, page, pages, sitemap
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def test_a_reviewer_gathers_evidence_while_typing_and_accepts_it_with_one_key(team):

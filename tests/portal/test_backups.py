@@ -41,7 +41,7 @@ def can_sign_in(portal, username):
 @pytest.mark.parametrize("file", sorted(FIXTURES.glob("*.backup")), ids=lambda each: each.stem)
 def test_a_backup_of_any_release_restores_whole(tmp_path, file):
     """Never change these files. Each holds invented data, and rows in every table."""
-    with Portal(tmp_path, REDIS_URL="") as portal:
+    with Portal(tmp_path, empty=True, REDIS_URL="") as portal:
         portal.json("restore", str(file))
         restored = backed_up(portal)
         for table, rows in tables_of(file).items():
@@ -54,6 +54,7 @@ def test_a_backup_of_any_release_restores_whole(tmp_path, file):
         assert api.write("/projects/acme/subjects/", {"title": "New", "rubric": PAGE})["version"] == 0
 
 
+@pytest.mark.slow
 def test_a_backup_taken_while_serving_goes_to_sqlite_and_back(tmp_path):
     file = str(tmp_path / "live.backup")
     with Portal(tmp_path / "first") as first, Traffic(first.serve().api()) as traffic:
@@ -67,7 +68,10 @@ def test_a_backup_taken_while_serving_goes_to_sqlite_and_back(tmp_path):
     assert before <= len(official) == len(logged) == sum(each["version"] for each in reviewed)
     assert Path(file).stat().st_mode & 0o077 == 0
 
-    with Portal(tmp_path / "second", **SQLITE) as second, Portal(tmp_path / "third", REDIS_URL="") as third:
+    with (
+        Portal(tmp_path / "second", empty=True, **SQLITE) as second,
+        Portal(tmp_path / "third", REDIS_URL="") as third,
+    ):
         second.json("restore", file)
         assert backed_up(second) == tables
         assert third.run("manage", "migrate").returncode == 0
@@ -78,11 +82,12 @@ def test_a_backup_taken_while_serving_goes_to_sqlite_and_back(tmp_path):
         )
 
 
+@pytest.mark.slow
 def test_a_refused_restore_changes_nothing(tmp_path, subtests):
     whole = (FIXTURES / "0.1.0.backup").read_bytes()
     lines = gzip.decompress(whole).splitlines(keepends=True)
     dangling = b"".join(lines).replace(b'"table":"reviews_tag"', b'"table":"reviews_thing"')
-    with Portal(tmp_path, REDIS_URL="") as portal:
+    with Portal(tmp_path, empty=True, REDIS_URL="") as portal:
         empty = backed_up(portal)
         for content, cause in (
             (b"", "is not a backup"),
@@ -115,8 +120,9 @@ def test_a_refused_restore_changes_nothing(tmp_path, subtests):
         assert (portal.run("backup", "notes").returncode, (tmp_path / "notes").read_text()) == (5, "Mine")
 
 
+@pytest.mark.slow
 def test_an_older_sqlite_file_is_copied_before_it_is_migrated_and_a_newer_one_is_refused(tmp_path):
-    with Portal(tmp_path, **SQLITE) as portal:
+    with Portal(tmp_path, empty=True, **SQLITE) as portal:
         portal.json("demo", "--subjects", "3")
         assert list(tmp_path.glob("data/before-*")) == []
         assert portal.run("manage", "migrate", "reviews", "0007").returncode == 0
@@ -134,6 +140,7 @@ def test_an_older_sqlite_file_is_copied_before_it_is_migrated_and_a_newer_one_is
         assert "A later release" in portal.run("demo").stderr
 
 
+@pytest.mark.slow
 def test_a_backup_of_older_tables_is_migrated(tmp_path):
     lines = [
         {
@@ -146,6 +153,6 @@ def test_a_backup_of_older_tables_is_migrated(tmp_path):
         {"rows": 1},
     ]
     (tmp_path / "old").write_bytes(gzip.compress("".join(json.dumps(each) + "\n" for each in lines).encode()))
-    with Portal(tmp_path, REDIS_URL="") as portal:
+    with Portal(tmp_path, empty=True, REDIS_URL="") as portal:
         portal.json("restore", "old")
         assert [list(each.values()) for each in backed_up(portal)["reviews_ratecounter"]] == [lines[2]]

@@ -52,6 +52,7 @@ def test_a_chunked_body_is_read_and_limited(portal):
     assert post(b" " * 2**20, b"{}").status_code == 413
 
 
+@pytest.mark.slow
 def test_demo_makes_exactly_the_number_and_a_dry_run_nothing(portal):
     assert sum(portal.json("demo", "--subjects", "60")["counts"].values()) == 60
     assert portal.json("demo", "--subjects", "70", "--dry-run")["added"] == 10

@@ -10,6 +10,7 @@ from reviews.queries.viewer import Viewer
 from tests.bodies import PAGE
 
 
+@pytest.mark.slow
 @pytest.mark.services
 def test_postgresql_does_not_compile_queries(db):
     with connection.cursor() as cursor:

@@ -135,6 +135,7 @@ def github():
         yield forge
 
 
+@pytest.mark.slow
 def test_one_comment_follows_the_gate_behind_any_number_of_others(job, forge):
     marker = f"<!-- anchorline:{job.slug} -->"
     forge.add(f"{marker} pasted by a person", forge.person)
@@ -158,6 +159,7 @@ def test_one_comment_follows_the_gate_behind_any_number_of_others(job, forge):
     assert not any(job.env["ANCHORLINE_TOKEN"] in str(headers) for _, _, headers in forge.seen)
 
 
+@pytest.mark.slow
 def test_a_lost_answer_or_a_rate_limit_makes_no_second_comment(job, forge):
     spent = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "1"}
     forge.faults = [
@@ -265,6 +267,7 @@ def test_the_portal_is_tried_again_with_one_key(job):
         assert "Try again in 3600 s" in job.by_hand(*BETTER, ANCHORLINE_URL=proxy.url, exits=7).stderr
 
 
+@pytest.mark.slow
 def test_soft_fail_forgives_only_an_unreachable_portal(job):
     away = f"http://127.0.0.1:{free_port()}"
     assert "gate was not checked" in job.by_hand(*WORSE, "--soft-fail", ANCHORLINE_URL=away).stderr

@@ -18,6 +18,8 @@ from tests.live import Portal, eventually
 from tests.services import Postgres, Redis
 from tests.traffic import BASE, Traffic, request_of
 
+pytestmark = pytest.mark.slow
+
 SWEEPING = {"ANCHORLINE_SWEEP_SECONDS": "2"}
 
 

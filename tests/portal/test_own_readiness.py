@@ -35,6 +35,7 @@ def metrics(portal):
     return {(each.name, *each.labels.values()): each.value for family in families for each in family.samples}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", [SUBJECT, "/backlog/"])
 def test_its_own_probe_finds_every_signal(portal, path):
     probed = portal.json("probe", "page", portal.url + path)
@@ -57,6 +58,7 @@ def test_its_own_probe_finds_every_signal(portal, path):
         "/rubrics/agent-experience/calculate/",
     ],
 )
+@pytest.mark.slow
 def test_every_curl_line_on_a_page_works(portal, path):
     portal.admin.write(f"{SUBJECT}reviews/", {"scores": [score(level=1)]})
     other = portal.api("--user", "other", "--admin")
@@ -95,6 +97,7 @@ def test_metrics_add_up_over_the_workers_and_are_for_admins(portal):
     assert bot.request("GET", "/metrics").status_code == 403
 
 
+@pytest.mark.slow
 def test_a_follower_misses_nothing_under_concurrent_writes_and_reads(portal):
     address, seen = "/feed/?project=demo&type=subject&limit=7", []
 
@@ -132,6 +135,7 @@ def idle_portal(tmp_path):
         yield portal.serve(worker=False, REDIS_URL=f"redis://127.0.0.1:{refusing.getsockname()[1]}/0")
 
 
+@pytest.mark.slow
 def test_schemathesis_gets_no_500_and_no_answer_outside_the_schema(idle_portal, tmp_path):
     portal, api = idle_portal, idle_portal.api()
     reviewers = [

@@ -52,11 +52,12 @@ def sources(tmp_path_factory):
     return {"wheel": wheel, "git": f"git+{clone.as_uri()}"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["wheel", "git"])
 def test_a_clean_installation_takes_a_review_outside_the_checkout(tmp_path, sources, kind):
     run(UV, "venv", "--python", sys.executable, tmp_path / "env")
     run(UV, "pip", "install", "--python", tmp_path / "env", sources[kind], cwd=tmp_path)
-    with Portal(tmp_path, command=[str(tmp_path / "env/bin/anchorline")], REDIS_URL="") as portal:
+    with Portal(tmp_path, command=[str(tmp_path / "env/bin/anchorline")], empty=True, REDIS_URL="") as portal:
         where = portal.run("manage", "shell", "-c", "import portal; print(portal.__file__)")
         assert str(tmp_path / "env") in where.stdout
         api = portal.serve("--demo").api()
@@ -101,6 +102,7 @@ def tls_proxy(folder, port, target):
             proxy.terminate()
 
 
+@pytest.mark.slow
 @pytest.mark.services
 @pytest.mark.skipif(NGINX is None, reason="needs nginx")
 def test_the_guide_gives_a_portal_behind_tls(tmp_path):
@@ -121,7 +123,10 @@ def test_the_guide_gives_a_portal_behind_tls(tmp_path):
         with suppress(requests.ConnectionError):
             return browser.get(f"{address}/readyz").json()
 
-    with Portal(tmp_path, **given | ours) as portal, tls_proxy(tmp_path, port, portal.serve(*arguments).url):
+    with (
+        Portal(tmp_path, empty=True, **given | ours) as portal,
+        tls_proxy(tmp_path, port, portal.serve(*arguments).url),
+    ):
         assert portal.run("manage", "check", "--deploy", "--fail-level", "WARNING").returncode == 0
         assert eventually(readiness) == {
             "status": "ready",

@@ -31,6 +31,7 @@ def test_serve_alone_recomputes_at_once_and_sweeps(tmp_path):
         assert portal.stop(portal.server) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.services
 def test_a_worker_sweeps_at_start_and_then_takes_each_change(tmp_path):
     with Portal(tmp_path, ANCHORLINE_SWEEP_SECONDS="3600") as portal:
@@ -45,6 +46,7 @@ def test_a_worker_sweeps_at_start_and_then_takes_each_change(tmp_path):
         eventually(lambda: buckets(api) == ["Healthy"])
 
 
+@pytest.mark.slow
 @pytest.mark.services
 def test_a_server_that_cannot_reach_redis_still_writes_and_the_schedule_catches_up(tmp_path):
     with Portal(tmp_path) as portal:
@@ -54,6 +56,7 @@ def test_a_server_that_cannot_reach_redis_still_writes_and_the_schedule_catches_
         eventually(lambda: buckets(api) == ["P0"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["alone", pytest.param("worker", marks=pytest.mark.services)])
 def test_a_webhook_is_delivered_off_the_request_and_tried_again(tmp_path, mode):
     env = {"ANCHORLINE_SWEEP_SECONDS": "1", **({"REDIS_URL": ""} if mode == "alone" else {})}

@@ -38,6 +38,7 @@ def client(portal, monkeypatch):
     return make
 
 
+@pytest.mark.slow
 def test_reporting_until_an_agent_may_go_ahead(portal, client):
     reporter = client("ingest_token", "--tier", "synthetic_canary")
     before = reporter.preflight(**ROUTE, intent="Buy socks", constraints={"max_usd": 20})

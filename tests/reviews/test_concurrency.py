@@ -98,6 +98,7 @@ def test_no_review_under_way_brings_blanked_evidence_back(world):
     assert "the-secret" not in everything_stored()
 
 
+@pytest.mark.slow
 def test_fifty_posts_and_merges_on_one_subject_leave_one_consistent_history(world):
     subject, callers = world.subject("Pricing", 2, 2, 2, 2, 2), bots(world, 50)
     world.manager.write("/projects/acme/gate/", {"trusted_bots": ["ci"]})

@@ -4,7 +4,7 @@ from django.core.management import call_command
 from reviews import tasks
 from tests.reviews.test_rollups import assert_tallies_are_true
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 
 def test_a_database_from_before_deadlines_gets_its_backlog_from_its_history(world):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import pytest
 from celery.canvas import Signature
 from django.db import transaction
 from django.db.models import Sum
@@ -101,6 +102,7 @@ def backlog_after(world, clock, actions):
     ]
 
 
+@pytest.mark.slow
 def test_the_tallies_are_true_and_a_late_worker_comes_to_the_same_deadlines(world, clock, monkeypatch):
     world.subject("a", 4, 4, 0, 4, 4, tags=["docs"])
     world.subject("b", 4, 4, 4, 4, 4)

@@ -54,6 +54,7 @@ def test_case(case):
         ("page-all-signals", {"discoverability": 3, "machine-readability": 2}),
     ],
 )
+@pytest.mark.slow
 def test_suggestions_stop_where_a_person_must_judge_and_are_valid_scores(world, case, expected):
     findings = probe(*CASES[case]["routes"])
     assert levels(findings) == expected

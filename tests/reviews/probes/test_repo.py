@@ -54,6 +54,7 @@ def test_case(tmp_path, case, encoding):
     ]
 
 
+@pytest.mark.slow
 def test_suggestions_are_valid_scores_and_say_nothing_of_what_cannot_be_seen(world, tmp_path):
     findings = probe(tmp_path, CASES["repo-all-signals"]["files"])
     assert levels(findings).keys() == {

@@ -24,7 +24,7 @@ from tests.reviews.web.routes import (
     populate,
 )
 from tests.schemas import assert_as_documented
-from tests.world import BROWSER, Caller, everything_stored, html
+from tests.world import BROWSER, Caller, World, everything_stored, html, reset_process_state
 
 PROBLEM_KEYS = {
     "type",
@@ -60,16 +60,47 @@ UNLOGGED = {
 }
 
 
-@pytest.fixture
-def paths(world):
-    return populate(world)
-
-
 @contextmanager
 def undone():
     with transaction.atomic():
         yield
         transaction.set_rollback(True)
+
+
+@pytest.fixture(scope="module")
+def populated(django_db_setup, django_db_blocker):
+    """Build one of everything once. Each test's own transaction is a savepoint inside this one."""
+    with django_db_blocker.unblock(), undone():
+        reset_process_state()
+        world = World()
+        yield world, populate(world)
+
+
+@pytest.fixture
+def world(populated, db):
+    reset_process_state()
+    return populated[0].with_new_clients()
+
+
+@pytest.fixture
+def paths(populated, world):
+    return populated[1]
+
+
+def roles_and_visibilities(*fast):
+    """Run every role on a private and on a public project. Only those named are not `slow`."""
+    cases = {
+        f"{role}-{'public' if public else 'private'}": (role, public)
+        for public in (False, True)
+        for role in ROLES
+    }
+    return pytest.mark.parametrize(
+        ("role", "public"),
+        [
+            pytest.param(*case, id=name, marks=() if name in fast else pytest.mark.slow)
+            for name, case in cases.items()
+        ],
+    )
 
 
 def refusal_status(name, role, path, *, public):
@@ -97,8 +128,7 @@ def test_every_route_is_listed_and_on_the_base_view(paths):
         assert (view.input is not None) == (name in WRITABLE)
 
 
-@pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
-@pytest.mark.parametrize("role", ROLES)
+@roles_and_visibilities("manager-private")
 def test_reading(world, paths, role, public, subtests):
     if public:
         world.make_public()
@@ -158,8 +188,7 @@ def assert_refused(status, as_json, page, fragment):
         assert page["Content-Type"].startswith("text/html")
 
 
-@pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
-@pytest.mark.parametrize("role", ROLES)
+@roles_and_visibilities("reviewer-private")
 def test_writing(world, paths, role, public, subtests):
     if public:
         world.make_public()
@@ -205,6 +234,7 @@ def assert_written(caller, name, path, body):
         assert re.fullmatch(r"[a-z]+:(\d+|docs)@\d+", response.json()["ref"])
 
 
+@pytest.mark.slow
 def test_a_browser_is_redirected_and_needs_its_csrf_token(world, paths, subtests):
     for name in WRITABLE:
         with subtests.test(name), undone():
@@ -223,6 +253,7 @@ def assert_redirected(admin, paths, name):
         assert admin.open(response["Location"]).status_code == 200
 
 
+@pytest.mark.slow
 def test_a_repeat_gets_the_first_answer_and_writes_nothing(world, paths, subtests):
     for name in (each for each in WRITABLE if not each.startswith(("sign-", "calculator", "preflight"))):
         with subtests.test(name), undone():
@@ -250,7 +281,13 @@ def test_a_bad_form_for_something_that_is_gone_is_not_found(world, paths):
             assert world.admin.submit(gone, {"colour": "red"}).status_code == 404, name
 
 
-@pytest.mark.parametrize("role", ["anonymous", "outsider", "token for another project"])
+@pytest.mark.parametrize(
+    "role",
+    [
+        "outsider",
+        *(pytest.param(each, marks=pytest.mark.slow) for each in ("anonymous", "token for another project")),
+    ],
+)
 def test_a_private_project_shows_nowhere(world, paths, role, subtests):
     world.manager.write("/account/", {"name": "Also in the open"})
     other = world.manager.write("/projects/", {"slug": "open", "name": "Open", "public": True})
@@ -304,6 +341,7 @@ def test_a_task_has_every_page_of_a_subject_or_refuses_it_and_keeps_text_as_text
             assert world.manager.post(path).status_code < 500
 
 
+@pytest.mark.slow
 def test_every_ref_resolves_to_a_page_of_whoever_was_shown_it_and_for_no_outsider(world, paths, subtests):
     for name in ("ruling", "blank-evidence", "gate", "probe-subject", "reset-link", "adoption"):
         world.admin.write(paths[name], body_for(name, "admin"))

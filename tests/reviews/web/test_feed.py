@@ -75,6 +75,7 @@ def test_a_page_links_to_its_own_activity(world, path, ref):
     assert [(each["reads"], each["writes"]) for each in activity["days"]] == [(1, 0)]
 
 
+@pytest.mark.slow
 @pytest.mark.services
 @pytest.mark.django_db(transaction=True)
 def test_an_event_that_commits_after_a_later_one_is_not_missed(world):

@@ -185,6 +185,7 @@ def with_one_odd_value(data, value):
     return data.draw(ODD_VALUES)
 
 
+@pytest.mark.slow
 def test_no_input_gives_a_500(world):
     paths, account = populate(world), world.admin.account
     pages = {name: world.admin.open(paths[name]) for name in WRITABLE}
@@ -217,6 +218,7 @@ def test_no_input_gives_a_500(world):
     try_one()
 
 
+@pytest.mark.slow
 def test_no_filter_gives_a_500(world, subtests):
     values = ["\0", "²", "-1", "9" * 30, "a" * 3000, "a__b", "0001-01-01", "9999-12-31", "@me", "e30", "true"]
     for path in populate(world).values():

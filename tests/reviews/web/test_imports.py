@@ -210,6 +210,7 @@ entries = st.fixed_dictionaries(
     st.dictionaries(st.sampled_from(list(shipped_rubric(SURFACE).by_key)), entries, min_size=1, max_size=4),
     st.data(),
 )
+@pytest.mark.slow
 def test_export_then_import_gives_the_same_levels_and_evidence(world, title, scores, data):
     with undone():
         href = world.subject(title, rubric=SURFACE, slug="one")

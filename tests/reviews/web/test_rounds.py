@@ -41,6 +41,7 @@ def test_the_screen_starts_empty_and_shows_no_official_score(world, round_):
     assert world.reviewer.open(f"{SUBJECT}draft/").status_code == 200
 
 
+@pytest.mark.slow
 def test_no_route_shows_a_submission_to_someone_who_is_awaited(world, subtests):
     world.subject("Pricing", 4, 4, 4, 4, 4)
     round_ = ask(world, more=[world.manager])
