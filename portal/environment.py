@@ -11,7 +11,7 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
-from reviews.addresses import BadAddress, check_url
+from reviews.lib.url_parsing import BadAddress, check_url
 
 _SHORTEST_KEY = 32
 

@@ -18,9 +18,9 @@ from prometheus_client.registry import Collector
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 
-from reviews import limits
-from reviews.errors import NotFound, NotPermitted
-from reviews.exchange.markup import escaped
+from reviews.lib import limits
+from reviews.lib.errors import NotFound, NotPermitted
+from reviews.lib.markdown import escaped
 from reviews.queries.health import jobs_waiting, recompute_lag
 from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.sitemaps import last_changes, public_projects, public_subjects

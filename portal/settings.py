@@ -7,7 +7,7 @@ from csp.constants import NONE, SELF
 
 from portal import environment
 from portal.logs import logging_settings
-from reviews import limits
+from reviews.lib import limits
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside this package. A checkout has them beside it.

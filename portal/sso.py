@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import path
 from django.views.decorators.http import require_GET
 
-from reviews.errors import NotPermitted, Refusal, Unreachable
+from reviews.lib.errors import NotPermitted, Refusal, Unreachable
 from reviews.operations.identities import account_for_identity
 from reviews.queries.viewer import Viewer
 from reviews.web.base.telemetry import trace_id_of

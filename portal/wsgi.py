@@ -5,7 +5,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.core.wsgi import get_wsgi_application
 
-from reviews import limits
+from reviews.lib import limits
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
 _django = get_wsgi_application()

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
-from reviews.citations import BadLocation, Citation, FileSpan, Kind, detect_kind, parse_file
-from reviews.entries import Entry
+from reviews.lib.citations import BadLocation, Citation, FileSpan, Kind, detect_kind, parse_file
+from reviews.lib.entries import Entry
 from scoring.rubric import Rubric
 
 _PLANS = re.compile(

@@ -4,10 +4,10 @@ It is written from the JSON documents. It holds no evidence: a forge has other r
 secret could not be blanked there.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from reviews.lib.markdown import as_text
 from scoring.explanation import spell_level
 
 Document = Mapping[str, Any]
@@ -15,21 +15,11 @@ Document = Mapping[str, Any]
 # GitHub takes 65,536 characters, and GitLab a million.
 _LONGEST = 60_000
 _MOST_NAMED = 50
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;"}
-_MARKUP = re.compile(r"[&<>|\\`*_\[\]~$]")
-# What both forges turn into a mention, a reference, an emoji or a link, even when it is escaped.
-_SIGIL = re.compile(r"(?i)([@#!~%&$:^]|\bwww(?=\.)|\bgh(?=-\d))(?=\S)")
-_BREAK = "\u200b"
 
 
 def marker(project_slug: str) -> str:
     """What a project's comment starts with, so that the next run finds it."""
     return f"<!-- anchorline:{project_slug} -->"
-
-
-def as_text(text: str) -> str:
-    inert = _SIGIL.sub(rf"\1{_BREAK}", " ".join(text.split()))
-    return _MARKUP.sub(lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"), inert)
 
 
 def spell_result(result: Document) -> str:

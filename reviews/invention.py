@@ -10,8 +10,8 @@ from typing import Any
 
 import yaml
 
-from reviews.citations import Citation, Kind
-from reviews.entries import Entry
+from reviews.lib.citations import Citation, Kind
+from reviews.lib.entries import Entry
 from scoring.buckets import Bucket
 from scoring.engine import calculate
 from scoring.rubric import Dimension, Rubric

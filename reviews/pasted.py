@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from reviews import limits
-from reviews.addresses import BadAddress, complete_url
+from reviews.lib import limits
+from reviews.lib.url_parsing import BadAddress, complete_url
 
 _INVISIBLE = re.compile("[\ufeff\u200b]")
 _LIST_MARK = re.compile(r"^([-*•]|\d+[.)])\s+")

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from reviews.comments import Document, as_text
-from reviews.spreadsheets import Cell, as_csv
+from reviews.comments import Document
+from reviews.lib.markdown import as_text
+from reviews.lib.spreadsheets import Cell, as_csv
 from scoring.explanation import spell_level
 
 _COLUMNS = (

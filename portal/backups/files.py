@@ -12,7 +12,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from reviews.errors import NotFound, Refusal, Unreadable
+from reviews.lib.errors import NotFound, Refusal, Unreadable
 
 FORMAT, VERSION = "anchorline-backup", 1
 _ROWS_PER_BATCH = 2000

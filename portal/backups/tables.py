@@ -24,7 +24,7 @@ from portal.backups.files import (
     write_file,
 )
 from portal.startup import OUR_APPS, alone, applied_migrations, migrate
-from reviews.errors import Conflict
+from reviews.lib.errors import Conflict
 from reviews.models import Account, Project
 from reviews.operations.bulk import insert
 

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from uuid import uuid4
 
 from portal.bot.http import retrying, send
-from reviews import errors, limits
+from reviews.lib import errors, limits
 from scoring.rubric import Rubric
 
 _REFUSALS: dict[int, type[errors.Refusal]] = {

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import requests
 
 from portal.bot.http import retrying, send
-from reviews.errors import NotPermitted, Unreachable
+from reviews.lib.errors import NotPermitted, Unreachable
 
 Comment = dict[str, Any]
 

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 from portal.bot.job import Job
-from reviews.errors import Refusal
+from reviews.lib.errors import Refusal
 
 
 def head_commit(folder: Path = Path()) -> str | None:

@@ -10,7 +10,7 @@ import requests
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
-from reviews.errors import Unreachable
+from reviews.lib.errors import Unreachable
 
 T = TypeVar("T")
 

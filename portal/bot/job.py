@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from portal.bot.forges import Forge, GitHub, GitLab
-from reviews.errors import Unreadable
+from reviews.lib.errors import Unreadable
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from portal.bot import git
-from reviews.addresses import BadAddress, complete_url
-from reviews.citations import Kind
-from reviews.errors import FieldError, Invalid
-from reviews.probes.findings import Place, Signal, Signals, Source, signals_as_json
+from reviews.lib.citations import Kind
+from reviews.lib.errors import FieldError, Invalid
+from reviews.lib.findings.signals import Place, Signal, Signals, Source, signals_as_json
+from reviews.lib.url_parsing import BadAddress, complete_url
 from reviews.probes.page import probe_page
 from reviews.probes.page.client import Client, origin_of
 from reviews.probes.page.fetching import SECONDS, Fetcher

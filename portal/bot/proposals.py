@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from reviews import limits, strict_json
-from reviews.errors import TooLarge, Unreadable
+from reviews.lib import limits, strict_json
+from reviews.lib.errors import TooLarge, Unreadable
 
 Delta = dict[str, Any]
 

@@ -9,10 +9,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from portal.bot.client import Client
-from reviews.addresses import normalise
-from reviews.errors import Refusal, Unreadable
 from reviews.exchange.cards import Card
 from reviews.exchange.reading import read_scorecards, refuse_faulty
+from reviews.lib.errors import Refusal, Unreadable
+from reviews.lib.url_parsing import normalise
 
 
 def is_scorecard(raw: bytes, name: str) -> bool:

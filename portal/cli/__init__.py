@@ -15,7 +15,7 @@ from portal.cli.output import ExitCode, report_refusal
 from portal.cli.probe import probe
 from portal.cli.processes import manage, serve, worker
 from portal.cli.scorecards import export, import_, score
-from reviews.errors import Refusal
+from reviews.lib.errors import Refusal
 
 
 @click.group(

@@ -4,7 +4,7 @@ import click
 
 from portal.cli.database import database_checked
 from portal.cli.output import dry_run_option, json_option, report, warn
-from reviews.errors import Conflict
+from reviews.lib.errors import Conflict
 
 _file_argument = click.argument("file", type=click.Path(path_type=Path, readable=False))
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from reviews.addresses import BadAddress, check_url
-from reviews.errors import Refusal, SignInNeeded
+from reviews.lib.errors import Refusal, SignInNeeded
+from reviews.lib.url_parsing import BadAddress, check_url
 
 if TYPE_CHECKING:
     from portal.bot.client import Client

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from reviews.errors import Refusal, Unreachable
+from reviews.lib.errors import Refusal, Unreachable
 
 if TYPE_CHECKING:
     from reviews.queries.viewer import Viewer

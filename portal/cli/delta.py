@@ -13,8 +13,9 @@ from portal.cli.connecting import connect, project_option, token, url_option
 from portal.cli.files import read_file, shown_as
 from portal.cli.headers import header_option, read_headers
 from portal.cli.output import ExitCode, dry_run_option, json_option, report, report_table, warn
-from reviews import comments, limits
-from reviews.errors import Refusal, Unreachable
+from reviews import comments
+from reviews.lib import limits
+from reviews.lib.errors import Refusal, Unreachable
 
 if TYPE_CHECKING:
     from portal.bot.client import Client

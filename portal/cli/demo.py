@@ -4,7 +4,7 @@ import click
 
 from portal.cli.database import as_operator
 from portal.cli.output import dry_run_option, json_option, report
-from reviews.errors import FieldError, Invalid
+from reviews.lib.errors import FieldError, Invalid
 
 DEFAULT_SUBJECTS = 48
 _MOST_SUBJECTS = 1_000_000

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from reviews.errors import NotFound, Unreadable
+from reviews.lib.errors import NotFound, Unreadable
 
 
 def read_file(name: str, largest: int, *, hint: str = "Check its path.") -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import click
 
-from reviews.errors import FieldError, Invalid
+from reviews.lib.errors import FieldError, Invalid
 
 _HEADER = re.compile(r"([A-Za-z0-9!#$%&'*+.^_`|~-]+):[ \t]*([!-~][ -~]*)")
 

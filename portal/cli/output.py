@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from reviews import errors, limits
+from reviews.lib import errors, limits
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Run every check and store nothing.")

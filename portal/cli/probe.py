@@ -10,11 +10,11 @@ import click
 from portal.cli.connecting import connect, project_option, url_option
 from portal.cli.headers import header_option, read_headers
 from portal.cli.output import dry_run_option, json_option, report_table
-from reviews.addresses import complete_url
+from reviews.lib.url_parsing import complete_url
 
 if TYPE_CHECKING:
     from portal.bot.client import Client
-    from reviews.probes.findings import Signals
+    from reviews.lib.findings.signals import Signals
 
 
 def _uploading(command: Callable[..., None]) -> Callable[..., None]:
@@ -100,7 +100,7 @@ def _client(flags: dict[str, Any]) -> "Client | None":
 def _show(
     source: str, rubric: str, signals: "Signals", uploaded: dict[str, Any] | None, *, as_json: bool
 ) -> None:
-    from reviews.probes.ladders import report_on
+    from reviews.lib.findings.ladders import report_on
 
     document = report_on(source, rubric, signals)
     rows = [

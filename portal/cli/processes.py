@@ -8,7 +8,7 @@ import click
 
 from portal.cli.database import as_operator, open_database, settings_checked
 from portal.cli.demo import DEFAULT_SUBJECTS
-from reviews.errors import Conflict, Refusal
+from reviews.lib.errors import Conflict, Refusal
 
 _LOOPBACK = ("127.0.0.1", "::1")
 _EVERYWHERE = ("0.0.0.0", "::")  # noqa: S104 (recognised here, not chosen)

@@ -13,8 +13,8 @@ import click
 from portal.cli.connecting import connect, project_option, url_option
 from portal.cli.files import files_named, read_file, shown_as
 from portal.cli.output import ExitCode, dry_run_option, json_option, report
-from reviews import limits
-from reviews.errors import Refusal, TooLarge, Unreadable
+from reviews.lib import limits
+from reviews.lib.errors import Refusal, TooLarge, Unreadable
 
 if TYPE_CHECKING:
     from reviews.exchange.cards import Card

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from reviews.exchange.cells import DATE, BadCell, is_score, read_date
-from reviews.exchange.markup import plain
 from reviews.exchange.names import Names, squashed
 from reviews.exchange.sketches import Line
 from reviews.exchange.tables import CLAIMS, ByDimension, BySubject, Group, Table
+from reviews.lib.markdown import plain
 
 # Where a table has several of one kind, the first that is listed here.
 _HEADINGS = {

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from reviews import limits
-from reviews.citations import COMMIT_PATTERN, Citation, Kind, check_location
-from reviews.exchange.markup import as_code, escaped, unescaped
+from reviews.lib import limits
+from reviews.lib.citations import COMMIT_PATTERN, Citation, Kind, check_location
+from reviews.lib.markdown import as_code, escaped, unescaped
 
 _PIECE = (
     rf"(?:(?P<kind>{'|'.join(Kind)}) (?P<fence>`{{1,64}}+)(?P<location>.{{1,4000}}?)(?<!`)(?P=fence)(?!`)"

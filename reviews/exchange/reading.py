@@ -8,9 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import PurePosixPath
 
-from reviews import limits
-from reviews.decoding import decode
-from reviews.errors import FieldError, Invalid, TooLarge, Unreadable
 from reviews.exchange.cards import Card, read_card
 from reviews.exchange.cells import DateOrder, order_of
 from reviews.exchange.json_cards import sketches_in_json
@@ -19,6 +16,9 @@ from reviews.exchange.scanning import scan
 from reviews.exchange.sheets import lines_of_csv, sheets_of
 from reviews.exchange.sketches import Sketch
 from reviews.exchange.text import lines_of_text
+from reviews.lib import limits
+from reviews.lib.decoding import decode
+from reviews.lib.errors import FieldError, Invalid, TooLarge, Unreadable
 from scoring.rubric import Rubric
 
 SUFFIXES = (".md", ".markdown", ".txt", ".json", ".csv", ".tsv", ".xlsx")

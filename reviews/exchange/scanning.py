@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reviews import limits
-from reviews.errors import TooLarge
 from reviews.exchange.cells import DATE
 from reviews.exchange.headers import table_headed_by, table_without_header
-from reviews.exchange.markup import plain
 from reviews.exchange.names import Names
 from reviews.exchange.sketches import Line, Said, Sketch
 from reviews.exchange.tables import BySubject, Table
+from reviews.lib import limits
+from reviews.lib.errors import TooLarge
+from reviews.lib.markdown import plain
 
 _LINES_SAMPLED = 60
 _LONGEST_REMARK = 3000

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from reviews.exchange.cells import is_score
-from reviews.exchange.markup import plain
 from reviews.exchange.names import Names, squashed
 from reviews.exchange.sketches import Line, Row, Said, Sketch
+from reviews.lib.markdown import plain
 
 CLAIMS = re.compile(
     r"(total|raw|scaled|overall)(score|points)?|sum|score|rating|bucket|severity|priority|verdict"

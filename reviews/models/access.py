@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 from django.db import models
 from django.db.models import Q
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models.accounts import Account
 from reviews.models.base import Record
 from reviews.models.projects import Project

@@ -4,7 +4,7 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models import Q
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models.base import Record
 
 USERNAME_PATTERN = r"[a-z0-9][a-z0-9@._+-]*"

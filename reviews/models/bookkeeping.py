@@ -4,7 +4,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models.accounts import Account
 from reviews.models.projects import Project
 from reviews.models.subjects import Subject

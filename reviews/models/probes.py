@@ -7,14 +7,14 @@ from functools import cached_property
 from django.db import models
 from django.db.models import Q
 
-from reviews.citations import Citation, Kind
+from reviews.lib.citations import Citation, Kind
+from reviews.lib.findings.ladders import ladders_for
+from reviews.lib.findings.signals import Outcome, Signal, Signals, Source
+from reviews.lib.findings.suggestions import Ladders
 from reviews.models.accounts import Account
 from reviews.models.base import Record
 from reviews.models.jobs import Job
 from reviews.models.subjects import Subject
-from reviews.probes.findings import Outcome, Signal, Signals, Source
-from reviews.probes.ladders import ladders_for
-from reviews.probes.suggestions import Ladders
 
 IS_REPEATED = Q(by_server=True, job=None)
 

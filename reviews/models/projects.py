@@ -2,8 +2,8 @@ from datetime import timedelta
 
 from django.db import models
 
-from reviews import limits
-from reviews.citations import Forge
+from reviews.lib import limits
+from reviews.lib.citations import Forge
 from reviews.models.base import Record
 from scoring.buckets import Bucket
 from scoring.models import RubricVersion, load_rubric

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from django.db import models
 from django.utils import timezone
 
-from reviews import limits
-from reviews.entries import Entry
+from reviews.lib import limits
+from reviews.lib.entries import Entry
 from reviews.models.accounts import Account
 from reviews.models.base import Record, make_ref
 from reviews.models.projects import Project

@@ -8,9 +8,9 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from reviews import limits
-from reviews.citations import Citation, FileSpan, Kind, link_to_file
-from reviews.entries import Entry
+from reviews.lib import limits
+from reviews.lib.citations import Citation, FileSpan, Kind, link_to_file
+from reviews.lib.entries import Entry
 from reviews.models.accounts import Account
 from reviews.models.base import make_ref
 from reviews.models.projects import Project

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models.projects import Project
 from reviews.models.standings import Severity
 from scoring.models import RubricVersion

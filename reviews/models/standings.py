@@ -6,7 +6,7 @@ from typing import Self
 from django.db import models
 from django.db.models import Q
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models.accounts import Account
 from reviews.models.projects import Project
 from reviews.models.reviews import Reason

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
-from reviews import addresses, limits
+from reviews.lib import limits, url_parsing
 from reviews.models.accounts import Account
 from reviews.models.base import Record
 from reviews.models.projects import Adoption, Project
@@ -72,7 +72,7 @@ class Subject(Record):
     @staticmethod
     def key_for(url: str) -> str:
         # Hashed, since an address can be longer than PostgreSQL lets an index entry be.
-        return hashlib.sha256(addresses.normalise(url).encode()).hexdigest() if url else ""
+        return hashlib.sha256(url_parsing.normalise(url).encode()).hexdigest() if url else ""
 
     @property
     def rubric(self) -> Rubric:

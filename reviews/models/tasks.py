@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models.accounts import Account
 from reviews.models.base import Record, make_ref
 from reviews.models.projects import Project

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from django.db import models
 from django.db.models import Q
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models.accounts import Account
 from reviews.models.base import Record
 from reviews.models.projects import Project

@@ -2,7 +2,7 @@ from urllib.parse import urlsplit
 
 from django.db import models
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models.base import Record
 from reviews.models.projects import Project
 

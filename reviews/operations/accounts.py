@@ -11,8 +11,8 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from reviews import limits
-from reviews.errors import Conflict, FieldError, Invalid, taken
+from reviews.lib import limits
+from reviews.lib.errors import Conflict, FieldError, Invalid, taken
 from reviews.models import Account, Invitation, Project, Role, SignInLink
 from reviews.operations import rates
 from reviews.operations.changes import change, lock

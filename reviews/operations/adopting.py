@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 
-from reviews.errors import FieldError, Invalid, NotFound
+from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Adoption, CurrentScore, Job, Project, Round, Scope, Subject
 from reviews.operations import jobs, standings
 from reviews.operations.changes import lock

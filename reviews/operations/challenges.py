@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.utils import timezone
 
-from reviews.entries import Entry
-from reviews.errors import Conflict, FieldError, Invalid, NotPermitted, Refusal
+from reviews.lib.entries import Entry
+from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted, Refusal
 from reviews.models import Challenge, CurrentScore, Review, Ruling, Scope, Score, Subject
 from reviews.operations.changes import change, lock
 from reviews.operations.checks import check_active, check_review

@@ -2,9 +2,9 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 
-from reviews.citations import check_location
-from reviews.entries import Entry
-from reviews.errors import Conflict, FieldError, Invalid
+from reviews.lib.citations import check_location
+from reviews.lib.entries import Entry
+from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import CurrentScore, Redaction, Subject
 from reviews.queries.reviews import blanked_fingerprints
 from reviews.queries.viewer import Viewer

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from reviews.entries import Entry
-from reviews.errors import Conflict, NotFound, NotPermitted
+from reviews.lib.entries import Entry
+from reviews.lib.errors import Conflict, NotFound, NotPermitted
 from reviews.models import Decision, Delta, Part, PullRequest, Scope
 from reviews.models.pulls import digest
 from reviews.operations.changes import change, lock

@@ -8,7 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 from standardwebhooks import Webhook as Signer
 
-from reviews import outgoing, slack
+from reviews import slack
+from reviews.lib import outgoing
 from reviews.models import Job, Webhook
 from reviews.operations.changes import change
 from reviews.operations.jobs import Outcome

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from django.db import transaction
 from django.utils import timezone
 
-from reviews.citations import COMMIT_PATTERN, Kind
-from reviews.entries import Entry
-from reviews.errors import Refusal
+from reviews.lib.citations import COMMIT_PATTERN, Kind
+from reviews.lib.entries import Entry
+from reviews.lib.errors import Refusal
 from reviews.models import Delta, Part, Project, PullRequest, Push, Review, Scope, Subject
 from reviews.models.pulls import digest
 from reviews.operations.bulk import Row

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from reviews import invention
-from reviews.errors import Conflict
+from reviews.lib.errors import Conflict
 from reviews.models import Account, Project, Role, Subject
 from reviews.operations.accounts import create_account
 from reviews.operations.changes import lock

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
-from reviews.addresses import readable_site
+from reviews.lib.url_parsing import readable_site
 from reviews.models import (
     Cover,
     Coverage,

@@ -8,10 +8,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from reviews import limits
-from reviews.citations import Citation
-from reviews.entries import Entry
-from reviews.errors import FieldError, Invalid
+from reviews.lib import limits
+from reviews.lib.citations import Citation
+from reviews.lib.entries import Entry
+from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Draft, Redaction, Scope, Subject
 from reviews.operations.checks import check_active, check_entries
 from reviews.queries.probes import findings_of

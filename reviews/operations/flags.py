@@ -3,7 +3,7 @@ from typing import Any
 
 from django.utils.text import Truncator
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import CurrentScore, Subject
 from reviews.operations.events import event, log_all
 from reviews.queries.viewer import Viewer

@@ -3,7 +3,7 @@ from datetime import datetime
 from django.contrib.sessions.models import Session
 from django.db import connection
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Job, RateCounter, ReadEvent, Standing, StoredAnswer
 
 _ROWS_WORTH_PLANNING_FOR = 500

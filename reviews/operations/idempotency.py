@@ -9,8 +9,8 @@ from typing import Any
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from reviews import limits
-from reviews.errors import Conflict
+from reviews.lib import limits
+from reviews.lib.errors import Conflict
 from reviews.models import Account, Project, StoredAnswer
 
 Document = dict[str, Any]

@@ -7,8 +7,8 @@ from dataclasses import replace
 from django.conf import settings
 from django.db import transaction
 
-from reviews import limits
-from reviews.errors import NotPermitted
+from reviews.lib import limits
+from reviews.lib.errors import NotPermitted
 from reviews.models import Account
 from reviews.operations.accounts import create_account
 from reviews.operations.changes import change

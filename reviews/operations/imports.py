@@ -12,11 +12,11 @@ from urllib.parse import quote
 from django.db import transaction
 from django.utils import timezone
 
-from reviews import limits
-from reviews.errors import Conflict, FieldError, Invalid, Unreadable
 from reviews.exchange.cards import Card
 from reviews.exchange.cells import DateOrder
 from reviews.exchange.reading import read_scorecards, refuse_faulty
+from reviews.lib import limits
+from reviews.lib.errors import Conflict, FieldError, Invalid, Unreadable
 from reviews.models import Job, Project, Review, Scope, Subject
 from reviews.operations import jobs
 from reviews.operations.changes import lock

@@ -3,7 +3,7 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils import timezone
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Invitation, Membership, Project, Role, Scope
 from reviews.operations.accounts import create_account
 from reviews.operations.credentials import end

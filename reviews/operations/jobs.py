@@ -11,7 +11,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from reviews.errors import Refusal
+from reviews.lib.errors import Refusal
 from reviews.models import Job, Project
 from reviews.operations.pending import JOBS_AT_ONCE, RUN_JOBS, ask_for
 from reviews.queries.viewer import Viewer

@@ -8,8 +8,8 @@ from operator import attrgetter
 
 from django.db.models import Case, OuterRef, Q, Subquery, When
 
-from reviews.citations import Citation, FileSpan, Kind, parse_file
-from reviews.entries import Entry
+from reviews.lib.citations import Citation, FileSpan, Kind, parse_file
+from reviews.lib.entries import Entry
 from reviews.models import Account, CurrentScore, Evidence, Review, Score, Subject
 from reviews.operations.bulk import Row, insert
 from reviews.operations.events import event, log_all

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid, NotFound, taken
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, NotFound, taken
 from reviews.models import Link, Scope, Severity, Standing, Subject
 from reviews.operations.checks import check_active
 from reviews.operations.events import log

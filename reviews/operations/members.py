@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from reviews.errors import Conflict, taken
+from reviews.lib.errors import Conflict, taken
 from reviews.models import Account, Membership, Project, Role, Scope
 from reviews.operations.accounts import create_account
 from reviews.operations.changes import change, lock

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from reviews.entries import Entry
-from reviews.errors import Invalid
+from reviews.lib.entries import Entry
+from reviews.lib.errors import Invalid
 from reviews.models import (
     CurrentScore,
     Delta,

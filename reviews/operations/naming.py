@@ -3,7 +3,7 @@ from itertools import count
 
 from django.utils.text import slugify
 
-from reviews import limits
+from reviews.lib import limits
 
 _ROOM_FOR_SUFFIX = 8
 

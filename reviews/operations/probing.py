@@ -8,15 +8,15 @@ from django.db import transaction
 from django.db.models import F, Max, Q
 from django.utils import timezone
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid, NotFound, Refusal
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, NotFound, Refusal
+from reviews.lib.findings.signals import Signals, Source
 from reviews.models import AllowedRange, Job, Probe, Project, Scope, Subject
 from reviews.models.probes import IS_REPEATED
 from reviews.operations import jobs
 from reviews.operations.checks import NOT_REVIEWED, check_active
 from reviews.operations.events import log
 from reviews.operations.findings import store, store_failure
-from reviews.probes.findings import Signals, Source
 from reviews.probes.page import STEPS, probe_page
 from reviews.probes.page.batches import probe_pages
 from reviews.probes.page.client import Client

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import transaction
 
-from reviews.errors import FieldError, Invalid, taken
+from reviews.lib.errors import FieldError, Invalid, taken
 from reviews.models import Adoption, Project, Role, Scope
 from reviews.operations.changes import change, lock
 from reviews.operations.events import log

@@ -3,11 +3,11 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-from reviews.entries import Entry
+from reviews.lib.entries import Entry
+from reviews.lib.findings.signals import Signals
+from reviews.lib.findings.suggestions import names_in, propose
 from reviews.models import Probe, Subject
 from reviews.operations.findings import check_usable, without_blanked
-from reviews.probes.findings import Signals
-from reviews.probes.suggestions import names_in, propose
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from django.db.models import Case, F, IntegerField, Q, Value, When
 
-from reviews.errors import TooMany
+from reviews.lib.errors import TooMany
 from reviews.models import Account
 from reviews.queries.quotas import Meter, Quota, quota_of
 from reviews.queries.viewer import Viewer

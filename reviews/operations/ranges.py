@@ -1,6 +1,6 @@
 from django.db import transaction
 
-from reviews.errors import taken
+from reviews.lib.errors import taken
 from reviews.models import AllowedRange
 from reviews.operations.events import log
 from reviews.queries.viewer import Viewer

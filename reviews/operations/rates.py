@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils.crypto import salted_hmac
 
-from reviews.errors import TooMany
+from reviews.lib.errors import TooMany
 from reviews.models import RateCounter
 
 

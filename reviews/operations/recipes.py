@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Max
 
-from reviews.errors import Conflict
+from reviews.lib.errors import Conflict
 from reviews.models import Project, Recipe, Scope
 from reviews.operations.changes import change, lock
 from reviews.operations.events import log

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q, Value
 from django.db.models.functions import Replace
 
-from reviews.errors import FieldError, Invalid
+from reviews.lib.errors import FieldError, Invalid
 from reviews.models import (
     Comment,
     Draft,

@@ -3,8 +3,8 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 from django.utils import timezone
 
-from reviews.entries import Entry
-from reviews.errors import Conflict, FieldError, Invalid
+from reviews.lib.entries import Entry
+from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import Project, Review, Scope, Subject
 from reviews.operations.checks import check_active, check_review
 from reviews.operations.drafts import drop_submitted

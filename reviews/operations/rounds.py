@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.utils import timezone
 
-from reviews import limits
-from reviews.entries import Entry
-from reviews.errors import Conflict, FieldError, Invalid, NotPermitted, one_of
+from reviews.lib import limits
+from reviews.lib.entries import Entry
+from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted, one_of
 from reviews.models import Draft, Review, Round, Scope, Seat, Subject
 from reviews.operations.changes import change
 from reviews.operations.checks import NOT_REVIEWED, check_active, check_review, check_whole

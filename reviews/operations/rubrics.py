@@ -1,6 +1,6 @@
 from django.db import transaction
 
-from reviews.errors import Conflict, FieldError
+from reviews.lib.errors import Conflict, FieldError
 from reviews.operations.events import log
 from reviews.queries.adoptions import Preview, preview
 from reviews.queries.rubrics import newest_rubrics

@@ -7,8 +7,8 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from reviews import limits
-from reviews.errors import Conflict, FieldError, Invalid
+from reviews.lib import limits
+from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import Project, Run, Scope, Task
 from reviews.operations.changes import change, lock
 from reviews.operations.events import log

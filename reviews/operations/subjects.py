@@ -5,8 +5,9 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from reviews import addresses, limits
-from reviews.errors import taken
+from reviews.lib import limits, url_parsing
+from reviews.lib.errors import taken
+from reviews.lib.findings.signals import Source
 from reviews.models import Adoption, Project, Scope, Subject
 from reviews.operations.changes import change, lock
 from reviews.operations.events import event, log_all
@@ -14,7 +15,6 @@ from reviews.operations.naming import first_free, slug_stem
 from reviews.operations.pending import outdate_standings
 from reviews.operations.projects import adopt_rubric
 from reviews.operations.triage import triage
-from reviews.probes.findings import Source
 from reviews.queries.viewer import Viewer
 
 
@@ -161,7 +161,7 @@ def _build(project: Project, adoption: Adoption, new: NewSubject, key: str, slug
 
 
 def _title(new: NewSubject) -> str:
-    return new.title or addresses.title_for(new.url)[: limits.TITLE]
+    return new.title or url_parsing.title_for(new.url)[: limits.TITLE]
 
 
 def _stem(new: NewSubject) -> str:
@@ -169,7 +169,7 @@ def _stem(new: NewSubject) -> str:
     return (
         new.slug
         or slug_stem(_title(new), "")
-        or slug_stem(new.url and addresses.title_for(new.url), "subject")
+        or slug_stem(new.url and url_parsing.title_for(new.url), "subject")
     )
 
 

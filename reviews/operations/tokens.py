@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from reviews.errors import FieldError, Invalid
+from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Account, Project, Role, Scope, Token
 from reviews.operations.accounts import check_not_deactivated, create_account, set_admin
 from reviews.operations.changes import change

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid, NotPermitted
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, NotPermitted
 from reviews.models import Account, Cover, Ending, FollowUp, Project, Scope, Subject, Tag, Waiver
 from reviews.operations.bulk import insert
 from reviews.operations.events import event, log_all

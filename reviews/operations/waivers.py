@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid, one_of
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Cover, Ending, Project, Scope, Subject, Waiver
 from reviews.operations.bulk import insert
 from reviews.operations.changes import change, lock

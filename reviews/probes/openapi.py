@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
+from reviews.lib.findings.signals import Place, Signal
 from reviews.probes import wording
-from reviews.probes.findings import Place, Signal
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _LONGEST_CHAIN = 20

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
-from reviews.errors import NotFound, SignInNeeded
+from reviews.lib.errors import NotFound, SignInNeeded
 from reviews.models import Account, Invitation, SignInLink, Token
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer

@@ -6,7 +6,7 @@ from functools import cache
 
 from django.db.models import QuerySet
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Adoption, Position, Project, Scope, Standing
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer

@@ -8,8 +8,8 @@ from typing import Any
 from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid, one_of
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Coverage, FollowUp, Link, Project, Severity, Standing, Subject, Tally
 from reviews.models.subjects import STANDING_IS_DUE
 from reviews.queries.rubrics import all_rubrics

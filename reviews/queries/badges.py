@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
-from reviews.errors import NotFound
+from reviews.lib.errors import NotFound
 from reviews.models import Badge, Project, Scope, Severity, Subject
 from reviews.queries.backlog import sums_by_severity
 from reviews.queries.lookup import one

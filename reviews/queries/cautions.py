@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from reviews.cautions import Probed, cautions_for
-from reviews.entries import Entry
+from reviews.lib.entries import Entry
 from reviews.models import Probe, Subject
 from reviews.queries.probes import Findings
 from reviews.queries.viewer import Viewer

@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from reviews.errors import NotPermitted
+from reviews.lib.errors import NotPermitted
 from reviews.models import Challenge, Project, Scope, Score, Subject
 from reviews.queries.lookup import one
 from reviews.queries.viewer import Viewer

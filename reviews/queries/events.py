@@ -1,7 +1,7 @@
 from django.db.models import QuerySet
 
-from reviews.errors import FieldError, Invalid, one_of
 from reviews.event_types import EVENT_TYPES, MANAGERS_ONLY
+from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Account, Event, Project, Scope
 from reviews.queries.owners import ME
 from reviews.queries.viewer import Viewer

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from reviews import limits
-from reviews.entries import Entry
 from reviews.exchange.cards import Card
+from reviews.lib import limits
+from reviews.lib.entries import Entry
 from reviews.models import Job, Project, Redaction, Review, Subject
 from reviews.queries.matching import Ambiguous, Target, Targets
 from reviews.queries.probes import jobs_of

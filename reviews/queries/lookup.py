@@ -2,7 +2,7 @@ from typing import TypeVar
 
 from django.db.models import Model, QuerySet
 
-from reviews.errors import NotFound
+from reviews.lib.errors import NotFound
 
 Row = TypeVar("Row", bound=Model)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Q, QuerySet
 
-from reviews.errors import FieldError, Invalid, one_of
+from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Account, Membership, Project, Tally
 from reviews.queries.viewer import Viewer
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
-from reviews import globs
+from reviews.lib import globs
 from reviews.models import CurrentScore, Delta, Gate, Part, Project, PullRequest, Scope, Subject
 from reviews.queries.lookup import one
 from reviews.queries.projects import reviewable_projects

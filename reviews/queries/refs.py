@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Model, Q, QuerySet
 
 from reviews import models
-from reviews.errors import NotFound
+from reviews.lib.errors import NotFound
 from reviews.models import Event, Job, Project, Review, Scope, Subject
 from reviews.queries.feed import visible_writes
 from reviews.queries.viewer import Viewer

@@ -11,7 +11,7 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Cover, Move, Pause, Position, Severity, Subject
 from reviews.queries.backlog import standings
 from reviews.queries.projects import visible_projects

@@ -2,7 +2,7 @@ from collections import Counter
 
 from django.db.models import QuerySet
 
-from reviews.errors import NotFound
+from reviews.lib.errors import NotFound
 from reviews.models import Draft, Evidence, Project, Redaction, Review, Scope, Seat, Subject
 from reviews.queries.lookup import one
 from reviews.queries.rounds import rounds_awaiting

@@ -1,6 +1,6 @@
 """Rubrics are open to every viewer, signed in or not."""
 
-from reviews.errors import NotFound
+from reviews.lib.errors import NotFound
 from reviews.queries.viewer import Viewer
 from scoring.models import RubricVersion, load_rubric
 from scoring.rubric import Definition, Rubric

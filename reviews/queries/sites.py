@@ -8,7 +8,7 @@ from fnmatch import translate
 from functools import cached_property
 from typing import NamedTuple
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Job
 from reviews.queries.viewer import Viewer
 

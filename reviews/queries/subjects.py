@@ -4,8 +4,8 @@ from difflib import get_close_matches
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.utils.text import slugify
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid, NotFound
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Cover, CurrentScore, Project, Scope, Severity, Standing, Subject
 from reviews.queries.viewer import Viewer
 

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from django.db.models import F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
-from reviews.errors import NotFound
+from reviews.lib.errors import NotFound
 from reviews.models import Link, Project, Recipe, Run, Scope, Subject, Task, Token
 from reviews.models.waivers import end_of
 from reviews.queries.lookup import one

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from django.db.models import Q
 
-from reviews.errors import NotFound, NotPermitted, Refusal, SignInNeeded
+from reviews.lib.errors import NotFound, NotPermitted, Refusal, SignInNeeded
 from reviews.models import Account, Membership, Project, Role, Scope, Token
 
 

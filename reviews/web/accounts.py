@@ -8,7 +8,7 @@ from django.contrib.auth import update_session_auth_hash
 from django.db.models import QuerySet
 from rest_framework.serializers import BooleanField, CharField, DateTimeField, SerializerMethodField
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Account, SignInLink
 from reviews.operations import accounts
 from reviews.queries.accounts import all_people, find_person

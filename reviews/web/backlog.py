@@ -14,7 +14,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Coverage, Project, Scope, Severity
 from reviews.models.base import make_ref
 from reviews.queries import backlog

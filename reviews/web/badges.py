@@ -6,8 +6,8 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid, NotFound
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Badge
 from reviews.operations.badges import create_badge, revoke_badge
 from reviews.queries.badges import Face, badges_of, face_of, face_with_secret, find_badge

@@ -10,8 +10,8 @@ from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 from rest_framework.response import Response
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid, one_of
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Review, Scope, Subject
 from reviews.operations.reviews import record_reviews
 from reviews.queries.projects import adopted_rubrics

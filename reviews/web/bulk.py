@@ -7,8 +7,8 @@ from django.template.defaultfilters import pluralize
 from rest_framework.request import Request
 from rest_framework.serializers import IntegerField, ValidationError
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Scope, Waiver
 from reviews.operations.triage import Triaged, triage
 from reviews.operations.waivers import waive_subjects

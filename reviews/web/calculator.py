@@ -8,9 +8,9 @@ from django.http import HttpResponse, QueryDict
 from django.utils import timezone
 from rest_framework.serializers import SerializerMethodField, ValidationError
 
-from reviews import limits
-from reviews.entries import Entry
-from reviews.errors import FieldError, Invalid
+from reviews.lib import limits
+from reviews.lib.entries import Entry
+from reviews.lib.errors import FieldError, Invalid
 from reviews.operations.checks import check_entries, result_with
 from reviews.queries.rubrics import find_rubric
 from reviews.web.base.inputs import Flag, Input, Many, WholeNumber

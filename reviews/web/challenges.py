@@ -14,8 +14,8 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
-from reviews.errors import FieldError, NotPermitted, SignInNeeded
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, NotPermitted, SignInNeeded
 from reviews.models import Challenge, Ruling, Scope
 from reviews.operations.challenges import open_challenge, rule, withdraw_challenge
 from reviews.queries.challenges import challenges_in, find_challenge, require_judge

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Comment, Scope, Thread
 from reviews.operations.comments import add_comment, remove_comment
 from reviews.queries.comments import comments_on, find_comment

@@ -14,7 +14,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Coverage
 from reviews.queries import dashboards
 from reviews.queries.backlog import count_recomputing, sums_by_severity

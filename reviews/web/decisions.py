@@ -6,8 +6,8 @@ from typing import Any
 from django.http import QueryDict
 from rest_framework.response import Response
 
-from reviews import limits
-from reviews.errors import FieldError, NotFound
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, NotFound
 from reviews.operations.decisions import amend, decide, require_decider
 from reviews.queries.subjects import find_subject
 from reviews.web.base.inputs import Input, Line, Parsed, Text

@@ -13,9 +13,9 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
 from reviews.comments import write_comment
-from reviews.errors import Refusal
+from reviews.lib import limits
+from reviews.lib.errors import Refusal
 from reviews.models import Decision, Delta, Gate, Part, PullRequest, Scope
 from reviews.operations.deltas import Proposal, post_proposals
 from reviews.queries.pulls import deltas_of, gate_of, parts_holding

@@ -13,7 +13,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews.citations import Forge, Kind
+from reviews.lib.citations import Forge, Kind
 from reviews.models import Evidence, Project, Reason, Role, Scope, Score, Subject
 from reviews.web.assessments import TaskResult
 from reviews.web.base.links import path_to

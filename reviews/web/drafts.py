@@ -6,7 +6,7 @@ from django.http import HttpResponseBase, QueryDict
 from django.template.defaultfilters import pluralize
 from rest_framework.request import Request
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.queries.rounds import rounds_awaiting
 from reviews.queries.subjects import scored_like
 from reviews.web.base.inputs import Line, Many

@@ -11,9 +11,9 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid, one_of
 from reviews.event_types import EVENT_TYPES
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Event
 from reviews.models.waivers import end_of, start_of
 from reviews.queries.events import event_types_for, events_of, find_actor

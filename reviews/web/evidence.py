@@ -3,7 +3,7 @@ from functools import cached_property
 from django.template.defaultfilters import pluralize
 from rest_framework.serializers import CharField, IntegerField
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Evidence
 from reviews.operations.redactions import Blanked, blank_evidence
 from reviews.queries.reviews import find_evidence, recent_evidence

@@ -8,9 +8,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from rest_framework.serializers import CharField, DateField, DateTimeField, IntegerField
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid
 from reviews.event_types import EVENT_TYPES
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Event, ReadEvent
 from reviews.models.waivers import start_of
 from reviews.operations.feed import place_events

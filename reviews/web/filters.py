@@ -4,8 +4,8 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Project
 from reviews.queries.owners import ME, NOBODY, known_owners
 from reviews.queries.projects import visible_projects

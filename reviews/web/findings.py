@@ -12,11 +12,11 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews.citations import Kind
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Outcome
 from reviews.models import Job, Scope
 from reviews.operations.findings import require_uploader, upload_findings
 from reviews.operations.probing import ask_for_probe
-from reviews.probes.findings import Outcome
 from reviews.probes.page import STEPS
 from reviews.queries.probes import Findings, findings_of
 from reviews.web.base.inputs import NoInput, Parsed

@@ -9,9 +9,9 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
-from reviews.addresses import complete_url
-from reviews.errors import FieldError, Invalid, one_of
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, one_of
+from reviews.lib.url_parsing import complete_url
 from reviews.models import Comment, FollowUp, Scope
 from reviews.operations.follow_ups import add_follow_up, comment_on_follow_up, edit_follow_up
 from reviews.queries.follow_ups import (

@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework.serializers import BooleanField, CharField, ListField
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Gate
 from reviews.operations.gates import edit_gate
 from reviews.queries.projects import bots_of

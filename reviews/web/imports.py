@@ -14,9 +14,9 @@ from rest_framework.serializers import (
     ValidationError,
 )
 
-from reviews import limits
-from reviews.addresses import complete_url
 from reviews.exchange.cells import DateOrder
+from reviews.lib import limits
+from reviews.lib.url_parsing import complete_url
 from reviews.models import Job, Scope
 from reviews.operations.imports import PASTED, Upload, check_upload, start_import
 from reviews.queries.imports import imports_of

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Invitation, Membership, Role
 from reviews.operations.invitations import accept_invitation, invite, revoke_invitation
 from reviews.queries.accounts import invitation_with_secret

@@ -12,7 +12,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Membership, Role
 from reviews.operations.members import change_role, create_bot, remove_member
 from reviews.queries.projects import bots_of, find_member, people_of

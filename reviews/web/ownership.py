@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Any
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.queries.owners import ME, NOBODY, possible_owners
 from reviews.queries.projects import reviewable_projects
 from reviews.web.base.forms import shortened

@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework.serializers import CharField, ValidationError
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Scope
 from reviews.operations.subjects import (
     Added,

@@ -12,8 +12,8 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Scope, Task
 from reviews.queries.tasks import task_at, task_rubric
 from reviews.web.assessments import Recommendation

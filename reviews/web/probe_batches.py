@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 from django.db.models import QuerySet
 from rest_framework.serializers import IntegerField
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Job, Scope
 from reviews.operations.probing import ask_for_batch
 from reviews.queries.probes import find_job, jobs_of

@@ -3,9 +3,9 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework.serializers import BooleanField, DictField, IntegerField
 
-from reviews import limits
-from reviews.addresses import repository_page
-from reviews.citations import Forge
+from reviews.lib import limits
+from reviews.lib.citations import Forge
+from reviews.lib.url_parsing import repository_page
 from reviews.models import Project
 from reviews.operations.projects import create_project, edit_project
 from reviews.queries.backlog import count_by_project

@@ -11,8 +11,8 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews.citations import link_to_pull
 from reviews.comments import write_comment
+from reviews.lib.citations import link_to_pull
 from reviews.models import Gate, Part, PullRequest
 from reviews.operations.decisions import content_of
 from reviews.queries.verdicts import Verdict, judge_all

@@ -6,8 +6,8 @@ from rest_framework.serializers import (
     ValidationError,
 )
 
-from reviews import globs, limits
-from reviews.errors import NotFound
+from reviews.lib import globs, limits
+from reviews.lib.errors import NotFound
 from reviews.models import Part, PullRequest, Review, Scope, Subject
 from reviews.operations.deltas import Proposal, post_proposals
 from reviews.operations.merging import close_pull, merge_pull

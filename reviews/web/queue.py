@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from rest_framework.serializers import BooleanField, CharField, IntegerField, SerializerMethodField
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Review, Scope, Subject
 from reviews.operations.reviews import confirm_reviews
 from reviews.queries.projects import reviewable_projects

@@ -5,9 +5,9 @@ from functools import cached_property
 from django.db.models import QuerySet
 from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
-from reviews import limits
+from reviews.lib import limits
+from reviews.lib.networks import parse_range
 from reviews.models import AllowedRange
-from reviews.networks import parse_range
 from reviews.operations.ranges import allow_range, remove_range
 from reviews.queries.probes import allowed_ranges, find_range
 from reviews.web.base.inputs import Input, Line, NoInput, Parsed

@@ -9,7 +9,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Recipe
 from reviews.operations.recipes import approve_recipe, propose_recipe, retire_recipe
 from reviews.queries.tasks import find_recipe, recipes_in, require_proposer, task_at

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework.serializers import BooleanField, CharField, IntegerField
 
 from reviews.error_codes import ERROR_CODES, ErrorCode
-from reviews.errors import NotFound
+from reviews.lib.errors import NotFound
 from reviews.web.base.links import absolute, path_to
 from reviews.web.base.outputs import Computed, OneOf, Output
 from reviews.web.base.resource import Resource

@@ -9,7 +9,7 @@ from django.urls import NoReverseMatch, resolve
 from rest_framework.serializers import CharField, IntegerField
 
 from reviews import models
-from reviews.errors import NotFound, NotPermitted, SignInNeeded
+from reviews.lib.errors import NotFound, NotPermitted, SignInNeeded
 from reviews.models import Account, Job, Project, Review, Subject, Token
 from reviews.queries.refs import REF_TYPES, fields_at, find_by_ref, holder_of, scores_at
 from reviews.queries.rubrics import find_rubric

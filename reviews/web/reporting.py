@@ -6,10 +6,10 @@ from typing import Any
 
 from django.db.models import Q
 
-from reviews import limits
-from reviews.addresses import site_of
-from reviews.errors import Invalid
-from reviews.sensitive import find_sensitive
+from reviews.lib import limits
+from reviews.lib.errors import Invalid
+from reviews.lib.sensitive import find_sensitive
+from reviews.lib.url_parsing import site_of
 from reviews.web.base.authentication import ReportingClientAuthentication
 from reviews.web.base.inputs import Input, Parsed
 from reviews.web.base.outputs import Document

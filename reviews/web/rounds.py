@@ -16,7 +16,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Review, Round, Seat
 from reviews.operations.rounds import cancel_round, open_round, settle_round
 from reviews.queries.rounds import (

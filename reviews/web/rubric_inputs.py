@@ -5,10 +5,10 @@ from typing import Any
 import yaml
 from rest_framework.serializers import ValidationError
 
-from reviews import limits
-from reviews.addresses import complete_url
-from reviews.errors import FieldError, Invalid
-from reviews.outlines import BadOutline, read_outline
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid
+from reviews.lib.outlines import BadOutline, read_outline
+from reviews.lib.url_parsing import complete_url
 from reviews.queries.tasks import TASK_RUBRIC
 from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, Parsed, Text, WholeNumber, pattern_parser
 from scoring.buckets import Bucket

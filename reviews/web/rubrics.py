@@ -12,8 +12,8 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
-from reviews.decoding import decode
+from reviews.lib import limits
+from reviews.lib.decoding import decode
 from reviews.operations.rubrics import publish_rubric
 from reviews.queries.adoptions import Preview
 from reviews.queries.rubrics import all_rubrics, definition_of, find_rubric, newest_rubrics

@@ -7,7 +7,7 @@ from typing import Any
 
 from rest_framework.serializers import FloatField, JSONField, ValidationError
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.web.base.inputs import Choice, Input, Line, Many, Moment, WholeNumber
 from reviews.web.reporting import Route
 from scoring.run_rules import RunRules

@@ -12,7 +12,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Project, Run, Scope
 from reviews.models.tasks import WAITS_FOR_TRUST
 from reviews.operations.runs import admit_stranger, dismiss_run, report_run, restore_run, trust_run

@@ -9,8 +9,8 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews.errors import NotFound
 from reviews.exchange.writing import WRITERS, as_folder, as_markdown, as_spreadsheet
+from reviews.lib.errors import NotFound
 from reviews.models import Score, Subject
 from reviews.queries.subjects import active_subjects, with_scores
 from reviews.web.base.exports import Csv, Markdown, Zip, as_download

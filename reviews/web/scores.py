@@ -4,9 +4,9 @@ from typing import Any
 
 from rest_framework.serializers import BooleanField
 
-from reviews import limits
-from reviews.citations import COMMIT_PATTERN, Citation, Kind, detect_kind
-from reviews.entries import Entry
+from reviews.lib import limits
+from reviews.lib.citations import COMMIT_PATTERN, Citation, Kind, detect_kind
+from reviews.lib.entries import Entry
 from reviews.models import Score
 from reviews.web.base.inputs import Choice, Input, Line, Many, Parsed, Text, WholeNumber, pattern_parser
 

@@ -17,8 +17,8 @@ from rest_framework.serializers import (
     IntegerField,
 )
 
-from reviews import limits
-from reviews.errors import FieldError, Refusal
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Refusal
 from reviews.models import Account, Draft, Scope
 from reviews.operations.checks import check_active, check_review, check_whole
 from reviews.operations.drafts import save_draft

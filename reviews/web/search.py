@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework.serializers import CharField, DateTimeField, ValidationError
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Evidence, FollowUp, Project, Subject
 from reviews.queries.search import SEARCHES
 from reviews.web.base.cursors import last_seen

@@ -10,7 +10,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from rest_framework.serializers import BooleanField, CharField, DateTimeField
 from rest_framework.throttling import BaseThrottle
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Account, SignInLink
 from reviews.operations.accounts import check_password, use_sign_in_link
 from reviews.queries.accounts import sign_in_link_with_secret

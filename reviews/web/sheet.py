@@ -9,10 +9,10 @@ from typing import Any
 
 from django.http import QueryDict
 
-from reviews import citations, limits
-from reviews.citations import Citation
-from reviews.entries import Entry
-from reviews.errors import FieldError
+from reviews.lib import citations, limits
+from reviews.lib.citations import Citation
+from reviews.lib.entries import Entry
+from reviews.lib.errors import FieldError
 from reviews.models import CurrentScore, Subject
 from reviews.web.base.inputs import one_line_ending
 from reviews.web.scores import EvidenceInput, ScoreInput

@@ -5,10 +5,10 @@ from typing import Any
 
 from rest_framework.serializers import DictField, ValidationError
 
-from reviews import limits
-from reviews.citations import Kind
+from reviews.lib import limits
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Outcome, Signal, Source
 from reviews.operations.proposing import Probed
-from reviews.probes.findings import Outcome, Signal, Source
 from reviews.web.base.inputs import Choice, Input, Line
 
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 from rest_framework.request import Request
 from rest_framework.serializers import CharField, IntegerField
 
-from reviews.errors import NotFound, Refusal, Unreadable
+from reviews.lib.errors import NotFound, Refusal, Unreadable
 from reviews.queries.health import broker_state, recompute_lag
 from reviews.web.base.outputs import OneOf, Output
 from reviews.web.base.resource import Resource

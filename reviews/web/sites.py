@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 from rest_framework.serializers import CharField, IntegerField, SerializerMethodField
 
-from reviews import limits
-from reviews.addresses import complete_url
+from reviews.lib import limits
+from reviews.lib.url_parsing import complete_url
 from reviews.models import Job, Scope
 from reviews.operations.sites import AddedPages, add_pages, ask_for_pages
 from reviews.queries.probes import find_job, jobs_of

@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.serializers import CharField, ListField, SerializerMethodField, ValidationError
 
-from reviews import limits
-from reviews.addresses import complete_url
+from reviews.lib import limits
+from reviews.lib.url_parsing import complete_url
 from reviews.models import CurrentScore, Scope, Subject
 from reviews.operations.subjects import (
     create_subject,

@@ -1,7 +1,7 @@
 from django.utils import timezone
 from rest_framework.serializers import CharField, DateField, IntegerField
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.queries.tasks import Reading, readings
 from reviews.web.base.inputs import Input, WholeNumber
 from reviews.web.base.outputs import OneOf, Output

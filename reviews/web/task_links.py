@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Link, Scope
 from reviews.operations.links import link_subjects, unlink
 from reviews.queries.subjects import linkable_to

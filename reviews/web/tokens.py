@@ -11,7 +11,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Account, Scope, Token
 from reviews.operations.tokens import DEFAULT_DAYS, create_token, revoke_token
 from reviews.queries.accounts import find_token, tokens_of

@@ -11,7 +11,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Cover, Ending, Waiver
 from reviews.operations.waivers import revoke_waiver, waive_dimension
 from reviews.queries.projects import adopted_rubrics

@@ -11,8 +11,8 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews import limits
-from reviews.addresses import complete_url
+from reviews.lib import limits
+from reviews.lib.url_parsing import complete_url
 from reviews.models import Job, Notice, Webhook
 from reviews.operations.deliveries import body_of
 from reviews.operations.webhooks import (

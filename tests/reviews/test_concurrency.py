@@ -8,7 +8,7 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Account, Cover, Membership, Part, Review, Role
 from tests.bodies import PAGE, PAGE_DIMENSIONS, ROUTE, page_scores, rubric_of, score
 from tests.reviews.test_rollups import assert_tallies_are_true

@@ -1,8 +1,8 @@
 import pytest
 from django.utils import timezone
 
-from reviews.errors import Conflict
 from reviews.invention import invent_subject
+from reviews.lib.errors import Conflict
 from reviews.models import Account, Review, Score, Subject
 from reviews.operations.demo import fill_demo
 from tests.bodies import PAGE

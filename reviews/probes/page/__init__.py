@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from reviews.errors import NotFound, NotPermitted, Unreachable
-from reviews.probes.findings import Signal
+from reviews.lib.errors import NotFound, NotPermitted, Unreachable
+from reviews.lib.findings.signals import Signal
 from reviews.probes.page import capabilities, crawling, markup, variants
 from reviews.probes.page.client import NoAnswer
 from reviews.probes.page.fetching import Fetcher

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from reviews.errors import Refusal, Unreachable
-from reviews.probes.findings import Signals
+from reviews.lib.errors import Refusal, Unreachable
+from reviews.lib.findings.signals import Signals
 from reviews.probes.page import probe_page
 from reviews.probes.page.client import Client, Origin, origin_of
 from reviews.probes.page.fetching import Fetcher

@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
-from reviews.citations import Kind
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Place, Signal
 from reviews.probes.documents import read_data, read_json
-from reviews.probes.findings import Place, Signal
 from reviews.probes.openapi import Description, is_openapi, operation_signals
 from reviews.probes.page.client import Answer, NoAnswer
 from reviews.probes.page.fetching import Fetcher, checked, resolve

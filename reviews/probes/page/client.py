@@ -15,9 +15,9 @@ import requests
 import urllib3
 from ssrfguard.errors import SSRFGuardError
 
-from reviews import outgoing
-from reviews.addresses import BadAddress, check_url
-from reviews.networks import Network
+from reviews.lib import outgoing
+from reviews.lib.networks import Network
+from reviews.lib.url_parsing import BadAddress, check_url
 from reviews.probes.documents import as_text, read_json
 
 T = TypeVar("T")

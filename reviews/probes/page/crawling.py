@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from protego import Protego
 
-from reviews.citations import Kind
-from reviews.probes.findings import Place, Signal
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Place, Signal
 from reviews.probes.page.client import Answer, NoAnswer
 from reviews.probes.page.fetching import Fetcher, resolve
 from reviews.probes.page.markup import Page

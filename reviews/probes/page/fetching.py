@@ -7,8 +7,8 @@ from urllib.parse import urldefrag, urljoin
 
 import requests
 
-from reviews.citations import Kind
-from reviews.probes.findings import Place, Signal
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Place, Signal
 from reviews.probes.page.client import Answer, Client, NoAnswer, origin_of
 
 SECONDS = 10

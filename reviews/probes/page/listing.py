@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import urldefrag, urlsplit
 
-from reviews import limits
-from reviews.addresses import BadAddress, normalise
-from reviews.errors import NotFound
+from reviews.lib import limits
+from reviews.lib.errors import NotFound
+from reviews.lib.url_parsing import BadAddress, normalise
 from reviews.probes.page import fetch_page
 from reviews.probes.page.crawling import sitemaps_near
 from reviews.probes.page.fetching import Fetcher

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 from requests.utils import parse_header_links
 from selectolax.lexbor import LexborHTMLParser
 
-from reviews.citations import Kind
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Place, Signal
 from reviews.probes.documents import read_json
-from reviews.probes.findings import Place, Signal
 from reviews.probes.page.client import Answer, NoAnswer
 from reviews.probes.page.fetching import Fetcher, checked, resolve
 

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
-from reviews.addresses import BadAddress, check_url, normalise
+from reviews.lib.url_parsing import BadAddress, check_url, normalise
 from reviews.probes.documents import as_text
 from reviews.probes.page.client import Answer, NoAnswer
 from reviews.probes.page.fetching import Fetcher, resolve

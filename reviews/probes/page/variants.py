@@ -1,7 +1,7 @@
 """The page in other forms than HTML, and whether those can be polled."""
 
-from reviews.citations import Kind
-from reviews.probes.findings import Outcome, Place, Signal
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Outcome, Place, Signal
 from reviews.probes.page.client import Answer
 from reviews.probes.page.fetching import Fetcher, checked
 from reviews.probes.page.markup import Page

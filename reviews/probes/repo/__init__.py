@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from reviews.citations import Kind
-from reviews.errors import NotFound
-from reviews.probes.findings import Outcome, Place, Signal
+from reviews.lib.citations import Kind
+from reviews.lib.errors import NotFound
+from reviews.lib.findings.signals import Outcome, Place, Signal
 from reviews.probes.repo import contexts, descriptions, tools
 from reviews.probes.repo.patterns import LANGUAGES, OTHER_LANGUAGES, PATTERNS, without_comments
 from reviews.probes.repo.tree import File, walk

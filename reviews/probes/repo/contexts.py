@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Mapping
 
-from reviews.citations import Kind
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Place, Signal
 from reviews.probes.documents import line_of
-from reviews.probes.findings import Place, Signal
 from reviews.probes.repo.tree import File
 
 _CONTEXT_FILE = re.compile(

@@ -6,9 +6,9 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
-from reviews.citations import Kind
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Place, Signal
 from reviews.probes.documents import line_of, read_data
-from reviews.probes.findings import Place, Signal
 from reviews.probes.openapi import Description, is_openapi, operation_signals
 from reviews.probes.repo.tree import File
 

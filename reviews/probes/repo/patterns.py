@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from reviews.citations import Kind
-from reviews.probes.findings import Place
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Place
 
 LANGUAGES = frozenset(("py", "go", "ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"))
 OTHER_LANGUAGES = frozenset(

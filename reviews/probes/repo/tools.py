@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from reviews.citations import Kind
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Place, Signal
 from reviews.probes import wording
-from reviews.probes.findings import Place, Signal
 from reviews.probes.repo.tree import File
 
 HINTS = ("@tool", ".tool", "tool(", "Tool(", "Tool{", "_tool")

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from reviews.citations import Kind
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Place
 from reviews.probes.documents import as_text
-from reviews.probes.findings import Place
 
 Rules = tuple[tuple[str, GitIgnoreSpec], ...]
 """Each .gitignore, with the path of its folder."""

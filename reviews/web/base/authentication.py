@@ -4,7 +4,7 @@ from rest_framework import authentication
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
-from reviews.errors import NotPermitted, SignInNeeded
+from reviews.lib.errors import NotPermitted, SignInNeeded
 from reviews.models import Account, Token
 from reviews.queries.accounts import token_with_secret
 

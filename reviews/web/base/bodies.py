@@ -9,8 +9,8 @@ from django.http import QueryDict
 from rest_framework.parsers import BaseParser, FormParser, MultiPartParser
 from rest_framework.request import Request
 
-from reviews import limits, strict_json
-from reviews.errors import TooLarge, Unreadable
+from reviews.lib import limits, strict_json
+from reviews.lib.errors import TooLarge, Unreadable
 
 
 class StrictJSONParser(BaseParser):

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db.models import CharField, DateTimeField, F, Q, QuerySet
 
-from reviews.errors import FieldError, Invalid
+from reviews.lib.errors import FieldError, Invalid
 
 Rows = QuerySet[Any] | list[Any]
 Order = Sequence[str]

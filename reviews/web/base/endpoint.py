@@ -15,8 +15,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Account, Token
 from reviews.queries.quotas import Meter, Quota, quota_of
 from reviews.queries.viewer import Viewer

@@ -8,7 +8,7 @@ from django.http import QueryDict
 from rest_framework import serializers
 from rest_framework.fields import empty
 
-from reviews.errors import FieldError
+from reviews.lib.errors import FieldError
 from reviews.web.base.inputs import Input, Line, Text, one_line_ending
 from reviews.web.base.outputs import AnyField
 

@@ -10,8 +10,8 @@ from typing import Any, ClassVar
 from rest_framework import serializers
 from rest_framework.settings import api_settings
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid, one_of
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models.accounts import USERNAME_PATTERN
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")

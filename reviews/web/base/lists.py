@@ -3,8 +3,8 @@ from typing import Any, ClassVar
 
 from rest_framework.response import Response
 
-from reviews import limits
-from reviews.errors import FieldError
+from reviews.lib import limits
+from reviews.lib.errors import FieldError
 from reviews.web.base.cursors import Order, Rows, cursor_after, rows_after
 from reviews.web.base.inputs import Input, Line, WholeNumber
 from reviews.web.base.links import absolute, with_query

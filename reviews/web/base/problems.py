@@ -9,8 +9,8 @@ from django.core.exceptions import TooManyFieldsSent
 from django.db import InterfaceError, OperationalError
 from rest_framework import exceptions
 
-from reviews import errors, limits
-from reviews.errors import Refusal
+from reviews.lib import errors, limits
+from reviews.lib.errors import Refusal
 from reviews.web.base.links import path_to
 
 logger = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
 
-from reviews.errors import FieldError, Invalid
+from reviews.lib.errors import FieldError, Invalid
 from reviews.queries.viewer import Viewer
 
 PROBLEM_JSON = "application/problem+json"

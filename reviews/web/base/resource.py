@@ -13,7 +13,7 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from reviews.errors import Conflict, FieldError, Invalid, Refusal, TooMany
+from reviews.lib.errors import Conflict, FieldError, Invalid, Refusal, TooMany
 from reviews.models import Project, Subject
 from reviews.operations.feed import note_read
 from reviews.web.base import bodies

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.utils import timezone
 from rest_framework import serializers
 
-from reviews import limits
-from reviews.errors import FieldError, Invalid
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid
 from reviews.operations.idempotency import Answer, Attempt, digest_request, without_secrets
 from reviews.operations.quotas import check_quota, use_quota
 from reviews.web.base.inputs import Input, Line

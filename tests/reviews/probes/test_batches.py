@@ -5,8 +5,8 @@ from ipaddress import ip_network
 
 import pytest
 
-from reviews import limits
-from reviews.errors import NotFound, Unreachable
+from reviews.lib import limits
+from reviews.lib.errors import NotFound, Unreachable
 from reviews.probes.page import batches
 from reviews.probes.page.batches import AT_ONCE, probe_pages
 from reviews.probes.page.client import Client

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from portal.bot.probing import page_signals
-from reviews.errors import NotFound, NotPermitted, Unreachable
-from reviews.probes.ladders import report_on
+from reviews.lib.errors import NotFound, NotPermitted, Unreachable
+from reviews.lib.findings.ladders import report_on
 from reviews.probes.page import client, fetching, sitemaps
 from tests.bodies import SURFACE
 from tests.reviews.probes.sites import PAGE, Site, page, route

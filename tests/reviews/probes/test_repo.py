@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from reviews.lib.findings.ladders import report_on
 from reviews.probes.documents import read_data
-from reviews.probes.ladders import report_on
 from reviews.probes.repo import probe_repo
 from tests.bodies import SURFACE
 

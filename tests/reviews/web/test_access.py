@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.db import IntegrityError
 from django.utils import timezone
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Account, Invitation, RateCounter, Role, SignInLink, Token
 from reviews.operations.accounts import welcome_first_admin
 from tests.bodies import PAGE, score

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Adoption, Review
 from scoring.models import RubricVersion
 from tests.bodies import SURFACE, score

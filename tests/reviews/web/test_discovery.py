@@ -5,7 +5,7 @@ import json
 import pytest
 from defusedxml import ElementTree
 
-from reviews import limits
+from reviews.lib import limits
 from tests.bodies import SURFACE, score
 from tests.world import html, text
 

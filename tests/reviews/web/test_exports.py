@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.spreadsheets import as_csv
+from reviews.lib.spreadsheets import as_csv
 from tests.bodies import PAGE, SURFACE
 from tests.world import everything_stored, pointers
 

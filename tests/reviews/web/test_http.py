@@ -11,7 +11,7 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Review, StoredAnswer, Subject
 from reviews.web.projects import ProjectList
 from tests.bodies import PAGE, score

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reviews import tasks
-from reviews.citations import Kind
 from reviews.exchange.reading import read_scorecards
+from reviews.lib.citations import Kind
 from reviews.models import Job, Review
 from reviews.operations import imports
 from reviews.queries import imports as planning

@@ -5,7 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from reviews import limits, tasks
+from reviews import tasks
+from reviews.lib import limits
 from reviews.models import Evidence, Probe
 from reviews.operations import probing
 from tests.bodies import SURFACE, score

@@ -1,6 +1,6 @@
 import pytest
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Event, Evidence, Review, Score
 from scoring.publishing import publish
 from scoring.shipped import shipped_definitions, shipped_rubric

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Subject
 from tests.bodies import ROUTE
 from tests.world import PREFLIGHT, RUNS, TASK, Caller, everything_stored, form_values, pointers, text

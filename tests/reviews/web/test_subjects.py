@@ -1,6 +1,6 @@
 import pytest
 
-from reviews import limits
+from reviews.lib import limits
 from reviews.models import Event, Subject
 from tests.bodies import PAGE, SURFACE, score
 from tests.world import form_values, pointers, text

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviews import limits
+from reviews.lib import limits
 from tests.world import form_values, html, pointers, text
 
 EDIT = "/backlog/edit/"

@@ -6,8 +6,9 @@ from datetime import timedelta
 
 import pytest
 
-from reviews import outgoing, tasks
-from reviews.addresses import BadAddress
+from reviews import tasks
+from reviews.lib import outgoing
+from reviews.lib.url_parsing import BadAddress
 from reviews.models import Job, Webhook
 from reviews.operations import jobs
 from tests.portal.stand_ins import Receiver

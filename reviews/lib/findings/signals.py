@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from reviews import limits
-from reviews.citations import Citation, Kind, check_location
+from reviews.lib import limits
+from reviews.lib.citations import Citation, Kind, check_location
 
 
 class Source(StrEnum):

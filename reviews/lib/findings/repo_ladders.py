@@ -1,6 +1,6 @@
 """The levels of the project rubric that can be told from files."""
 
-from reviews.probes.suggestions import Rung
+from reviews.lib.findings.suggestions import Rung
 
 SURFACE = {
     "api-surface": [

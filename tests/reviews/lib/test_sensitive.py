@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.sensitive import find_sensitive, kind_of
+from reviews.lib.sensitive import find_sensitive, kind_of
 
 FILLER = "a1B2c3D4e5" * 5
 

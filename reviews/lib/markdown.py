@@ -43,3 +43,14 @@ def _meant(found: re.Match[str]) -> str:
         code = int(found["number"])
         return chr(code) if 0 < code <= 0x10FFFF and not 0xD800 <= code <= 0xDFFF else "\ufffd"
     return found["escaped"] or unescape(found["entity"] or "")
+
+
+_ALL_MARKUP = re.compile(r"[&<>|\\`*_\[\]~$]")
+# What both forges turn into a mention, a reference, an emoji or a link, even when it is escaped.
+_SIGIL = re.compile(r"(?i)([@#!~%&$:^]|\bwww(?=\.)|\bgh(?=-\d))(?=\S)")
+_BREAK = "\u200b"
+
+
+def as_text(text: str) -> str:
+    inert = _SIGIL.sub(rf"\1{_BREAK}", " ".join(text.split()))
+    return _ALL_MARKUP.sub(lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"), inert)

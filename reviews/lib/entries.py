@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from reviews.citations import Citation, detect_kind
+from reviews.lib.citations import Citation, detect_kind
 
 
 @dataclass(frozen=True)

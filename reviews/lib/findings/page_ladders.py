@@ -1,6 +1,6 @@
 """The levels that can be told from outside. A dimension that is not here cannot be."""
 
-from reviews.probes.suggestions import Rung
+from reviews.lib.findings.suggestions import Rung
 
 _FOUR_SIGNALS = ("in_sitemap", "robots_allows", "json_ld", "alternate_json")
 

@@ -4,9 +4,9 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from reviews import limits
-from reviews.citations import Citation, Kind
-from reviews.probes.findings import Outcome, Signal, Signals, printable
+from reviews.lib import limits
+from reviews.lib.citations import Citation, Kind
+from reviews.lib.findings.signals import Outcome, Signal, Signals, printable
 
 
 @dataclass(frozen=True)

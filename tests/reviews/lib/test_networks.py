@@ -4,7 +4,7 @@ from ipaddress import ip_network
 
 import pytest
 
-from reviews.networks import PRIVATE, parse_range, policy
+from reviews.lib.networks import PRIVATE, parse_range, policy
 
 RESERVED = [
     "169.254.169.254",

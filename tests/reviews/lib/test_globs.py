@@ -1,6 +1,6 @@
 import pytest
 
-from reviews.globs import Files
+from reviews.lib.globs import Files
 
 FILES = ["README.md", "src/a.py", "src/a.pyi", "src/routes/[id]/+page.ts", "src/routes/i/x.ts", "src2/a.py"]
 

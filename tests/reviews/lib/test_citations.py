@@ -1,6 +1,6 @@
 import pytest
 
-from reviews.citations import BadLocation, FileSpan, detect_kind, link_to_file, parse_file
+from reviews.lib.citations import BadLocation, FileSpan, detect_kind, link_to_file, parse_file
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@
 from functools import cache
 from typing import Any
 
-from reviews.probes.findings import Signals, Source, signals_as_json
-from reviews.probes.page import ladders as of_pages
-from reviews.probes.repo import ladders as of_checkouts
-from reviews.probes.suggestions import Ladders, suggest_all
+from reviews.lib.findings import page_ladders as of_pages
+from reviews.lib.findings import repo_ladders as of_checkouts
+from reviews.lib.findings.signals import Signals, Source, signals_as_json
+from reviews.lib.findings.suggestions import Ladders, suggest_all
 from scoring.rubric import Rubric
 from scoring.shipped import shipped_rubric
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.addresses import BadAddress, check_url, complete_url, normalise, repository_page, title_for
+from reviews.lib.url_parsing import BadAddress, check_url, complete_url, normalise, repository_page, title_for
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,8 @@ from ssrfguard.requests import Session
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
-from reviews.addresses import BadAddress, check_url
-from reviews.networks import PRIVATE, Network, policy
+from reviews.lib.networks import PRIVATE, Network, policy
+from reviews.lib.url_parsing import BadAddress, check_url
 
 T = TypeVar("T")
 

@@ -12,10 +12,10 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
-from reviews import limits
-from reviews.errors import FieldError
-from reviews.sensitive.labels import is_secret_under, labels_a_secret, looks_made_up
-from reviews.sensitive.numbers import has_card, has_iban
+from reviews.lib import limits
+from reviews.lib.errors import FieldError
+from reviews.lib.sensitive.labels import is_secret_under, labels_a_secret, looks_made_up
+from reviews.lib.sensitive.numbers import has_card, has_iban
 
 _KEY = re.compile(
     r"(?<![A-Za-z0-9])(?:sk-(?=[\w-]{0,99}\d)(?=[\w-]{0,20}[A-Za-z0-9]{16})[\w-]{20}|[sr]k_(?:live|test)_\w{10}"

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from reviews import limits
+from reviews.lib import limits
 
 _NULL = "tag:yaml.org,2002:null"
 

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from reviews import limits
+from reviews.lib import limits
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import quote, urlsplit
 
-from reviews import limits
-from reviews.addresses import check_url
+from reviews.lib import limits
+from reviews.lib.url_parsing import check_url
 
 _LINES = re.compile(r"(:L?|#L)(?P<first>\d+)(C\d+)?(\s?[-–]\s?L?(?P<last>\d+)(C\d+)?)?([:,][\d\s,–-]*)?$")
 _LAST_LINE = 10_000_000

@@ -1,0 +1,1 @@
+"""What a probe can observe, and the levels that follow from it."""
