@@ -18,16 +18,17 @@ from prometheus_client.registry import Collector
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 
+from reviews.core.fields import WholeNumber
+from reviews.core.links import origin, path_to
+from reviews.core.queries.health import jobs_waiting, recompute_lag
+from reviews.core.schema.reading import schema
+from reviews.core.serializers import Input, NoInput
+from reviews.core.views.base import Endpoint
 from reviews.lib import limits
 from reviews.lib.errors import NotFound, NotPermitted
 from reviews.lib.markdown import escaped
-from reviews.queries.health import jobs_waiting, recompute_lag
 from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.sitemaps import last_changes, public_projects, public_subjects
-from reviews.web.base.endpoint import Endpoint
-from reviews.web.base.inputs import Input, NoInput, WholeNumber
-from reviews.web.base.links import origin, path_to
-from reviews.web.schema.reading import schema
 
 
 class SiteFile(Endpoint):

@@ -45,7 +45,7 @@ def _load_in_worker() -> Any:
     gc.freeze()
     threading.Thread(target=_store_reads_until_stopped).start()
     if not settings.REDIS_URL:
-        from reviews.operations.pending import JOBS_AT_ONCE, RUN_JOBS, SWEEP, WANTED
+        from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, SWEEP, WANTED
 
         for task in (SWEEP, *(RUN_JOBS[kind] for kind, count in JOBS_AT_ONCE.items() for _ in range(count))):
             threading.Thread(target=_run_for_ever, args=(WANTED[task], *task), daemon=True).start()
@@ -54,7 +54,7 @@ def _load_in_worker() -> Any:
 
 def _store_reads_until_stopped() -> None:
     """A process that stops waits for this thread, and so for the last batch."""
-    from reviews.operations.feed import store_reads
+    from reviews.core.operations.feed import store_reads
 
     main, is_serving = threading.main_thread(), True
     while is_serving:

@@ -46,8 +46,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "reviews.web.base.telemetry.observe_requests",
-    "reviews.web.base.middleware.read_as_utf8",
+    "reviews.core.telemetry.observe_requests",
+    "reviews.core.middleware.read_as_utf8",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",

@@ -12,12 +12,12 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import path
 from django.views.decorators.http import require_GET
 
+from reviews.core.telemetry import trace_id_of
+from reviews.core.viewer import Viewer
+from reviews.core.views.fallbacks import Failure
 from reviews.lib.errors import NotPermitted, Refusal, Unreachable
 from reviews.operations.identities import account_for_identity
-from reviews.queries.viewer import Viewer
-from reviews.web.base.telemetry import trace_id_of
 from reviews.web.sessions import return_path
-from reviews.web.site import Failure
 
 logger = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("portal.files")),
     *([path("", include("portal.sso"))] if settings.SINGLE_SIGN_ON else []),
-    path("", include("reviews.web.urls")),
+    path("", include("reviews.urls")),
 ]
 
-handler400 = "reviews.web.site.bad_request"
-handler500 = "reviews.web.site.server_error"
+handler400 = "reviews.core.views.fallbacks.bad_request"
+handler500 = "reviews.core.views.fallbacks.server_error"

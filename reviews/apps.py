@@ -1,6 +1,17 @@
 from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
 
 from django.apps import AppConfig
+
+FEATURES = ("core", "web")
+"""The feature packages. Each may import only those before it; import-linter checks that."""
+
+
+def feature_modules(name: str) -> list[ModuleType]:
+    """Import the module of this name from each feature that has one."""
+    paths = (f"reviews.{feature}.{name}" for feature in FEATURES)
+    return [import_module(path) for path in paths if find_spec(path)]
 
 
 class ReviewsConfig(AppConfig):

@@ -3,20 +3,10 @@
 from celery import shared_task
 from django.utils import timezone
 
+from reviews.core.operations import feed, housekeeping, jobs
+from reviews.core.operations.enqueueing import RUN_JOBS, ask_for
 from reviews.models import Job
-from reviews.operations import (
-    adopting,
-    deliveries,
-    feed,
-    housekeeping,
-    imports,
-    jobs,
-    probing,
-    sites,
-    standings,
-    waivers,
-)
-from reviews.operations.pending import RUN_JOBS, ask_for
+from reviews.operations import adopting, deliveries, imports, probing, sites, standings, waivers
 
 _RUNNERS: dict[str, jobs.Runner] = {
     Job.Kind.DELIVERY: deliveries.deliver,

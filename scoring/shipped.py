@@ -23,3 +23,6 @@ def shipped_rubric(key: str) -> Rubric:
 def shipped_rubrics() -> list[Rubric]:
     """The newest shipped version of each."""
     return list(map(shipped_rubric, dict.fromkeys(definition["key"] for definition in shipped_definitions())))
+
+
+TASK_RUBRIC = "agent-experience"

@@ -4,7 +4,7 @@ from functools import cache
 
 from jsonschema import Draft202012Validator
 
-from reviews.web.schema.reading import operation_at, schema
+from reviews.core.schema.reading import operation_at, schema
 
 ANY_OPERATIONS = (400, 405, 406, 415, 500, 503)
 """The statuses that `default` stands for."""

@@ -13,13 +13,13 @@ from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
 from reviews import tasks
+from reviews.core.operations.feed import waiting_reads
+from reviews.core.viewer import Viewer
 from reviews.models import Account, Role, Token
 from reviews.operations.accounts import create_account
-from reviews.operations.feed import waiting_reads
 from reviews.operations.members import admit, create_bot
 from reviews.operations.projects import create_project
 from reviews.operations.tokens import create_token
-from reviews.queries.viewer import Viewer
 from scoring.models import load_rubric
 from tests.bodies import PAGE, ROUTE, page_scores
 

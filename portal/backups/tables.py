@@ -24,9 +24,9 @@ from portal.backups.files import (
     write_file,
 )
 from portal.startup import OUR_APPS, alone, applied_migrations, migrate
+from reviews.core.operations.bulk_insert import insert
 from reviews.lib.errors import Conflict
 from reviews.models import Account, Project
-from reviews.operations.bulk import insert
 
 
 def back_up(path: Path) -> int:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from reviews.lib.errors import Refusal, Unreachable
 
 if TYPE_CHECKING:
-    from reviews.queries.viewer import Viewer
+    from reviews.core.viewer import Viewer
 
 
 @contextmanager
@@ -47,7 +47,7 @@ def as_operator(*, dry_run: bool = False) -> Iterator["Viewer"]:
     open_database()
     from django.db import transaction
 
-    from reviews.queries.viewer import Viewer
+    from reviews.core.viewer import Viewer
 
     with transaction.atomic():
         yield Viewer(is_operator=True)

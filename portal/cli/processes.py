@@ -36,10 +36,10 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         from django.utils import timezone
 
         from portal import server
+        from reviews.core.links import path_to
         from reviews.operations.accounts import welcome_first_admin
         from reviews.operations.demo import SLUG, fill_demo
         from reviews.queries.projects import visible_projects
-        from reviews.web.base.links import path_to
 
         welcome = welcome_first_admin(viewer=operator)
         if demo and not visible_projects(operator).filter(slug=SLUG).exists():

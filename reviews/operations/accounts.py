@@ -11,16 +11,16 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from reviews.core.operations import rates
+from reviews.core.operations.changes import change, lock
+from reviews.core.operations.credentials import end, end_all
+from reviews.core.operations.events import log
+from reviews.core.operations.slugs import first_free
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import Conflict, FieldError, Invalid, taken
 from reviews.models import Account, Invitation, Project, Role, SignInLink
-from reviews.operations import rates
-from reviews.operations.changes import change, lock
-from reviews.operations.credentials import end, end_all
-from reviews.operations.events import log
-from reviews.operations.naming import first_free
 from reviews.queries.accounts import dead_link, site_admins
-from reviews.queries.viewer import Viewer
 
 
 def create_account(

@@ -3,18 +3,19 @@
 from django.db import transaction
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 
+from reviews.core.operations import jobs
+from reviews.core.operations.changes import lock
+from reviews.core.operations.enqueueing import outdate_all
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Adoption, CurrentScore, Job, Project, Round, Scope, Subject
-from reviews.operations import jobs, standings
-from reviews.operations.changes import lock
+from reviews.operations import standings
 from reviews.operations.drafts import fit_drafts
-from reviews.operations.events import log
 from reviews.operations.lapsing import lapse_challenges
-from reviews.operations.pending import outdate_all
 from reviews.operations.rounds import end_round
 from reviews.queries.adoptions import find_adoption
 from reviews.queries.rubrics import find_rubric
-from reviews.queries.viewer import Viewer
 from scoring.rubric import Rubric
 from scoring.versions import with_other_anchors
 

@@ -1,9 +1,9 @@
 from django.db import transaction
 
+from reviews.core.operations.credentials import end
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
 from reviews.models import Badge, Project, Scope, Subject
-from reviews.operations.credentials import end
-from reviews.operations.events import log
-from reviews.queries.viewer import Viewer
 
 
 @transaction.atomic

@@ -3,19 +3,19 @@
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.core.operations.changes import change, lock
+from reviews.core.operations.enqueueing import outdate_standings
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted, Refusal
 from reviews.models import Challenge, CurrentScore, Review, Ruling, Scope, Score, Subject
-from reviews.operations.changes import change, lock
 from reviews.operations.checks import check_active, check_review
-from reviews.operations.events import log
 from reviews.operations.ledger import Submission, append_proposals, append_reviews
-from reviews.operations.pending import outdate_standings
 from reviews.operations.trials import try_challenge
 from reviews.queries.cautions import cautions_on
 from reviews.queries.challenges import require_judge
 from reviews.queries.subjects import lock_subject
-from reviews.queries.viewer import Viewer
 from scoring.explanation import spell_level
 
 State = Challenge.State

@@ -2,12 +2,12 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 
+from reviews.core.viewer import Viewer
 from reviews.lib.citations import check_location
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import CurrentScore, Redaction, Subject
 from reviews.queries.reviews import blanked_fingerprints
-from reviews.queries.viewer import Viewer
 from scoring.engine import Result, Unscorable, calculate, check_level, find_dimension
 from scoring.explanation import spell_level
 from scoring.rubric import Levels, Rubric

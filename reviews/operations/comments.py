@@ -1,12 +1,12 @@
 from django.db import transaction
 
+from reviews.core.operations.changes import lock
+from reviews.core.operations.events import log
+from reviews.core.operations.idempotency import blank_stored_answers
+from reviews.core.viewer import Viewer
 from reviews.models import Comment, Scope, Thread
-from reviews.operations.changes import lock
 from reviews.operations.checks import check_active
-from reviews.operations.events import log
-from reviews.operations.idempotency import blank_stored_answers
 from reviews.queries.subjects import lock_subject
-from reviews.queries.viewer import Viewer
 
 
 @transaction.atomic

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
+from reviews.core.operations.changes import change, lock
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, NotFound, NotPermitted
 from reviews.models import Decision, Delta, Part, PullRequest, Scope
 from reviews.models.pulls import digest
-from reviews.operations.changes import change, lock
 from reviews.operations.checks import check_review
 from reviews.operations.deltas import store_deltas
-from reviews.operations.events import log
 from reviews.operations.merging import settle
 from reviews.operations.trials import try_deltas
 from reviews.queries.pulls import parts_of, touched_by
 from reviews.queries.subjects import lock_subjects
-from reviews.queries.viewer import Viewer
 
 
 def content_of(parts: Sequence[Part]) -> str:

@@ -9,12 +9,12 @@ from django.utils import timezone
 from standardwebhooks import Webhook as Signer
 
 from reviews import slack
+from reviews.core.operations.changes import change
+from reviews.core.operations.jobs import Outcome
+from reviews.core.viewer import Viewer
 from reviews.lib import outgoing
 from reviews.models import Job, Webhook
-from reviews.operations.changes import change
-from reviews.operations.jobs import Outcome
 from reviews.operations.notices import TEST
-from reviews.queries.viewer import Viewer
 
 _REST = timedelta(minutes=1)
 _LONGEST_WAIT_SECONDS = 3600

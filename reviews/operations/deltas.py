@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.core.operations.bulk_insert import Row
+from reviews.core.operations.changes import change
+from reviews.core.operations.events import event, log_all
+from reviews.core.viewer import Viewer
 from reviews.lib.citations import COMMIT_PATTERN, Kind
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Refusal
 from reviews.models import Delta, Part, Project, PullRequest, Push, Review, Scope, Subject
 from reviews.models.pulls import digest
-from reviews.operations.bulk import Row
-from reviews.operations.changes import change
 from reviews.operations.checks import check_against, check_entries
-from reviews.operations.events import event, log_all
 from reviews.operations.ledger import Submission, append_proposals
 from reviews.operations.merging import hold_pull, settle
 from reviews.operations.proposing import Probed, entries_from
@@ -23,7 +24,6 @@ from reviews.queries.cautions import cautions_on
 from reviews.queries.pulls import Touch, touched_by
 from reviews.queries.reviews import blanked_fingerprints
 from reviews.queries.subjects import find_subject_ids, lock_subjects
-from reviews.queries.viewer import Viewer
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,11 @@ from typing import Any
 from django.db import transaction
 
 from reviews import invention
+from reviews.core.operations.changes import lock
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict
 from reviews.models import Account, Project, Role, Subject
 from reviews.operations.accounts import create_account
-from reviews.operations.changes import lock
 from reviews.operations.ledger import Submission, append_reviews
 from reviews.operations.links import link_subjects
 from reviews.operations.members import admit
@@ -21,7 +22,6 @@ from reviews.operations.standings import BATCH, recompute_all_due
 from reviews.operations.subjects import NewSubject, add_subjects, set_archived
 from reviews.operations.triage import triage
 from reviews.queries.subjects import subjects_of
-from reviews.queries.viewer import Viewer
 
 SLUG = "demo"
 

@@ -8,6 +8,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from reviews.core.queries.lookup import locking
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.citations import Citation
 from reviews.lib.entries import Entry
@@ -16,8 +18,7 @@ from reviews.models import Draft, Redaction, Scope, Subject
 from reviews.operations.checks import check_active, check_entries
 from reviews.queries.probes import findings_of
 from reviews.queries.reviews import blanked_fingerprints, draft_for
-from reviews.queries.subjects import locking, scored_like, with_scores
-from reviews.queries.viewer import Viewer
+from reviews.queries.subjects import scored_like, with_scores
 from scoring.rubric import Rubric
 from scoring.versions import can_hold
 

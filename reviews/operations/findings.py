@@ -5,16 +5,16 @@ from collections.abc import Container
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid
 from reviews.lib.findings.signals import Outcome, Signals, signals_as_json
 from reviews.lib.findings.suggestions import names_in, suggest
 from reviews.models import Probe, Redaction, Scope, Subject
 from reviews.operations.checks import NOT_REVIEWED, check_active
-from reviews.operations.events import log
 from reviews.operations.flags import flag
 from reviews.queries.reviews import blanked_fingerprints
 from reviews.queries.subjects import lock_subject
-from reviews.queries.viewer import Viewer
 
 
 def require_uploader(viewer: Viewer, subject: Subject) -> None:

@@ -3,10 +3,10 @@ from typing import Any
 
 from django.utils.text import Truncator
 
+from reviews.core.operations.events import event, log_all
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.models import CurrentScore, Subject
-from reviews.operations.events import event, log_all
-from reviews.queries.viewer import Viewer
 
 
 def flag(viewer: Viewer, reasons: Mapping[tuple[Subject, str], str], **cause: Any) -> list[CurrentScore]:

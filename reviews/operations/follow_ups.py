@@ -5,17 +5,17 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.core.operations.changes import lock
+from reviews.core.operations.events import State, log
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Comment, FollowUp, Scope, Subject
-from reviews.operations.changes import lock
 from reviews.operations.checks import check_active
 from reviews.operations.comments import add_comment
-from reviews.operations.events import State, log
 from reviews.queries.follow_ups import find_follow_up
 from reviews.queries.owners import find_owner
 from reviews.queries.subjects import lock_subject
-from reviews.queries.viewer import Viewer
 from reviews.queries.waivers import waived_in
 
 

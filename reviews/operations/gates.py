@@ -2,9 +2,9 @@ from typing import Any
 
 from django.db import transaction
 
+from reviews.core.operations.changes import change
+from reviews.core.viewer import Viewer
 from reviews.models import Gate, Project, Scope
-from reviews.operations.changes import change
-from reviews.queries.viewer import Viewer
 
 
 @transaction.atomic

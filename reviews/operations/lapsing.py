@@ -1,10 +1,10 @@
 from django.db.models import F, Q
 from django.utils import timezone
 
+from reviews.core.operations.events import event, log_all
+from reviews.core.viewer import Viewer
 from reviews.models import Challenge
 from reviews.models.base import make_ref
-from reviews.operations.events import event, log_all
-from reviews.queries.viewer import Viewer
 
 
 def lapse_challenges(viewer: Viewer, which: Q) -> None:

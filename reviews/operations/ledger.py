@@ -8,15 +8,15 @@ from operator import attrgetter
 
 from django.db.models import Case, OuterRef, Q, Subquery, When
 
+from reviews.core.operations.bulk_insert import Row, insert
+from reviews.core.operations.enqueueing import outdate_standings
+from reviews.core.operations.events import event, log_all
+from reviews.core.viewer import Viewer
 from reviews.lib.citations import Citation, FileSpan, Kind, parse_file
 from reviews.lib.entries import Entry
 from reviews.models import Account, CurrentScore, Evidence, Review, Score, Subject
-from reviews.operations.bulk import Row, insert
-from reviews.operations.events import event, log_all
 from reviews.operations.lapsing import lapse_challenges
-from reviews.operations.pending import outdate_standings
 from reviews.queries.cautions import Cautions
-from reviews.queries.viewer import Viewer
 from scoring.rubric import Levels
 
 

@@ -7,13 +7,13 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotFound, taken
 from reviews.models import Link, Scope, Severity, Standing, Subject
 from reviews.operations.checks import check_active
-from reviews.operations.events import log
 from reviews.queries.subjects import find_subject_ids, lock_subjects
-from reviews.queries.viewer import Viewer
 
 
 @transaction.atomic

@@ -3,16 +3,16 @@
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.core.operations.changes import change, lock
+from reviews.core.operations.credentials import end_all
+from reviews.core.operations.events import log
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict, taken
 from reviews.models import Account, Membership, Project, Role, Scope
 from reviews.operations.accounts import create_account
-from reviews.operations.changes import change, lock
-from reviews.operations.credentials import end_all
-from reviews.operations.events import log
 from reviews.operations.gates import stop_trusting
 from reviews.operations.triage import release
-from reviews.queries.lookup import one
-from reviews.queries.viewer import Viewer
 
 
 def admit(*, viewer: Viewer, project: Project, account: Account, role: Role) -> Membership:

@@ -8,6 +8,9 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from reviews.core.operations.changes import change, lock
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Invalid
 from reviews.models import (
@@ -22,14 +25,11 @@ from reviews.models import (
     Scope,
     Subject,
 )
-from reviews.operations.changes import change, lock
 from reviews.operations.checks import result_with
-from reviews.operations.events import log
 from reviews.operations.flags import flag
 from reviews.operations.ledger import Submission, append_reviews
 from reviews.queries.pulls import Touch, gate_of, parts_of, touched_by
 from reviews.queries.subjects import lock_subjects
-from reviews.queries.viewer import Viewer
 from scoring.explanation import spell_level
 from scoring.gate import newly_at
 from scoring.versions import outdated_by

@@ -11,9 +11,9 @@ from django.conf import settings
 from django.db.models import prefetch_related_objects
 from django.urls import reverse
 
+from reviews.core.operations.enqueueing import RUN_JOBS, ask_for
 from reviews.models import Job, Notice, Position, Project, Reason, Severity, Subject, Waiver, Webhook
 from reviews.operations.derivation import Derivation
-from reviews.operations.pending import RUN_JOBS, ask_for
 
 TEST = "webhook.test"
 

@@ -8,14 +8,16 @@ from django.db import transaction
 from django.db.models import F, Max, Q
 from django.utils import timezone
 
+from reviews.core.operations import jobs
+from reviews.core.operations.events import log
+from reviews.core.queries.lookup import locking
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotFound, Refusal
 from reviews.lib.findings.signals import Signals, Source
 from reviews.models import AllowedRange, Job, Probe, Project, Scope, Subject
 from reviews.models.probes import IS_REPEATED
-from reviews.operations import jobs
 from reviews.operations.checks import NOT_REVIEWED, check_active
-from reviews.operations.events import log
 from reviews.operations.findings import store, store_failure
 from reviews.probes.page import STEPS, probe_page
 from reviews.probes.page.batches import probe_pages
@@ -23,8 +25,7 @@ from reviews.probes.page.client import Client
 from reviews.probes.page.fetching import Fetcher
 from reviews.queries.probes import pages_of
 from reviews.queries.reviews import blanked_fingerprints
-from reviews.queries.subjects import find_subject_ids, lock_subjects, locking
-from reviews.queries.viewer import Viewer
+from reviews.queries.subjects import find_subject_ids, lock_subjects
 
 _FAILURES_LISTED = 100
 _KINDS = (Job.Kind.PROBE, Job.Kind.BATCH)

@@ -2,15 +2,15 @@ from typing import Any
 
 from django.db import transaction
 
+from reviews.core.operations.changes import change, lock
+from reviews.core.operations.enqueueing import outdate_all
+from reviews.core.operations.events import log
+from reviews.core.operations.slugs import slug_stem
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, taken
 from reviews.models import Adoption, Project, Role, Scope
-from reviews.operations.changes import change, lock
-from reviews.operations.events import log
 from reviews.operations.members import admit
-from reviews.operations.naming import slug_stem
-from reviews.operations.pending import outdate_all
 from reviews.queries.rubrics import newest_rubrics
-from reviews.queries.viewer import Viewer
 
 
 @transaction.atomic

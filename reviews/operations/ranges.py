@@ -1,9 +1,9 @@
 from django.db import transaction
 
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import taken
 from reviews.models import AllowedRange
-from reviews.operations.events import log
-from reviews.queries.viewer import Viewer
 
 
 @transaction.atomic

@@ -3,15 +3,15 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Max
 
+from reviews.core.operations.changes import change, lock
+from reviews.core.operations.enqueueing import outdate_standings
+from reviews.core.operations.events import log
+from reviews.core.operations.idempotency import blank_stored_answers
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict
 from reviews.models import Project, Recipe, Scope
-from reviews.operations.changes import change, lock
-from reviews.operations.events import log
-from reviews.operations.idempotency import blank_stored_answers
-from reviews.operations.pending import outdate_standings
 from reviews.operations.runs import hold_task, lock_task
 from reviews.queries.tasks import require_proposer
-from reviews.queries.viewer import Viewer
 
 State = Recipe.State
 

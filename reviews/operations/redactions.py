@@ -9,6 +9,10 @@ from django.db import transaction
 from django.db.models import Q, Value
 from django.db.models.functions import Replace
 
+from reviews.core.operations.changes import lock
+from reviews.core.operations.events import log
+from reviews.core.queries.lookup import locking
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import (
     Comment,
@@ -24,10 +28,6 @@ from reviews.models import (
     Score,
     StoredAnswer,
 )
-from reviews.operations.changes import lock
-from reviews.operations.events import log
-from reviews.queries.subjects import locking
-from reviews.queries.viewer import Viewer
 
 _FREE_TEXT = {"summary", "not_applicable", "location", "note", "detail", "text", "reason"}
 

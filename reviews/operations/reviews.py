@@ -3,6 +3,7 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.core.viewer import Viewer
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import Project, Review, Scope, Subject
@@ -11,7 +12,6 @@ from reviews.operations.drafts import drop_submitted
 from reviews.operations.ledger import Submission, append_reviews
 from reviews.queries.cautions import cautions_on
 from reviews.queries.subjects import locked_for_scoring, subjects_of
-from reviews.queries.viewer import Viewer
 
 
 @transaction.atomic

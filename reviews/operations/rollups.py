@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from reviews.core.operations.bulk_insert import insert
 from reviews.models import DayTally, LevelTally, Severity, Standing, Tally
-from reviews.operations.bulk import insert
 from reviews.operations.derivation import Derivation
 
 Table = type[Tally] | type[LevelTally] | type[DayTally]

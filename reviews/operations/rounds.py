@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.core.operations.changes import change
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted, one_of
 from reviews.models import Draft, Review, Round, Scope, Seat, Subject
-from reviews.operations.changes import change
 from reviews.operations.checks import NOT_REVIEWED, check_active, check_review, check_whole
-from reviews.operations.events import log
 from reviews.operations.ledger import Submission, append_proposals, append_reviews
 from reviews.operations.trials import try_round
 from reviews.queries.cautions import cautions_on
 from reviews.queries.rounds import compare, find_round, is_awaited, possible_reviewers, submissions_to
 from reviews.queries.subjects import lock_subject
-from reviews.queries.viewer import Viewer
 from scoring.agreement import CHANCES
 from scoring.explanation import spell_level
 from scoring.rubric import Levels

@@ -1,10 +1,10 @@
 from django.db import transaction
 
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict, FieldError
-from reviews.operations.events import log
 from reviews.queries.adoptions import Preview, preview
 from reviews.queries.rubrics import newest_rubrics
-from reviews.queries.viewer import Viewer
 from scoring.publishing import store
 from scoring.rubric import Definition, Rubric
 

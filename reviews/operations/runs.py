@@ -7,18 +7,19 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.core.operations.changes import change, lock
+from reviews.core.operations.enqueueing import outdate_standings
+from reviews.core.operations.events import log
+from reviews.core.operations.rates import Allowance, spend
+from reviews.core.queries.lookup import locking
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import Project, Run, Scope, Task
-from reviews.operations.changes import change, lock
-from reviews.operations.events import log
-from reviews.operations.pending import outdate_standings
-from reviews.operations.rates import Allowance, spend
 from reviews.operations.subjects import NewSubject, insert_subjects
-from reviews.queries.subjects import locking
-from reviews.queries.tasks import TASK_RUBRIC, require_reporter
-from reviews.queries.viewer import Viewer
+from reviews.queries.tasks import require_reporter
 from scoring.run_rules import RunRules
+from scoring.shipped import TASK_RUBRIC
 
 
 def admit_stranger(*, project: Project, address: str) -> None:

@@ -6,17 +6,17 @@ from urllib.parse import unquote, urlsplit
 
 from django.db import transaction
 
+from reviews.core.operations import jobs
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.lib.findings.signals import printable
 from reviews.models import Job, Project, Scope, Subject
-from reviews.operations import jobs
-from reviews.operations.events import log
 from reviews.operations.probing import guarded_client, start_batch
 from reviews.operations.subjects import NewSubject, add_subjects
 from reviews.probes.page.fetching import Fetcher
 from reviews.probes.page.listing import list_pages
 from reviews.queries.sites import preview_site
-from reviews.queries.viewer import Viewer
 
 
 @dataclass(frozen=True)

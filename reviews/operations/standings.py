@@ -7,16 +7,16 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from reviews.core.operations.bulk_insert import insert, row_of
+from reviews.core.operations.events import event, log_all
+from reviews.core.queries.lookup import locking
+from reviews.core.viewer import Viewer
 from reviews.models import Cover, CurrentScore, FollowUp, Move, Pause, Review, Score, Standing, Subject
 from reviews.models.subjects import STANDING_IS_DUE
-from reviews.operations.bulk import insert, row_of
 from reviews.operations.derivation import Derivation, Facts
-from reviews.operations.events import event, log_all
 from reviews.operations.links import compare_ends
 from reviews.operations.notices import tell_of_standings
 from reviews.operations.rollups import update_tallies
-from reviews.queries.subjects import locking
-from reviews.queries.viewer import Viewer
 
 logger = logging.getLogger(__name__)
 

@@ -5,17 +5,17 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.core.operations.changes import change, lock
+from reviews.core.operations.enqueueing import outdate_standings
+from reviews.core.operations.events import event, log_all
+from reviews.core.operations.slugs import first_free, slug_stem
+from reviews.core.viewer import Viewer
 from reviews.lib import limits, url_parsing
 from reviews.lib.errors import taken
 from reviews.lib.findings.signals import Source
 from reviews.models import Adoption, Project, Scope, Subject
-from reviews.operations.changes import change, lock
-from reviews.operations.events import event, log_all
-from reviews.operations.naming import first_free, slug_stem
-from reviews.operations.pending import outdate_standings
 from reviews.operations.projects import adopt_rubric
 from reviews.operations.triage import triage
-from reviews.queries.viewer import Viewer
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,17 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
+from reviews.core.operations.bulk_insert import insert
+from reviews.core.operations.enqueueing import outdate_standings
+from reviews.core.operations.events import event, log_all
+from reviews.core.queries.lookup import locking
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotPermitted
 from reviews.models import Account, Cover, Ending, FollowUp, Project, Scope, Subject, Tag, Waiver
-from reviews.operations.bulk import insert
-from reviews.operations.events import event, log_all
 from reviews.operations.holding import hold_subjects
-from reviews.operations.pending import outdate_standings
 from reviews.operations.waivers import cover_tagged, end_covers
 from reviews.queries.owners import find_owner
-from reviews.queries.subjects import locking
-from reviews.queries.viewer import Viewer
 
 
 @dataclass(frozen=True)

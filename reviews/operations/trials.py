@@ -5,8 +5,8 @@ from statistics import fmean
 
 from django.utils import timezone
 
+from reviews.core.operations.bulk_insert import Row, insert
 from reviews.models import Challenge, Part, Review, Round, Score, Subject, Trial
-from reviews.operations.bulk import Row, insert
 
 Outcome = Trial.Outcome
 

@@ -8,17 +8,17 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from reviews.core.operations.bulk_insert import insert
+from reviews.core.operations.changes import change, lock
+from reviews.core.operations.enqueueing import outdate_all, outdate_standings
+from reviews.core.operations.events import event, log, log_all
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Cover, Ending, Project, Scope, Subject, Waiver
-from reviews.operations.bulk import insert
-from reviews.operations.changes import change, lock
-from reviews.operations.events import event, log, log_all
 from reviews.operations.holding import hold_subjects
 from reviews.operations.notices import tell_of_expiry
-from reviews.operations.pending import outdate_all, outdate_standings
 from reviews.queries.projects import adopted_rubrics
-from reviews.queries.viewer import Viewer
 
 _SUBJECTS_NAMED = 50
 

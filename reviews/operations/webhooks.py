@@ -5,16 +5,16 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.core.operations.changes import change, lock
+from reviews.core.operations.enqueueing import RUN_JOBS, ask_for
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted
 from reviews.lib.outgoing import check_target
 from reviews.lib.url_parsing import BadAddress
 from reviews.models import Job, Project, Scope, Webhook
-from reviews.operations.changes import change, lock
-from reviews.operations.events import log
 from reviews.operations.notices import send_test
-from reviews.operations.pending import RUN_JOBS, ask_for
-from reviews.queries.viewer import Viewer
 
 
 @transaction.atomic

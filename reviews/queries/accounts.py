@@ -4,12 +4,10 @@ from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
-from reviews.lib.errors import NotFound, SignInNeeded
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
+from reviews.lib.errors import NotFound
 from reviews.models import Account, Invitation, SignInLink, Token
-from reviews.queries.lookup import one
-from reviews.queries.viewer import Viewer
-
-_WITH_ACCOUNTS = Token.objects.select_related("account")
 
 
 def all_people(viewer: Viewer) -> QuerySet[Account]:
@@ -45,16 +43,6 @@ def account_with_id(account_id: int) -> Account:
     return one(Account.objects.filter(pk=account_id, is_active=True), "This account is closed.")
 
 
-def token_with_secret(secret: str, now: datetime) -> Token:
-    # Not `first`, whose sorting every request would pay for.
-    token = next(iter(_WITH_ACCOUNTS.filter(digest=Token.digest_of(secret))), None)
-    if token is None or token.ended_at is not None or not token.account.is_active:
-        raise _bad_token("This token is unknown or was revoked.")
-    if token.expires_at <= now:
-        raise _bad_token(f"This token expired on {token.expires_at:%Y-%m-%d}.")
-    return token
-
-
 def invitation_with_secret(secret: str, now: datetime) -> Invitation:
     live = Invitation.objects.filter(Invitation.live_at(now), digest=Invitation.digest_of(secret))
     if invitation := live.select_related("project", "created_by").first():
@@ -72,12 +60,4 @@ def sign_in_link_with_secret(secret: str, now: datetime) -> SignInLink:
 def dead_link(suggestion: str) -> NotFound:
     return NotFound(
         "This link was already used, has expired or was revoked.", code="dead_link", suggestion=suggestion
-    )
-
-
-def _bad_token(detail: str) -> SignInNeeded:
-    return SignInNeeded(
-        detail,
-        code="bad_token",
-        suggestion="Make a new token in the browser, or with `anchorline token create`.",
     )

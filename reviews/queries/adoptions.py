@@ -6,10 +6,10 @@ from functools import cache
 
 from django.db.models import QuerySet
 
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.models import Adoption, Position, Project, Scope, Standing
-from reviews.queries.lookup import one
-from reviews.queries.viewer import Viewer
 from scoring.engine import calculate
 from scoring.rubric import Rubric
 from scoring.versions import Difference, carried_over, differences, with_other_anchors

@@ -8,8 +8,8 @@ from operator import attrgetter
 
 from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
 
+from reviews.core.viewer import Viewer
 from reviews.models import Project, Round, Scope, Seat, Trial
-from reviews.queries.viewer import Viewer
 from scoring.agreement import Unit, brier_score, disputed_anchors, exact_agreement, ordinal_alpha
 from scoring.models import load_rubric
 from scoring.rubric import Anchor, Dimension, Levels, Rubric

@@ -4,10 +4,10 @@ from dataclasses import asdict
 from typing import Any
 
 from reviews.cautions import Probed, cautions_for
+from reviews.core.viewer import Viewer
 from reviews.lib.entries import Entry
 from reviews.models import Probe, Subject
 from reviews.queries.probes import Findings
-from reviews.queries.viewer import Viewer
 
 Cautions = list[dict[str, Any]]
 

@@ -1,9 +1,9 @@
 from django.db.models import QuerySet
 
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotPermitted
 from reviews.models import Challenge, Project, Scope, Score, Subject
-from reviews.queries.lookup import one
-from reviews.queries.viewer import Viewer
 
 
 def challenges_in(viewer: Viewer, project: Project) -> QuerySet[Challenge]:

@@ -1,8 +1,8 @@
 from django.db.models import QuerySet
 
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
 from reviews.models import Comment, Scope, Thread
-from reviews.queries.lookup import one
-from reviews.queries.viewer import Viewer
 
 
 def comments_on(viewer: Viewer, thread: Thread) -> QuerySet[Comment]:

@@ -1,10 +1,10 @@
 from django.db.models import QuerySet
 
-from reviews.event_types import EVENT_TYPES, MANAGERS_ONLY
+from reviews.core.event_types import EVENT_TYPES, MANAGERS_ONLY
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Account, Event, Project, Scope
 from reviews.queries.owners import ME
-from reviews.queries.viewer import Viewer
 
 _NEVER_IN_A_PROJECT = (
     "account.edited",

@@ -6,10 +6,10 @@ from datetime import date, datetime
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from reviews.event_types import MANAGERS_ONLY, OPEN_READS, OPEN_WRITES
+from reviews.core.event_types import MANAGERS_ONLY, OPEN_READS, OPEN_WRITES
+from reviews.core.viewer import Viewer
 from reviews.models import Event, FeedHead, Project, ReadEvent, Scope
 from reviews.queries.projects import visible_projects
-from reviews.queries.viewer import Viewer
 
 
 @dataclass(frozen=True)

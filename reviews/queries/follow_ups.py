@@ -2,10 +2,10 @@ from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Comment, FollowUp, Scope, Subject
 from reviews.queries.selection import Selection
-from reviews.queries.viewer import Viewer
 from reviews.queries.waivers import waived_in
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from reviews.core.viewer import Viewer
 from reviews.exchange.cards import Card
 from reviews.lib import limits
 from reviews.lib.entries import Entry
@@ -19,7 +20,6 @@ from reviews.queries.projects import adopted_rubrics
 from reviews.queries.reviews import blanked_fingerprints
 from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.subjects import locked_for_scoring, subjects_of, with_scores
-from reviews.queries.viewer import Viewer
 from scoring.engine import Unscorable, calculate
 from scoring.rubric import Rubric
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
+from reviews.core.viewer import Viewer
 from reviews.exchange.cards import Card
 from reviews.models import Project, Scope, Subject
-from reviews.queries.viewer import Viewer
 
 
 @dataclass(eq=False)

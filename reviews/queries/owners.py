@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from django.db.models import Q, QuerySet
 
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Account, Membership, Project, Tally
-from reviews.queries.viewer import Viewer
 
 # No user name starts with @.
 ME, NOBODY = "@me", "@none"

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 
 from django.db.models import QuerySet
 
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
 from reviews.lib.citations import Citation
 from reviews.lib.findings.signals import Signal, Source
 from reviews.lib.findings.suggestions import Suggestion, ceiling, names_in, suggest_all
 from reviews.models import AllowedRange, Job, Probe, Project, Subject
-from reviews.queries.lookup import one
-from reviews.queries.viewer import Viewer
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 from django.db.models import QuerySet
 
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
 from reviews.models import Adoption, Invitation, Membership, Project, Scope
-from reviews.queries.lookup import one
-from reviews.queries.viewer import Viewer
 from scoring.rubric import Rubric
 
 

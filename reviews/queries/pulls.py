@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
 from reviews.lib import globs
 from reviews.models import CurrentScore, Delta, Gate, Part, Project, PullRequest, Scope, Subject
-from reviews.queries.lookup import one
 from reviews.queries.projects import reviewable_projects
-from reviews.queries.viewer import Viewer
 
 _PATHS_KEPT = 20
 _DELTA_ROWS = ("push", "subject__adoption", "review__author")

@@ -6,10 +6,10 @@ from typing import Any
 
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, When
 
+from reviews.core.viewer import Viewer
 from reviews.models import CurrentScore, Link, Project, Review, Run, Subject
 from reviews.models.tasks import WAITS_FOR_TRUST
 from reviews.queries.projects import reviewable_projects
-from reviews.queries.viewer import Viewer
 
 REASONS = {
     "assigned": "Assigned to me",

@@ -2,11 +2,11 @@ from collections import Counter
 
 from django.db.models import QuerySet
 
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Draft, Evidence, Project, Redaction, Review, Scope, Seat, Subject
-from reviews.queries.lookup import one
 from reviews.queries.rounds import rounds_awaiting
-from reviews.queries.viewer import Viewer
 
 _RECENT_EVIDENCE_SEARCHED = 300
 _RECENT_EVIDENCE_PER_DIMENSION = 4

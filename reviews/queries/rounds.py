@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from django.db.models import Prefetch, Q, QuerySet
 
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
 from reviews.models import Account, Membership, Project, Review, Role, Round, Seat, Subject
-from reviews.queries.lookup import one
-from reviews.queries.viewer import Viewer
 from scoring.rubric import Dimension
 
 

@@ -1,7 +1,7 @@
 """Rubrics are open to every viewer, signed in or not."""
 
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
-from reviews.queries.viewer import Viewer
 from scoring.models import RubricVersion, load_rubric
 from scoring.rubric import Definition, Rubric
 

@@ -5,12 +5,12 @@ from functools import cached_property
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, NotFound, one_of
 from reviews.models import Move, Project, Subject, Tag, Tally
 from reviews.queries.owners import ME, NOBODY, known_owners
 from reviews.queries.projects import find_project, require_something_visible, visible_projects
 from reviews.queries.rubrics import newest_rubrics
-from reviews.queries.viewer import Viewer
 
 _PROJECT_IDS = Project.objects.values_list("id", flat=True)
 

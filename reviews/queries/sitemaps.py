@@ -5,9 +5,9 @@ from datetime import datetime
 from django.db.models import Max, QuerySet
 from django.db.models.functions import Coalesce
 
+from reviews.core.viewer import Viewer
 from reviews.models import Project, Subject
 from reviews.queries.projects import visible_projects
-from reviews.queries.viewer import Viewer
 
 _CHANGED_AT = Coalesce("computed_at", "created_at")
 

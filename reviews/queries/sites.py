@@ -8,9 +8,9 @@ from fnmatch import translate
 from functools import cached_property
 from typing import NamedTuple
 
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.models import Job
-from reviews.queries.viewer import Viewer
 
 _SECTIONS = 12
 

@@ -4,10 +4,11 @@ from difflib import get_close_matches
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.utils.text import slugify
 
+from reviews.core.queries.lookup import locking
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Cover, CurrentScore, Project, Scope, Severity, Standing, Subject
-from reviews.queries.viewer import Viewer
 
 _SLUGS_COMPARED = 2000
 _EXAMPLES = 3
@@ -52,11 +53,6 @@ def matching(subjects: QuerySet[Subject], text: str) -> QuerySet[Subject]:
 def with_scores(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
     """Load the author and evidence of each current score too."""
     return subjects.prefetch_related(None).prefetch_related(Prefetch("current_scores", _CURRENT.all()))
-
-
-def locking(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
-    """In order of id, so that two writes to overlapping subjects cannot deadlock."""
-    return subjects.select_for_update(of=["self"], no_key=True).order_by("id")
 
 
 def locked_for_scoring(subjects: QuerySet[Subject]) -> QuerySet[Subject]:

@@ -5,18 +5,17 @@ from datetime import date, datetime, timedelta
 from django.db.models import F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Link, Project, Recipe, Run, Scope, Subject, Task, Token
 from reviews.models.waivers import end_of
-from reviews.queries.lookup import one
 from reviews.queries.projects import find_project
 from reviews.queries.rubrics import find_rubric
-from reviews.queries.viewer import Viewer
 from scoring.experience import Assessment, Report, contenders
 from scoring.models import load_rubric
 from scoring.rubric import Rubric
-
-TASK_RUBRIC = "agent-experience"
+from scoring.shipped import TASK_RUBRIC
 
 
 @dataclass(frozen=True)

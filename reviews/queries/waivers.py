@@ -4,10 +4,10 @@ from datetime import datetime
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
 from reviews.models import Cover, Ending, Project, Scope, Subject, Waiver
 from reviews.models.waivers import dimensions_waived
-from reviews.queries.lookup import one
-from reviews.queries.viewer import Viewer
 
 
 def waivers_of(viewer: Viewer, project: Project, now: datetime) -> QuerySet[Waiver]:

@@ -1,8 +1,8 @@
 from django.db.models import OuterRef, QuerySet, Subquery
 
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
 from reviews.models import Job, Project, Scope, Webhook
-from reviews.queries.lookup import one
-from reviews.queries.viewer import Viewer
 
 
 def webhooks_of(viewer: Viewer, project: Project) -> QuerySet[Webhook]:

@@ -8,17 +8,17 @@ from django.contrib.auth import update_session_auth_hash
 from django.db.models import QuerySet
 from rest_framework.serializers import BooleanField, CharField, DateTimeField, SerializerMethodField
 
+from reviews.core.fields import Computed, Line, OptionalText, Parsed, Password, pattern_parser
+from reviews.core.links import absolute, path_to
+from reviews.core.serializers import SHOWN_ONCE, Document, Input, NoInput, Output
+from reviews.core.views.base import client_address
+from reviews.core.views.lists import ListResource
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.models import Account, SignInLink
 from reviews.operations import accounts
 from reviews.queries.accounts import all_people, find_person
-from reviews.web.base.inputs import Input, Line, NoInput, Parsed, Password, pattern_parser
-from reviews.web.base.links import absolute, path_to
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import SHOWN_ONCE, Computed, Document, OptionalText, Output
-from reviews.web.base.resource import Resource
 from reviews.web.documents import Author
-from reviews.web.sessions import client_address
 
 
 class AccountDocument(Author):

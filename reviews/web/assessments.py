@@ -12,7 +12,8 @@ from rest_framework.serializers import (
     ListField,
 )
 
-from reviews.web.base.outputs import Document, Later, OneOf, Output, Shaped
+from reviews.core.fields import Later, OneOf, Shaped
+from reviews.core.serializers import Document, Output
 from scoring.buckets import Bucket
 from scoring.preflight import decide
 

@@ -14,6 +14,14 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import Choice, Computed, Flag, Line, OneOf, OptionalText, Parsed, Shaped
+from reviews.core.forms import Form
+from reviews.core.links import origin, path_to
+from reviews.core.pagination import rows_after
+from reviews.core.renderers import Csv, is_htmx
+from reviews.core.serializers import Document, Output
+from reviews.core.views.exports import as_download
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.models import Coverage, Project, Scope, Severity
 from reviews.models.base import make_ref
@@ -21,14 +29,6 @@ from reviews.queries import backlog
 from reviews.queries.projects import reviewable_projects
 from reviews.queries.rubrics import newest_rubrics
 from reviews.reports import backlog_as_csv
-from reviews.web.base.cursors import rows_after
-from reviews.web.base.exports import Csv, as_download
-from reviews.web.base.forms import Form
-from reviews.web.base.inputs import Choice, Flag, Line, Parsed
-from reviews.web.base.links import origin, path_to
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Computed, Document, OneOf, OptionalText, Output, Shaped
-from reviews.web.base.representations import is_htmx
 from reviews.web.documents import Author, TaskName
 from reviews.web.filters import AcrossProjects, ScopeFilters
 from reviews.web.ownership import Triage

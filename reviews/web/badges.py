@@ -6,18 +6,18 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
+from reviews.core.fields import Computed, Line, OneOf
+from reviews.core.links import absolute, path_to
+from reviews.core.renderers import Svg
+from reviews.core.serializers import SHOWN_ONCE, Document, Input, NoInput, Output
+from reviews.core.views.lists import ListResource, PageFilters
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Badge
 from reviews.operations.badges import create_badge, revoke_badge
 from reviews.queries.badges import Face, badges_of, face_of, face_with_secret, find_badge
 from reviews.queries.subjects import find_subject
-from reviews.web.base.exports import Svg
-from reviews.web.base.inputs import Input, Line, NoInput
-from reviews.web.base.links import absolute, path_to
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import SHOWN_ONCE, Computed, Document, OneOf, Output
-from reviews.web.base.resource import Resource
 from reviews.web.documents import Author
 from reviews.web.scoped import InProject, InSubject
 from scoring.buckets import Bucket

@@ -10,20 +10,20 @@ from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 from rest_framework.response import Response
 
+from reviews.core.fields import OPTIONAL, Line, Many, Parsed, Text, WholeNumber, pattern_parser
+from reviews.core.serializers import Document, Input, Output
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Review, Scope, Subject
 from reviews.operations.reviews import record_reviews
 from reviews.queries.projects import adopted_rubrics
 from reviews.queries.subjects import active_subjects, matching
-from reviews.web.base.inputs import Input, Line, Many, Parsed, Text, WholeNumber, pattern_parser
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, Output
 from reviews.web.documents import SubjectSummary
 from reviews.web.evidence import RecentEvidence
 from reviews.web.reviews import ReviewSummary
 from reviews.web.scoped import InProject
-from reviews.web.scores import OPTIONAL, Scores
+from reviews.web.scores import Scores
 from reviews.web.sheet import Sheet, as_review, read_sheet
 from scoring.rubric import Dimension, Rubric
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from django.http import QueryDict
 
+from reviews.core.serializers import Document
+from reviews.core.views.lists import ListResource
+from reviews.core.views.resource import Resource
 from reviews.models import Draft, Review, Scope
 from reviews.operations.rounds import check_awaited, require_seat, submit
 from reviews.queries.rounds import find_round, submissions_to
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document
-from reviews.web.base.resource import Resource
 from reviews.web.rounds import OfRound, SubmissionDocument
 from reviews.web.scores import Summarised
 from reviews.web.screen import DraftedScores, ReviewScreen, TakesSheet

@@ -7,6 +7,10 @@ from django.template.defaultfilters import pluralize
 from rest_framework.request import Request
 from rest_framework.serializers import IntegerField, ValidationError
 
+from reviews.core.fields import Line, Many, Parsed, Shaped, pattern_parser
+from reviews.core.links import path_to, with_query
+from reviews.core.serializers import Document, Input, Output
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Scope, Waiver
@@ -15,10 +19,6 @@ from reviews.operations.waivers import waive_subjects
 from reviews.queries.projects import reviewable_projects
 from reviews.queries.subjects import find_named
 from reviews.web.backlog import Backlog, RowFilters
-from reviews.web.base.inputs import Input, Line, Many, Parsed, pattern_parser
-from reviews.web.base.links import path_to, with_query
-from reviews.web.base.outputs import Document, Output, Shaped
-from reviews.web.base.resource import Resource
 from reviews.web.ownership import Triage
 from reviews.web.waivers import WaiverSummary, WaiverTerms
 

@@ -8,14 +8,14 @@ from django.http import HttpResponse, QueryDict
 from django.utils import timezone
 from rest_framework.serializers import SerializerMethodField, ValidationError
 
+from reviews.core.fields import Computed, Flag, Many, WholeNumber
+from reviews.core.serializers import Document, Input, Output
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.entries import Entry
 from reviews.lib.errors import FieldError, Invalid
 from reviews.operations.checks import check_entries, result_with
 from reviews.queries.rubrics import find_rubric
-from reviews.web.base.inputs import Flag, Input, Many, WholeNumber
-from reviews.web.base.outputs import Computed, Document, Output
-from reviews.web.base.resource import Resource
 from reviews.web.documents import AnyResult, RouteDocument
 from reviews.web.reporting import Site, TaskKey
 from reviews.web.run_inputs import Amount, RunInput

@@ -6,11 +6,12 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import OptionalText, Ratio
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Output
+from reviews.core.views.resource import Resource
 from reviews.models import Trial
 from reviews.queries.calibration import Case, TrackRecord, agreement_in, record_of, rejections_in
-from reviews.web.base.links import path_to
-from reviews.web.base.outputs import Document, OptionalText, Output, Ratio
-from reviews.web.base.resource import Resource
 from reviews.web.scoped import InProject
 
 

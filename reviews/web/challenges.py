@@ -14,19 +14,19 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import OPTIONAL, Choice, Flag, Line, OneOf, Text
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, NotPermitted, SignInNeeded
 from reviews.models import Challenge, Ruling, Scope
 from reviews.operations.challenges import open_challenge, rule, withdraw_challenge
 from reviews.queries.challenges import challenges_in, find_challenge, require_judge
-from reviews.web.base.inputs import Choice, Flag, Input, Line, NoInput, Text
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, OneOf, Output
 from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
 from reviews.web.documents import AboutSubject, Author, Cautions, ResultDocument, ScoreDocument, Warned
 from reviews.web.scoped import InProject, InSubject
-from reviews.web.scores import OPTIONAL, ScoreInput
+from reviews.web.scores import ScoreInput
 from reviews.web.sheet import Sheet, as_review, read_sheet
 
 

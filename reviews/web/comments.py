@@ -5,13 +5,13 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
+from reviews.core.fields import OptionalText, Text
+from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.models import Comment, Scope, Thread
 from reviews.operations.comments import add_comment, remove_comment
 from reviews.queries.comments import comments_on, find_comment
-from reviews.web.base.inputs import Input, NoInput, Text
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, OptionalText, Output
 from reviews.web.documents import Author
 from reviews.web.scoped import InSubject
 

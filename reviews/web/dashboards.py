@@ -14,6 +14,9 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import WholeNumber
+from reviews.core.links import path_to, with_query
+from reviews.core.serializers import Input, Output
 from reviews.lib import limits
 from reviews.models import Coverage
 from reviews.queries import dashboards
@@ -21,9 +24,6 @@ from reviews.queries.backlog import count_recomputing, sums_by_severity
 from reviews.queries.dashboards import LevelSum
 from reviews.queries.selection import Selection
 from reviews.web.backlog import BacklogRow
-from reviews.web.base.inputs import Input, WholeNumber
-from reviews.web.base.links import path_to, with_query
-from reviews.web.base.outputs import Output
 from reviews.web.documents import Author
 from reviews.web.filters import AcrossProjects, ProjectFilter
 from reviews.web.regressions import Regression

@@ -6,16 +6,16 @@ from typing import Any
 from django.http import QueryDict
 from rest_framework.response import Response
 
+from reviews.core.fields import OPTIONAL, Line, Parsed, Text
+from reviews.core.serializers import Document, Input
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, NotFound
 from reviews.operations.decisions import amend, decide, require_decider
 from reviews.queries.subjects import find_subject
-from reviews.web.base.inputs import Input, Line, Parsed, Text
-from reviews.web.base.outputs import Document
 from reviews.web.deltas import parse_revision
 from reviews.web.pull_documents import JudgedPull
 from reviews.web.pulls import OfPull
-from reviews.web.scores import OPTIONAL, BaseVersion, Scores
+from reviews.web.scores import BaseVersion, Scores
 from reviews.web.sheet import Sheet, as_review, read_sheet
 
 _HIDDEN = {"widget": "hidden"}

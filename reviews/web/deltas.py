@@ -14,16 +14,16 @@ from rest_framework.serializers import (
 )
 
 from reviews.comments import write_comment
+from reviews.core.fields import Later, Line, OneOf, Parsed, WholeNumber, pattern_parser
+from reviews.core.links import absolute, path_to
+from reviews.core.serializers import Document, Input, Output
+from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.lib.errors import Refusal
 from reviews.models import Decision, Delta, Gate, Part, PullRequest, Scope
 from reviews.operations.deltas import Proposal, post_proposals
 from reviews.queries.pulls import deltas_of, gate_of, parts_holding
 from reviews.queries.verdicts import Verdict, judge
-from reviews.web.base.inputs import Input, Line, Parsed, WholeNumber, pattern_parser
-from reviews.web.base.links import absolute, path_to
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Later, OneOf, Output
 from reviews.web.documents import Author, Cautions, ChangeDocument, ResultDocument, ScoreDocument, Warned
 from reviews.web.scoped import InSubject
 from reviews.web.scores import BaseVersion, Scores

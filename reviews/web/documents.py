@@ -13,11 +13,12 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import Computed, OneOf, OptionalText, Shaped
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Output
 from reviews.lib.citations import Forge, Kind
 from reviews.models import Evidence, Project, Reason, Role, Scope, Score, Subject
 from reviews.web.assessments import TaskResult
-from reviews.web.base.links import path_to
-from reviews.web.base.outputs import Computed, Document, OneOf, OptionalText, Output, Shaped
 from scoring.buckets import Bucket
 from scoring.engine import Result
 from scoring.experience import Assessment

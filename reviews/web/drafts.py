@@ -6,11 +6,11 @@ from django.http import HttpResponseBase, QueryDict
 from django.template.defaultfilters import pluralize
 from rest_framework.request import Request
 
+from reviews.core.fields import Line, Many
+from reviews.core.serializers import Document
 from reviews.lib import limits
 from reviews.queries.rounds import rounds_awaiting
 from reviews.queries.subjects import scored_like
-from reviews.web.base.inputs import Line, Many
-from reviews.web.base.outputs import Document
 from reviews.web.documents import ScoreDocument
 from reviews.web.evidence import RecentEvidence
 from reviews.web.examples import ExampleList

@@ -11,7 +11,10 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from reviews.event_types import EVENT_TYPES
+from reviews.core.event_types import EVENT_TYPES
+from reviews.core.fields import Line, OneOf, OptionalText, Parsed, Shaped
+from reviews.core.serializers import Output
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Event
@@ -19,9 +22,6 @@ from reviews.models.waivers import end_of, start_of
 from reviews.queries.events import event_types_for, events_of, find_actor
 from reviews.queries.owners import possible_owners
 from reviews.queries.subjects import find_subject_ids
-from reviews.web.base.inputs import Line, Parsed
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import OneOf, OptionalText, Output, Shaped
 from reviews.web.documents import Author
 from reviews.web.filters import DateFilters, check_dates
 from reviews.web.scoped import InProject

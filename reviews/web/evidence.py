@@ -3,13 +3,13 @@ from functools import cached_property
 from django.template.defaultfilters import pluralize
 from rest_framework.serializers import CharField, IntegerField
 
+from reviews.core.fields import Line
+from reviews.core.serializers import Document, Input, Output
+from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.models import Evidence
 from reviews.operations.redactions import Blanked, blank_evidence
 from reviews.queries.reviews import find_evidence, recent_evidence
-from reviews.web.base.inputs import Input, Line
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Output
 from reviews.web.documents import EvidenceDocument
 from reviews.web.scoped import InProject
 

@@ -1,7 +1,8 @@
+from reviews.core.fields import Computed
+from reviews.core.serializers import Document
+from reviews.core.views.lists import ListResource
 from reviews.models import Subject
 from reviews.queries.subjects import examples_for
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Computed, Document
 from reviews.web.documents import ScoreDocument, SubjectSummary
 from reviews.web.scoped import InSubject
 

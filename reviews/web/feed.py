@@ -8,19 +8,19 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from rest_framework.serializers import CharField, DateField, DateTimeField, IntegerField
 
-from reviews.event_types import EVENT_TYPES
+from reviews.core.event_types import EVENT_TYPES
+from reviews.core.fields import Choice, Computed, Later, Line, Parsed, pattern_parser
+from reviews.core.links import REF_PATTERN, absolute, path_to, with_query
+from reviews.core.operations.feed import place_events
+from reviews.core.pagination import rows_after
+from reviews.core.serializers import Document, Output
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Event, ReadEvent
 from reviews.models.waivers import start_of
-from reviews.operations.feed import place_events
 from reviews.queries.feed import count_by_day, knows_particulars, last_position, visible_reads, visible_writes
 from reviews.queries.subjects import find_subject_ids
-from reviews.web.base.cursors import rows_after
-from reviews.web.base.inputs import Choice, Line, Parsed, pattern_parser
-from reviews.web.base.links import REF_PATTERN, absolute, path_to, with_query
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Computed, Document, Later, Output
 from reviews.web.documents import Author
 from reviews.web.filters import AcrossProjects, ProjectFilter
 

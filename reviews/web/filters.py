@@ -4,15 +4,16 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
+from reviews.core.fields import Day, Line, Parsed
+from reviews.core.forms import shortened
+from reviews.core.serializers import Input
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Project
 from reviews.queries.owners import ME, NOBODY, known_owners
 from reviews.queries.projects import visible_projects
 from reviews.queries.selection import Selection, select, tags_in_use
-from reviews.web.base.forms import shortened
-from reviews.web.base.inputs import Day, Input, Line, Parsed
-from reviews.web.base.resource import Resource
 from reviews.web.ownership import parse_tag
 
 Options = list[tuple[str, str]]

@@ -12,6 +12,10 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import OPTIONAL, Computed, OptionalText, Parsed, Shaped
+from reviews.core.links import path_to
+from reviews.core.renderers import is_htmx
+from reviews.core.serializers import Document, NoInput, Output
 from reviews.lib.citations import Kind
 from reviews.lib.findings.signals import Outcome
 from reviews.models import Job, Scope
@@ -19,14 +23,10 @@ from reviews.operations.findings import require_uploader, upload_findings
 from reviews.operations.probing import ask_for_probe
 from reviews.probes.page import STEPS
 from reviews.queries.probes import Findings, findings_of
-from reviews.web.base.inputs import NoInput, Parsed
-from reviews.web.base.links import path_to
-from reviews.web.base.outputs import Computed, Document, OptionalText, Output, Shaped
-from reviews.web.base.representations import is_htmx
 from reviews.web.documents import Author, Cited
 from reviews.web.jobs import Progress
 from reviews.web.scoped import InSubject
-from reviews.web.scores import OPTIONAL, parse_commit
+from reviews.web.scores import parse_commit
 from reviews.web.signals import SignalsInput
 
 

@@ -9,6 +9,10 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import Choice, Flag, Line, OneOf, OptionalText, Parsed, Text
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Input
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.lib.url_parsing import complete_url
@@ -20,10 +24,6 @@ from reviews.queries.follow_ups import (
     stored_follow_ups,
 )
 from reviews.queries.rubrics import all_rubrics
-from reviews.web.base.inputs import Choice, Flag, Input, Line, Parsed, Text
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, OneOf, OptionalText
 from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
 from reviews.web.documents import AboutSubject, Author
 from reviews.web.filters import AcrossProjects, ScopeFilters

@@ -2,13 +2,13 @@ from typing import Any
 
 from rest_framework.serializers import BooleanField, CharField, ListField
 
+from reviews.core.fields import Choice, Many, OneOf, OptionalText
+from reviews.core.serializers import Input, Output
 from reviews.lib import limits
 from reviews.models import Gate
 from reviews.operations.gates import edit_gate
 from reviews.queries.projects import bots_of
 from reviews.queries.pulls import gate_of
-from reviews.web.base.inputs import Choice, Input, Many
-from reviews.web.base.outputs import OneOf, OptionalText, Output
 from reviews.web.deltas import Branch
 from reviews.web.scoped import InProject
 from scoring.buckets import Bucket

@@ -8,6 +8,9 @@ from rest_framework.serializers import (
     IntegerField,
 )
 
+from reviews.core.links import path_to
+from reviews.core.serializers import Output
+from reviews.core.views.resource import Resource
 from reviews.models import Role
 from reviews.queries.challenges import challenges_to_rule
 from reviews.queries.projects import require_something_visible
@@ -16,9 +19,6 @@ from reviews.queries.queue import Queue
 from reviews.queries.reviews import open_drafts
 from reviews.queries.rounds import rounds_awaiting
 from reviews.web.backlog import Backlog
-from reviews.web.base.links import path_to
-from reviews.web.base.outputs import Output
-from reviews.web.base.resource import Resource
 from reviews.web.challenges import ChallengeSummary
 from reviews.web.documents import SubjectSummary
 from reviews.web.projects import ProjectList

@@ -14,19 +14,18 @@ from rest_framework.serializers import (
     ValidationError,
 )
 
+from reviews.core.fields import OPTIONAL, Choice, Day, Line, Parsed, Shaped, Text
+from reviews.core.queries.lookup import one
+from reviews.core.serializers import Document, Input
+from reviews.core.views.lists import ListResource
 from reviews.exchange.cells import DateOrder
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
 from reviews.models import Job, Scope
 from reviews.operations.imports import PASTED, Upload, check_upload, start_import
 from reviews.queries.imports import imports_of
-from reviews.queries.lookup import one
-from reviews.web.base.inputs import Choice, Day, Input, Line, Parsed, Text
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Shaped
 from reviews.web.jobs import JobDocument
 from reviews.web.scoped import InProject
-from reviews.web.scores import OPTIONAL
 
 
 class ImportSummary(JobDocument):

@@ -4,9 +4,10 @@ from typing import Literal
 
 from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
 
+from reviews.core.fields import Computed
+from reviews.core.links import path_to
+from reviews.core.serializers import Output
 from reviews.models import Job
-from reviews.web.base.links import path_to
-from reviews.web.base.outputs import Computed, Output
 from reviews.web.documents import Author
 
 

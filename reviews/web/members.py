@@ -12,14 +12,14 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import Choice, OneOf, Parsed, parse_username
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.models import Membership, Role
 from reviews.operations.members import change_role, create_bot, remove_member
 from reviews.queries.projects import bots_of, find_member, people_of
-from reviews.web.base.inputs import Choice, Input, NoInput, Parsed, parse_username
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, OneOf, Output
 from reviews.web.documents import Author
 from reviews.web.scoped import InProject
 

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from typing import Any
 
+from reviews.core.fields import Choice, Many, Parsed
+from reviews.core.forms import shortened
+from reviews.core.serializers import Input
 from reviews.lib import limits
 from reviews.queries.owners import ME, NOBODY, possible_owners
 from reviews.queries.projects import reviewable_projects
-from reviews.web.base.forms import shortened
-from reviews.web.base.inputs import Choice, Input, Many, Parsed
 
 
 def parse_tag(text: str) -> str:

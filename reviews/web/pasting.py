@@ -4,6 +4,8 @@ from typing import Any
 
 from rest_framework.serializers import CharField, ValidationError
 
+from reviews.core.fields import Many, Text
+from reviews.core.serializers import Document, Output
 from reviews.lib import limits
 from reviews.models import Scope
 from reviews.operations.subjects import (
@@ -12,8 +14,6 @@ from reviews.operations.subjects import (
     add_subjects,
 )
 from reviews.pasted import read_list
-from reviews.web.base.inputs import Many, Text
-from reviews.web.base.outputs import Document, Output
 from reviews.web.documents import ProjectDocument
 from reviews.web.scoped import InProject
 from reviews.web.subjects import UnderRubric

@@ -12,13 +12,13 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import OneOf, Text
+from reviews.core.serializers import Document, Output
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Scope, Task
 from reviews.queries.tasks import task_at, task_rubric
 from reviews.web.assessments import Recommendation
-from reviews.web.base.inputs import Text
-from reviews.web.base.outputs import Document, OneOf, Output
 from reviews.web.recipes import RecipeDocument
 from reviews.web.reporting import Route, RouteFilters, SpeaksToReportingClient
 from reviews.web.run_inputs import Description

@@ -4,9 +4,9 @@ from typing import TypedDict
 
 from rest_framework.serializers import CharField, IntegerField, ListField, SerializerMethodField
 
+from reviews.core.links import path_to
+from reviews.core.serializers import Output
 from reviews.queries.adoptions import Preview, Shift
-from reviews.web.base.links import path_to
-from reviews.web.base.outputs import Output
 
 
 class DifferenceDocument(Output):

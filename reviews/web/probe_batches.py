@@ -5,13 +5,13 @@ from typing import Any, TypedDict
 from django.db.models import QuerySet
 from rest_framework.serializers import IntegerField
 
+from reviews.core.fields import Line, Many, Shaped
+from reviews.core.serializers import Document, Input
+from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.models import Job, Scope
 from reviews.operations.probing import ask_for_batch
 from reviews.queries.probes import find_job, jobs_of
-from reviews.web.base.inputs import Input, Line, Many
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Shaped
 from reviews.web.jobs import JobDocument
 from reviews.web.scoped import InProject
 

@@ -3,6 +3,11 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework.serializers import BooleanField, DictField, IntegerField
 
+from reviews.core.fields import Choice, Line, Parsed, WholeNumber, parse_slug
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Input
+from reviews.core.viewer import Viewer
+from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.lib.citations import Forge
 from reviews.lib.url_parsing import repository_page
@@ -10,12 +15,7 @@ from reviews.models import Project
 from reviews.operations.projects import create_project, edit_project
 from reviews.queries.backlog import count_by_project
 from reviews.queries.projects import require_something_visible, visible_projects
-from reviews.queries.viewer import Viewer
 from reviews.web.backlog import Backlog
-from reviews.web.base.inputs import Choice, Input, Line, Parsed, WholeNumber, parse_slug
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document
 from reviews.web.documents import ProjectDocument
 from reviews.web.scoped import InProject
 

@@ -12,12 +12,13 @@ from rest_framework.serializers import (
 )
 
 from reviews.comments import write_comment
+from reviews.core.fields import Later, OneOf, OptionalText
+from reviews.core.links import absolute, path_to
+from reviews.core.serializers import Document, Output
 from reviews.lib.citations import link_to_pull
 from reviews.models import Gate, Part, PullRequest
 from reviews.operations.decisions import content_of
 from reviews.queries.verdicts import Verdict, judge_all
-from reviews.web.base.links import absolute, path_to
-from reviews.web.base.outputs import Document, Later, OneOf, OptionalText, Output
 from reviews.web.deltas import (
     DecisionDocument,
     DeltaSummary,

@@ -6,6 +6,9 @@ from rest_framework.serializers import (
     ValidationError,
 )
 
+from reviews.core.fields import OPTIONAL, Choice, Line, Many, Parsed, Text
+from reviews.core.serializers import Document, Input
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import globs, limits
 from reviews.lib.errors import NotFound
 from reviews.models import Part, PullRequest, Review, Scope, Subject
@@ -13,9 +16,6 @@ from reviews.operations.deltas import Proposal, post_proposals
 from reviews.operations.merging import close_pull, merge_pull
 from reviews.queries.pulls import find_pull, gate_of, pulls_of
 from reviews.queries.subjects import subjects_of, with_scores
-from reviews.web.base.inputs import Choice, Input, Line, Many, Parsed, Text
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document
 from reviews.web.deltas import (
     Branch,
     PushInput,
@@ -24,7 +24,7 @@ from reviews.web.deltas import (
 )
 from reviews.web.pull_documents import JudgedPull, PullDocument, PullSummary
 from reviews.web.scoped import InProject
-from reviews.web.scores import OPTIONAL, BaseVersion, Scores
+from reviews.web.scores import BaseVersion, Scores
 from reviews.web.signals import ProbedInput
 from reviews.web.subjects import ScoredSubject
 from scoring.engine import changes_between

@@ -9,22 +9,21 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from rest_framework.serializers import BooleanField, CharField, IntegerField, SerializerMethodField
 
+from reviews.core.fields import OPTIONAL, Choice, Flag, Many, Parsed, Text, pattern_parser
+from reviews.core.links import path_to, with_query
+from reviews.core.serializers import Document, Input, Output
+from reviews.core.viewer import Viewer
+from reviews.core.views.lists import ListResource, PageFilters
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.models import Review, Scope, Subject
 from reviews.operations.reviews import confirm_reviews
 from reviews.queries.projects import reviewable_projects
 from reviews.queries.queue import REASONS, Queue
 from reviews.queries.subjects import find_named
-from reviews.queries.viewer import Viewer
-from reviews.web.base.inputs import Choice, Flag, Input, Many, Parsed, Text, pattern_parser
-from reviews.web.base.links import path_to, with_query
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, Output
-from reviews.web.base.resource import Resource
 from reviews.web.bulk import BulkLimits
 from reviews.web.documents import AboutSubject, Author, SubjectSummary
 from reviews.web.filters import AcrossProjects, ProjectFilter
-from reviews.web.scores import OPTIONAL
 
 _parse_name = pattern_parser(
     r"[\w-]{1,64}/[\w-]{1,64}(@[0-9]{1,9})?", "Give a subject as project/slug, or project/slug@version."

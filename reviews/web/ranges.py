@@ -5,16 +5,16 @@ from functools import cached_property
 from django.db.models import QuerySet
 from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
+from reviews.core.fields import Line, Parsed
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.views.lists import ListResource
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.networks import parse_range
 from reviews.models import AllowedRange
 from reviews.operations.ranges import allow_range, remove_range
 from reviews.queries.probes import allowed_ranges, find_range
-from reviews.web.base.inputs import Input, Line, NoInput, Parsed
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Output
-from reviews.web.base.resource import Resource
 
 
 class RangeDocument(Output):

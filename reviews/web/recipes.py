@@ -9,14 +9,14 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import Choice, Flag, Line, Many, OneOf
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.models import Recipe
 from reviews.operations.recipes import approve_recipe, propose_recipe, retire_recipe
 from reviews.queries.tasks import find_recipe, recipes_in, require_proposer, task_at
-from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, NoInput
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, OneOf, Output
 from reviews.web.documents import Author
 from reviews.web.reporting import RefusesSecrets, Route, RouteFilters, on_route
 from reviews.web.scoped import InProject, NamedAction

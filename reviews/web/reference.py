@@ -4,12 +4,13 @@ from typing import Any
 
 from rest_framework.serializers import BooleanField, CharField, IntegerField
 
-from reviews.error_codes import ERROR_CODES, ErrorCode
+from reviews.core.error_codes import ERROR_CODES, ErrorCode
+from reviews.core.fields import Computed, OneOf
+from reviews.core.links import absolute, path_to
+from reviews.core.schema.reading import Operation, operations, schema
+from reviews.core.serializers import Output
+from reviews.core.views.resource import Resource
 from reviews.lib.errors import NotFound
-from reviews.web.base.links import absolute, path_to
-from reviews.web.base.outputs import Computed, OneOf, Output
-from reviews.web.base.resource import Resource
-from reviews.web.schema.reading import Operation, operations, schema
 
 
 class OperationSummary(Output):

@@ -9,13 +9,14 @@ from django.urls import NoReverseMatch, resolve
 from rest_framework.serializers import CharField, IntegerField
 
 from reviews import models
+from reviews.core.fields import OneOf, Shaped
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Output
+from reviews.core.views.resource import Resource
 from reviews.lib.errors import NotFound, NotPermitted, SignInNeeded
 from reviews.models import Account, Job, Project, Review, Subject, Token
 from reviews.queries.refs import REF_TYPES, fields_at, find_by_ref, holder_of, scores_at
 from reviews.queries.rubrics import find_rubric
-from reviews.web.base.links import path_to
-from reviews.web.base.outputs import Document, OneOf, Output, Shaped
-from reviews.web.base.resource import Resource
 from reviews.web.documents import ResultDocument
 
 

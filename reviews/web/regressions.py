@@ -8,11 +8,12 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import OneOf, Shaped
+from reviews.core.links import path_to
+from reviews.core.serializers import Output
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.models import Move, Severity
 from reviews.queries.dashboards import regressions
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import OneOf, Output, Shaped
 from reviews.web.documents import AboutSubject, Author, ChangeDocument, ReasonDocument
 from reviews.web.filters import AcrossProjects, ScopeFilters
 from scoring.buckets import Bucket

@@ -4,12 +4,12 @@ from typing import Any
 
 from django.utils import timezone
 
+from reviews.core.fields import Choice
+from reviews.core.serializers import Document, Input
+from reviews.core.views.lists import ListResource
 from reviews.models import Token
 from reviews.operations.tokens import set_highest_tier
 from reviews.queries.tasks import find_reporting_token, reporting_tokens, task_rubric
-from reviews.web.base.inputs import Choice, Input
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document
 from reviews.web.scoped import InProject
 from reviews.web.tokens import TokenDocument, tier_choices
 

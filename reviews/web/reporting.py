@@ -6,15 +6,15 @@ from typing import Any
 
 from django.db.models import Q
 
+from reviews.core.authentication import ReportingClientAuthentication
+from reviews.core.fields import Parsed
+from reviews.core.problems import Problem
+from reviews.core.serializers import Document, Input
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.errors import Invalid
 from reviews.lib.sensitive import find_sensitive
 from reviews.lib.url_parsing import site_of
-from reviews.web.base.authentication import ReportingClientAuthentication
-from reviews.web.base.inputs import Input, Parsed
-from reviews.web.base.outputs import Document
-from reviews.web.base.problems import Problem
-from reviews.web.base.resource import Resource
 
 
 def parse_task_key(text: str) -> str:

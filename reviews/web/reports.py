@@ -5,12 +5,13 @@ from django.http import HttpResponse
 from django.utils import timezone
 from rest_framework.serializers import CharField, DateField, DateTimeField, IntegerField
 
+from reviews.core.fields import Later
+from reviews.core.links import origin
+from reviews.core.renderers import Markdown
+from reviews.core.serializers import Document, Output
 from reviews.models.waivers import end_of, start_of
 from reviews.queries.reports import report
 from reviews.reports import SECTION_TITLES, report_as_markdown
-from reviews.web.base.exports import Markdown
-from reviews.web.base.links import origin
-from reviews.web.base.outputs import Document, Later, Output
 from reviews.web.filters import AcrossProjects, DateFilters, ScopeFilters, check_dates
 from reviews.web.regressions import Movement
 from scoring.deadlines import Period

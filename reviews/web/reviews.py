@@ -10,13 +10,14 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import OneOf
+from reviews.core.links import path_to
+from reviews.core.serializers import Document
+from reviews.core.views.lists import ListResource
+from reviews.core.views.resource import Resource
 from reviews.models import Review, Scope
 from reviews.operations.reviews import record_review
 from reviews.queries.reviews import find_review, history_of
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, OneOf
-from reviews.web.base.resource import Resource
 from reviews.web.documents import (
     Author,
     Cautions,

@@ -16,6 +16,10 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import OPTIONAL, Choice, Many, OneOf, Text, WholeNumber
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.models import Review, Round, Seat
 from reviews.operations.rounds import cancel_round, open_round, settle_round
@@ -28,13 +32,9 @@ from reviews.queries.rounds import (
     rounds_in,
     submissions_to,
 )
-from reviews.web.base.inputs import Choice, Input, Many, NoInput, Text, WholeNumber
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, OneOf, Output
 from reviews.web.documents import AboutSubject, Author, Cautions, ResultDocument, ScoreDocument, Warned
 from reviews.web.scoped import InProject, InSubject
-from reviews.web.scores import OPTIONAL, BaseVersion
+from reviews.web.scores import BaseVersion
 from reviews.web.sheet import NOT_APPLICABLE
 from scoring.engine import Result, calculate
 

@@ -5,14 +5,15 @@ from typing import Any
 import yaml
 from rest_framework.serializers import ValidationError
 
+from reviews.core.fields import Choice, Flag, Line, Many, Parsed, Text, WholeNumber, pattern_parser
+from reviews.core.serializers import Input
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.lib.outlines import BadOutline, read_outline
 from reviews.lib.url_parsing import complete_url
-from reviews.queries.tasks import TASK_RUBRIC
-from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, Parsed, Text, WholeNumber, pattern_parser
 from scoring.buckets import Bucket
 from scoring.rubric import Definition
+from scoring.shipped import TASK_RUBRIC
 from scoring.validation import faults_in
 
 _parse_key = pattern_parser(

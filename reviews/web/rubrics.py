@@ -12,17 +12,18 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import Computed, Later, OneOf, OptionalText, Shaped, Text, WholeNumber
+from reviews.core.links import path_to
+from reviews.core.renderers import Yaml
+from reviews.core.serializers import Document, Input, Output
+from reviews.core.views.exports import as_download
+from reviews.core.views.lists import ListResource
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.decoding import decode
 from reviews.operations.rubrics import publish_rubric
 from reviews.queries.adoptions import Preview
 from reviews.queries.rubrics import all_rubrics, definition_of, find_rubric, newest_rubrics
-from reviews.web.base.exports import Yaml, as_download
-from reviews.web.base.inputs import Input, Text, WholeNumber
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Computed, Document, Later, OneOf, OptionalText, Output, Shaped
-from reviews.web.base.resource import Resource
 from reviews.web.previews import PreviewDocument
 from reviews.web.rubric_inputs import as_yaml, read_definition
 from scoring.buckets import Bucket

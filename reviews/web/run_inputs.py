@@ -7,8 +7,9 @@ from typing import Any
 
 from rest_framework.serializers import FloatField, JSONField, ValidationError
 
+from reviews.core.fields import Choice, Line, Many, Moment, WholeNumber
+from reviews.core.serializers import Input
 from reviews.lib import limits
-from reviews.web.base.inputs import Choice, Input, Line, Many, Moment, WholeNumber
 from reviews.web.reporting import Route
 from scoring.run_rules import RunRules
 

@@ -12,11 +12,16 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import Computed, Flag, Later, Line, OptionalText, Shaped
+from reviews.core.links import path_to
+from reviews.core.queries.quotas import Meter
+from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.views.base import client_address
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.models import Project, Run, Scope
 from reviews.models.tasks import WAITS_FOR_TRUST
 from reviews.operations.runs import admit_stranger, dismiss_run, report_run, restore_run, trust_run
-from reviews.queries.quotas import Meter
 from reviews.queries.tasks import (
     find_project_to_report_to,
     find_run,
@@ -25,15 +30,10 @@ from reviews.queries.tasks import (
     task_at,
     task_rubric,
 )
-from reviews.web.base.inputs import Flag, Input, Line, NoInput
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Computed, Document, Later, OptionalText, Output, Shaped
 from reviews.web.documents import Author
 from reviews.web.reporting import RefusesSecrets, RouteFilters, SpeaksToReportingClient, on_route
 from reviews.web.run_inputs import RunInput
 from reviews.web.scoped import InProject, NamedAction
-from reviews.web.sessions import client_address
 from scoring.buckets import Bucket
 from scoring.experience import Assessment, LeftOut
 from scoring.preflight import decide

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
+from reviews.core.links import path_to
+from reviews.core.serializers import Document
+from reviews.core.views.resource import Resource
 from reviews.models import Project, Scope, Subject
 from reviews.queries.projects import find_project
 from reviews.queries.subjects import find_subject
-from reviews.web.base.links import path_to
-from reviews.web.base.outputs import Document
-from reviews.web.base.resource import Resource
 from reviews.web.documents import ProjectDocument, SubjectSummary
 
 

@@ -9,14 +9,15 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import Choice, OneOf, OptionalText, Shaped
+from reviews.core.renderers import Csv, Markdown, Zip
+from reviews.core.serializers import Output
+from reviews.core.views.exports import as_download
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.exchange.writing import WRITERS, as_folder, as_markdown, as_spreadsheet
 from reviews.lib.errors import NotFound
 from reviews.models import Score, Subject
 from reviews.queries.subjects import active_subjects, with_scores
-from reviews.web.base.exports import Csv, Markdown, Zip, as_download
-from reviews.web.base.inputs import Choice
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import OneOf, OptionalText, Output, Shaped
 from reviews.web.scoped import InProject, InSubject
 from scoring.buckets import Bucket
 from scoring.engine import Result

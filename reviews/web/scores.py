@@ -4,14 +4,14 @@ from typing import Any
 
 from rest_framework.serializers import BooleanField
 
+from reviews.core.fields import OPTIONAL, Choice, Line, Many, Parsed, Text, WholeNumber, pattern_parser
+from reviews.core.serializers import Input
 from reviews.lib import limits
 from reviews.lib.citations import COMMIT_PATTERN, Citation, Kind, detect_kind
 from reviews.lib.entries import Entry
 from reviews.models import Score
-from reviews.web.base.inputs import Choice, Input, Line, Many, Parsed, Text, WholeNumber, pattern_parser
 
 parse_commit = pattern_parser(COMMIT_PATTERN, "Give a commit's hash: 7 to 64 hexadecimal digits.", lower=True)
-OPTIONAL: dict[str, Any] = {"required": False, "allow_blank": True, "allow_null": True}
 
 
 class BaseVersion(WholeNumber):

@@ -17,6 +17,13 @@ from rest_framework.serializers import (
     IntegerField,
 )
 
+from reviews.core.fields import Computed, Line, Many, Shaped, Text
+from reviews.core.links import with_query
+from reviews.core.parsers import read_body
+from reviews.core.problems import Problem
+from reviews.core.renderers import is_htmx
+from reviews.core.serializers import Document, Input
+from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Refusal
 from reviews.models import Account, Draft, Scope
@@ -25,13 +32,6 @@ from reviews.operations.drafts import save_draft
 from reviews.queries.accounts import account_with_id
 from reviews.queries.cautions import cautions_on
 from reviews.queries.reviews import draft_for
-from reviews.queries.viewer import Viewer
-from reviews.web.base.bodies import read_body
-from reviews.web.base.inputs import Input, Line, Many, Text
-from reviews.web.base.links import with_query
-from reviews.web.base.outputs import Computed, Document, Shaped
-from reviews.web.base.problems import Problem
-from reviews.web.base.representations import is_htmx
 from reviews.web.documents import Caution, Cited, ResultDocument, Warned
 from reviews.web.scoped import InSubject
 from reviews.web.scores import DraftScore, ReviewInput, Scores

@@ -4,14 +4,14 @@ from typing import Any
 
 from rest_framework.serializers import CharField, DateTimeField, ValidationError
 
+from reviews.core.fields import Choice, Line, OneOf
+from reviews.core.links import path_to
+from reviews.core.pagination import last_seen
+from reviews.core.serializers import Output
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.models import Evidence, FollowUp, Project, Subject
 from reviews.queries.search import SEARCHES
-from reviews.web.base.cursors import last_seen
-from reviews.web.base.inputs import Choice, Line
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import OneOf, Output
 from reviews.web.filters import AcrossProjects, ProjectFilter
 
 _TYPES = [("subject", "Subjects"), ("evidence", "Evidence"), ("follow_up", "Follow-ups")]

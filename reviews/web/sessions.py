@@ -8,16 +8,16 @@ from django.contrib import auth
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from rest_framework.serializers import BooleanField, CharField, DateTimeField
-from rest_framework.throttling import BaseThrottle
 
+from reviews.core.fields import Line, Password
+from reviews.core.links import path_to, with_query
+from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.views.base import client_address
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.models import Account, SignInLink
 from reviews.operations.accounts import check_password, use_sign_in_link
 from reviews.queries.accounts import sign_in_link_with_secret
-from reviews.web.base.inputs import Input, Line, NoInput, Password
-from reviews.web.base.links import path_to, with_query
-from reviews.web.base.outputs import Document, Output
-from reviews.web.base.resource import Resource
 from reviews.web.documents import Author
 
 
@@ -37,10 +37,6 @@ class OpenToStrangers(Resource):
 
     def sign_in(self, account: Account) -> None:
         auth.login(self.request._request, account)
-
-
-def client_address(resource: Resource) -> str:
-    return str(BaseThrottle().get_ident(resource.request))
 
 
 def return_path(wanted: str) -> str:

@@ -9,12 +9,12 @@ from typing import Any
 
 from django.http import QueryDict
 
+from reviews.core.fields import one_line_ending
 from reviews.lib import citations, limits
 from reviews.lib.citations import Citation
 from reviews.lib.entries import Entry
 from reviews.lib.errors import FieldError
 from reviews.models import CurrentScore, Subject
-from reviews.web.base.inputs import one_line_ending
 from reviews.web.scores import EvidenceInput, ScoreInput
 from scoring.rubric import Dimension, Levels, Rubric
 

@@ -5,11 +5,12 @@ from typing import Any
 
 from rest_framework.serializers import DictField, ValidationError
 
+from reviews.core.fields import Choice, Line
+from reviews.core.serializers import Input
 from reviews.lib import limits
 from reviews.lib.citations import Kind
 from reviews.lib.findings.signals import Outcome, Signal, Source
 from reviews.operations.proposing import Probed
-from reviews.web.base.inputs import Choice, Input, Line
 
 
 class SignalInput(Input):

@@ -7,16 +7,16 @@ from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 from rest_framework.serializers import CharField, IntegerField, SerializerMethodField
 
+from reviews.core.fields import Later, Line, Many, Parsed, Shaped
+from reviews.core.serializers import Document, Input, Output
+from reviews.core.views.lists import ListResource
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
 from reviews.models import Job, Scope
 from reviews.operations.sites import AddedPages, add_pages, ask_for_pages
 from reviews.queries.probes import find_job, jobs_of
 from reviews.queries.sites import Preview, preview_site
-from reviews.web.base.inputs import Input, Line, Many, Parsed
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Later, Output, Shaped
-from reviews.web.base.resource import Resource
 from reviews.web.jobs import JobDocument
 from reviews.web.pasting import AddedSubject
 from reviews.web.probe_batches import BatchSummary

@@ -4,6 +4,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.serializers import CharField, ListField, SerializerMethodField, ValidationError
 
+from reviews.core.fields import Choice, Computed, Flag, Later, Line, Many, Parsed, parse_slug
+from reviews.core.serializers import Document, Input, NoInput
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
 from reviews.models import CurrentScore, Scope, Subject
@@ -14,12 +17,8 @@ from reviews.operations.subjects import (
 )
 from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.subjects import find_subject, matching, subjects_of
-from reviews.queries.tasks import TASK_RUBRIC
 from reviews.queries.waivers import covers_to_show
 from reviews.web.backlog import DeadlineDocument
-from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, NoInput, Parsed, parse_slug
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Computed, Document, Later
 from reviews.web.challenges import SubjectChallenges
 from reviews.web.documents import Author, RouteDocument, ScoreDocument, SubjectSummary
 from reviews.web.findings import SubjectFindings
@@ -33,6 +32,7 @@ from reviews.web.task_history import TaskHistory
 from reviews.web.task_links import LinkList
 from reviews.web.waivers import WaiverSummary
 from scoring.explanation import warnings_for
+from scoring.shipped import TASK_RUBRIC
 from scoring.steps import route_to_next_bucket
 
 PAGE_RUBRIC = "agent-first-page"

@@ -1,10 +1,10 @@
 from django.utils import timezone
 from rest_framework.serializers import CharField, DateField, IntegerField
 
+from reviews.core.fields import OneOf, WholeNumber
+from reviews.core.serializers import Input, Output
 from reviews.lib import limits
 from reviews.queries.tasks import Reading, readings
-from reviews.web.base.inputs import Input, WholeNumber
-from reviews.web.base.outputs import OneOf, Output
 from reviews.web.scoped import InSubject
 from scoring.buckets import Bucket
 

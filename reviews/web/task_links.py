@@ -3,14 +3,14 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
 
+from reviews.core.fields import Line
+from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.models import Link, Scope
 from reviews.operations.links import link_subjects, unlink
 from reviews.queries.subjects import linkable_to
 from reviews.queries.tasks import find_link, links_of
-from reviews.web.base.inputs import Input, Line, NoInput
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import Document, Output
 from reviews.web.documents import SubjectSummary
 from reviews.web.scoped import InSubject
 

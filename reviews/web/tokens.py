@@ -11,21 +11,21 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import Choice, Line, Many, OneOf, OptionalText, Parsed, WholeNumber, parse_username
+from reviews.core.links import path_to
+from reviews.core.serializers import SHOWN_ONCE, Document, Input, NoInput, Output
+from reviews.core.views.lists import ListResource
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.models import Account, Scope, Token
 from reviews.operations.tokens import DEFAULT_DAYS, create_token, revoke_token
 from reviews.queries.accounts import find_token, tokens_of
 from reviews.queries.projects import find_bot, find_project, visible_projects
 from reviews.queries.rubrics import find_rubric
-from reviews.queries.tasks import TASK_RUBRIC
-from reviews.web.base.inputs import Choice, Input, Line, Many, NoInput, Parsed, WholeNumber, parse_username
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource
-from reviews.web.base.outputs import SHOWN_ONCE, Document, OneOf, OptionalText, Output
-from reviews.web.base.resource import Resource
 from reviews.web.documents import Author
 from reviews.web.scoped import InProject
 from scoring.run_rules import RunRules
+from scoring.shipped import TASK_RUBRIC
 
 _SCOPES = [
     (Scope.READ.value, "read: see what the owner sees"),

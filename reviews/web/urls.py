@@ -1,7 +1,5 @@
-from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
-from django.urls.converters import StringConverter
+from django.urls import include, path
 
-from reviews.models.accounts import USERNAME_PATTERN
 from reviews.web import (
     accounts,
     adoptions,
@@ -48,7 +46,6 @@ from reviews.web import (
     scorecards,
     search,
     sessions,
-    site,
     sites,
     subjects,
     task_history,
@@ -57,27 +54,25 @@ from reviews.web import (
     waivers,
     webhooks,
 )
-from reviews.web.base.links import REF_PATTERN
 
-
-class UsernameConverter(StringConverter):
-    regex = USERNAME_PATTERN
-
-
-class RefConverter(StringConverter):
-    regex = REF_PATTERN
-
-
-register_converter(UsernameConverter, "username")
-register_converter(RefConverter, "ref")
-
-in_follow_up = [
-    path("", follow_ups.FollowUpDetail.as_view(), name="follow-up"),
-    path("comments/", follow_ups.FollowUpComments.as_view(), name="comments"),
-    path("comments/<int:comment>/remove/", follow_ups.RemoveFollowUpComment.as_view(), name="remove-comment"),
+_pull_urls = [
+    path("", pulls.PullDetail.as_view(), name="pull"),
+    path("approve/", decisions.ApprovePull.as_view(), name="approve-pull"),
+    path("reject/", decisions.RejectPull.as_view(), name="reject-pull"),
+    path("amend/<slug:subject>/", decisions.AmendDelta.as_view(), name="amend-delta"),
+    path("merge/", pulls.MergePull.as_view(), name="merge-pull"),
+    path("close/", pulls.ClosePull.as_view(), name="close-pull"),
 ]
 
-in_challenge = [
+_webhook_urls = [
+    path("", webhooks.WebhookDetail.as_view(), name="webhook"),
+    path("test/", webhooks.TryWebhook.as_view(), name="test-webhook"),
+    path("remove/", webhooks.RemoveWebhook.as_view(), name="remove-webhook"),
+    path("deliveries/", webhooks.DeliveryList.as_view(), name="deliveries"),
+    path("deliveries/<int:delivery>/retry/", webhooks.RetryDelivery.as_view(), name="retry-delivery"),
+]
+
+_challenge_urls = [
     path("", challenges.ChallengeDetail.as_view(), name="challenge"),
     path("ruling/", challenges.RuleOnChallenge.as_view(), name="ruling"),
     path("withdraw/", challenges.WithdrawChallenge.as_view(), name="withdraw-challenge"),
@@ -89,7 +84,7 @@ in_challenge = [
     ),
 ]
 
-in_round = [
+_round_urls = [
     path("", rounds.RoundDetail.as_view(), name="round"),
     path("draft/", blind.BlindDraft.as_view(), name="blind-draft"),
     path("submissions/", blind.SubmissionList.as_view(), name="submissions"),
@@ -97,51 +92,55 @@ in_round = [
     path("cancel/", rounds.CancelRound.as_view(), name="cancel-round"),
 ]
 
-in_webhook = [
-    path("", webhooks.WebhookDetail.as_view(), name="webhook"),
-    path("test/", webhooks.TryWebhook.as_view(), name="test-webhook"),
-    path("remove/", webhooks.RemoveWebhook.as_view(), name="remove-webhook"),
-    path("deliveries/", webhooks.DeliveryList.as_view(), name="deliveries"),
-    path("deliveries/<int:delivery>/retry/", webhooks.RetryDelivery.as_view(), name="retry-delivery"),
+_follow_up_urls = [
+    path("", follow_ups.FollowUpDetail.as_view(), name="follow-up"),
+    path("comments/", follow_ups.FollowUpComments.as_view(), name="comments"),
+    path("comments/<int:comment>/remove/", follow_ups.RemoveFollowUpComment.as_view(), name="remove-comment"),
 ]
 
-in_subject: list[URLPattern | URLResolver] = [
-    path("", subjects.SubjectDetail.as_view(), name="subject"),
-    path("archive/", subjects.ArchiveSubject.as_view(), name="archive-subject"),
-    path("restore/", subjects.RestoreSubject.as_view(), name="restore-subject"),
-    path("draft/", drafts.DraftPage.as_view(), name="draft"),
-    path("reviews/", reviews.ReviewList.as_view(), name="reviews"),
-    path("reviews/<int:review>/", reviews.ReviewDetail.as_view(), name="review"),
-    path("deltas/", deltas.DeltaList.as_view(), name="deltas"),
-    path("challenges/", challenges.SubjectChallenges.as_view(), name="subject-challenges"),
-    path("challenges/<int:challenge>/", include(in_challenge)),
-    path("rounds/", rounds.SubjectRounds.as_view(), name="subject-rounds"),
-    path("rounds/<int:round>/", include(in_round)),
-    path("follow-ups/", follow_ups.SubjectFollowUps.as_view(), name="subject-follow-ups"),
-    path("follow-ups/<slug:follow_up>/", include(in_follow_up)),
-    path("findings/", findings.SubjectFindings.as_view(), name="findings"),
-    path("probe/", findings.ProbeSubject.as_view(), name="probe-subject"),
-    path("scorecard/", scorecards.SubjectScorecard.as_view(), name="scorecard"),
-    path("examples/", examples.ExampleList.as_view(), name="examples"),
-    path("badge/", badges.SubjectBadge.as_view(), name="subject-badge"),
-    path("aes/", task_history.TaskHistory.as_view(), name="task-history"),
-    path("links/", task_links.LinkList.as_view(), name="links"),
-    path("links/<int:link>/remove/", task_links.RemoveLink.as_view(), name="remove-link"),
+site_urls = [
+    path("", home.Home.as_view(), name="home"),
+    path("backlog/", backlog.Backlog.as_view(), name="backlog"),
+    path("backlog/edit/", bulk.EditMany.as_view(), name="edit-many"),
+    path("backlog/waive/", bulk.WaiveMany.as_view(), name="waive-many"),
+    path("dashboard/", dashboards.Dashboard.as_view(), name="dashboard"),
+    path("regressions/", regressions.RegressionList.as_view(), name="regressions"),
+    path("report/", reports.Report.as_view(), name="report"),
+    path("follow-ups/", follow_ups.FollowUpList.as_view(), name="follow-ups"),
+    path("queue/", queue.ReviewQueue.as_view(), name="queue"),
+    path("queue/confirm/", queue.ConfirmMany.as_view(), name="confirm-many"),
+    path("search/", search.Search.as_view(), name="search"),
+    path("feed/", feed.Feed.as_view(), name="feed"),
+    path("activity/", feed.Activity.as_view(), name="activity"),
+    path("refs/<ref:ref>/", refs.ResolveRef.as_view(), name="ref"),
+    path("reference/", reference.Reference.as_view(), name="reference"),
+    path("reference/<slug:operation>/", reference.OperationDetail.as_view(), name="operation"),
+    path("errors/", reference.ErrorList.as_view(), name="errors"),
+    path("errors/<slug:code>/", reference.ErrorDetail.as_view(), name="error"),
+    path("badges/<slug:secret>/", badges.SecretBadge.as_view(), name="secret-badge"),
+    path("projects/", projects.ProjectList.as_view(), name="projects"),
+    path("rubrics/", rubrics.RubricList.as_view(), name="rubrics"),
+    path("rubrics/<slug:rubric>/", rubrics.RubricDetail.as_view(), name="rubric"),
+    path("rubrics/<slug:rubric>/calculate/", calculator.Calculator.as_view(), name="calculator"),
+    path("sign-in/", sessions.SignIn.as_view(), name="sign-in"),
+    path("sign-in/<slug:secret>/", sessions.UseSignInLink.as_view(), name="sign-in-link"),
+    path("sign-out/", sessions.SignOut.as_view(), name="sign-out"),
+    path("join/<slug:secret>/", invitations.Join.as_view(), name="join"),
+    path("account/", accounts.OwnAccount.as_view(), name="account"),
+    path("account/password/", accounts.OwnPassword.as_view(), name="password"),
+    path("account/record/", calibration.OwnRecord.as_view(), name="record"),
+    path("tokens/", tokens.TokenList.as_view(), name="tokens"),
+    path("tokens/<int:token>/revoke/", tokens.RevokeToken.as_view(), name="revoke-token"),
+    path("people/", accounts.PersonList.as_view(), name="people"),
+    path("people/<username:username>/", accounts.PersonDetail.as_view(), name="person"),
+    path("people/<username:username>/reset-link/", accounts.IssueResetLink.as_view(), name="reset-link"),
+    path("allowed-ranges/", ranges.RangeList.as_view(), name="allowed-ranges"),
+    path("allowed-ranges/<int:range>/remove/", ranges.RemoveRange.as_view(), name="remove-range"),
 ]
 
-in_pull = [
-    path("", pulls.PullDetail.as_view(), name="pull"),
-    path("approve/", decisions.ApprovePull.as_view(), name="approve-pull"),
-    path("reject/", decisions.RejectPull.as_view(), name="reject-pull"),
-    path("amend/<slug:subject>/", decisions.AmendDelta.as_view(), name="amend-delta"),
-    path("merge/", pulls.MergePull.as_view(), name="merge-pull"),
-    path("close/", pulls.ClosePull.as_view(), name="close-pull"),
-]
-
-in_project: list[URLPattern | URLResolver] = [
+project_urls = [
     path("", projects.ProjectDetail.as_view(), name="project"),
     path("subjects/", subjects.SubjectList.as_view(), name="subjects"),
-    path("subjects/<slug:subject>/", include(in_subject)),
     path("add-subjects/", pasting.AddSubjects.as_view(), name="add-subjects"),
     path("imports/", imports.ImportList.as_view(), name="imports"),
     path("imports/<int:import>/", imports.ImportDetail.as_view(), name="import"),
@@ -155,7 +154,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("recent-evidence/", evidence.RecentEvidence.as_view(), name="recent-evidence"),
     path("evidence/<int:evidence>/blank/", evidence.BlankEvidence.as_view(), name="blank-evidence"),
     path("pulls/", pulls.PullList.as_view(), name="pulls"),
-    path("pulls/<int:pull>/", include(in_pull)),
+    path("pulls/<int:pull>/", include(_pull_urls)),
     path("challenges/", challenges.ChallengeList.as_view(), name="challenges"),
     path("rounds/", rounds.RoundList.as_view(), name="rounds"),
     path("calibration/", calibration.Calibration.as_view(), name="calibration"),
@@ -172,7 +171,7 @@ in_project: list[URLPattern | URLResolver] = [
     path("badge-links/", badges.BadgeLinkList.as_view(), name="badge-links"),
     path("badge-links/<int:badge>/revoke/", badges.RevokeBadgeLink.as_view(), name="revoke-badge-link"),
     path("webhooks/", webhooks.WebhookList.as_view(), name="webhooks"),
-    path("webhooks/<int:webhook>/", include(in_webhook)),
+    path("webhooks/<int:webhook>/", include(_webhook_urls)),
     path("api/v1/runs", runs.RunList.as_view(), name="runs"),
     path("api/v1/preflight", preflight.Preflight.as_view(), name="preflight"),
     path("runs/<int:run>/", runs.RunDetail.as_view(), name="run"),
@@ -198,46 +197,26 @@ in_project: list[URLPattern | URLResolver] = [
     path("bots/<username:bot>/tokens/", tokens.BotTokenList.as_view(), name="bot-tokens"),
 ]
 
-urlpatterns = [
-    path("", home.Home.as_view(), name="home"),
-    path("healthz", site.Health.as_view(), name="health"),
-    path("readyz", site.Readiness.as_view(), name="readiness"),
-    path("backlog/", backlog.Backlog.as_view(), name="backlog"),
-    path("backlog/edit/", bulk.EditMany.as_view(), name="edit-many"),
-    path("backlog/waive/", bulk.WaiveMany.as_view(), name="waive-many"),
-    path("dashboard/", dashboards.Dashboard.as_view(), name="dashboard"),
-    path("regressions/", regressions.RegressionList.as_view(), name="regressions"),
-    path("report/", reports.Report.as_view(), name="report"),
-    path("follow-ups/", follow_ups.FollowUpList.as_view(), name="follow-ups"),
-    path("queue/", queue.ReviewQueue.as_view(), name="queue"),
-    path("queue/confirm/", queue.ConfirmMany.as_view(), name="confirm-many"),
-    path("search/", search.Search.as_view(), name="search"),
-    path("feed/", feed.Feed.as_view(), name="feed"),
-    path("activity/", feed.Activity.as_view(), name="activity"),
-    path("refs/<ref:ref>/", refs.ResolveRef.as_view(), name="ref"),
-    path("reference/", reference.Reference.as_view(), name="reference"),
-    path("reference/<slug:operation>/", reference.OperationDetail.as_view(), name="operation"),
-    path("errors/", reference.ErrorList.as_view(), name="errors"),
-    path("errors/<slug:code>/", reference.ErrorDetail.as_view(), name="error"),
-    path("badges/<slug:secret>/", badges.SecretBadge.as_view(), name="secret-badge"),
-    path("projects/", projects.ProjectList.as_view(), name="projects"),
-    path("projects/<slug:project>/", include(in_project)),
-    path("rubrics/", rubrics.RubricList.as_view(), name="rubrics"),
-    path("rubrics/<slug:rubric>/", rubrics.RubricDetail.as_view(), name="rubric"),
-    path("rubrics/<slug:rubric>/calculate/", calculator.Calculator.as_view(), name="calculator"),
-    path("sign-in/", sessions.SignIn.as_view(), name="sign-in"),
-    path("sign-in/<slug:secret>/", sessions.UseSignInLink.as_view(), name="sign-in-link"),
-    path("sign-out/", sessions.SignOut.as_view(), name="sign-out"),
-    path("join/<slug:secret>/", invitations.Join.as_view(), name="join"),
-    path("account/", accounts.OwnAccount.as_view(), name="account"),
-    path("account/password/", accounts.OwnPassword.as_view(), name="password"),
-    path("account/record/", calibration.OwnRecord.as_view(), name="record"),
-    path("tokens/", tokens.TokenList.as_view(), name="tokens"),
-    path("tokens/<int:token>/revoke/", tokens.RevokeToken.as_view(), name="revoke-token"),
-    path("people/", accounts.PersonList.as_view(), name="people"),
-    path("people/<username:username>/", accounts.PersonDetail.as_view(), name="person"),
-    path("people/<username:username>/reset-link/", accounts.IssueResetLink.as_view(), name="reset-link"),
-    path("allowed-ranges/", ranges.RangeList.as_view(), name="allowed-ranges"),
-    path("allowed-ranges/<int:range>/remove/", ranges.RemoveRange.as_view(), name="remove-range"),
-    re_path(r"", site.Nowhere.as_view(), name="nowhere"),
+subject_urls = [
+    path("", subjects.SubjectDetail.as_view(), name="subject"),
+    path("archive/", subjects.ArchiveSubject.as_view(), name="archive-subject"),
+    path("restore/", subjects.RestoreSubject.as_view(), name="restore-subject"),
+    path("draft/", drafts.DraftPage.as_view(), name="draft"),
+    path("reviews/", reviews.ReviewList.as_view(), name="reviews"),
+    path("reviews/<int:review>/", reviews.ReviewDetail.as_view(), name="review"),
+    path("deltas/", deltas.DeltaList.as_view(), name="deltas"),
+    path("challenges/", challenges.SubjectChallenges.as_view(), name="subject-challenges"),
+    path("challenges/<int:challenge>/", include(_challenge_urls)),
+    path("rounds/", rounds.SubjectRounds.as_view(), name="subject-rounds"),
+    path("rounds/<int:round>/", include(_round_urls)),
+    path("follow-ups/", follow_ups.SubjectFollowUps.as_view(), name="subject-follow-ups"),
+    path("follow-ups/<slug:follow_up>/", include(_follow_up_urls)),
+    path("findings/", findings.SubjectFindings.as_view(), name="findings"),
+    path("probe/", findings.ProbeSubject.as_view(), name="probe-subject"),
+    path("scorecard/", scorecards.SubjectScorecard.as_view(), name="scorecard"),
+    path("examples/", examples.ExampleList.as_view(), name="examples"),
+    path("badge/", badges.SubjectBadge.as_view(), name="subject-badge"),
+    path("aes/", task_history.TaskHistory.as_view(), name="task-history"),
+    path("links/", task_links.LinkList.as_view(), name="links"),
+    path("links/<int:link>/remove/", task_links.RemoveLink.as_view(), name="remove-link"),
 ]

@@ -11,16 +11,16 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import Choice, Day, Flag, OptionalText, Parsed, Text
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.models import Cover, Ending, Waiver
 from reviews.operations.waivers import revoke_waiver, waive_dimension
 from reviews.queries.projects import adopted_rubrics
 from reviews.queries.selection import tags_in_use
 from reviews.queries.waivers import covers_of, find_waiver, waivers_of
-from reviews.web.base.inputs import Choice, Day, Flag, Input, NoInput, Parsed, Text
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import Document, OptionalText, Output
 from reviews.web.documents import AboutSubject, Author
 from reviews.web.ownership import parse_tag
 from reviews.web.scoped import InProject

@@ -11,6 +11,10 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.core.fields import Choice, Computed, Flag, Line, Many, OneOf, Parsed, Shaped
+from reviews.core.links import path_to
+from reviews.core.serializers import SHOWN_ONCE, Document, Input, NoInput, Output
+from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
 from reviews.models import Job, Notice, Webhook
@@ -23,10 +27,6 @@ from reviews.operations.webhooks import (
     try_webhook,
 )
 from reviews.queries.webhooks import deliveries_of, find_delivery, find_webhook, webhooks_of
-from reviews.web.base.inputs import Choice, Flag, Input, Line, Many, NoInput, Parsed
-from reviews.web.base.links import path_to
-from reviews.web.base.lists import ListResource, PageFilters
-from reviews.web.base.outputs import SHOWN_ONCE, Computed, Document, OneOf, Output, Shaped
 from reviews.web.scoped import InProject
 
 

@@ -11,8 +11,8 @@ def routes():
     from django.urls import include, path
     from rest_framework import pagination, renderers, routers, serializers, viewsets
 
+    from reviews.core.authentication import BearerAuthentication
     from reviews.models import CurrentScore, Standing, Subject
-    from reviews.web.base.authentication import BearerAuthentication
 
     class StandingSerializer(serializers.ModelSerializer):
         class Meta:

@@ -22,12 +22,12 @@ def seed():
     from django.db import connection
     from django.utils import timezone
 
+    from reviews.core.viewer import Viewer
     from reviews.models import Project, Role, Run
     from reviews.operations.accounts import create_account
     from reviews.operations.members import admit
     from reviews.operations.projects import create_project
     from reviews.operations.runs import report_run
-    from reviews.queries.viewer import Viewer
 
     operator, dice, now = Viewer(is_operator=True), Random(0), timezone.now()
     project = Project.objects.first() or create_project(viewer=operator, name="Shop", invented=True)

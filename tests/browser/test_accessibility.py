@@ -7,7 +7,7 @@ from tests.browser.conftest import assert_accessible
 from tests.live import eventually
 from tests.portal.stand_ins import Receiver
 from tests.reviews.probes.sites import Site, pages, sitemap
-from tests.reviews.web.routes import (
+from tests.routes import (
     CARD,
     FINDINGS,
     add_governance,

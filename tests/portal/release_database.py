@@ -43,10 +43,10 @@ def add_rows_of_every_kind():
     """Fill the database with invented data, and return the paths that show it."""
     from django.conf import settings
 
+    from reviews.core.operations.feed import store_reads
     from reviews.models import Event
-    from reviews.operations.feed import store_reads
     from tests.bodies import score
-    from tests.reviews.web.routes import body_for, populate
+    from tests.routes import body_for, populate
     from tests.world import PASSWORD, World
 
     settings.ALLOWED_HOSTS.append("testserver")

@@ -13,10 +13,10 @@ import requests
 from prometheus_client.parser import text_string_to_metric_families
 from selectolax.lexbor import LexborHTMLParser
 
-from reviews.web.schema.reading import operations
+from reviews.core.schema.reading import operations
 from tests.bodies import score
 from tests.live import Portal, eventually
-from tests.reviews.web.routes import add_governance, add_remediation, add_task
+from tests.routes import add_governance, add_remediation, add_task
 
 ROOT = Path(__file__).parents[2]
 SUBJECT = "/projects/demo/subjects/checkout/"

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from reviews.web.schema.building import build_schema
-from reviews.web.schema.reading import SCHEMA_FILE
+from reviews.core.schema.building import build_schema
+from reviews.core.schema.reading import SCHEMA_FILE
 
 
 class Command(BaseCommand):

@@ -8,12 +8,12 @@ import pytest
 from django.db import transaction
 from django.urls import resolve
 
-from reviews.error_codes import ERROR_CODES
+from reviews.core.error_codes import ERROR_CODES
+from reviews.core.operations.feed import store_reads
+from reviews.core.views.resource import Resource
 from reviews.models import Event
-from reviews.operations.feed import store_reads
 from reviews.queries.refs import REF_TYPES
-from reviews.web.base.resource import Resource
-from tests.reviews.web.routes import (
+from tests.routes import (
     MEMBERS,
     PLANTED,
     ROLES,

@@ -3,9 +3,9 @@ import threading
 import pytest
 from django.db import connection, connections, transaction
 
+from reviews.core.operations.events import log
+from reviews.core.operations.feed import store_reads
 from reviews.models import ReadEvent
-from reviews.operations.events import log
-from reviews.operations.feed import store_reads
 from tests.world import OPERATOR, html
 
 

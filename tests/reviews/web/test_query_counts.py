@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from reviews.models import Role, Waiver, Webhook
 from tests.bodies import PAGE, ROUTE, page_scores, score
-from tests.reviews.web.routes import CARD, FINDINGS, WAIVER
+from tests.routes import CARD, FINDINGS, WAIVER
 from tests.world import RUNS, TASK
 
 SUBJECT = "/projects/acme/subjects/first/"

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from reviews.models import Draft, Evidence, Review
 from tests.bodies import PAGE, PAGE_DIMENSIONS, page_scores, score
-from tests.reviews.web.routes import parameters_by_route
+from tests.routes import parameters_by_route
 from tests.world import form_values, html, pointers, text
 
 SUBJECT = "/projects/acme/subjects/pricing/"

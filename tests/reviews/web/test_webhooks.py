@@ -7,10 +7,10 @@ from datetime import timedelta
 import pytest
 
 from reviews import tasks
+from reviews.core.operations import jobs
 from reviews.lib import outgoing
 from reviews.lib.url_parsing import BadAddress
 from reviews.models import Job, Webhook
-from reviews.operations import jobs
 from tests.portal.stand_ins import Receiver
 from tests.world import everything_stored, pointers, text
 

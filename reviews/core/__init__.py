@@ -1,0 +1,1 @@
+"""What every feature builds on: base views, fields, the viewer, events, jobs and the API schema."""

@@ -1,0 +1,47 @@
+from django.contrib import auth
+from django.utils import timezone
+from rest_framework import authentication
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+
+from reviews.core.queries.tokens import token_with_secret
+from reviews.lib.errors import NotPermitted, SignInNeeded
+from reviews.models import Account, Token
+
+
+class BearerAuthentication(authentication.BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[Account, Token] | None:
+        scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
+        # A proxy's own Basic credentials reach us too, and must not lock its users out.
+        if scheme.lower() in ("", "basic"):
+            return None
+        if scheme.lower() != "bearer":
+            raise SignInNeeded("Write the header as Authorization: Bearer TOKEN.", code="bad_token")
+        token = token_with_secret(secret.strip(), timezone.now())
+        return token.account, token
+
+
+class ReportingClientAuthentication(authentication.BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[Account, Token] | None:
+        secret = request.headers.get("x-crawldex-agent-key") or request.headers.get("x-crawldex-ingest-token")
+        token = token_with_secret(secret.strip(), timezone.now()) if secret else None
+        return (token.account, token) if token else None
+
+
+class SessionAuthentication(authentication.BaseAuthentication):
+    """CSRF is left to `check_csrf`, which covers the writes of people who are not signed in as well."""
+
+    def authenticate(self, request: Request) -> tuple[Account, None] | None:
+        account = auth.get_user(request._request)
+        return (account, None) if isinstance(account, Account) else None
+
+
+def check_csrf(request: Request) -> None:
+    try:
+        authentication.SessionAuthentication().enforce_csrf(request)
+    except PermissionDenied as failure:
+        raise NotPermitted(
+            f"This form is outdated, or came from another site. {failure.detail}",
+            code="csrf_failed",
+            suggestion="Go back, reload the page and send it again. A program should send a bearer token.",
+        ) from None

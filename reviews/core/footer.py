@@ -1,0 +1,97 @@
+"""What every page says of itself: how to use it from code, how to contribute, and where its activity is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.utils.safestring import SafeString
+
+from reviews.core.linked_data import as_script, describe_page
+from reviews.core.links import absolute, origin, path_to, route_of, with_query
+from reviews.core.queries.quotas import Quota
+from reviews.core.schema.reading import Operation, operation_at, operations
+from reviews.core.serializers import Document
+from reviews.models.base import make_ref
+from reviews.queries.calibration import Rejections, brier_of, rejections_in
+
+if TYPE_CHECKING:
+    from reviews.core.views.resource import Resource
+
+
+def ref_of(resource: "Resource") -> str:
+    """Of what it shows, else of what that lies in, else of its section of the site."""
+    section = resource.request.path.split("/")[1] or "home"
+    holder = resource.about() or resource.within()
+    return resource.shown.get("ref") or (holder.ref if holder else make_ref("page", section))
+
+
+@dataclass(frozen=True)
+class Call:
+    operation: Operation
+    curl: str | None
+
+
+class Colophon:
+    def __init__(self, resource: "Resource", doc: Document) -> None:
+        self._resource, self._request, self._doc = resource, resource.request, doc
+        self._viewer, self._route = resource.viewer, route_of(resource.request)
+        self._filters = {name: resource.params[name] for name in resource.chosen if resource.params.get(name)}
+        self.ref = ref_of(resource)
+        self.name = self.ref.partition("@")[0]
+        self.project = resource.concerns()
+        self.shows_gate = resource.shows_gate
+        self.daily_writes = settings.DAILY_QUOTAS["writes"]
+
+    @property
+    def ref_path(self) -> str | None:
+        """Only for the page that a ref leads to."""
+        is_own = self._doc.get("href") == self._request.path and "ref" in self._doc
+        return path_to("ref", self.name) if is_own or self.name == f"page:{self._route}" else None
+
+    @property
+    def linked_data(self) -> SafeString:
+        here = with_query(self._request.path, self._filters)
+        title = self._doc.get("title") or self._doc.get("name") or self._route.replace("-", " ").capitalize()
+        own = None if self._filters else self.ref_path
+        return as_script(describe_page(self._doc, origin(self._request), here, own or here, str(title)))
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        """Its own read and write, and the writes that contribute to it."""
+        own = [each for method in ("GET", "POST") if (each := operation_at(self._route, method))]
+        related = [operations()[name] for each in own for name in each.related]
+        if related and (subject := self._resource.about()) and subject.is_task:
+            related = [operations()["report_run"]]
+        return list(filter(None, map(self._call, (*own, *related))))
+
+    @property
+    def activity_path(self) -> str:
+        project, subject = self.project, self._resource.about()
+        where = {"project": project.slug} if project else {"ref": self.name}
+        return with_query(path_to("activity"), {**where, "subject": subject.slug} if subject else where)
+
+    @property
+    def quota(self) -> Quota | None:
+        return self._resource.quota
+
+    @property
+    def rejections(self) -> Rejections:
+        return rejections_in(self._viewer, self.project)
+
+    @property
+    def brier(self) -> float | None:
+        return brier_of(self._viewer)
+
+    def _call(self, operation: Operation) -> Call | None:
+        is_own, viewer = operation.route == self._route, self._viewer
+        address = absolute(
+            self._request, self._request.path if is_own else operation.path_with(self._resource.kwargs)
+        )
+        if operation.method == "GET":
+            return Call(
+                operation,
+                operation.curl(with_query(address, self._filters), with_token=not viewer.is_anonymous),
+            )
+        body = self._resource.example(operation.id, operation.example)
+        return None if body is None else Call(operation, operation.curl(address, body))

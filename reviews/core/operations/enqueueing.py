@@ -1,0 +1,100 @@
+"""Noting in a transaction that work is owed, and asking for it once that commits."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterable
+
+from celery import current_app
+from celery.exceptions import OperationalError as BrokerError
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, QuerySet, Value
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+from redis import RedisError
+
+from reviews.core.queries.lookup import locking
+from reviews.models import Job, Subject
+
+logger = logging.getLogger(__name__)
+
+JOBS_AT_ONCE: dict[str, int] = {
+    Job.Kind.DELIVERY: 1,
+    Job.Kind.PROBE: 2,
+    Job.Kind.SITE: 1,
+    Job.Kind.BATCH: 1,
+    Job.Kind.ADOPTION: 1,
+    Job.Kind.IMPORT: 1,
+}
+"""Across all workers. Each write asks for a turn, and if all got one, none would be left for recomputing."""
+
+SlowTask = tuple[str, ...]
+"""A task's name, and its arguments."""
+SWEEP: SlowTask = ("reviews.tasks.sweep",)
+RUN_JOBS = {kind: ("reviews.tasks.run_jobs", str(kind)) for kind in JOBS_AT_ONCE}
+WANTED = {task: threading.Event() for task in (SWEEP, *RUN_JOBS.values())}
+"""Without Redis, `serve` runs each of these in threads that wait here."""
+
+# More would hold up the request that runs them, when there is no worker.
+_RECOMPUTED_AT_ONCE = 1000
+
+
+def outdate_standings(subjects: Iterable[Subject]) -> None:
+    """For subjects that are locked, or new."""
+    subject_ids = [subject.pk for subject in subjects]
+    if subject_ids:
+        Subject.objects.filter(pk__in=subject_ids).update(**_one_revision_more())
+        _ask_for_standings(subject_ids)
+
+
+def outdate_all(subjects: QuerySet[Subject]) -> None:
+    """For any number of subjects, which this locks."""
+    if subject_ids := list(locking(subjects).values_list("id", flat=True)):
+        Subject.objects.filter(pk__in=subjects.values("id")).update(**_one_revision_more())
+        _ask_for_standings(subject_ids)
+
+
+def ask_for(slow_task: SlowTask) -> None:
+    if settings.CELERY_TASK_ALWAYS_EAGER:
+        transaction.on_commit(WANTED[slow_task].set)
+    else:
+        _enqueue(*slow_task)
+
+
+def _one_revision_more() -> dict[str, Combinable]:
+    return {"revision": F("revision") + 1, "due_since": Coalesce("due_since", Value(timezone.now()))}
+
+
+def _ask_for_standings(subject_ids: list[int]) -> None:
+    _enqueue("reviews.tasks.recompute_standings", subject_ids[:_RECOMPUTED_AT_ONCE])
+    if len(subject_ids) > _RECOMPUTED_AT_ONCE:
+        ask_for(SWEEP)
+
+
+class _Broker:
+    """After a failure it is left alone for a while, or every write would wait for its timeout."""
+
+    _PAUSE_SECONDS = 10
+    _resumes_at = 0.0
+
+    def send(self, task: str, arguments: tuple[object, ...]) -> None:
+        if time.monotonic() < self._resumes_at:
+            return
+        try:
+            current_app.signature(task).delay(*arguments)
+        except (BrokerError, RedisError) as error:
+            self._resumes_at = time.monotonic() + self._PAUSE_SECONDS
+            logger.warning("Redis cannot be reached, so the sweep will do this work: %s", error)
+
+
+_broker = _Broker()
+
+
+def _enqueue(task: str, *arguments: object) -> None:
+    def enqueue() -> None:
+        _broker.send(task, arguments)
+
+    # The write has committed, so nothing that goes wrong here may fail it. The sweep makes up for that.
+    transaction.on_commit(enqueue, robust=True)

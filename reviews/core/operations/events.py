@@ -1,0 +1,59 @@
+"""The log of writes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from reviews.core.event_types import EVENT_TYPES
+from reviews.core.operations.bulk_insert import Row, insert
+from reviews.core.viewer import Viewer
+from reviews.models import Event, Project, Subject
+
+State = Mapping[str, Any] | None
+Place = Subject | Project | None
+"""Whose activity an event belongs to."""
+
+
+def event(
+    viewer: Viewer,
+    type_: str,
+    ref: str,
+    place: Place,
+    *,
+    known_as: str = "",
+    before: State = None,
+    after: State = None,
+) -> Row:
+    """An event that is not yet stored, for `log_all`."""
+    if type_ not in EVENT_TYPES:
+        raise ValueError(f"Add {type_} to the event types, or the audit log cannot tell of it.")
+    return {
+        "type": type_,
+        "ref": ref,
+        "known_as": known_as,
+        "project_id": place.project_id if isinstance(place, Subject) else place and place.pk,
+        "subject_id": place.pk if isinstance(place, Subject) else None,
+        "actor_id": viewer.account and viewer.account.pk,
+        "before": before,
+        "after": after,
+        "trace_id": viewer.trace_id,
+        "occurred_at": timezone.now(),
+    }
+
+
+def log_all(events: Sequence[Row]) -> None:
+    insert(Event, events)
+
+
+def log(
+    viewer: Viewer,
+    type_: str,
+    ref: str,
+    place: Place,
+    *,
+    known_as: str = "",
+    before: State = None,
+    after: State = None,
+) -> None:
+    log_all([event(viewer, type_, ref, place, known_as=known_as, before=before, after=after)])

@@ -1,0 +1,134 @@
+"""Running what the job table says is due. Any number of workers may, and any of them may die."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, ask_for
+from reviews.core.viewer import Viewer
+from reviews.lib.errors import Refusal
+from reviews.models import Job, Project
+
+logger = logging.getLogger(__name__)
+
+PAUSES = tuple(timedelta(seconds=each) for each in (5, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600, 24 * 3600))
+_CLAIM_LASTS = timedelta(minutes=2)
+_MOST_TRIES_WHILE_WATCHED = 3
+_TURN_SECONDS = 10
+_LONGEST_RUN_WHILE_OTHERS_WAIT = timedelta(seconds=30)
+_ATTEMPTS_KEPT = 20
+_served: dict[str, set[int]] = defaultdict(set)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    succeeded: bool
+    details: dict[str, Any]
+    may_retry: bool = True
+    wait_at_least: timedelta = timedelta()
+
+
+Runner = Callable[[Job], Outcome]
+DONE = Outcome(True, {})
+UNFINISHED = Outcome(False, {"made_way": True})
+
+
+class Lost(Exception):
+    """The job's claim ran out, and it is another worker's now."""
+
+
+def due_jobs(now: datetime) -> QuerySet[Job]:
+    waiting = Job.objects.filter(state=Job.State.WAITING, run_at__lte=now)
+    return waiting.exclude(claimed_until__gt=now).order_by("run_at", "id")
+
+
+def start(viewer: Viewer, kind: str, project: Project, payload: dict[str, Any], *, total: int = 0) -> Job:
+    job = Job.objects.create(kind=kind, project=project, author=viewer.account, payload=payload, total=total)
+    ask_for(RUN_JOBS[kind])
+    return job
+
+
+def take_a_turn(kind: str, runner: Runner) -> bool:
+    """Run jobs for a short while, so that other tasks get the worker too. True if more may be due."""
+    running = Job.objects.filter(kind=kind, state=Job.State.WAITING, claimed_until__gt=timezone.now())
+    ends, served = time.monotonic() + _TURN_SECONDS, _served[kind]
+    while time.monotonic() < ends:
+        due = due_jobs(timezone.now()).filter(kind=kind).select_related("webhook__project")
+        # Projects take turns, so that one's thousand messages do not come before another's one.
+        job = due.exclude(project__in=list(served)).first()
+        if job is None:
+            served.clear()
+            job = due.first()
+        if job is None or running.count() >= JOBS_AT_ONCE[kind]:
+            return False
+        served.add(job.project_id)
+        if _claim(job):
+            _finish(job, _run(runner, job))
+    return True
+
+
+def advance(job: Job, **progress: Any) -> None:
+    """Store how far a job has come, and renew its claim. It raises `Lost` if it has none left."""
+    values = {**progress, "claimed_until": timezone.now() + _CLAIM_LASTS}
+    if not _as_it_was_read(job).update(**values):
+        raise Lost
+    vars(job).update(values)
+
+
+def should_make_way(job: Job, started: datetime) -> bool:
+    now = timezone.now()
+    others = due_jobs(now).filter(kind=job.kind).exclude(project=job.project_id)
+    return now - started > _LONGEST_RUN_WHILE_OTHERS_WAIT and others.exists()
+
+
+def _claim(job: Job) -> bool:
+    """Of two workers that have read the same row, only one still finds it unchanged."""
+    unchanged = _as_it_was_read(job).filter(run_at=job.run_at)
+    job.claimed_until, job.tries = timezone.now() + _CLAIM_LASTS, job.tries + 1
+    return bool(unchanged.update(claimed_until=job.claimed_until, tries=job.tries))
+
+
+def _as_it_was_read(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(
+        pk=job.pk, state=Job.State.WAITING, claimed_until=job.claimed_until, tries=job.tries
+    )
+
+
+def _run(runner: Runner, job: Job) -> Outcome:
+    # Someone watches every kind but a delivery, and is better told than kept waiting for hours.
+    may_retry = job.kind == Job.Kind.DELIVERY
+    if not may_retry and job.tries > _MOST_TRIES_WHILE_WATCHED:
+        return Outcome(False, {"error": "Its worker stopped each time that it was tried."}, may_retry=False)
+    try:
+        return runner(job)
+    except Lost:
+        return DONE
+    except Refusal as refusal:
+        return Outcome(False, {"error": refusal.detail}, may_retry=False)
+    except Exception:
+        # Counted like any failure, so that one bad job cannot hold up the rest for ever.
+        logger.exception("%s failed.", job.ref)
+        error = "Something went wrong on our side. The server's log says what."
+        return Outcome(False, {"error": error}, may_retry)
+
+
+def _finish(job: Job, outcome: Outcome) -> None:
+    now = timezone.now()
+    values: dict[str, Any] = {"attempts": [*job.attempts, {"at": now, **outcome.details}][-_ATTEMPTS_KEPT:]}
+    if outcome is UNFINISHED:
+        values = {"run_at": now, "tries": 0}
+    elif outcome.succeeded:
+        values["state"] = Job.State.DONE
+    elif outcome.may_retry and job.tries <= len(PAUSES):
+        values["run_at"] = now + max(PAUSES[job.tries - 1], outcome.wait_at_least)
+    else:
+        values["state"] = Job.State.FAILED
+    # Nothing, if it was lost, or a manager has asked for it again meanwhile.
+    _as_it_was_read(job).update(claimed_until=None, **values)

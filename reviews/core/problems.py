@@ -1,0 +1,86 @@
+"""Refusals as RFC 9457 problem details."""
+
+import logging
+from dataclasses import asdict, dataclass
+from http import HTTPStatus
+from typing import Any
+
+from django.core.exceptions import TooManyFieldsSent
+from django.db import InterfaceError, OperationalError
+from rest_framework import exceptions
+
+from reviews.core.links import path_to
+from reviews.lib import errors, limits
+from reviews.lib.errors import Refusal
+
+logger = logging.getLogger(__name__)
+
+_STATUSES: dict[type[Refusal], int] = {
+    errors.Unreadable: 400,
+    errors.SignInNeeded: 401,
+    errors.NotPermitted: 403,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.TooLarge: 413,
+    errors.Invalid: 422,
+    errors.TooMany: 429,
+    errors.Unreachable: 503,
+}
+# Python's own phrases for these differ between its versions.
+_TITLES = {413: "Content Too Large", 422: "Unprocessable Content"}
+_DRF_SUGGESTIONS = {
+    405: "Use a method that the Allow header lists.",
+    406: "Accept application/json or text/html.",
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    status: int
+    refusal: Refusal
+
+    @classmethod
+    def of(cls, error: Exception) -> "Problem | None":
+        """None for an error that is our fault, and no refusal."""
+        if isinstance(error, TooManyFieldsSent):
+            error = errors.TooLarge(f"A query has at most {limits.FORM_FIELDS:,} parameters.")
+        if isinstance(error, OperationalError | InterfaceError):
+            logger.error("The database failed: %s", str(error).partition("\n")[0])
+            error = errors.Unreachable(
+                "The database is not available.",
+                suggestion="Try again shortly, with the same Idempotency-Key.",
+            )
+        if isinstance(error, Refusal):
+            return cls(next((_STATUSES[kind] for kind in type(error).mro() if kind in _STATUSES), 500), error)
+        if isinstance(error, exceptions.APIException):
+            suggestion = _DRF_SUGGESTIONS.get(error.status_code, errors.Unreadable.suggestion)
+            return cls(
+                error.status_code, Refusal(str(error.detail), code=error.default_code, suggestion=suggestion)
+            )
+        return None
+
+    @property
+    def headers(self) -> dict[str, str]:
+        if isinstance(self.refusal, errors.TooMany):
+            return {"Retry-After": str(self.refusal.retry_after)}
+        if self.status == 503:
+            return {"Retry-After": "5"}
+        return {"WWW-Authenticate": 'Bearer realm="Anchorline"'} if self.status == 401 else {}
+
+    def document(self, *, instance: str, trace_id: str, origin: str) -> dict[str, Any]:
+        refusal = self.refusal
+        field_errors = [asdict(error) for error in refusal.errors[: limits.ERRORS_LISTED]]
+        return {
+            "type": f"urn:anchorline:problem:{refusal.code}",
+            "title": _TITLES.get(self.status) or HTTPStatus(self.status).phrase,
+            "status": self.status,
+            "detail": refusal.detail,
+            "instance": instance,
+            "code": refusal.code,
+            "doc_uri": origin + path_to("error", refusal.code),
+            "is_retriable": self.status == 429 or self.status >= 500,
+            "suggestions": [refusal.suggestion],
+            "trace_id": trace_id,
+            **({"errors": field_errors} if field_errors else {}),
+            **refusal.extra,
+        }

@@ -1,0 +1,35 @@
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+from enum import StrEnum
+
+from django.conf import settings
+
+from reviews.core.viewer import Viewer
+
+
+class Meter(StrEnum):
+    """What is counted by the day."""
+
+    WRITES = "writes"
+    REPORTS = "reports"
+
+    @property
+    def column(self) -> str:
+        return f"{self}_used"
+
+
+@dataclass(frozen=True)
+class Quota:
+    meter: Meter
+    limit: int
+    remaining: int
+    resets_at: datetime
+
+
+def quota_of(viewer: Viewer, meter: Meter, now: datetime) -> Quota | None:
+    """None without an account."""
+    if (account := viewer.account) is None:
+        return None
+    today, limit = now.astimezone(UTC).date(), settings.DAILY_QUOTAS[meter]
+    used = getattr(account, meter.column) if account.quota_day and account.quota_day >= today else 0
+    return Quota(meter, limit, max(limit - used, 0), datetime.combine(today + timedelta(days=1), time(), UTC))

@@ -1,0 +1,118 @@
+"""The JSON Schema of serializers and of the types that stand beside them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints, is_typeddict
+
+import yaml
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import ComponentRegistry, resolve_type_hint
+from rest_framework import serializers
+from rest_framework.fields import Field
+
+from reviews.core.fields import Choice, Computed, OneOf, Shaped
+from reviews.core.serializers import Input
+from scoring.shipped import TASK_RUBRIC, shipped_rubric
+
+Schema = dict[str, Any]
+
+TERMS: Mapping[str, list[Any]] = yaml.safe_load(Path(__file__).with_name("terms.yaml").read_text())
+_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
+_FORMATS = {"date-time": "2026-10-01T09:30:00Z", "date": "2026-10-01"}
+
+
+class Components(AutoSchema):
+    """It asks no database, so the schema is the same everywhere and holds nobody's data."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.registry = ComponentRegistry()
+        self.context = {"run_rules": shipped_rubric(TASK_RUBRIC).run_rules}
+
+    def of_body(self, kind: type[Input], *, partial: bool) -> Schema:
+        component = self.resolve_serializer(kind(context=self.context), "request")
+        if partial:
+            component.schema.pop("required", None)
+        return dict(component.ref)
+
+    def of_filters(self, kind: type[Input]) -> Schema:
+        return self._map_basic_serializer(kind(context=self.context), "request")
+
+    def of_type(self, shape: Any) -> Schema:
+        origin, parts = get_origin(shape), get_args(shape)
+        if isinstance(shape, Field):
+            return self._map_serializer_field(shape, "response")
+        if origin in (Union, UnionType):
+            return _either([self.of_type(each) for each in parts])
+        if origin is list:
+            return {"type": "array", "items": self.of_type(parts[0])}
+        if origin in (dict, Mapping):
+            return {"type": "object", "additionalProperties": self.of_type(parts[1]) or True}
+        if is_typeddict(shape):
+            keys = {name: self.of_type(each) for name, each in get_type_hints(shape).items()}
+            return _explained({"type": "object", "properties": keys, "required": list(keys)}, is_input=False)
+        if isinstance(shape, type) and issubclass(shape, serializers.Serializer):
+            return dict(self.resolve_serializer(shape(context=self.context), "response").ref)
+        return (
+            {"type": "null"} if shape is NoneType else {} if shape is Any else dict(resolve_type_hint(shape))
+        )
+
+    def get_serializer_name(self, serializer: Any, direction: str) -> str:
+        name = type(serializer).__name__.removesuffix("Document")
+        return f"{name.removesuffix('Input')}Input" if isinstance(serializer, Input) else name
+
+    def _map_basic_serializer(self, serializer: Any, direction: str) -> Schema:
+        schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
+        schema.pop("description", None)
+        if isinstance(serializer, Input):
+            return _explained({**schema, "additionalProperties": False}, is_input=True)
+        return _explained({**schema, "required": list(serializer.fields)}, is_input=False)
+
+    def _map_serializer_field(self, field: Any, direction: str, bypass_extensions: bool = False) -> Schema:
+        if isinstance(field, Shaped | Computed):
+            schema = self.of_type(field.shape)
+        elif isinstance(field, serializers.SerializerMethodField):
+            schema = self.of_type(get_type_hints(getattr(field.parent, field.method_name))["return"])
+        elif isinstance(field, OneOf) or (isinstance(field, Choice) and field.offer):
+            schema = {"type": "string", **({"enum": field.values} if isinstance(field, OneOf) else {})}
+            schema = _either([schema, {"type": "null"}]) if field.allow_null else schema
+        else:
+            schema = super()._map_serializer_field(field, direction, bypass_extensions)  # type: ignore[no-untyped-call]
+            schema.pop("x-spec-enum-id", None)
+            return dict(schema)
+        return {**schema, "description": str(field.help_text)} if field.help_text else schema
+
+
+def _either(options: list[Schema]) -> Schema:
+    first = options[0]
+    if options[1:] == [{"type": "null"}] and isinstance(first.get("type"), str):
+        listed = {"enum": [*first["enum"], None]} if "enum" in first else {}
+        return {**first, "type": [first["type"], "null"], **listed}
+    return {"anyOf": options}
+
+
+def _explained(schema: Schema, *, is_input: bool) -> Schema:
+    for name, key in schema.get("properties", {}).items():
+        meaning, example = TERMS.get(name, ("", None))
+        if is_input and meaning:
+            key.setdefault("description", meaning)
+        if (example := example_of(key, example)) is not None:
+            key["examples"] = [example]
+    return schema
+
+
+def example_of(key: Schema, usual: Any) -> Any:
+    """The usual one for its name if that fits. None where only its parts can have one."""
+    types = key["type"] if isinstance(key.get("type"), list) else [key.get("type")]
+    if "enum" in key:
+        return usual if usual and usual in key["enum"] else key["enum"][0]
+    if "format" in key and key["format"] in _FORMATS:
+        return _FORMATS[key["format"]]
+    if _TYPES.get(type(usual)) in types and not isinstance(usual, list | dict):
+        return usual
+    if isinstance(usual, list) and "array" in types and key["items"].get("type") == "string":
+        return usual if "enum" not in key["items"] else key["items"]["enum"][:1]
+    if "integer" in types or "number" in types:
+        return key.get("default", max(key.get("minimum", 0), 1))
+    return True if "boolean" in types else None

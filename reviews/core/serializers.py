@@ -1,0 +1,125 @@
+"""What output serializers are made of."""
+
+from collections.abc import Callable, Container, Iterator, Mapping
+from copy import copy, deepcopy
+from datetime import UTC, datetime
+from difflib import get_close_matches
+from functools import cached_property
+from operator import attrgetter
+from typing import Any, ClassVar
+
+from django.core.exceptions import ObjectDoesNotExist
+from rest_framework import serializers
+from rest_framework.settings import api_settings
+
+from reviews.core.fields import AnyField, Later
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid
+
+Document = dict[str, Any]
+SHOWN_ONCE = "A secret, given only this once. Null in a repeat or a dry run."
+
+
+class Output(serializers.Serializer[Any]):
+    """It gives what any serializer would, by a shorter way: DRF's own is a third of a list's time."""
+
+    def get_fields(self) -> dict[str, AnyField]:
+        # DRF would construct each anew. Only a nested one has state of its own to lose.
+        return {
+            name: deepcopy(field) if isinstance(field, serializers.BaseSerializer) else copy(field)
+            for name, field in self._declared_fields.items()
+        }
+
+    def to_representation(self, instance: Any) -> Document:
+        document = {}
+        for name, field, get, convert in self._steps:
+            try:
+                value = get(instance)
+            except (AttributeError, ObjectDoesNotExist):
+                value = field.get_attribute(instance)
+            # Mappings, defaults and methods are left to DRF.
+            if callable(value):
+                value = field.get_attribute(instance)
+            document[name] = None if value is None else convert(value)
+        return document
+
+    @cached_property
+    def _steps(self) -> list[tuple[str, AnyField, Callable[[Any], Any], Callable[[Any], Any]]]:
+        return [
+            (
+                name,
+                field,
+                _itself if field.source == "*" else attrgetter(str(field.source)),
+                _converter(field),
+            )
+            for name, field in self.fields.items()
+            if not isinstance(field, Later)
+        ]
+
+
+def _itself(value: Any) -> Any:
+    return value
+
+
+def _in_utc(moment: datetime | str) -> str:
+    return moment if isinstance(moment, str) else moment.astimezone(UTC).isoformat().replace("+00:00", "Z")
+
+
+def _converter(field: AnyField) -> Callable[[Any], Any]:
+    plain: dict[type, Callable[[Any], Any]] = {
+        serializers.CharField: str,
+        serializers.IntegerField: int,
+        serializers.BooleanField: bool,
+        serializers.DateTimeField: _in_utc,
+    }
+    return plain.get(type(field), field.to_representation)
+
+
+class Input(serializers.Serializer[Any]):
+    """Drives validation and the form alike, and refuses keys that it does not know."""
+
+    null_differs: ClassVar[Container[str]] = ()
+    """Keys for which null and empty text mean different things."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        unknown = [key for key in data if key not in self.fields] if isinstance(data, Mapping) else []
+        faults: dict[str, Any] = {
+            key[:100]: [self._unknown(key[:100])] for key in unknown[: limits.ERRORS_LISTED]
+        }
+        try:
+            values = super().to_internal_value(data)
+        except serializers.ValidationError as error:
+            raise serializers.ValidationError({**faults, **error.detail}) from None  # type: ignore[dict-item]
+        if faults:
+            raise serializers.ValidationError(faults)
+        # A document shows empty text as null, so null is taken back as empty text.
+        return {key: "" if value is None and self._is_text(key) else value for key, value in values.items()}
+
+    def _is_text(self, key: str) -> bool:
+        return key not in self.null_differs and getattr(self.fields[key], "allow_blank", False)
+
+    def checked(self) -> dict[str, Any]:
+        if not self.is_valid():
+            raise Invalid(*_field_errors(self.errors, ""))
+        return dict(self.validated_data)
+
+    def _unknown(self, key: str) -> str:
+        if close := get_close_matches(key, list(self.fields), n=1):
+            return f"Unknown key “{key}”. Did you mean “{close[0]}”?"
+        return f"Unknown key “{key}”. Leave it out; the keys here are: {', '.join(self.fields) or 'none'}."
+
+
+class NoInput(Input):
+    """For an action that takes no keys."""
+
+
+def _field_errors(detail: Any, pointer: str) -> Iterator[FieldError]:
+    if isinstance(detail, str):
+        yield FieldError(pointer, str(detail))
+        return
+    for key, nested in detail.items() if isinstance(detail, Mapping) else enumerate(detail):
+        is_message = isinstance(nested, str) and not isinstance(detail, Mapping)
+        step = "/" + str(key).replace("~", "~0").replace("/", "~1")
+        yield from _field_errors(
+            nested, pointer if is_message or key == api_settings.NON_FIELD_ERRORS_KEY else pointer + step
+        )

@@ -1,0 +1,66 @@
+"""Resources of the site as a whole: its health, and the answers to requests that reach no other."""
+
+import sys
+from typing import Any
+
+from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.urls import resolve
+from rest_framework.request import Request
+
+from reviews.core.views.resource import Resource
+from reviews.lib.errors import NotFound, Refusal, Unreadable
+
+
+class Nowhere(Resource):
+    @property
+    def allowed_methods(self) -> list[str]:
+        return [str(self.request.method)]
+
+    def get(self, request: Request, **kwargs: Any) -> HttpResponse:
+        if not request.path.endswith("/") and resolve(f"{request.path_info}/").url_name != "nowhere":
+            # 308 keeps a POST a POST, where Django's own 301 would turn it into a GET and lose the write.
+            return HttpResponsePermanentRedirect(request.get_full_path(force_append_slash=True), status=308)
+        raise NotFound(
+            "Nothing is at this address.", suggestion="Check the address, or start from the home page."
+        )
+
+    post = patch = put = delete = get
+
+
+class Failure(Resource):
+    """Answers for Django's error handlers. It reads no session, since the database may be what failed."""
+
+    authentication_classes = ()  # type: ignore[assignment]
+    refusal: Exception = Refusal("")
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        self.format_kwarg = None
+        request.accepted_renderer, request.accepted_media_type = self.perform_content_negotiation(
+            request, force=True
+        )
+        raise self.refusal
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    refusal = Unreadable("The request cannot be read.")
+    if isinstance(exception, DisallowedHost):
+        refusal = Unreadable(
+            "This server does not answer to that host name.",
+            code="unknown_host",
+            suggestion="Start the server with ANCHORLINE_PUBLIC_URL set to the address that people use.",
+        )
+    return Failure.as_view(refusal=refusal)(request)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    # The database may fail outside any view, as while a page is drawn or a session is saved.
+    if isinstance(error := sys.exception(), OperationalError | InterfaceError):
+        return Failure.as_view(refusal=error)(request)
+    refusal = Refusal(
+        "Something went wrong on our side.",
+        code="server_error",
+        suggestion="Try again. If it keeps happening, give the trace id to whoever runs this server.",
+    )
+    return Failure.as_view(refusal=refusal)(request)

@@ -1,0 +1,48 @@
+"""Health and readiness checks."""
+
+from typing import Any, ClassVar
+
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
+from rest_framework.serializers import CharField, IntegerField
+
+from reviews.core.fields import OneOf
+from reviews.core.queries.health import broker_state, recompute_lag
+from reviews.core.serializers import Output
+from reviews.core.views.resource import Resource
+
+
+class HealthDocument(Output):
+    status = CharField()
+
+
+class Health(Resource):
+    authentication_classes = ()  # type: ignore[assignment]
+    template = "core/health.html"
+    output: ClassVar[type[Output]] = HealthDocument
+    layout = "layouts/narrow.html"
+    observed = False
+
+    def read(self) -> dict[str, str]:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+        return {"status": "ok"}
+
+
+class ReadinessDocument(Output):
+    status = OneOf(["ready", "degraded"], help_text="Degraded still serves, but the backlog falls behind.")
+    database = OneOf(["ok"], help_text="Otherwise the answer is 503.")
+    broker = OneOf(["ok", "down", "none"])
+    recompute_lag_seconds = IntegerField()
+
+
+class Readiness(Health):
+    template = "core/readiness.html"
+    output = ReadinessDocument
+
+    def read(self) -> dict[str, Any]:
+        lag, broker = recompute_lag(timezone.now()).seconds, broker_state()
+        is_behind = broker == "down" or lag > 3 * settings.SWEEP_SECONDS
+        status = "degraded" if is_behind else "ready"
+        return {"status": status, "database": "ok", "broker": broker, "recompute_lag_seconds": lag}
