@@ -12,12 +12,12 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import path
 from django.views.decorators.http import require_GET
 
+from reviews.accounts.operations.single_sign_on import account_for_identity
+from reviews.accounts.views.sessions import return_path
 from reviews.core.telemetry import trace_id_of
 from reviews.core.viewer import Viewer
 from reviews.core.views.fallbacks import Failure
 from reviews.lib.errors import NotPermitted, Refusal, Unreachable
-from reviews.operations.identities import account_for_identity
-from reviews.web.sessions import return_path
 
 logger = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from types import ModuleType
 
 from django.apps import AppConfig
 
-FEATURES = ("core", "web")
+FEATURES = ("core", "accounts", "web")
 """The feature packages. Each may import only those before it; import-linter checks that."""
 
 

@@ -13,10 +13,10 @@ from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
 from reviews import tasks
+from reviews.accounts.operations.accounts import create_account
 from reviews.core.operations.feed import waiting_reads
 from reviews.core.viewer import Viewer
 from reviews.models import Account, Role, Token
-from reviews.operations.accounts import create_account
 from reviews.operations.members import admit, create_bot
 from reviews.operations.projects import create_project
 from reviews.operations.tokens import create_token

@@ -66,9 +66,9 @@ def reset_link(user: str, as_json: bool, dry_run: bool) -> None:
     with as_operator(dry_run=dry_run) as operator:
         from django.conf import settings
 
+        from reviews.accounts.operations.accounts import issue_sign_in_link
+        from reviews.accounts.queries import find_person
         from reviews.core.links import path_to
-        from reviews.operations.accounts import issue_sign_in_link
-        from reviews.queries.accounts import find_person
 
         made = issue_sign_in_link(viewer=operator, account=find_person(operator, user.lower()))
     link = (settings.PUBLIC_URL or DEFAULT_ADDRESS) + path_to("sign-in-link", made.secret)

@@ -36,8 +36,8 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         from django.utils import timezone
 
         from portal import server
+        from reviews.accounts.operations.accounts import welcome_first_admin
         from reviews.core.links import path_to
-        from reviews.operations.accounts import welcome_first_admin
         from reviews.operations.demo import SLUG, fill_demo
         from reviews.queries.projects import visible_projects
 

@@ -7,11 +7,11 @@ from typing import Any
 from django.db import transaction
 
 from reviews import invention
+from reviews.accounts.operations.accounts import create_account
 from reviews.core.operations.changes import lock
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict
 from reviews.models import Account, Project, Role, Subject
-from reviews.operations.accounts import create_account
 from reviews.operations.ledger import Submission, append_reviews
 from reviews.operations.links import link_subjects
 from reviews.operations.members import admit

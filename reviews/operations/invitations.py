@@ -3,14 +3,14 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.accounts.operations.accounts import create_account
+from reviews.accounts.queries import dead_link
 from reviews.core.operations.credentials import end
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.models import Invitation, Membership, Project, Role, Scope
-from reviews.operations.accounts import create_account
 from reviews.operations.members import admit
-from reviews.queries.accounts import dead_link
 
 
 @transaction.atomic

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.accounts.operations.accounts import create_account
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.credentials import end_all
 from reviews.core.operations.events import log
@@ -10,7 +11,6 @@ from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict, taken
 from reviews.models import Account, Membership, Project, Role, Scope
-from reviews.operations.accounts import create_account
 from reviews.operations.gates import stop_trusting
 from reviews.operations.triage import release
 

@@ -5,13 +5,13 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.accounts.operations.accounts import check_not_deactivated, create_account, set_admin
 from reviews.core.operations.changes import change
 from reviews.core.operations.credentials import end
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Account, Project, Role, Scope, Token
-from reviews.operations.accounts import check_not_deactivated, create_account, set_admin
 from reviews.operations.members import admit
 
 DEFAULT_DAYS = 90

@@ -14,6 +14,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import Choice, Computed, Flag, Line, OneOf, OptionalText, Parsed, Shaped
 from reviews.core.forms import Form
 from reviews.core.links import origin, path_to
@@ -29,7 +30,7 @@ from reviews.queries import backlog
 from reviews.queries.projects import reviewable_projects
 from reviews.queries.rubrics import newest_rubrics
 from reviews.reports import backlog_as_csv
-from reviews.web.documents import Author, TaskName
+from reviews.web.documents import TaskName
 from reviews.web.filters import AcrossProjects, ScopeFilters
 from reviews.web.ownership import Triage
 from scoring.buckets import Bucket

@@ -6,6 +6,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import Computed, Line, OneOf
 from reviews.core.links import absolute, path_to
 from reviews.core.renderers import Svg
@@ -18,7 +19,6 @@ from reviews.models import Badge
 from reviews.operations.badges import create_badge, revoke_badge
 from reviews.queries.badges import Face, badges_of, face_of, face_with_secret, find_badge
 from reviews.queries.subjects import find_subject
-from reviews.web.documents import Author
 from reviews.web.scoped import InProject, InSubject
 from scoring.buckets import Bucket
 

@@ -14,6 +14,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import OPTIONAL, Choice, Flag, Line, OneOf, Text
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, Input, NoInput, Output
@@ -24,7 +25,7 @@ from reviews.models import Challenge, Ruling, Scope
 from reviews.operations.challenges import open_challenge, rule, withdraw_challenge
 from reviews.queries.challenges import challenges_in, find_challenge, require_judge
 from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
-from reviews.web.documents import AboutSubject, Author, Cautions, ResultDocument, ScoreDocument, Warned
+from reviews.web.documents import AboutSubject, Cautions, ResultDocument, ScoreDocument, Warned
 from reviews.web.scoped import InProject, InSubject
 from reviews.web.scores import ScoreInput
 from reviews.web.sheet import Sheet, as_review, read_sheet

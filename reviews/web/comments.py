@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import OptionalText, Text
 from reviews.core.serializers import Document, Input, NoInput, Output
 from reviews.core.views.lists import ListResource
@@ -12,7 +13,6 @@ from reviews.lib import limits
 from reviews.models import Comment, Scope, Thread
 from reviews.operations.comments import add_comment, remove_comment
 from reviews.queries.comments import comments_on, find_comment
-from reviews.web.documents import Author
 from reviews.web.scoped import InSubject
 
 WHO_READS = "Everyone who can see the project can read this."

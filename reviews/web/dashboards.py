@@ -14,6 +14,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import WholeNumber
 from reviews.core.links import path_to, with_query
 from reviews.core.serializers import Input, Output
@@ -24,7 +25,6 @@ from reviews.queries.backlog import count_recomputing, sums_by_severity
 from reviews.queries.dashboards import LevelSum
 from reviews.queries.selection import Selection
 from reviews.web.backlog import BacklogRow
-from reviews.web.documents import Author
 from reviews.web.filters import AcrossProjects, ProjectFilter
 from reviews.web.regressions import Regression
 from reviews.web.scoped import InProject

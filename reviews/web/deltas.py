@@ -13,6 +13,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.comments import write_comment
 from reviews.core.fields import Later, Line, OneOf, Parsed, WholeNumber, pattern_parser
 from reviews.core.links import absolute, path_to
@@ -24,7 +25,7 @@ from reviews.models import Decision, Delta, Gate, Part, PullRequest, Scope
 from reviews.operations.deltas import Proposal, post_proposals
 from reviews.queries.pulls import deltas_of, gate_of, parts_holding
 from reviews.queries.verdicts import Verdict, judge
-from reviews.web.documents import Author, Cautions, ChangeDocument, ResultDocument, ScoreDocument, Warned
+from reviews.web.documents import Cautions, ChangeDocument, ResultDocument, ScoreDocument, Warned
 from reviews.web.scoped import InSubject
 from reviews.web.scores import BaseVersion, Scores
 from scoring.explanation import warnings_for

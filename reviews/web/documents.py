@@ -13,6 +13,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import Computed, OneOf, OptionalText, Shaped
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, Output
@@ -24,12 +25,6 @@ from scoring.engine import Result
 from scoring.experience import Assessment
 from scoring.explanation import explain
 from scoring.rubric import Levels
-
-
-class Author(Output):
-    username = CharField()
-    name = CharField(source="display_name")
-    is_bot = BooleanField()
 
 
 class ProjectDocument(Output):

@@ -11,6 +11,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.event_types import EVENT_TYPES
 from reviews.core.fields import Line, OneOf, OptionalText, Parsed, Shaped
 from reviews.core.serializers import Output
@@ -22,7 +23,6 @@ from reviews.models.waivers import end_of, start_of
 from reviews.queries.events import event_types_for, events_of, find_actor
 from reviews.queries.owners import possible_owners
 from reviews.queries.subjects import find_subject_ids
-from reviews.web.documents import Author
 from reviews.web.filters import DateFilters, check_dates
 from reviews.web.scoped import InProject
 from scoring.explanation import spell_level

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from rest_framework.serializers import CharField, DateField, DateTimeField, IntegerField
 
+from reviews.accounts.serializers import Author
 from reviews.core.event_types import EVENT_TYPES
 from reviews.core.fields import Choice, Computed, Later, Line, Parsed, pattern_parser
 from reviews.core.links import REF_PATTERN, absolute, path_to, with_query
@@ -21,7 +22,6 @@ from reviews.models import Event, ReadEvent
 from reviews.models.waivers import start_of
 from reviews.queries.feed import count_by_day, knows_particulars, last_position, visible_reads, visible_writes
 from reviews.queries.subjects import find_subject_ids
-from reviews.web.documents import Author
 from reviews.web.filters import AcrossProjects, ProjectFilter
 
 AnyEvent = Event | ReadEvent

@@ -12,6 +12,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import OPTIONAL, Computed, OptionalText, Parsed, Shaped
 from reviews.core.links import path_to
 from reviews.core.renderers import is_htmx
@@ -23,7 +24,7 @@ from reviews.operations.findings import require_uploader, upload_findings
 from reviews.operations.probing import ask_for_probe
 from reviews.probes.page import STEPS
 from reviews.queries.probes import Findings, findings_of
-from reviews.web.documents import Author, Cited
+from reviews.web.documents import Cited
 from reviews.web.jobs import Progress
 from reviews.web.scoped import InSubject
 from reviews.web.scores import parse_commit

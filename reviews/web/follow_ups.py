@@ -9,6 +9,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import Choice, Flag, Line, OneOf, OptionalText, Parsed, Text
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, Input
@@ -25,7 +26,7 @@ from reviews.queries.follow_ups import (
 )
 from reviews.queries.rubrics import all_rubrics
 from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
-from reviews.web.documents import AboutSubject, Author
+from reviews.web.documents import AboutSubject
 from reviews.web.filters import AcrossProjects, ScopeFilters
 from reviews.web.ownership import Owner
 from reviews.web.scoped import InSubject

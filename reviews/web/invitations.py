@@ -4,19 +4,19 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
+from reviews.accounts.serializers import Author
+from reviews.accounts.views.sessions import OpenToStrangers
 from reviews.core.fields import Computed, Line, OneOf, Parsed, Password, parse_username
 from reviews.core.links import absolute, path_to
 from reviews.core.serializers import SHOWN_ONCE, Document, Input, NoInput, Output
 from reviews.core.views.lists import ListResource
 from reviews.lib import limits
+from reviews.members.queries import invitation_with_secret
 from reviews.models import Invitation, Membership, Role
 from reviews.operations.invitations import accept_invitation, invite, revoke_invitation
-from reviews.queries.accounts import invitation_with_secret
 from reviews.queries.projects import find_invitation, invitations_to
-from reviews.web.documents import Author
 from reviews.web.members import role_choice
 from reviews.web.scoped import InProject
-from reviews.web.sessions import OpenToStrangers
 
 
 class InvitationInput(Input):

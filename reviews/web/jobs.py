@@ -4,11 +4,11 @@ from typing import Literal
 
 from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import Computed
 from reviews.core.links import path_to
 from reviews.core.serializers import Output
 from reviews.models import Job
-from reviews.web.documents import Author
 
 
 class Progress(Output):

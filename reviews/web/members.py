@@ -12,6 +12,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import Choice, OneOf, Parsed, parse_username
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, Input, NoInput, Output
@@ -20,7 +21,6 @@ from reviews.lib import limits
 from reviews.models import Membership, Role
 from reviews.operations.members import change_role, create_bot, remove_member
 from reviews.queries.projects import bots_of, find_member, people_of
-from reviews.web.documents import Author
 from reviews.web.scoped import InProject
 
 ROLES = [

@@ -9,6 +9,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from rest_framework.serializers import BooleanField, CharField, IntegerField, SerializerMethodField
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import OPTIONAL, Choice, Flag, Many, Parsed, Text, pattern_parser
 from reviews.core.links import path_to, with_query
 from reviews.core.serializers import Document, Input, Output
@@ -22,7 +23,7 @@ from reviews.queries.projects import reviewable_projects
 from reviews.queries.queue import REASONS, Queue
 from reviews.queries.subjects import find_named
 from reviews.web.bulk import BulkLimits
-from reviews.web.documents import AboutSubject, Author, SubjectSummary
+from reviews.web.documents import AboutSubject, SubjectSummary
 from reviews.web.filters import AcrossProjects, ProjectFilter
 
 _parse_name = pattern_parser(

@@ -9,6 +9,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import Choice, Flag, Line, Many, OneOf
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, Input, NoInput, Output
@@ -17,7 +18,6 @@ from reviews.lib import limits
 from reviews.models import Recipe
 from reviews.operations.recipes import approve_recipe, propose_recipe, retire_recipe
 from reviews.queries.tasks import find_recipe, recipes_in, require_proposer, task_at
-from reviews.web.documents import Author
 from reviews.web.reporting import RefusesSecrets, Route, RouteFilters, on_route
 from reviews.web.scoped import InProject, NamedAction
 

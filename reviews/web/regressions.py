@@ -8,13 +8,14 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import OneOf, Shaped
 from reviews.core.links import path_to
 from reviews.core.serializers import Output
 from reviews.core.views.lists import ListResource, PageFilters
 from reviews.models import Move, Severity
 from reviews.queries.dashboards import regressions
-from reviews.web.documents import AboutSubject, Author, ChangeDocument, ReasonDocument
+from reviews.web.documents import AboutSubject, ChangeDocument, ReasonDocument
 from reviews.web.filters import AcrossProjects, ScopeFilters
 from scoring.buckets import Bucket
 

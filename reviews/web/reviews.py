@@ -10,6 +10,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import OneOf
 from reviews.core.links import path_to
 from reviews.core.serializers import Document
@@ -19,7 +20,6 @@ from reviews.models import Review, Scope
 from reviews.operations.reviews import record_review
 from reviews.queries.reviews import find_review, history_of
 from reviews.web.documents import (
-    Author,
     Cautions,
     ChangeDocument,
     ReasonDocument,

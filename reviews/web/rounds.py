@@ -16,6 +16,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import OPTIONAL, Choice, Many, OneOf, Text, WholeNumber
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, Input, NoInput, Output
@@ -32,7 +33,7 @@ from reviews.queries.rounds import (
     rounds_in,
     submissions_to,
 )
-from reviews.web.documents import AboutSubject, Author, Cautions, ResultDocument, ScoreDocument, Warned
+from reviews.web.documents import AboutSubject, Cautions, ResultDocument, ScoreDocument, Warned
 from reviews.web.scoped import InProject, InSubject
 from reviews.web.scores import BaseVersion
 from reviews.web.sheet import NOT_APPLICABLE

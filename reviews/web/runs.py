@@ -12,6 +12,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import Computed, Flag, Later, Line, OptionalText, Shaped
 from reviews.core.links import path_to
 from reviews.core.queries.quotas import Meter
@@ -30,7 +31,6 @@ from reviews.queries.tasks import (
     task_at,
     task_rubric,
 )
-from reviews.web.documents import Author
 from reviews.web.reporting import RefusesSecrets, RouteFilters, SpeaksToReportingClient, on_route
 from reviews.web.run_inputs import RunInput
 from reviews.web.scoped import InProject, NamedAction

@@ -17,6 +17,7 @@ from rest_framework.serializers import (
     IntegerField,
 )
 
+from reviews.accounts.queries import account_with_id
 from reviews.core.fields import Computed, Line, Many, Shaped, Text
 from reviews.core.links import with_query
 from reviews.core.parsers import read_body
@@ -29,7 +30,6 @@ from reviews.lib.errors import FieldError, Refusal
 from reviews.models import Account, Draft, Scope
 from reviews.operations.checks import check_active, check_review, check_whole
 from reviews.operations.drafts import save_draft
-from reviews.queries.accounts import account_with_id
 from reviews.queries.cautions import cautions_on
 from reviews.queries.reviews import draft_for
 from reviews.web.documents import Caution, Cited, ResultDocument, Warned

@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.serializers import CharField, ListField, SerializerMethodField, ValidationError
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import Choice, Computed, Flag, Later, Line, Many, Parsed, parse_slug
 from reviews.core.serializers import Document, Input, NoInput
 from reviews.core.views.lists import ListResource, PageFilters
@@ -20,7 +21,7 @@ from reviews.queries.subjects import find_subject, matching, subjects_of
 from reviews.queries.waivers import covers_to_show
 from reviews.web.backlog import DeadlineDocument
 from reviews.web.challenges import SubjectChallenges
-from reviews.web.documents import Author, RouteDocument, ScoreDocument, SubjectSummary
+from reviews.web.documents import RouteDocument, ScoreDocument, SubjectSummary
 from reviews.web.findings import SubjectFindings
 from reviews.web.follow_ups import SubjectFollowUps
 from reviews.web.ownership import Owner, Tags

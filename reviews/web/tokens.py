@@ -11,18 +11,18 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import Choice, Line, Many, OneOf, OptionalText, Parsed, WholeNumber, parse_username
 from reviews.core.links import path_to
 from reviews.core.serializers import SHOWN_ONCE, Document, Input, NoInput, Output
 from reviews.core.views.lists import ListResource
 from reviews.core.views.resource import Resource
 from reviews.lib import limits
+from reviews.members.queries import find_token, tokens_of
 from reviews.models import Account, Scope, Token
 from reviews.operations.tokens import DEFAULT_DAYS, create_token, revoke_token
-from reviews.queries.accounts import find_token, tokens_of
 from reviews.queries.projects import find_bot, find_project, visible_projects
 from reviews.queries.rubrics import find_rubric
-from reviews.web.documents import Author
 from reviews.web.scoped import InProject
 from scoring.run_rules import RunRules
 from scoring.shipped import TASK_RUBRIC

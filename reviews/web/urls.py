@@ -1,7 +1,6 @@
 from django.urls import include, path
 
 from reviews.web import (
-    accounts,
     adoptions,
     backlog,
     badges,
@@ -45,7 +44,6 @@ from reviews.web import (
     runs,
     scorecards,
     search,
-    sessions,
     sites,
     subjects,
     task_history,
@@ -122,18 +120,10 @@ site_urls = [
     path("rubrics/", rubrics.RubricList.as_view(), name="rubrics"),
     path("rubrics/<slug:rubric>/", rubrics.RubricDetail.as_view(), name="rubric"),
     path("rubrics/<slug:rubric>/calculate/", calculator.Calculator.as_view(), name="calculator"),
-    path("sign-in/", sessions.SignIn.as_view(), name="sign-in"),
-    path("sign-in/<slug:secret>/", sessions.UseSignInLink.as_view(), name="sign-in-link"),
-    path("sign-out/", sessions.SignOut.as_view(), name="sign-out"),
     path("join/<slug:secret>/", invitations.Join.as_view(), name="join"),
-    path("account/", accounts.OwnAccount.as_view(), name="account"),
-    path("account/password/", accounts.OwnPassword.as_view(), name="password"),
     path("account/record/", calibration.OwnRecord.as_view(), name="record"),
     path("tokens/", tokens.TokenList.as_view(), name="tokens"),
     path("tokens/<int:token>/revoke/", tokens.RevokeToken.as_view(), name="revoke-token"),
-    path("people/", accounts.PersonList.as_view(), name="people"),
-    path("people/<username:username>/", accounts.PersonDetail.as_view(), name="person"),
-    path("people/<username:username>/reset-link/", accounts.IssueResetLink.as_view(), name="reset-link"),
     path("allowed-ranges/", ranges.RangeList.as_view(), name="allowed-ranges"),
     path("allowed-ranges/<int:range>/remove/", ranges.RemoveRange.as_view(), name="remove-range"),
 ]

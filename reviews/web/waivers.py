@@ -11,6 +11,7 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.accounts.serializers import Author
 from reviews.core.fields import Choice, Day, Flag, OptionalText, Parsed, Text
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, Input, NoInput, Output
@@ -21,7 +22,7 @@ from reviews.operations.waivers import revoke_waiver, waive_dimension
 from reviews.queries.projects import adopted_rubrics
 from reviews.queries.selection import tags_in_use
 from reviews.queries.waivers import covers_of, find_waiver, waivers_of
-from reviews.web.documents import AboutSubject, Author
+from reviews.web.documents import AboutSubject
 from reviews.web.ownership import parse_tag
 from reviews.web.scoped import InProject
 

@@ -22,9 +22,9 @@ def seed():
     from django.db import connection
     from django.utils import timezone
 
+    from reviews.accounts.operations.accounts import create_account
     from reviews.core.viewer import Viewer
     from reviews.models import Project, Role, Run
-    from reviews.operations.accounts import create_account
     from reviews.operations.members import admit
     from reviews.operations.projects import create_project
     from reviews.operations.runs import report_run

@@ -15,11 +15,11 @@ def seed(count):
     from django.db import connection, transaction
     from django.utils import timezone
 
+    from reviews.accounts.operations.accounts import create_account
     from reviews.core.operations.feed import place_events
     from reviews.core.viewer import Viewer
     from reviews.invention import invent_subject
     from reviews.models import Role, Subject
-    from reviews.operations.accounts import create_account
     from reviews.operations.demo import add_invented
     from reviews.operations.members import admit
     from reviews.operations.projects import create_project

@@ -15,7 +15,7 @@ from reviews.lib import limits
 from reviews.models import Review, StoredAnswer, Subject
 from reviews.web.projects import ProjectList
 from tests.bodies import PAGE, score
-from tests.reviews.web.test_every_route import assert_problem, undone
+from tests.reviews.test_every_route import assert_problem, undone
 from tests.routes import WRITABLE, body_for, populate
 from tests.world import BROWSER, Caller, form_values, html, pointers, text
 

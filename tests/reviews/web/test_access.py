@@ -6,9 +6,9 @@ from django.core.management import call_command
 from django.db import IntegrityError
 from django.utils import timezone
 
+from reviews.accounts.operations.accounts import welcome_first_admin
 from reviews.lib import limits
 from reviews.models import Account, Invitation, RateCounter, Role, SignInLink, Token
-from reviews.operations.accounts import welcome_first_admin
 from tests.bodies import PAGE, score
 from tests.world import OPERATOR, PASSWORD, Caller, everything_stored, form_values, pointers, text
 

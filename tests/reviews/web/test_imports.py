@@ -16,7 +16,7 @@ from reviews.queries import imports as planning
 from scoring.shipped import shipped_rubric
 from tests.bodies import SURFACE, score
 from tests.reviews.exchange.test_reading import CASES
-from tests.reviews.web.test_every_route import undone
+from tests.reviews.test_every_route import undone
 from tests.world import committing, everything_stored, form_values, pointers, text
 
 IMPORTS = "/projects/acme/imports/"

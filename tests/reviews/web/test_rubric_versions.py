@@ -13,7 +13,7 @@ from scoring.models import RubricVersion, load_rubric
 from scoring.publishing import publish
 from scoring.shipped import shipped_definitions
 from tests.bodies import PAGE, SURFACE, rubric_of, score
-from tests.reviews.web.test_every_route import undone
+from tests.reviews.test_every_route import undone
 from tests.world import committing, form_values, pointers, text
 
 ADOPTION = "/projects/acme/rubrics/docs/"

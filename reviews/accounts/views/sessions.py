@@ -7,22 +7,22 @@ from django.conf import settings
 from django.contrib import auth
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
-from rest_framework.serializers import BooleanField, CharField, DateTimeField
 
-from reviews.core.fields import Line, Password
+from reviews.accounts.operations.accounts import check_password, use_sign_in_link
+from reviews.accounts.queries import sign_in_link_with_secret
+from reviews.accounts.serializers import (
+    Credentials,
+    NewPassword,
+    ReplacementPassword,
+    ReturnAddress,
+    SessionDocument,
+    SignInLinkDocument,
+)
 from reviews.core.links import path_to, with_query
-from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.serializers import Document, NoInput
 from reviews.core.views.base import client_address
 from reviews.core.views.resource import Resource
-from reviews.lib import limits
 from reviews.models import Account, SignInLink
-from reviews.operations.accounts import check_password, use_sign_in_link
-from reviews.queries.accounts import sign_in_link_with_secret
-from reviews.web.documents import Author
-
-
-class SessionDocument(Output):
-    account = Author(allow_null=True)
 
 
 class OpenToStrangers(Resource):
@@ -44,19 +44,8 @@ def return_path(wanted: str) -> str:
     return wanted if is_ours else path_to("home")
 
 
-class ReturnAddress(Input):
-    next = Line(max_length=4000, required=False, style={"widget": "hidden"})
-
-
-class Credentials(ReturnAddress):
-    username = Line(
-        max_length=limits.USERNAME, label="User name", style={"autocomplete": "username", "autofocus": True}
-    )
-    password = Password()
-
-
 class SignIn(OpenToStrangers):
-    template = "sign_in.html"
+    template = "accounts/sign_in.html"
     filters = ReturnAddress
     output = SessionDocument
     input = Credentials
@@ -93,7 +82,7 @@ class SignIn(OpenToStrangers):
 
 
 class SignOut(OpenToStrangers):
-    template = "sign_out.html"
+    template = "accounts/sign_out.html"
     output = SessionDocument
     input = NoInput
 
@@ -110,25 +99,10 @@ class SignOut(OpenToStrangers):
         return path_to("sign-in"), "You are signed out."
 
 
-class SignInLinkDocument(Output):
-    account = Author()
-    needs_password = BooleanField(source="account.has_usable_password")
-    expires_at = DateTimeField()
-    ref = CharField()
-
-
-class NewPassword(Input):
-    new_password = Password(new=True, required=False)
-
-
-class ReplacementPassword(Input):
-    new_password = Password(new=True)
-
-
 class UseSignInLink(OpenToStrangers):
     """Only the POST uses the link up, so a chat program's preview of it does not."""
 
-    template = "sign_in_link.html"
+    template = "accounts/sign_in_link.html"
     output = SignInLinkDocument
     input = NewPassword
     other_input = ReplacementPassword

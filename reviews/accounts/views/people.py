@@ -6,34 +6,28 @@ from typing import Any
 
 from django.contrib.auth import update_session_auth_hash
 from django.db.models import QuerySet
-from rest_framework.serializers import BooleanField, CharField, DateTimeField, SerializerMethodField
 
-from reviews.core.fields import Computed, Line, OptionalText, Parsed, Password, pattern_parser
-from reviews.core.links import absolute, path_to
-from reviews.core.serializers import SHOWN_ONCE, Document, Input, NoInput, Output
+from reviews.accounts.operations import accounts
+from reviews.accounts.queries import all_people, find_person
+from reviews.accounts.serializers import (
+    AccountChanges,
+    AccountDocument,
+    FirstPassword,
+    PasswordChange,
+    PersonChanges,
+    PersonDocument,
+    ResetLinkDocument,
+)
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, NoInput
 from reviews.core.views.base import client_address
 from reviews.core.views.lists import ListResource
 from reviews.core.views.resource import Resource
-from reviews.lib import limits
 from reviews.models import Account, SignInLink
-from reviews.operations import accounts
-from reviews.queries.accounts import all_people, find_person
-from reviews.web.documents import Author
-
-
-class AccountDocument(Author):
-    ref = CharField()
-    is_admin = BooleanField()
-    has_password = BooleanField(source="has_usable_password")
-    created_at = DateTimeField()
-
-
-class AccountChanges(Input):
-    name = Line(max_length=limits.TITLE, allow_blank=True, help_text="Shown beside your scores.")
 
 
 class OwnAccount(Resource):
-    template = "account.html"
+    template = "accounts/account.html"
     layout = "layouts/account.html"
     output = AccountDocument
     input = AccountChanges
@@ -46,17 +40,8 @@ class OwnAccount(Resource):
         return accounts.rename_self(viewer=self.viewer, **changes)
 
 
-class FirstPassword(Input):
-    new_password = Password(new=True)
-
-
-class PasswordChange(Input):
-    current_password = Password()
-    new_password = Password(new=True)
-
-
 class OwnPassword(Resource):
-    template = "account_password.html"
+    template = "accounts/account_password.html"
     layout = "layouts/account.html"
     output = AccountDocument
     input = PasswordChange
@@ -92,18 +77,8 @@ class OwnPassword(Resource):
         return path_to("account"), "Password saved. Any other browser is signed out."
 
 
-class PersonDocument(AccountDocument):
-    href = SerializerMethodField()
-    last_login = DateTimeField(allow_null=True)
-    is_active = BooleanField()
-    email = OptionalText()
-
-    def get_href(self, person: Account) -> str:
-        return path_to("person", person.username)
-
-
 class PersonList(ListResource):
-    template = "people.html"
+    template = "accounts/people.html"
     output = PersonDocument
     order = ("username",)
 
@@ -126,20 +101,6 @@ class OfPerson(Resource):
         self.read()
 
 
-class PersonChanges(Input):
-    is_admin = BooleanField(label="Site admin", help_text="Manages every project, and every person's access.")
-    is_active = BooleanField(
-        label="Active", help_text="Deactivating ends their sign-ins and tokens, and keeps their history."
-    )
-    email = Parsed(
-        pattern_parser(r"[^@\s]+@[^@\s]+", "Give an address like name@example.com.", lower=True),
-        max_length=limits.EMAIL,
-        allow_blank=True,
-        allow_null=True,
-        help_text="Single sign-on with this address leads to this account.",
-    )
-
-
 _SETTERS: dict[str, Callable[..., Account]] = {
     "email": accounts.set_email,
     "is_admin": accounts.set_admin,
@@ -148,7 +109,7 @@ _SETTERS: dict[str, Callable[..., Account]] = {
 
 
 class PersonDetail(OfPerson):
-    template = "person.html"
+    template = "accounts/person.html"
     input = PersonChanges
     edits = True
 
@@ -163,17 +124,8 @@ class PersonDetail(OfPerson):
         return path_to("home" if stepped_down else "people"), "Saved."
 
 
-class ResetLinkDocument(Output):
-    ref = CharField()
-    link = Computed(str | None, help_text=SHOWN_ONCE)
-    expires_at = DateTimeField()
-
-    def get_link(self, link: SignInLink) -> str:
-        return absolute(self.context["request"], path_to("sign-in-link", link.secret))
-
-
 class IssueResetLink(OfPerson):
-    template = "person_reset.html"
+    template = "accounts/person_reset.html"
     input = NoInput
     answer = ResetLinkDocument
     creates = True

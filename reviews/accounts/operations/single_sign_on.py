@@ -7,13 +7,13 @@ from dataclasses import replace
 from django.conf import settings
 from django.db import transaction
 
+from reviews.accounts.operations.accounts import create_account
 from reviews.core.operations.changes import change
 from reviews.core.operations.slugs import first_free
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import NotPermitted
 from reviews.models import Account
-from reviews.operations.accounts import create_account
 
 _ASK = "Ask a site admin."
 

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from reviews.accounts.queries import dead_link, site_admins
 from reviews.core.operations import rates
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.credentials import end, end_all
@@ -20,7 +21,6 @@ from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import Conflict, FieldError, Invalid, taken
 from reviews.models import Account, Invitation, Project, Role, SignInLink
-from reviews.queries.accounts import dead_link, site_admins
 
 
 def create_account(

@@ -1,0 +1,96 @@
+from rest_framework.serializers import BooleanField, CharField, DateTimeField, SerializerMethodField
+
+from reviews.core.fields import Computed, Line, OptionalText, Parsed, Password, pattern_parser
+from reviews.core.links import absolute, path_to
+from reviews.core.serializers import SHOWN_ONCE, Input, Output
+from reviews.lib import limits
+from reviews.models import Account, SignInLink
+
+
+class Author(Output):
+    username = CharField()
+    name = CharField(source="display_name")
+    is_bot = BooleanField()
+
+
+class AccountDocument(Author):
+    ref = CharField()
+    is_admin = BooleanField()
+    has_password = BooleanField(source="has_usable_password")
+    created_at = DateTimeField()
+
+
+class AccountChanges(Input):
+    name = Line(max_length=limits.TITLE, allow_blank=True, help_text="Shown beside your scores.")
+
+
+class FirstPassword(Input):
+    new_password = Password(new=True)
+
+
+class PasswordChange(Input):
+    current_password = Password()
+    new_password = Password(new=True)
+
+
+class PersonDocument(AccountDocument):
+    href = SerializerMethodField()
+    last_login = DateTimeField(allow_null=True)
+    is_active = BooleanField()
+    email = OptionalText()
+
+    def get_href(self, person: Account) -> str:
+        return path_to("person", person.username)
+
+
+class PersonChanges(Input):
+    is_admin = BooleanField(label="Site admin", help_text="Manages every project, and every person's access.")
+    is_active = BooleanField(
+        label="Active", help_text="Deactivating ends their sign-ins and tokens, and keeps their history."
+    )
+    email = Parsed(
+        pattern_parser(r"[^@\s]+@[^@\s]+", "Give an address like name@example.com.", lower=True),
+        max_length=limits.EMAIL,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Single sign-on with this address leads to this account.",
+    )
+
+
+class ResetLinkDocument(Output):
+    ref = CharField()
+    link = Computed(str | None, help_text=SHOWN_ONCE)
+    expires_at = DateTimeField()
+
+    def get_link(self, link: SignInLink) -> str:
+        return absolute(self.context["request"], path_to("sign-in-link", link.secret))
+
+
+class SessionDocument(Output):
+    account = Author(allow_null=True)
+
+
+class ReturnAddress(Input):
+    next = Line(max_length=4000, required=False, style={"widget": "hidden"})
+
+
+class Credentials(ReturnAddress):
+    username = Line(
+        max_length=limits.USERNAME, label="User name", style={"autocomplete": "username", "autofocus": True}
+    )
+    password = Password()
+
+
+class SignInLinkDocument(Output):
+    account = Author()
+    needs_password = BooleanField(source="account.has_usable_password")
+    expires_at = DateTimeField()
+    ref = CharField()
+
+
+class NewPassword(Input):
+    new_password = Password(new=True, required=False)
+
+
+class ReplacementPassword(Input):
+    new_password = Password(new=True)

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from reviews.accounts.views import people, sessions
+
+site_urls = [
+    path("sign-in/", sessions.SignIn.as_view(), name="sign-in"),
+    path("sign-in/<slug:secret>/", sessions.UseSignInLink.as_view(), name="sign-in-link"),
+    path("sign-out/", sessions.SignOut.as_view(), name="sign-out"),
+    path("account/", people.OwnAccount.as_view(), name="account"),
+    path("account/password/", people.OwnPassword.as_view(), name="password"),
+    path("people/", people.PersonList.as_view(), name="people"),
+    path("people/<username:username>/", people.PersonDetail.as_view(), name="person"),
+    path("people/<username:username>/reset-link/", people.IssueResetLink.as_view(), name="reset-link"),
+]
