@@ -27,8 +27,8 @@ from reviews.core.views.base import Endpoint
 from reviews.lib import limits
 from reviews.lib.errors import NotFound, NotPermitted
 from reviews.lib.markdown import escaped
-from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.sitemaps import last_changes, public_projects, public_subjects
+from reviews.rubrics.queries.versions import newest_rubrics
 
 
 class SiteFile(Endpoint):

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 
+from reviews.adoption.queries import find_adoption
 from reviews.core.operations import jobs
 from reviews.core.operations.changes import lock
 from reviews.core.operations.enqueueing import outdate_all
@@ -14,8 +15,7 @@ from reviews.operations import standings
 from reviews.operations.drafts import fit_drafts
 from reviews.operations.lapsing import lapse_challenges
 from reviews.operations.rounds import end_round
-from reviews.queries.adoptions import find_adoption
-from reviews.queries.rubrics import find_rubric
+from reviews.rubrics.queries.versions import find_rubric
 from scoring.rubric import Rubric
 from scoring.versions import with_other_anchors
 

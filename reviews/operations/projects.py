@@ -10,7 +10,7 @@ from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, taken
 from reviews.models import Adoption, Project, Role, Scope
 from reviews.operations.members import admit
-from reviews.queries.rubrics import newest_rubrics
+from reviews.rubrics.queries.versions import newest_rubrics
 
 
 @transaction.atomic

@@ -13,8 +13,8 @@ from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Coverage, FollowUp, Link, Project, Severity, Standing, Subject, Tally
 from reviews.models.subjects import STANDING_IS_DUE
-from reviews.queries.rubrics import all_rubrics
 from reviews.queries.selection import Selection
+from reviews.rubrics.queries.versions import all_rubrics
 from scoring.remedies import weak_levels
 from scoring.rubric import Dimension
 

@@ -18,8 +18,8 @@ from reviews.queries.matching import Ambiguous, Target, Targets
 from reviews.queries.probes import jobs_of
 from reviews.queries.projects import adopted_rubrics
 from reviews.queries.reviews import blanked_fingerprints
-from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.subjects import locked_for_scoring, subjects_of, with_scores
+from reviews.rubrics.queries.versions import newest_rubrics
 from scoring.engine import Unscorable, calculate
 from scoring.rubric import Rubric
 

@@ -10,7 +10,7 @@ from reviews.lib.errors import FieldError, Invalid, NotFound, one_of
 from reviews.models import Move, Project, Subject, Tag, Tally
 from reviews.queries.owners import ME, NOBODY, known_owners
 from reviews.queries.projects import find_project, require_something_visible, visible_projects
-from reviews.queries.rubrics import newest_rubrics
+from reviews.rubrics.queries.versions import newest_rubrics
 
 _PROJECT_IDS = Project.objects.values_list("id", flat=True)
 

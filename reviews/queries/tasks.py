@@ -11,7 +11,7 @@ from reviews.lib.errors import NotFound
 from reviews.models import Link, Project, Recipe, Run, Scope, Subject, Task, Token
 from reviews.models.waivers import end_of
 from reviews.queries.projects import find_project
-from reviews.queries.rubrics import find_rubric
+from reviews.rubrics.queries.versions import find_rubric
 from scoring.experience import Assessment, Report, contenders
 from scoring.models import load_rubric
 from scoring.rubric import Rubric

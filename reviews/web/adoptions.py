@@ -6,17 +6,18 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework.serializers import CharField, IntegerField, SerializerMethodField
 
+from reviews.adoption.queries import adoptions_of, find_adoption
 from reviews.core.fields import Computed, WholeNumber
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, Input, Output
 from reviews.core.views.lists import ListResource
 from reviews.models import Adoption
 from reviews.operations.adopting import adopt_version
-from reviews.queries.adoptions import adoptions_of, find_adoption, preview
-from reviews.queries.rubrics import find_rubric, newest_rubrics
+from reviews.rubrics.queries.previews import preview
+from reviews.rubrics.queries.versions import find_rubric, newest_rubrics
+from reviews.rubrics.serializers.previews import PreviewDocument
+from reviews.rubrics.serializers.rubrics import VersionFilter
 from reviews.web.jobs import Progress
-from reviews.web.previews import PreviewDocument
-from reviews.web.rubrics import VersionFilter
 from reviews.web.scoped import InProject
 from scoring.rubric import Rubric
 

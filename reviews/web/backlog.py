@@ -28,8 +28,8 @@ from reviews.models import Coverage, Project, Scope, Severity
 from reviews.models.base import make_ref
 from reviews.queries import backlog
 from reviews.queries.projects import reviewable_projects
-from reviews.queries.rubrics import newest_rubrics
 from reviews.reports import backlog_as_csv
+from reviews.rubrics.queries.versions import newest_rubrics
 from reviews.web.documents import TaskName
 from reviews.web.filters import AcrossProjects, ScopeFilters
 from reviews.web.ownership import Triage

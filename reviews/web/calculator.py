@@ -15,8 +15,8 @@ from reviews.lib import limits
 from reviews.lib.entries import Entry
 from reviews.lib.errors import FieldError, Invalid
 from reviews.operations.checks import check_entries, result_with
-from reviews.queries.rubrics import find_rubric
-from reviews.web.documents import AnyResult, RouteDocument
+from reviews.rubrics.queries.versions import find_rubric
+from reviews.rubrics.serializers.results import AnyResult, RouteDocument
 from reviews.web.reporting import Site, TaskKey
 from reviews.web.run_inputs import Amount, RunInput
 from reviews.web.scores import Scores

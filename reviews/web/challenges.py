@@ -24,8 +24,9 @@ from reviews.lib.errors import FieldError, NotPermitted, SignInNeeded
 from reviews.models import Challenge, Ruling, Scope
 from reviews.operations.challenges import open_challenge, rule, withdraw_challenge
 from reviews.queries.challenges import challenges_in, find_challenge, require_judge
+from reviews.rubrics.serializers.results import ResultDocument
 from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
-from reviews.web.documents import AboutSubject, Cautions, ResultDocument, ScoreDocument, Warned
+from reviews.web.documents import AboutSubject, Cautions, ScoreDocument, Warned
 from reviews.web.scoped import InProject, InSubject
 from reviews.web.scores import ScoreInput
 from reviews.web.sheet import Sheet, as_review, read_sheet

@@ -25,7 +25,8 @@ from reviews.models import Decision, Delta, Gate, Part, PullRequest, Scope
 from reviews.operations.deltas import Proposal, post_proposals
 from reviews.queries.pulls import deltas_of, gate_of, parts_holding
 from reviews.queries.verdicts import Verdict, judge
-from reviews.web.documents import Cautions, ChangeDocument, ResultDocument, ScoreDocument, Warned
+from reviews.rubrics.serializers.results import ChangeDocument, ResultDocument
+from reviews.web.documents import Cautions, ScoreDocument, Warned
 from reviews.web.scoped import InSubject
 from reviews.web.scores import BaseVersion, Scores
 from scoring.explanation import warnings_for

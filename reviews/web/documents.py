@@ -1,6 +1,5 @@
 """Output serializers that several resources share."""
 
-from functools import cached_property
 from typing import Any, TypedDict
 
 from django.utils import timezone
@@ -19,11 +18,7 @@ from reviews.core.links import path_to
 from reviews.core.serializers import Document, Output
 from reviews.lib.citations import Forge, Kind
 from reviews.models import Evidence, Project, Reason, Role, Scope, Score, Subject
-from reviews.web.assessments import TaskResult
-from scoring.buckets import Bucket
-from scoring.engine import Result
-from scoring.experience import Assessment
-from scoring.explanation import explain
+from reviews.rubrics.serializers.results import AnyResult
 from scoring.rubric import Levels
 
 
@@ -55,57 +50,6 @@ class ProjectDocument(Output):
 
     def get_scopes(self, project: Project) -> list[str]:
         return [scope.value for scope in Scope if self.context["viewer"].can(scope, project)]
-
-
-class ResultDocument(Output):
-    total = IntegerField()
-    max = IntegerField()
-    bucket = OneOf(Bucket, allow_null=True)
-    capped_by = ListField(child=CharField())
-    complete = BooleanField()
-    scaled = IntegerField(allow_null=True)
-    rating = CharField(allow_null=True)
-    unscored = ListField(child=CharField())
-    highest_total = IntegerField(source="highest.total")
-    best_possible = OneOf(Bucket)
-    worst_possible = OneOf(Bucket)
-    explanation = SerializerMethodField()
-
-    def get_explanation(self, result: Result) -> str:
-        return explain(result)
-
-
-class AnyResult(Shaped):
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(ResultDocument | TaskResult, **kwargs)
-
-    @cached_property
-    def _kinds(self) -> dict[type, Output]:
-        return {Result: ResultDocument(), Assessment: TaskResult()}
-
-    def to_representation(self, value: Result | Assessment) -> Document:
-        return self._kinds[type(value)].to_representation(value)
-
-
-class ChangeDocument(Output):
-    dimension = CharField()
-    before = IntegerField(allow_null=True)
-    after = IntegerField(allow_null=True)
-
-
-class LiftDocument(Output):
-    dimension = CharField(source="dimension.key")
-    title = CharField(source="dimension.title")
-    before = IntegerField()
-    after = IntegerField()
-    required = BooleanField()  # type: ignore[assignment]
-    anchor = CharField()
-
-
-class RouteDocument(Output):
-    bucket = OneOf(Bucket)
-    steps = IntegerField()
-    changes = LiftDocument(source="lifts", many=True)
 
 
 class ReasonDocument(Output):

@@ -24,7 +24,7 @@ from reviews.queries.follow_ups import (
     follow_ups_of,
     stored_follow_ups,
 )
-from reviews.queries.rubrics import all_rubrics
+from reviews.rubrics.queries.versions import all_rubrics
 from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
 from reviews.web.documents import AboutSubject
 from reviews.web.filters import AcrossProjects, ScopeFilters

@@ -18,7 +18,7 @@ from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Scope, Task
 from reviews.queries.tasks import task_at, task_rubric
-from reviews.web.assessments import Recommendation
+from reviews.rubrics.serializers.results import Recommendation
 from reviews.web.recipes import RecipeDocument
 from reviews.web.reporting import Route, RouteFilters, SpeaksToReportingClient
 from reviews.web.run_inputs import Description

@@ -16,8 +16,8 @@ from reviews.core.views.resource import Resource
 from reviews.lib.errors import NotFound, NotPermitted, SignInNeeded
 from reviews.models import Account, Job, Project, Review, Subject, Token
 from reviews.queries.refs import REF_TYPES, fields_at, find_by_ref, holder_of, scores_at
-from reviews.queries.rubrics import find_rubric
-from reviews.web.documents import ResultDocument
+from reviews.rubrics.queries.versions import find_rubric
+from reviews.rubrics.serializers.results import ResultDocument
 
 
 def _in(project: Project, route: str, *args: object) -> str:

@@ -15,7 +15,8 @@ from reviews.core.serializers import Output
 from reviews.core.views.lists import ListResource, PageFilters
 from reviews.models import Move, Severity
 from reviews.queries.dashboards import regressions
-from reviews.web.documents import AboutSubject, ChangeDocument, ReasonDocument
+from reviews.rubrics.serializers.results import ChangeDocument
+from reviews.web.documents import AboutSubject, ReasonDocument
 from reviews.web.filters import AcrossProjects, ScopeFilters
 from scoring.buckets import Bucket
 

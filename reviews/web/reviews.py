@@ -19,14 +19,8 @@ from reviews.core.views.resource import Resource
 from reviews.models import Review, Scope
 from reviews.operations.reviews import record_review
 from reviews.queries.reviews import find_review, history_of
-from reviews.web.documents import (
-    Cautions,
-    ChangeDocument,
-    ReasonDocument,
-    ResultDocument,
-    ScoreDocument,
-    Warned,
-)
+from reviews.rubrics.serializers.results import ChangeDocument, ResultDocument
+from reviews.web.documents import Cautions, ReasonDocument, ScoreDocument, Warned
 from reviews.web.drafts import DraftPage
 from reviews.web.queue import Walk
 from reviews.web.scoped import InSubject

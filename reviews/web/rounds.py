@@ -33,7 +33,8 @@ from reviews.queries.rounds import (
     rounds_in,
     submissions_to,
 )
-from reviews.web.documents import AboutSubject, Cautions, ResultDocument, ScoreDocument, Warned
+from reviews.rubrics.serializers.results import ResultDocument
+from reviews.web.documents import AboutSubject, Cautions, ScoreDocument, Warned
 from reviews.web.scoped import InProject, InSubject
 from reviews.web.scores import BaseVersion
 from reviews.web.sheet import NOT_APPLICABLE

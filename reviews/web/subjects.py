@@ -16,12 +16,13 @@ from reviews.operations.subjects import (
     edit_subject,
     set_archived,
 )
-from reviews.queries.rubrics import newest_rubrics
 from reviews.queries.subjects import find_subject, matching, subjects_of
 from reviews.queries.waivers import covers_to_show
+from reviews.rubrics.queries.versions import newest_rubrics
+from reviews.rubrics.serializers.results import RouteDocument
 from reviews.web.backlog import DeadlineDocument
 from reviews.web.challenges import SubjectChallenges
-from reviews.web.documents import RouteDocument, ScoreDocument, SubjectSummary
+from reviews.web.documents import ScoreDocument, SubjectSummary
 from reviews.web.findings import SubjectFindings
 from reviews.web.follow_ups import SubjectFollowUps
 from reviews.web.ownership import Owner, Tags

@@ -22,7 +22,7 @@ from reviews.members.queries import find_token, tokens_of
 from reviews.models import Account, Scope, Token
 from reviews.operations.tokens import DEFAULT_DAYS, create_token, revoke_token
 from reviews.queries.projects import find_bot, find_project, visible_projects
-from reviews.queries.rubrics import find_rubric
+from reviews.rubrics.queries.versions import find_rubric
 from reviews.web.scoped import InProject
 from scoring.run_rules import RunRules
 from scoring.shipped import TASK_RUBRIC

@@ -6,7 +6,7 @@ from rest_framework.serializers import CharField, IntegerField, ListField, Seria
 
 from reviews.core.links import path_to
 from reviews.core.serializers import Output
-from reviews.queries.adoptions import Preview, Shift
+from reviews.rubrics.queries.previews import Preview, Shift
 
 
 class DifferenceDocument(Output):

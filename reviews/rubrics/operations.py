@@ -3,8 +3,8 @@ from django.db import transaction
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict, FieldError
-from reviews.queries.adoptions import Preview, preview
-from reviews.queries.rubrics import newest_rubrics
+from reviews.rubrics.queries.previews import Preview, preview
+from reviews.rubrics.queries.versions import newest_rubrics
 from scoring.publishing import store
 from scoring.rubric import Definition, Rubric
 

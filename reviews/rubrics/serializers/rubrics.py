@@ -1,7 +1,3 @@
-from typing import Any
-
-from django.core.files.uploadedfile import UploadedFile
-from django.http import HttpResponse, QueryDict
 from rest_framework.serializers import (
     BooleanField,
     CharField,
@@ -14,22 +10,13 @@ from rest_framework.serializers import (
 
 from reviews.core.fields import Computed, Later, OneOf, OptionalText, Shaped, Text, WholeNumber
 from reviews.core.links import path_to
-from reviews.core.renderers import Yaml
 from reviews.core.serializers import Document, Input, Output
-from reviews.core.views.exports import as_download
-from reviews.core.views.lists import ListResource
-from reviews.core.views.resource import Resource
 from reviews.lib import limits
-from reviews.lib.decoding import decode
-from reviews.operations.rubrics import publish_rubric
-from reviews.queries.adoptions import Preview
-from reviews.queries.rubrics import all_rubrics, definition_of, find_rubric, newest_rubrics
-from reviews.web.previews import PreviewDocument
-from reviews.web.rubric_inputs import as_yaml, read_definition
+from reviews.rubrics.queries.previews import Preview
+from reviews.rubrics.serializers.previews import PreviewDocument
 from scoring.buckets import Bucket
 from scoring.experience import Assessment
-from scoring.rubric import Definition, Rubric
-from scoring.versions import differences
+from scoring.rubric import Rubric
 
 
 class AnchorDocument(Output):
@@ -156,62 +143,5 @@ class RubricFile(Input):
     )
 
 
-class RubricList(ListResource):
-    template = "rubrics.html"
-    output = RubricDocument
-    order = ("key",)
-    input = RubricFile
-    answer = PublishedRubric
-    takes_files = True
-
-    def read(self) -> list[Rubric]:
-        return list(newest_rubrics(self.viewer).values())
-
-    def authorise(self) -> None:
-        self.viewer.require_admin()
-
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
-        # As text, so that a refused or previewed file is in the form for the next try.
-        data = super().read_form(form)
-        file = data.pop("file", None)
-        return {**data, "text": decode(file.read())[0]} if isinstance(file, UploadedFile) else data
-
-    def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
-        return {"definition": read_definition(data["text"])}
-
-    def write(self, definition: Definition) -> Preview:
-        return publish_rubric(viewer=self.viewer, definition=definition)
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer[
-            "href"
-        ], f"Published version {answer['version']}. Each project adopts it under Governance."
-
-
 class VersionFilter(Input):
     version = WholeNumber(min_value=1, required=False, help_text="The newest, if left out.")
-
-
-class RubricDetail(Resource):
-    template = "rubric.html"
-    exports = (Yaml,)
-    filters = VersionFilter
-    output = RubricDocument
-
-    def read(self) -> Rubric:
-        return find_rubric(self.viewer, self.kwargs["rubric"], self.chosen.get("version"))
-
-    def export(self) -> HttpResponse:
-        """The file that it was published from, less its comments."""
-        rubric = self.read()
-        text = as_yaml(definition_of(self.viewer, rubric))
-        response = HttpResponse(text, content_type=f"{Yaml.media_type}; charset=utf-8")
-        return as_download(response, f"{rubric.key}.v{rubric.version}.yaml")
-
-    def frame(self) -> dict[str, Any]:
-        rubric, versions = self.read(), all_rubrics(self.viewer, self.kwargs["rubric"])
-        earlier = [each for each in versions if each.version < rubric.version]
-        return {
-            "versions": [each.version for each in versions],
-            "differences": differences(earlier[-1], rubric) if earlier else [],
-        }

@@ -4,12 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 
-from django.db.models import QuerySet
-
-from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
-from reviews.models import Adoption, Position, Project, Scope, Standing
+from reviews.models import Position, Project, Standing
 from scoring.engine import calculate
 from scoring.rubric import Rubric
 from scoring.versions import Difference, carried_over, differences, with_other_anchors
@@ -48,17 +45,6 @@ class Preview:
     @property
     def removed(self) -> list[str]:
         return [key for key in (self.old.by_key if self.old else ()) if key not in self.new.by_key]
-
-
-def adoptions_of(viewer: Viewer, project: Project) -> QuerySet[Adoption]:
-    viewer.require(Scope.READ, project)
-    return project.adoptions.select_related("job")
-
-
-def find_adoption(viewer: Viewer, project: Project, key: str) -> Adoption:
-    return one(
-        adoptions_of(viewer, project).filter(rubric_key=key), f"{project.name} does not use that rubric."
-    )
 
 
 def preview(viewer: Viewer, old: Rubric | None, new: Rubric, project: Project | None = None) -> Preview:

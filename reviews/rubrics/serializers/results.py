@@ -1,5 +1,6 @@
 """A task's result, as the documents that several resources share."""
 
+from functools import cached_property
 from typing import Any
 
 from rest_framework.serializers import (
@@ -10,11 +11,15 @@ from rest_framework.serializers import (
     FloatField,
     IntegerField,
     ListField,
+    SerializerMethodField,
 )
 
 from reviews.core.fields import Later, OneOf, Shaped
 from reviews.core.serializers import Document, Output
 from scoring.buckets import Bucket
+from scoring.engine import Result
+from scoring.experience import Assessment
+from scoring.explanation import explain
 from scoring.preflight import decide
 
 
@@ -63,3 +68,54 @@ class TaskResult(TaskScore):
     def to_representation(self, instance: Any) -> Document:
         decision = Recommendation().to_representation(decide(instance))
         return {**super().to_representation(instance), **decision, "explanation": decision["rationale"]}
+
+
+class ResultDocument(Output):
+    total = IntegerField()
+    max = IntegerField()
+    bucket = OneOf(Bucket, allow_null=True)
+    capped_by = ListField(child=CharField())
+    complete = BooleanField()
+    scaled = IntegerField(allow_null=True)
+    rating = CharField(allow_null=True)
+    unscored = ListField(child=CharField())
+    highest_total = IntegerField(source="highest.total")
+    best_possible = OneOf(Bucket)
+    worst_possible = OneOf(Bucket)
+    explanation = SerializerMethodField()
+
+    def get_explanation(self, result: Result) -> str:
+        return explain(result)
+
+
+class AnyResult(Shaped):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(ResultDocument | TaskResult, **kwargs)
+
+    @cached_property
+    def _kinds(self) -> dict[type, Output]:
+        return {Result: ResultDocument(), Assessment: TaskResult()}
+
+    def to_representation(self, value: Result | Assessment) -> Document:
+        return self._kinds[type(value)].to_representation(value)
+
+
+class ChangeDocument(Output):
+    dimension = CharField()
+    before = IntegerField(allow_null=True)
+    after = IntegerField(allow_null=True)
+
+
+class LiftDocument(Output):
+    dimension = CharField(source="dimension.key")
+    title = CharField(source="dimension.title")
+    before = IntegerField()
+    after = IntegerField()
+    required = BooleanField()  # type: ignore[assignment]
+    anchor = CharField()
+
+
+class RouteDocument(Output):
+    bucket = OneOf(Bucket)
+    steps = IntegerField()
+    changes = LiftDocument(source="lifts", many=True)

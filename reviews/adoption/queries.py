@@ -1,0 +1,16 @@
+from django.db.models import QuerySet
+
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
+from reviews.models import Adoption, Project, Scope
+
+
+def adoptions_of(viewer: Viewer, project: Project) -> QuerySet[Adoption]:
+    viewer.require(Scope.READ, project)
+    return project.adoptions.select_related("job")
+
+
+def find_adoption(viewer: Viewer, project: Project, key: str) -> Adoption:
+    return one(
+        adoptions_of(viewer, project).filter(rubric_key=key), f"{project.name} does not use that rubric."
+    )

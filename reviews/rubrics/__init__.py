@@ -1,0 +1,1 @@
+"""Rubric versions: reading and publishing them."""
