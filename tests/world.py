@@ -17,9 +17,9 @@ from reviews.accounts.operations.accounts import create_account
 from reviews.core.operations.feed import waiting_reads
 from reviews.core.viewer import Viewer
 from reviews.models import Account, Role, Token
-from reviews.operations.members import admit, create_bot
-from reviews.operations.projects import create_project
+from reviews.operations.members import create_bot
 from reviews.operations.tokens import create_token
+from reviews.projects.operations.projects import admit, create_project
 from scoring.models import load_rubric
 from tests.bodies import PAGE, ROUTE, page_scores
 

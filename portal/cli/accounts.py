@@ -45,7 +45,7 @@ def create(
         )
     with as_operator(dry_run=dry_run) as operator:
         from reviews.operations.tokens import provision_token
-        from reviews.queries.projects import find_project
+        from reviews.projects.queries.projects import find_project
         from reviews.web.tokens import NewToken, OperatorTokenInput
 
         asked = {"username": user, "name": name, "scopes": list(scopes or ["manage" if admin else "read"])}

@@ -22,7 +22,7 @@ def demo(count: int, as_json: bool, dry_run: bool) -> None:
         from django.utils import timezone
 
         from reviews.operations.demo import fill_demo
-        from reviews.queries.backlog import count_by_project
+        from reviews.projects.queries.projects import count_by_project
 
         # The cycle collector would otherwise walk all of Django, again and again, as rows are made.
         gc.freeze()

@@ -39,7 +39,7 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         from reviews.accounts.operations.accounts import welcome_first_admin
         from reviews.core.links import path_to
         from reviews.operations.demo import SLUG, fill_demo
-        from reviews.queries.projects import visible_projects
+        from reviews.projects.queries.projects import visible_projects
 
         welcome = welcome_first_admin(viewer=operator)
         if demo and not visible_projects(operator).filter(slug=SLUG).exists():

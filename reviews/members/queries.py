@@ -7,7 +7,8 @@ from django.db.models import Q, QuerySet
 from reviews.accounts.queries import dead_link
 from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
-from reviews.models import Account, Invitation, Token
+from reviews.models import Account, Invitation, Membership, Project, Scope, Token
+from reviews.projects.queries.projects import bots_of, members_of
 
 
 def tokens_of(viewer: Viewer, account: Account) -> QuerySet[Token]:
@@ -30,3 +31,26 @@ def invitation_with_secret(secret: str, now: datetime) -> Invitation:
     if invitation := live.select_related("project", "created_by").first():
         return invitation
     raise dead_link("Ask a manager of the project for a new invitation.")
+
+
+def people_of(viewer: Viewer, project: Project) -> QuerySet[Membership]:
+    return members_of(viewer, project).filter(account__bot_of=None)
+
+
+def find_member(viewer: Viewer, project: Project, member_id: int) -> Membership:
+    return one(members_of(viewer, project).filter(pk=member_id), "The project has no such member.")
+
+
+def find_bot(viewer: Viewer, project: Project, name: str) -> Membership:
+    return one(
+        bots_of(viewer, project).filter(account__username=f"{project.slug}/{name}"), "There is no such bot."
+    )
+
+
+def invitations_to(viewer: Viewer, project: Project) -> QuerySet[Invitation]:
+    viewer.require(Scope.MANAGE, project)
+    return project.invitations.select_related("created_by")
+
+
+def find_invitation(viewer: Viewer, project: Project, invitation_id: int) -> Invitation:
+    return one(invitations_to(viewer, project).filter(pk=invitation_id), "There is no such invitation.")

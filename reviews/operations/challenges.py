@@ -13,9 +13,9 @@ from reviews.models import Challenge, CurrentScore, Review, Ruling, Scope, Score
 from reviews.operations.checks import check_active, check_review
 from reviews.operations.ledger import Submission, append_proposals, append_reviews
 from reviews.operations.trials import try_challenge
+from reviews.projects.queries.subjects import lock_subject
 from reviews.queries.cautions import cautions_on
 from reviews.queries.challenges import require_judge
-from reviews.queries.subjects import lock_subject
 from scoring.explanation import spell_level
 
 State = Challenge.State

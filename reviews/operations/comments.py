@@ -6,7 +6,7 @@ from reviews.core.operations.idempotency import blank_stored_answers
 from reviews.core.viewer import Viewer
 from reviews.models import Comment, Scope, Thread
 from reviews.operations.checks import check_active
-from reviews.queries.subjects import lock_subject
+from reviews.projects.queries.subjects import lock_subject
 
 
 @transaction.atomic

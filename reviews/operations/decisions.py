@@ -15,8 +15,8 @@ from reviews.operations.checks import check_review
 from reviews.operations.deltas import store_deltas
 from reviews.operations.merging import settle
 from reviews.operations.trials import try_deltas
+from reviews.projects.queries.subjects import lock_subjects
 from reviews.queries.pulls import parts_of, touched_by
-from reviews.queries.subjects import lock_subjects
 
 
 def content_of(parts: Sequence[Part]) -> str:

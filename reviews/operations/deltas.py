@@ -20,10 +20,10 @@ from reviews.operations.checks import check_against, check_entries
 from reviews.operations.ledger import Submission, append_proposals
 from reviews.operations.merging import hold_pull, settle
 from reviews.operations.proposing import Probed, entries_from
+from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
 from reviews.queries.cautions import cautions_on
 from reviews.queries.pulls import Touch, touched_by
 from reviews.queries.reviews import blanked_fingerprints
-from reviews.queries.subjects import find_subject_ids, lock_subjects
 
 
 @dataclass(frozen=True)

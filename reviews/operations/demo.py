@@ -14,14 +14,13 @@ from reviews.lib.errors import Conflict
 from reviews.models import Account, Project, Role, Subject
 from reviews.operations.ledger import Submission, append_reviews
 from reviews.operations.links import link_subjects
-from reviews.operations.members import admit
-from reviews.operations.projects import create_project
 from reviews.operations.recipes import propose_recipe
 from reviews.operations.runs import report_run
 from reviews.operations.standings import BATCH, recompute_all_due
-from reviews.operations.subjects import NewSubject, add_subjects, set_archived
-from reviews.operations.triage import triage
-from reviews.queries.subjects import subjects_of
+from reviews.projects.operations.projects import admit, create_project
+from reviews.projects.operations.subjects import NewSubject, add_subjects, set_archived
+from reviews.projects.operations.triage import triage
+from reviews.projects.queries.subjects import subjects_of
 
 SLUG = "demo"
 

@@ -13,8 +13,8 @@ from reviews.lib.findings.suggestions import names_in, suggest
 from reviews.models import Probe, Redaction, Scope, Subject
 from reviews.operations.checks import NOT_REVIEWED, check_active
 from reviews.operations.flags import flag
+from reviews.projects.queries.subjects import lock_subject
 from reviews.queries.reviews import blanked_fingerprints
-from reviews.queries.subjects import lock_subject
 
 
 def require_uploader(viewer: Viewer, subject: Subject) -> None:

@@ -13,9 +13,9 @@ from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Comment, FollowUp, Scope, Subject
 from reviews.operations.checks import check_active
 from reviews.operations.comments import add_comment
+from reviews.projects.queries.owners import find_owner
+from reviews.projects.queries.subjects import lock_subject
 from reviews.queries.follow_ups import find_follow_up
-from reviews.queries.owners import find_owner
-from reviews.queries.subjects import lock_subject
 from reviews.queries.waivers import waived_in
 
 

@@ -23,7 +23,7 @@ from reviews.lib import limits
 from reviews.lib.errors import Conflict, FieldError, Invalid, Unreadable
 from reviews.models import Job, Project, Review, Scope, Subject
 from reviews.operations.ledger import Submission, append_reviews
-from reviews.operations.subjects import NewSubject, insert_subjects
+from reviews.projects.operations.subjects import NewSubject, insert_subjects
 from reviews.queries.imports import Plan, Step, rubrics_for
 from reviews.queries.matching import Target
 

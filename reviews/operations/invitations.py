@@ -10,7 +10,7 @@ from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.models import Invitation, Membership, Project, Role, Scope
-from reviews.operations.members import admit
+from reviews.projects.operations.projects import admit
 
 
 @transaction.atomic

@@ -13,7 +13,7 @@ from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotFound, taken
 from reviews.models import Link, Scope, Severity, Standing, Subject
 from reviews.operations.checks import check_active
-from reviews.queries.subjects import find_subject_ids, lock_subjects
+from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
 
 
 @transaction.atomic

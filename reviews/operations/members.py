@@ -10,21 +10,10 @@ from reviews.core.operations.events import log
 from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict, taken
-from reviews.models import Account, Membership, Project, Role, Scope
+from reviews.models import Membership, Project, Role, Scope
 from reviews.operations.gates import stop_trusting
-from reviews.operations.triage import release
-
-
-def admit(*, viewer: Viewer, project: Project, account: Account, role: Role) -> Membership:
-    """Give an account at least this role. The caller has established the right to."""
-    member, created = project.memberships.get_or_create(account=account, defaults={"role": role})
-    if created:
-        log(viewer, "member.added", member.ref, project, known_as=account.username, after={"role": role})
-    elif Role(member.role).strength < role.strength:
-        change(viewer, "member.role_changed", member, project, {"role": role})
-    if account == viewer.account:
-        viewer.roles[project.pk] = Role(member.role)
-    return member
+from reviews.projects.operations.projects import admit
+from reviews.projects.operations.triage import release
 
 
 @transaction.atomic

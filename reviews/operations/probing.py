@@ -23,9 +23,9 @@ from reviews.probes.page import STEPS, probe_page
 from reviews.probes.page.batches import probe_pages
 from reviews.probes.page.client import Client
 from reviews.probes.page.fetching import Fetcher
+from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
 from reviews.queries.probes import pages_of
 from reviews.queries.reviews import blanked_fingerprints
-from reviews.queries.subjects import find_subject_ids, lock_subjects
 
 _FAILURES_LISTED = 100
 _KINDS = (Job.Kind.PROBE, Job.Kind.BATCH)

@@ -10,8 +10,8 @@ from reviews.models import Project, Review, Scope, Subject
 from reviews.operations.checks import check_active, check_review
 from reviews.operations.drafts import drop_submitted
 from reviews.operations.ledger import Submission, append_reviews
+from reviews.projects.queries.subjects import locked_for_scoring, subjects_of
 from reviews.queries.cautions import cautions_on
-from reviews.queries.subjects import locked_for_scoring, subjects_of
 
 
 @transaction.atomic

@@ -15,9 +15,9 @@ from reviews.models import Draft, Review, Round, Scope, Seat, Subject
 from reviews.operations.checks import NOT_REVIEWED, check_active, check_review, check_whole
 from reviews.operations.ledger import Submission, append_proposals, append_reviews
 from reviews.operations.trials import try_round
+from reviews.projects.queries.subjects import lock_subject
 from reviews.queries.cautions import cautions_on
 from reviews.queries.rounds import compare, find_round, is_awaited, possible_reviewers, submissions_to
-from reviews.queries.subjects import lock_subject
 from scoring.agreement import CHANCES
 from scoring.explanation import spell_level
 from scoring.rubric import Levels

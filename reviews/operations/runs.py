@@ -16,7 +16,7 @@ from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import Project, Run, Scope, Task
-from reviews.operations.subjects import NewSubject, insert_subjects
+from reviews.projects.operations.subjects import NewSubject, insert_subjects
 from reviews.queries.tasks import require_reporter
 from scoring.run_rules import RunRules
 from scoring.shipped import TASK_RUBRIC

@@ -13,9 +13,9 @@ from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.lib.findings.signals import printable
 from reviews.models import Job, Project, Scope, Subject
 from reviews.operations.probing import guarded_client, start_batch
-from reviews.operations.subjects import NewSubject, add_subjects
 from reviews.probes.page.fetching import Fetcher
 from reviews.probes.page.listing import list_pages
+from reviews.projects.operations.subjects import NewSubject, add_subjects
 from reviews.queries.sites import preview_site
 
 

@@ -12,7 +12,7 @@ from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Account, Project, Role, Scope, Token
-from reviews.operations.members import admit
+from reviews.projects.operations.projects import admit
 
 DEFAULT_DAYS = 90
 

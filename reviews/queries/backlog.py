@@ -11,9 +11,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
-from reviews.models import Coverage, FollowUp, Link, Project, Severity, Standing, Subject, Tally
+from reviews.models import Coverage, FollowUp, Link, Severity, Standing, Subject, Tally
 from reviews.models.subjects import STANDING_IS_DUE
-from reviews.queries.selection import Selection
+from reviews.projects.queries.selection import Selection
 from reviews.rubrics.queries.versions import all_rubrics
 from scoring.remedies import weak_levels
 from scoring.rubric import Dimension
@@ -110,14 +110,6 @@ def count_up_to_limit(selection: Selection, conditions: Mapping[str, Any]) -> Co
         {label: min(count, limits.COUNTED) for label, count in counted.items()},
         [label for label, count in counted.items() if count > limits.COUNTED],
     )
-
-
-def count_by_project(viewer: Viewer, projects: list[Project]) -> dict[int, dict[str, int]]:
-    counts = {project.pk: dict.fromkeys(Severity.labels, 0) for project in projects}
-    tallies = Tally.objects.filter(viewer.sees("project__"), project__in=projects)
-    for project_id, severity, count in tallies.values_list("project", "severity").annotate(Sum("subjects")):
-        counts[project_id][Severity(severity).label] = count
-    return counts
 
 
 def count_recomputing(selection: Selection, now: datetime) -> int:

@@ -4,7 +4,7 @@ from reviews.core.event_types import EVENT_TYPES, MANAGERS_ONLY
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Account, Event, Project, Scope
-from reviews.queries.owners import ME
+from reviews.projects.queries.owners import ME
 
 _NEVER_IN_A_PROJECT = (
     "account.edited",

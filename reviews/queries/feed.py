@@ -9,7 +9,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from reviews.core.event_types import MANAGERS_ONLY, OPEN_READS, OPEN_WRITES
 from reviews.core.viewer import Viewer
 from reviews.models import Event, FeedHead, Project, ReadEvent, Scope
-from reviews.queries.projects import visible_projects
+from reviews.projects.queries.projects import visible_projects
 
 
 @dataclass(frozen=True)

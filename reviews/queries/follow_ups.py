@@ -5,7 +5,7 @@ from django.utils import timezone
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Comment, FollowUp, Scope, Subject
-from reviews.queries.selection import Selection
+from reviews.projects.queries.selection import Selection
 from reviews.queries.waivers import waived_in
 
 

@@ -14,11 +14,11 @@ from reviews.exchange.cards import Card
 from reviews.lib import limits
 from reviews.lib.entries import Entry
 from reviews.models import Job, Project, Redaction, Review, Subject
+from reviews.projects.queries.jobs import jobs_of
+from reviews.projects.queries.projects import adopted_rubrics
+from reviews.projects.queries.subjects import locked_for_scoring, subjects_of, with_scores
 from reviews.queries.matching import Ambiguous, Target, Targets
-from reviews.queries.probes import jobs_of
-from reviews.queries.projects import adopted_rubrics
 from reviews.queries.reviews import blanked_fingerprints
-from reviews.queries.subjects import locked_for_scoring, subjects_of, with_scores
 from reviews.rubrics.queries.versions import newest_rubrics
 from scoring.engine import Unscorable, calculate
 from scoring.rubric import Rubric

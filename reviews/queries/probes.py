@@ -9,7 +9,7 @@ from reviews.core.viewer import Viewer
 from reviews.lib.citations import Citation
 from reviews.lib.findings.signals import Signal, Source
 from reviews.lib.findings.suggestions import Suggestion, ceiling, names_in, suggest_all
-from reviews.models import AllowedRange, Job, Probe, Project, Subject
+from reviews.models import AllowedRange, Probe, Project, Subject
 
 
 @dataclass(frozen=True)
@@ -68,17 +68,6 @@ def findings_of(viewer: Viewer, subject: Subject) -> Findings:
     viewer.require_member(subject.project)
     probes = subject.probes.select_related("author", "job").defer("job__result").order_by("source")
     return Findings(subject, list(probes))
-
-
-def jobs_of(viewer: Viewer, project: Project, kind: str) -> QuerySet[Job]:
-    viewer.require_member(project)
-    return Job.objects.filter(project=project, kind=kind).select_related("author")
-
-
-def find_job(viewer: Viewer, project: Project, kind: str, job_id: int) -> Job:
-    return one(
-        jobs_of(viewer, project, kind).filter(pk=job_id), f"There is no such {kind}, or it has expired."
-    )
 
 
 def pages_of(viewer: Viewer, project: Project) -> QuerySet[Subject]:

@@ -8,7 +8,7 @@ from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
 from reviews.lib import globs
 from reviews.models import CurrentScore, Delta, Gate, Part, Project, PullRequest, Scope, Subject
-from reviews.queries.projects import reviewable_projects
+from reviews.projects.queries.projects import reviewable_projects
 
 _PATHS_KEPT = 20
 _DELTA_ROWS = ("push", "subject__adoption", "review__author")

@@ -9,7 +9,7 @@ from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, When
 from reviews.core.viewer import Viewer
 from reviews.models import CurrentScore, Link, Project, Review, Run, Subject
 from reviews.models.tasks import WAITS_FOR_TRUST
-from reviews.queries.projects import reviewable_projects
+from reviews.projects.queries.projects import reviewable_projects
 
 REASONS = {
     "assigned": "Assigned to me",

@@ -13,9 +13,9 @@ from django.db.models import F, Q, QuerySet
 
 from reviews.lib import limits
 from reviews.models import Cover, Move, Pause, Position, Severity, Subject
+from reviews.projects.queries.projects import visible_projects
+from reviews.projects.queries.selection import Selection
 from reviews.queries.backlog import standings
-from reviews.queries.projects import visible_projects
-from reviews.queries.selection import Selection
 from scoring.deadlines import Clocks, Period, after_entering, due_at
 
 SECTIONS = ("fixed", "regressed", "newly_reviewed", "overdue")

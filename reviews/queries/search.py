@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from reviews.models import Comment, CurrentScore, Evidence, FollowUp, Subject
-from reviews.queries.selection import Selection
+from reviews.projects.queries.selection import Selection
 from reviews.rubrics.queries.versions import all_rubrics
 
 Search = Callable[[Selection, Sequence[str]], QuerySet[Any]]

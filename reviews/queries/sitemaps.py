@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 
 from reviews.core.viewer import Viewer
 from reviews.models import Project, Subject
-from reviews.queries.projects import visible_projects
+from reviews.projects.queries.projects import visible_projects
 
 _CHANGED_AT = Coalesce("computed_at", "created_at")
 

@@ -10,7 +10,7 @@ from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Link, Project, Recipe, Run, Scope, Subject, Task, Token
 from reviews.models.waivers import end_of
-from reviews.queries.projects import find_project
+from reviews.projects.queries.projects import find_project
 from reviews.rubrics.queries.versions import find_rubric
 from scoring.experience import Assessment, Report, contenders
 from scoring.models import load_rubric

@@ -13,12 +13,12 @@ from reviews.core.serializers import Document, Input, Output
 from reviews.core.views.lists import ListResource
 from reviews.models import Adoption
 from reviews.operations.adopting import adopt_version
+from reviews.projects.serializers.jobs import Progress
+from reviews.projects.views.base import InProject
 from reviews.rubrics.queries.previews import preview
 from reviews.rubrics.queries.versions import find_rubric, newest_rubrics
 from reviews.rubrics.serializers.previews import PreviewDocument
 from reviews.rubrics.serializers.rubrics import VersionFilter
-from reviews.web.jobs import Progress
-from reviews.web.scoped import InProject
 from scoring.rubric import Rubric
 
 

@@ -26,13 +26,14 @@ from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.models import Coverage, Project, Scope, Severity
 from reviews.models.base import make_ref
+from reviews.projects.queries.projects import reviewable_projects
+from reviews.projects.serializers.fields import Triage
+from reviews.projects.serializers.filters import ScopeFilters
+from reviews.projects.serializers.subjects import TaskName
+from reviews.projects.views.base import AcrossProjects
 from reviews.queries import backlog
-from reviews.queries.projects import reviewable_projects
 from reviews.reports import backlog_as_csv
 from reviews.rubrics.queries.versions import newest_rubrics
-from reviews.web.documents import TaskName
-from reviews.web.filters import AcrossProjects, ScopeFilters
-from reviews.web.ownership import Triage
 from scoring.buckets import Bucket
 from scoring.models import load_rubric
 

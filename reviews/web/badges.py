@@ -17,9 +17,9 @@ from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Badge
 from reviews.operations.badges import create_badge, revoke_badge
+from reviews.projects.queries.subjects import find_subject
+from reviews.projects.views.base import InProject, InSubject
 from reviews.queries.badges import Face, badges_of, face_of, face_with_secret, find_badge
-from reviews.queries.subjects import find_subject
-from reviews.web.scoped import InProject, InSubject
 from scoring.buckets import Bucket
 
 _LABEL = "agent readiness"

@@ -17,12 +17,12 @@ from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Review, Scope, Subject
 from reviews.operations.reviews import record_reviews
-from reviews.queries.projects import adopted_rubrics
-from reviews.queries.subjects import active_subjects, matching
-from reviews.web.documents import SubjectSummary
+from reviews.projects.queries.projects import adopted_rubrics
+from reviews.projects.queries.subjects import active_subjects, matching
+from reviews.projects.serializers.subjects import SubjectSummary
+from reviews.projects.views.base import InProject
 from reviews.web.evidence import RecentEvidence
 from reviews.web.reviews import ReviewSummary
-from reviews.web.scoped import InProject
 from reviews.web.scores import Scores
 from reviews.web.sheet import Sheet, as_review, read_sheet
 from scoring.rubric import Dimension, Rubric

@@ -14,12 +14,12 @@ from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Scope, Waiver
-from reviews.operations.triage import Triaged, triage
 from reviews.operations.waivers import waive_subjects
-from reviews.queries.projects import reviewable_projects
-from reviews.queries.subjects import find_named
+from reviews.projects.operations.triage import Triaged, triage
+from reviews.projects.queries.projects import reviewable_projects
+from reviews.projects.queries.subjects import find_named
+from reviews.projects.serializers.fields import Triage
 from reviews.web.backlog import Backlog, RowFilters
-from reviews.web.ownership import Triage
 from reviews.web.waivers import WaiverSummary, WaiverTerms
 
 _parse_name = pattern_parser(r"[\w-]{1,64}/[\w-]{1,64}", "Give a subject as project/slug.")

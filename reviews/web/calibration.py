@@ -11,8 +11,8 @@ from reviews.core.links import path_to
 from reviews.core.serializers import Document, Output
 from reviews.core.views.resource import Resource
 from reviews.models import Trial
+from reviews.projects.views.base import InProject
 from reviews.queries.calibration import Case, TrackRecord, agreement_in, record_of, rejections_in
-from reviews.web.scoped import InProject
 
 
 class AgreementDocument(Output):

@@ -23,11 +23,12 @@ from reviews.lib import limits
 from reviews.lib.errors import FieldError, NotPermitted, SignInNeeded
 from reviews.models import Challenge, Ruling, Scope
 from reviews.operations.challenges import open_challenge, rule, withdraw_challenge
+from reviews.projects.serializers.subjects import AboutSubject
+from reviews.projects.views.base import InProject, InSubject
 from reviews.queries.challenges import challenges_in, find_challenge, require_judge
+from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
 from reviews.rubrics.serializers.results import ResultDocument
 from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
-from reviews.web.documents import AboutSubject, Cautions, ScoreDocument, Warned
-from reviews.web.scoped import InProject, InSubject
 from reviews.web.scores import ScoreInput
 from reviews.web.sheet import Sheet, as_review, read_sheet
 

@@ -12,8 +12,8 @@ from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.models import Comment, Scope, Thread
 from reviews.operations.comments import add_comment, remove_comment
+from reviews.projects.views.base import InSubject
 from reviews.queries.comments import comments_on, find_comment
-from reviews.web.scoped import InSubject
 
 WHO_READS = "Everyone who can see the project can read this."
 

@@ -20,14 +20,14 @@ from reviews.core.links import path_to, with_query
 from reviews.core.serializers import Input, Output
 from reviews.lib import limits
 from reviews.models import Coverage
+from reviews.projects.queries.selection import Selection
+from reviews.projects.serializers.filters import ProjectFilter
+from reviews.projects.views.base import AcrossProjects, InProject
 from reviews.queries import dashboards
 from reviews.queries.backlog import count_recomputing, sums_by_severity
 from reviews.queries.dashboards import LevelSum
-from reviews.queries.selection import Selection
 from reviews.web.backlog import BacklogRow
-from reviews.web.filters import AcrossProjects, ProjectFilter
 from reviews.web.regressions import Regression
-from reviews.web.scoped import InProject
 
 _FIXES, _REGRESSIONS, _HEAT_MAP_ROWS = 5, 6, 12
 _SPANS = (30, 90, 365)

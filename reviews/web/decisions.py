@@ -11,7 +11,7 @@ from reviews.core.serializers import Document, Input
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, NotFound
 from reviews.operations.decisions import amend, decide, require_decider
-from reviews.queries.subjects import find_subject
+from reviews.projects.queries.subjects import find_subject
 from reviews.web.deltas import parse_revision
 from reviews.web.pull_documents import JudgedPull
 from reviews.web.pulls import OfPull

@@ -23,11 +23,11 @@ from reviews.lib import limits
 from reviews.lib.errors import Refusal
 from reviews.models import Decision, Delta, Gate, Part, PullRequest, Scope
 from reviews.operations.deltas import Proposal, post_proposals
+from reviews.projects.views.base import InSubject
 from reviews.queries.pulls import deltas_of, gate_of, parts_holding
 from reviews.queries.verdicts import Verdict, judge
+from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
 from reviews.rubrics.serializers.results import ChangeDocument, ResultDocument
-from reviews.web.documents import Cautions, ScoreDocument, Warned
-from reviews.web.scoped import InSubject
 from reviews.web.scores import BaseVersion, Scores
 from scoring.explanation import warnings_for
 

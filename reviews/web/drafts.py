@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from reviews.core.fields import Line, Many
 from reviews.core.serializers import Document
 from reviews.lib import limits
+from reviews.projects.queries.subjects import scored_like
 from reviews.queries.rounds import rounds_awaiting
-from reviews.queries.subjects import scored_like
-from reviews.web.documents import ScoreDocument
+from reviews.reviewing.serializers.documents import ScoreDocument
 from reviews.web.evidence import RecentEvidence
 from reviews.web.examples import ExampleList
 from reviews.web.findings import SubjectFindings

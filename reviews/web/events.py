@@ -20,11 +20,11 @@ from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Event
 from reviews.models.waivers import end_of, start_of
+from reviews.projects.queries.owners import possible_owners
+from reviews.projects.queries.subjects import find_subject_ids
+from reviews.projects.serializers.filters import DateFilters, check_dates
+from reviews.projects.views.base import InProject
 from reviews.queries.events import event_types_for, events_of, find_actor
-from reviews.queries.owners import possible_owners
-from reviews.queries.subjects import find_subject_ids
-from reviews.web.filters import DateFilters, check_dates
-from reviews.web.scoped import InProject
 from scoring.explanation import spell_level
 
 

@@ -9,9 +9,9 @@ from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.models import Evidence
 from reviews.operations.redactions import Blanked, blank_evidence
+from reviews.projects.views.base import InProject
 from reviews.queries.reviews import find_evidence, recent_evidence
-from reviews.web.documents import EvidenceDocument
-from reviews.web.scoped import InProject
+from reviews.reviewing.serializers.documents import EvidenceDocument
 
 
 class CitedEvidence(EvidenceDocument):

@@ -2,9 +2,10 @@ from reviews.core.fields import Computed
 from reviews.core.serializers import Document
 from reviews.core.views.lists import ListResource
 from reviews.models import Subject
-from reviews.queries.subjects import examples_for
-from reviews.web.documents import ScoreDocument, SubjectSummary
-from reviews.web.scoped import InSubject
+from reviews.projects.queries.subjects import examples_for
+from reviews.projects.serializers.subjects import SubjectSummary
+from reviews.projects.views.base import InSubject
+from reviews.reviewing.serializers.documents import ScoreDocument
 
 
 class Example(SubjectSummary):

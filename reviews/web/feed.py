@@ -20,9 +20,10 @@ from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Event, ReadEvent
 from reviews.models.waivers import start_of
+from reviews.projects.queries.subjects import find_subject_ids
+from reviews.projects.serializers.filters import ProjectFilter
+from reviews.projects.views.base import AcrossProjects
 from reviews.queries.feed import count_by_day, knows_particulars, last_position, visible_reads, visible_writes
-from reviews.queries.subjects import find_subject_ids
-from reviews.web.filters import AcrossProjects, ProjectFilter
 
 AnyEvent = Event | ReadEvent
 

@@ -23,10 +23,10 @@ from reviews.models import Job, Scope
 from reviews.operations.findings import require_uploader, upload_findings
 from reviews.operations.probing import ask_for_probe
 from reviews.probes.page import STEPS
+from reviews.projects.serializers.jobs import Progress
+from reviews.projects.views.base import InSubject
 from reviews.queries.probes import Findings, findings_of
-from reviews.web.documents import Cited
-from reviews.web.jobs import Progress
-from reviews.web.scoped import InSubject
+from reviews.reviewing.serializers.documents import Cited
 from reviews.web.scores import parse_commit
 from reviews.web.signals import SignalsInput
 

@@ -19,6 +19,10 @@ from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.lib.url_parsing import complete_url
 from reviews.models import Comment, FollowUp, Scope
 from reviews.operations.follow_ups import add_follow_up, comment_on_follow_up, edit_follow_up
+from reviews.projects.serializers.fields import Owner
+from reviews.projects.serializers.filters import ScopeFilters
+from reviews.projects.serializers.subjects import AboutSubject
+from reviews.projects.views.base import AcrossProjects, InSubject
 from reviews.queries.follow_ups import (
     find_follow_up,
     follow_ups_of,
@@ -26,10 +30,6 @@ from reviews.queries.follow_ups import (
 )
 from reviews.rubrics.queries.versions import all_rubrics
 from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
-from reviews.web.documents import AboutSubject
-from reviews.web.filters import AcrossProjects, ScopeFilters
-from reviews.web.ownership import Owner
-from reviews.web.scoped import InSubject
 
 _STATES = [*FollowUp.State.choices, ("any", "Any state")]
 

@@ -7,10 +7,10 @@ from reviews.core.serializers import Input, Output
 from reviews.lib import limits
 from reviews.models import Gate
 from reviews.operations.gates import edit_gate
-from reviews.queries.projects import bots_of
+from reviews.projects.queries.projects import bots_of
+from reviews.projects.views.base import InProject
 from reviews.queries.pulls import gate_of
 from reviews.web.deltas import Branch
-from reviews.web.scoped import InProject
 from scoring.buckets import Bucket
 
 

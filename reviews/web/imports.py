@@ -23,9 +23,9 @@ from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
 from reviews.models import Job, Scope
 from reviews.operations.imports import PASTED, Upload, check_upload, start_import
+from reviews.projects.serializers.jobs import JobDocument
+from reviews.projects.views.base import InProject
 from reviews.queries.imports import imports_of
-from reviews.web.jobs import JobDocument
-from reviews.web.scoped import InProject
 
 
 class ImportSummary(JobDocument):

@@ -11,12 +11,11 @@ from reviews.core.links import absolute, path_to
 from reviews.core.serializers import SHOWN_ONCE, Document, Input, NoInput, Output
 from reviews.core.views.lists import ListResource
 from reviews.lib import limits
-from reviews.members.queries import invitation_with_secret
+from reviews.members.queries import find_invitation, invitation_with_secret, invitations_to
 from reviews.models import Invitation, Membership, Role
 from reviews.operations.invitations import accept_invitation, invite, revoke_invitation
-from reviews.queries.projects import find_invitation, invitations_to
+from reviews.projects.views.base import InProject
 from reviews.web.members import role_choice
-from reviews.web.scoped import InProject
 
 
 class InvitationInput(Input):

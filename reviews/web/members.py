@@ -18,10 +18,11 @@ from reviews.core.links import path_to
 from reviews.core.serializers import Document, Input, NoInput, Output
 from reviews.core.views.lists import ListResource
 from reviews.lib import limits
+from reviews.members.queries import find_member, people_of
 from reviews.models import Membership, Role
 from reviews.operations.members import change_role, create_bot, remove_member
-from reviews.queries.projects import bots_of, find_member, people_of
-from reviews.web.scoped import InProject
+from reviews.projects.queries.projects import bots_of
+from reviews.projects.views.base import InProject
 
 ROLES = [
     (Role.VIEWER.value, "Viewer: reads scores and evidence"),

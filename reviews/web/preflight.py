@@ -17,12 +17,12 @@ from reviews.core.serializers import Document, Output
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Scope, Task
+from reviews.projects.views.base import InProject
 from reviews.queries.tasks import task_at, task_rubric
 from reviews.rubrics.serializers.results import Recommendation
 from reviews.web.recipes import RecipeDocument
 from reviews.web.reporting import Route, RouteFilters, SpeaksToReportingClient
 from reviews.web.run_inputs import Description
-from reviews.web.scoped import InProject
 from scoring.buckets import Bucket
 from scoring.experience import Assessment
 from scoring.preflight import REMINDER, Decision, decide

@@ -11,9 +11,9 @@ from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.models import Job, Scope
 from reviews.operations.probing import ask_for_batch
-from reviews.queries.probes import find_job, jobs_of
-from reviews.web.jobs import JobDocument
-from reviews.web.scoped import InProject
+from reviews.projects.queries.jobs import find_job, jobs_of
+from reviews.projects.serializers.jobs import JobDocument
+from reviews.projects.views.base import InProject
 
 
 class BatchSummary(JobDocument):

@@ -14,8 +14,10 @@ from reviews.lib.errors import NotFound
 from reviews.models import Part, PullRequest, Review, Scope, Subject
 from reviews.operations.deltas import Proposal, post_proposals
 from reviews.operations.merging import close_pull, merge_pull
+from reviews.projects.queries.subjects import subjects_of, with_scores
+from reviews.projects.views.base import InProject
 from reviews.queries.pulls import find_pull, gate_of, pulls_of
-from reviews.queries.subjects import subjects_of, with_scores
+from reviews.reviewing.serializers.documents import ScoredSubject
 from reviews.web.deltas import (
     Branch,
     PushInput,
@@ -23,10 +25,8 @@ from reviews.web.deltas import (
     parse_revision,
 )
 from reviews.web.pull_documents import JudgedPull, PullDocument, PullSummary
-from reviews.web.scoped import InProject
 from reviews.web.scores import BaseVersion, Scores
 from reviews.web.signals import ProbedInput
-from reviews.web.subjects import ScoredSubject
 from scoring.engine import changes_between
 from scoring.versions import outdated_by
 

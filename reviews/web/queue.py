@@ -19,12 +19,13 @@ from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.models import Review, Scope, Subject
 from reviews.operations.reviews import confirm_reviews
-from reviews.queries.projects import reviewable_projects
+from reviews.projects.queries.projects import reviewable_projects
+from reviews.projects.queries.subjects import find_named
+from reviews.projects.serializers.filters import ProjectFilter
+from reviews.projects.serializers.subjects import AboutSubject, SubjectSummary
+from reviews.projects.views.base import AcrossProjects
 from reviews.queries.queue import REASONS, Queue
-from reviews.queries.subjects import find_named
 from reviews.web.bulk import BulkLimits
-from reviews.web.documents import AboutSubject, SubjectSummary
-from reviews.web.filters import AcrossProjects, ProjectFilter
 
 _parse_name = pattern_parser(
     r"[\w-]{1,64}/[\w-]{1,64}(@[0-9]{1,9})?", "Give a subject as project/slug, or project/slug@version."

@@ -17,9 +17,9 @@ from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.models import Recipe
 from reviews.operations.recipes import approve_recipe, propose_recipe, retire_recipe
+from reviews.projects.views.base import InProject, NamedAction
 from reviews.queries.tasks import find_recipe, recipes_in, require_proposer, task_at
 from reviews.web.reporting import RefusesSecrets, Route, RouteFilters, on_route
-from reviews.web.scoped import InProject, NamedAction
 
 
 class RecipeDocument(Output):

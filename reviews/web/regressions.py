@@ -14,10 +14,12 @@ from reviews.core.links import path_to
 from reviews.core.serializers import Output
 from reviews.core.views.lists import ListResource, PageFilters
 from reviews.models import Move, Severity
+from reviews.projects.serializers.filters import ScopeFilters
+from reviews.projects.serializers.subjects import AboutSubject
+from reviews.projects.views.base import AcrossProjects
 from reviews.queries.dashboards import regressions
+from reviews.reviewing.serializers.documents import ReasonDocument
 from reviews.rubrics.serializers.results import ChangeDocument
-from reviews.web.documents import AboutSubject, ReasonDocument
-from reviews.web.filters import AcrossProjects, ScopeFilters
 from scoring.buckets import Bucket
 
 

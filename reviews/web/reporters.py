@@ -9,8 +9,8 @@ from reviews.core.serializers import Document, Input
 from reviews.core.views.lists import ListResource
 from reviews.models import Token
 from reviews.operations.tokens import set_highest_tier
+from reviews.projects.views.base import InProject
 from reviews.queries.tasks import find_reporting_token, reporting_tokens, task_rubric
-from reviews.web.scoped import InProject
 from reviews.web.tokens import TokenDocument, tier_choices
 
 

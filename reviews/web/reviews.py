@@ -18,12 +18,12 @@ from reviews.core.views.lists import ListResource
 from reviews.core.views.resource import Resource
 from reviews.models import Review, Scope
 from reviews.operations.reviews import record_review
+from reviews.projects.views.base import InSubject
 from reviews.queries.reviews import find_review, history_of
+from reviews.reviewing.serializers.documents import Cautions, ReasonDocument, ScoreDocument, Warned
 from reviews.rubrics.serializers.results import ChangeDocument, ResultDocument
-from reviews.web.documents import Cautions, ReasonDocument, ScoreDocument, Warned
 from reviews.web.drafts import DraftPage
 from reviews.web.queue import Walk
-from reviews.web.scoped import InSubject
 from reviews.web.scores import ReviewInput
 from reviews.web.screen import TakesSheet
 from reviews.web.sheet import as_review

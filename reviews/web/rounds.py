@@ -24,6 +24,8 @@ from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.models import Review, Round, Seat
 from reviews.operations.rounds import cancel_round, open_round, settle_round
+from reviews.projects.serializers.subjects import AboutSubject
+from reviews.projects.views.base import InProject, InSubject
 from reviews.queries.rounds import (
     Comparison,
     compare,
@@ -33,9 +35,8 @@ from reviews.queries.rounds import (
     rounds_in,
     submissions_to,
 )
+from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
 from reviews.rubrics.serializers.results import ResultDocument
-from reviews.web.documents import AboutSubject, Cautions, ScoreDocument, Warned
-from reviews.web.scoped import InProject, InSubject
 from reviews.web.scores import BaseVersion
 from reviews.web.sheet import NOT_APPLICABLE
 from scoring.engine import Result, calculate

@@ -23,6 +23,7 @@ from reviews.lib import limits
 from reviews.models import Project, Run, Scope
 from reviews.models.tasks import WAITS_FOR_TRUST
 from reviews.operations.runs import admit_stranger, dismiss_run, report_run, restore_run, trust_run
+from reviews.projects.views.base import InProject, NamedAction
 from reviews.queries.tasks import (
     find_project_to_report_to,
     find_run,
@@ -33,7 +34,6 @@ from reviews.queries.tasks import (
 )
 from reviews.web.reporting import RefusesSecrets, RouteFilters, SpeaksToReportingClient, on_route
 from reviews.web.run_inputs import RunInput
-from reviews.web.scoped import InProject, NamedAction
 from scoring.buckets import Bucket
 from scoring.experience import Assessment, LeftOut
 from scoring.preflight import decide

@@ -17,8 +17,8 @@ from reviews.core.views.lists import ListResource, PageFilters
 from reviews.exchange.writing import WRITERS, as_folder, as_markdown, as_spreadsheet
 from reviews.lib.errors import NotFound
 from reviews.models import Score, Subject
-from reviews.queries.subjects import active_subjects, with_scores
-from reviews.web.scoped import InProject, InSubject
+from reviews.projects.queries.subjects import active_subjects, with_scores
+from reviews.projects.views.base import InProject, InSubject
 from scoring.buckets import Bucket
 from scoring.engine import Result
 

@@ -30,11 +30,11 @@ from reviews.lib.errors import FieldError, Refusal
 from reviews.models import Account, Draft, Scope
 from reviews.operations.checks import check_active, check_review, check_whole
 from reviews.operations.drafts import save_draft
+from reviews.projects.views.base import InSubject
 from reviews.queries.cautions import cautions_on
 from reviews.queries.reviews import draft_for
+from reviews.reviewing.serializers.documents import Caution, Cited, Warned
 from reviews.rubrics.serializers.results import ResultDocument
-from reviews.web.documents import Caution, Cited, Warned
-from reviews.web.scoped import InSubject
 from reviews.web.scores import DraftScore, ReviewInput, Scores
 from reviews.web.sheet import Sheet, as_review, read_sheet
 from scoring.explanation import warnings_for

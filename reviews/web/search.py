@@ -11,8 +11,9 @@ from reviews.core.serializers import Output
 from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.models import Evidence, FollowUp, Project, Subject
+from reviews.projects.serializers.filters import ProjectFilter
+from reviews.projects.views.base import AcrossProjects
 from reviews.queries.search import SEARCHES
-from reviews.web.filters import AcrossProjects, ProjectFilter
 
 _TYPES = [("subject", "Subjects"), ("evidence", "Evidence"), ("follow_up", "Follow-ups")]
 _IDS_PER_TYPE = 2**56

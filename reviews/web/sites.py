@@ -15,12 +15,12 @@ from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
 from reviews.models import Job, Scope
 from reviews.operations.sites import AddedPages, add_pages, ask_for_pages
-from reviews.queries.probes import find_job, jobs_of
+from reviews.projects.queries.jobs import find_job, jobs_of
+from reviews.projects.serializers.jobs import JobDocument
+from reviews.projects.serializers.pasting import AddedSubject
+from reviews.projects.views.base import InProject
 from reviews.queries.sites import Preview, preview_site
-from reviews.web.jobs import JobDocument
-from reviews.web.pasting import AddedSubject
 from reviews.web.probe_batches import BatchSummary
-from reviews.web.scoped import InProject
 
 _PAGE_RUBRIC = "agent-first-page"
 _SHOWN = 100

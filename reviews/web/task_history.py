@@ -4,8 +4,8 @@ from rest_framework.serializers import CharField, DateField, IntegerField
 from reviews.core.fields import OneOf, WholeNumber
 from reviews.core.serializers import Input, Output
 from reviews.lib import limits
+from reviews.projects.views.base import InSubject
 from reviews.queries.tasks import Reading, readings
-from reviews.web.scoped import InSubject
 from scoring.buckets import Bucket
 
 

@@ -9,10 +9,10 @@ from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.models import Link, Scope
 from reviews.operations.links import link_subjects, unlink
-from reviews.queries.subjects import linkable_to
+from reviews.projects.queries.subjects import linkable_to
+from reviews.projects.serializers.subjects import SubjectSummary
+from reviews.projects.views.base import InSubject
 from reviews.queries.tasks import find_link, links_of
-from reviews.web.documents import SubjectSummary
-from reviews.web.scoped import InSubject
 
 _SUGGESTED = 200
 

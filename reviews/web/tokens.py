@@ -18,12 +18,12 @@ from reviews.core.serializers import SHOWN_ONCE, Document, Input, NoInput, Outpu
 from reviews.core.views.lists import ListResource
 from reviews.core.views.resource import Resource
 from reviews.lib import limits
-from reviews.members.queries import find_token, tokens_of
+from reviews.members.queries import find_bot, find_token, tokens_of
 from reviews.models import Account, Scope, Token
 from reviews.operations.tokens import DEFAULT_DAYS, create_token, revoke_token
-from reviews.queries.projects import find_bot, find_project, visible_projects
+from reviews.projects.queries.projects import find_project, visible_projects
+from reviews.projects.views.base import InProject
 from reviews.rubrics.queries.versions import find_rubric
-from reviews.web.scoped import InProject
 from scoring.run_rules import RunRules
 from scoring.shipped import TASK_RUBRIC
 

@@ -25,10 +25,8 @@ from reviews.web import (
     imports,
     invitations,
     members,
-    pasting,
     preflight,
     probe_batches,
-    projects,
     pulls,
     queue,
     ranges,
@@ -115,7 +113,6 @@ site_urls = [
     path("errors/", reference.ErrorList.as_view(), name="errors"),
     path("errors/<slug:code>/", reference.ErrorDetail.as_view(), name="error"),
     path("badges/<slug:secret>/", badges.SecretBadge.as_view(), name="secret-badge"),
-    path("projects/", projects.ProjectList.as_view(), name="projects"),
     path("rubrics/<slug:rubric>/calculate/", calculator.Calculator.as_view(), name="calculator"),
     path("join/<slug:secret>/", invitations.Join.as_view(), name="join"),
     path("account/record/", calibration.OwnRecord.as_view(), name="record"),
@@ -126,9 +123,7 @@ site_urls = [
 ]
 
 project_urls = [
-    path("", projects.ProjectDetail.as_view(), name="project"),
     path("subjects/", subjects.SubjectList.as_view(), name="subjects"),
-    path("add-subjects/", pasting.AddSubjects.as_view(), name="add-subjects"),
     path("imports/", imports.ImportList.as_view(), name="imports"),
     path("imports/<int:import>/", imports.ImportDetail.as_view(), name="import"),
     path("scorecards/", scorecards.ProjectScorecards.as_view(), name="scorecards"),

@@ -19,12 +19,12 @@ from reviews.core.views.lists import ListResource, PageFilters
 from reviews.lib import limits
 from reviews.models import Cover, Ending, Waiver
 from reviews.operations.waivers import revoke_waiver, waive_dimension
-from reviews.queries.projects import adopted_rubrics
-from reviews.queries.selection import tags_in_use
+from reviews.projects.queries.projects import adopted_rubrics
+from reviews.projects.queries.selection import tags_in_use
+from reviews.projects.serializers.fields import parse_tag
+from reviews.projects.serializers.subjects import AboutSubject
+from reviews.projects.views.base import InProject
 from reviews.queries.waivers import covers_of, find_waiver, waivers_of
-from reviews.web.documents import AboutSubject
-from reviews.web.ownership import parse_tag
-from reviews.web.scoped import InProject
 
 
 class WaiverTerms(Input):

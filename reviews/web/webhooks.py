@@ -26,8 +26,8 @@ from reviews.operations.webhooks import (
     retry_delivery,
     try_webhook,
 )
+from reviews.projects.views.base import InProject
 from reviews.queries.webhooks import deliveries_of, find_delivery, find_webhook, webhooks_of
-from reviews.web.scoped import InProject
 
 
 class WebhookDocument(Output):

@@ -25,9 +25,8 @@ def seed():
     from reviews.accounts.operations.accounts import create_account
     from reviews.core.viewer import Viewer
     from reviews.models import Project, Role, Run
-    from reviews.operations.members import admit
-    from reviews.operations.projects import create_project
     from reviews.operations.runs import report_run
+    from reviews.projects.operations.projects import admit, create_project
 
     operator, dice, now = Viewer(is_operator=True), Random(0), timezone.now()
     project = Project.objects.first() or create_project(viewer=operator, name="Shop", invented=True)

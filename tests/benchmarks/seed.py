@@ -21,9 +21,8 @@ def seed(count):
     from reviews.invention import invent_subject
     from reviews.models import Role, Subject
     from reviews.operations.demo import add_invented
-    from reviews.operations.members import admit
-    from reviews.operations.projects import create_project
     from reviews.operations.standings import BATCH, recompute_all_due
+    from reviews.projects.operations.projects import admit, create_project
 
     if Subject.objects.exists():
         return

@@ -5,8 +5,8 @@ from django.db import connection
 
 from reviews import tasks
 from reviews.core.viewer import Viewer
+from reviews.projects.queries.selection import select
 from reviews.queries.backlog import rows_to_show
-from reviews.queries.selection import select
 from tests.bodies import PAGE
 
 

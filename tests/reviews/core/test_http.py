@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from reviews.lib import limits
 from reviews.models import Review, StoredAnswer, Subject
-from reviews.web.projects import ProjectList
+from reviews.projects.views.projects import ProjectList
 from tests.bodies import PAGE, score
 from tests.reviews.test_every_route import assert_problem, undone
 from tests.routes import WRITABLE, body_for, populate

@@ -1,22 +1,13 @@
-"""Adding a subject for each address in a pasted list."""
-
-from typing import Any
+"""A pasted list of URLs, and the subjects made from it."""
 
 from rest_framework.serializers import CharField, ValidationError
 
 from reviews.core.fields import Many, Text
-from reviews.core.serializers import Document, Output
+from reviews.core.serializers import Output
 from reviews.lib import limits
-from reviews.models import Scope
-from reviews.operations.subjects import (
-    Added,
-    NewSubject,
-    add_subjects,
-)
-from reviews.pasted import read_list
-from reviews.web.documents import ProjectDocument
-from reviews.web.scoped import InProject
-from reviews.web.subjects import UnderRubric
+from reviews.projects.operations.subjects import NewSubject
+from reviews.projects.pasted_urls import read_list
+from reviews.projects.serializers.subjects import UnderRubric
 
 
 class PastedAddresses(UnderRubric):
@@ -55,24 +46,3 @@ class AddedDocument(Output):
     existing = AddedSubject(
         many=True, help_text="Those that the project already had at one of the addresses."
     )
-
-
-class AddSubjects(InProject):
-    template = "subjects_add.html"
-    tab = "subjects"
-    output = ProjectDocument
-    write_scope = Scope.REVIEW
-    input = PastedAddresses
-    answer = AddedDocument
-    creates = True
-
-    def read(self) -> Any:
-        self.authorise()
-        return self.project
-
-    def write(self, rubric: str, urls: list[NewSubject]) -> Added:
-        return add_subjects(viewer=self.viewer, project=self.project, rubric=rubric, subjects=urls)
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        passed_over = f" Passed over {len(answer['existing'])} already here." if answer["existing"] else ""
-        return self.project_path("subjects"), f"Added {len(answer['created'])}.{passed_over}"

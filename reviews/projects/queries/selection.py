@@ -8,8 +8,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, NotFound, one_of
 from reviews.models import Move, Project, Subject, Tag, Tally
-from reviews.queries.owners import ME, NOBODY, known_owners
-from reviews.queries.projects import find_project, require_something_visible, visible_projects
+from reviews.projects.queries.owners import ME, NOBODY, known_owners
+from reviews.projects.queries.projects import find_project, require_something_visible, visible_projects
 from reviews.rubrics.queries.versions import newest_rubrics
 
 _PROJECT_IDS = Project.objects.values_list("id", flat=True)

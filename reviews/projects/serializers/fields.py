@@ -8,8 +8,8 @@ from reviews.core.fields import Choice, Many, Parsed
 from reviews.core.forms import shortened
 from reviews.core.serializers import Input
 from reviews.lib import limits
-from reviews.queries.owners import ME, NOBODY, possible_owners
-from reviews.queries.projects import reviewable_projects
+from reviews.projects.queries.owners import ME, NOBODY, possible_owners
+from reviews.projects.queries.projects import reviewable_projects
 
 
 def parse_tag(text: str) -> str:

@@ -1,8 +1,7 @@
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
 
-from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
-from reviews.models import Adoption, Invitation, Membership, Project, Scope
+from reviews.models import Adoption, Membership, Project, Scope, Severity, Tally
 from scoring.rubric import Rubric
 
 
@@ -37,28 +36,20 @@ def members_of(viewer: Viewer, project: Project) -> QuerySet[Membership]:
     return project.memberships.select_related("account")
 
 
-def people_of(viewer: Viewer, project: Project) -> QuerySet[Membership]:
-    return members_of(viewer, project).filter(account__bot_of=None)
-
-
 def bots_of(viewer: Viewer, project: Project) -> QuerySet[Membership]:
     return members_of(viewer, project).filter(account__bot_of=project)
 
 
-def find_member(viewer: Viewer, project: Project, member_id: int) -> Membership:
-    return one(members_of(viewer, project).filter(pk=member_id), "The project has no such member.")
+def count_by_project(viewer: Viewer, projects: list[Project]) -> dict[int, dict[str, int]]:
+    counts = {project.pk: dict.fromkeys(Severity.labels, 0) for project in projects}
+    tallies = Tally.objects.filter(viewer.sees("project__"), project__in=projects)
+    for project_id, severity, count in tallies.values_list("project", "severity").annotate(Sum("subjects")):
+        counts[project_id][Severity(severity).label] = count
+    return counts
 
 
-def find_bot(viewer: Viewer, project: Project, name: str) -> Membership:
-    return one(
-        bots_of(viewer, project).filter(account__username=f"{project.slug}/{name}"), "There is no such bot."
-    )
-
-
-def invitations_to(viewer: Viewer, project: Project) -> QuerySet[Invitation]:
-    viewer.require(Scope.MANAGE, project)
-    return project.invitations.select_related("created_by")
-
-
-def find_invitation(viewer: Viewer, project: Project, invitation_id: int) -> Invitation:
-    return one(invitations_to(viewer, project).filter(pk=invitation_id), "There is no such invitation.")
+def with_counts(viewer: Viewer, projects: list[Project]) -> list[Project]:
+    counts = count_by_project(viewer, projects)
+    for project in projects:
+        vars(project)["counts"] = counts[project.pk]
+    return projects

@@ -14,8 +14,8 @@ from reviews.lib import limits, url_parsing
 from reviews.lib.errors import taken
 from reviews.lib.findings.signals import Source
 from reviews.models import Adoption, Project, Scope, Subject
-from reviews.operations.projects import adopt_rubric
-from reviews.operations.triage import triage
+from reviews.projects.operations.projects import adopt_rubric
+from reviews.projects.operations.triage import triage
 
 
 @dataclass(frozen=True)

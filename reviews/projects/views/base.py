@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
+from reviews.core.forms import shortened
 from reviews.core.links import path_to
 from reviews.core.serializers import Document
 from reviews.core.views.resource import Resource
 from reviews.models import Project, Scope, Subject
-from reviews.queries.projects import find_project
-from reviews.queries.subjects import find_subject
-from reviews.web.documents import ProjectDocument, SubjectSummary
+from reviews.projects.queries.owners import ME, NOBODY, known_owners
+from reviews.projects.queries.projects import find_project, visible_projects
+from reviews.projects.queries.selection import Selection, select, tags_in_use
+from reviews.projects.queries.subjects import find_subject
+from reviews.projects.serializers.projects import ProjectDocument
+from reviews.projects.serializers.subjects import SubjectSummary
 
 
 class InProject(Resource):
@@ -77,3 +81,28 @@ class NamedAction(InProject):
 
     def frame(self) -> dict[str, Any]:
         return {**super().frame(), "verb": self.verb}
+
+
+Options = list[tuple[str, str]]
+_SELECTING = ("project", "rubric", "owner", "tag")
+
+
+class AcrossProjects(Resource):
+    @cached_property
+    def selection(self) -> Selection:
+        return select(self.viewer, **{name: self.chosen[name] for name in _SELECTING if name in self.chosen})
+
+    def concerns(self) -> Project | None:
+        return self.selection.project
+
+    def project_options(self) -> Options:
+        names = visible_projects(self.viewer).values_list("slug", "name")
+        return [(slug, shortened(name)) for slug, name in names]
+
+    def scope_options(self) -> dict[str, Options]:
+        owners = [(each.username, shortened(each.display_name)) for each in known_owners(self.viewer)]
+        return {
+            "project": self.project_options(),
+            "owner": [*([(ME, "Mine")] if self.viewer.account else []), (NOBODY, "Unassigned"), *owners],
+            "tag": [(name, name) for name in tags_in_use(self.viewer)],
+        }

@@ -8,8 +8,7 @@ from reviews.core.operations.events import log
 from reviews.core.operations.slugs import slug_stem
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, taken
-from reviews.models import Adoption, Project, Role, Scope
-from reviews.operations.members import admit
+from reviews.models import Account, Adoption, Membership, Project, Role, Scope
 from reviews.rubrics.queries.versions import newest_rubrics
 
 
@@ -52,3 +51,15 @@ def adopt_rubric(*, viewer: Viewer, project: Project, key: str) -> Adoption:
     if created:
         log(viewer, "rubric.adopted", project.ref, project, after={"rubric_version": rubrics[key].id})
     return adoption
+
+
+def admit(*, viewer: Viewer, project: Project, account: Account, role: Role) -> Membership:
+    """Give an account at least this role. The caller has established the right to."""
+    member, created = project.memberships.get_or_create(account=account, defaults={"role": role})
+    if created:
+        log(viewer, "member.added", member.ref, project, known_as=account.username, after={"role": role})
+    elif Role(member.role).strength < role.strength:
+        change(viewer, "member.role_changed", member, project, {"role": role})
+    if account == viewer.account:
+        viewer.roles[project.pk] = Role(member.role)
+    return member

@@ -1,0 +1,18 @@
+"""Find a project's background jobs."""
+
+from django.db.models import QuerySet
+
+from reviews.core.queries.lookup import one
+from reviews.core.viewer import Viewer
+from reviews.models import Job, Project
+
+
+def jobs_of(viewer: Viewer, project: Project, kind: str) -> QuerySet[Job]:
+    viewer.require_member(project)
+    return Job.objects.filter(project=project, kind=kind).select_related("author")
+
+
+def find_job(viewer: Viewer, project: Project, kind: str, job_id: int) -> Job:
+    return one(
+        jobs_of(viewer, project, kind).filter(pk=job_id), f"There is no such {kind}, or it has expired."
+    )

@@ -1,0 +1,103 @@
+from typing import Any
+
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    DictField,
+    IntegerField,
+    SerializerMethodField,
+)
+
+from reviews.core.fields import Choice, Computed, Line, OneOf, OptionalText, Parsed, WholeNumber, parse_slug
+from reviews.core.links import path_to
+from reviews.core.serializers import Input, Output
+from reviews.lib import limits
+from reviews.lib.citations import Forge
+from reviews.lib.url_parsing import repository_page
+from reviews.models import Project, Role, Scope
+
+
+class ProjectDocument(Output):
+    ref = CharField()
+    href = SerializerMethodField()
+    slug = CharField()
+    name = CharField()
+    repository_url = OptionalText()
+    forge = OneOf(Forge, allow_null=True)
+    public = BooleanField()
+    anonymous_reports = BooleanField()
+    invented = BooleanField()
+    p0_days = IntegerField()
+    p1_days = IntegerField()
+    p2_days = IntegerField()
+    review_days = IntegerField()
+    probe_days = IntegerField()
+    created_at = DateTimeField()
+    role = Computed(Role | None)
+    scopes = Computed(list[Scope], help_text="What the viewer may do here.")
+
+    def get_href(self, project: Project) -> str:
+        return path_to("project", project.slug)
+
+    def get_role(self, project: Project) -> str | None:
+        role = self.context["viewer"].role_in(project)
+        return role.value if role else None
+
+    def get_scopes(self, project: Project) -> list[str]:
+        return [scope.value for scope in Scope if self.context["viewer"].can(scope, project)]
+
+
+class Days(WholeNumber):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**{"min_value": 1, "max_value": limits.SETTING_DAYS, "required": False, **kwargs})
+
+
+class ProjectChanges(Input):
+    name = Line(max_length=limits.TITLE, style={"placeholder": "Company website"})
+    repository_url = Parsed(
+        repository_page,
+        max_length=limits.URL,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        label="Repository",
+        help_text="With a GitHub or GitLab address, file evidence links to its lines.",
+        style={"placeholder": "https://github.com/company/website"},
+    )
+    forge = Choice(
+        [(Forge.GITHUB.value, "GitHub"), (Forge.GITLAB.value, "GitLab")],
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Needed only for a self-hosted one whose address does not tell.",
+        style={"blank_label": "Tell from the address"},
+    )
+    public = BooleanField(
+        required=False, help_text="Anyone who can reach this server may read its scores and evidence."
+    )
+    anonymous_reports = BooleanField(
+        required=False,
+        label="Take reports of runs with no token",
+        help_text="They count only once a reviewer trusts them.",
+    )
+    p0_days = Days(label="P0")
+    p1_days = Days(label="P1")
+    p2_days = Days(label="P2")
+    review_days = Days(label="Days between reviews", help_text="After that, a subject is outdated.")
+    probe_days = Days(
+        min_value=0, label="Days between probes", help_text="For pages that were probed once. 0 is never."
+    )
+
+
+class NewProject(ProjectChanges):
+    slug = Parsed(
+        parse_slug,
+        max_length=limits.SLUG,
+        required=False,
+        help_text="The project's name in addresses, which never changes. Left empty, it comes from the name.",
+    )
+
+
+class CountedProject(ProjectDocument):
+    counts = DictField(child=IntegerField(), help_text="Subjects by where the backlog lists them.")

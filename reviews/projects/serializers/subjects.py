@@ -1,0 +1,138 @@
+"""Output serializers that several resources share."""
+
+from typing import Any, TypedDict
+
+from django.utils import timezone
+from rest_framework.serializers import (
+    CharField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+    SerializerMethodField,
+    ValidationError,
+)
+
+from reviews.core.fields import Choice, Computed, Flag, Line, Many, OptionalText, Parsed, parse_slug
+from reviews.core.links import path_to
+from reviews.core.serializers import Input, Output
+from reviews.core.views.lists import PageFilters
+from reviews.lib import limits
+from reviews.lib.url_parsing import complete_url
+from reviews.models import Subject
+from reviews.projects.serializers.fields import Owner, Tags
+from reviews.rubrics.queries.versions import newest_rubrics
+from reviews.rubrics.serializers.results import AnyResult
+from scoring.rubric import Levels
+from scoring.shipped import TASK_RUBRIC
+
+
+class AboutSubject(Output):
+    """For a row that has a `subject`, and names it."""
+
+    href = SerializerMethodField()
+    project = CharField(source="subject.project.slug")
+    project_name = CharField(source="subject.project.name")
+    subject = CharField(source="subject.slug")
+    title = CharField(source="subject.title")
+
+    def get_href(self, row: Any) -> str:
+        return path_to("subject", row.subject.project.slug, row.subject.slug)
+
+
+class TaskName(TypedDict):
+    site: str
+    key: str
+
+
+class SubjectSummary(Output):
+    ref = CharField()
+    href = SerializerMethodField()
+    project = CharField(source="project.slug")
+    slug = CharField()
+    title = CharField()
+    rubric = CharField(source="rubric.key")
+    rubric_version = IntegerField(source="rubric.version")
+    url = OptionalText()
+    paths = ListField(child=CharField())
+    archived = SerializerMethodField()
+    version = IntegerField()
+    reviewed_at = DateTimeField(allow_null=True)
+    outdated = SerializerMethodField(help_text="It has had no review within the project's interval.")
+    levels = Computed(dict[str, int | None], help_text="Null is N/A, and an unscored dimension is absent.")
+    contested = ListField(child=CharField(), help_text="The dimensions that have an open challenge.")
+    task = SerializerMethodField(help_text="Null for a subject that reviewers score.")
+    result = AnyResult(source="current_result")
+
+    def get_task(self, subject: Subject) -> TaskName | None:
+        return {"site": subject.task.site, "key": subject.task.key} if subject.is_task else None
+
+    def get_href(self, subject: Subject) -> str:
+        return path_to("subject", subject.project.slug, subject.slug)
+
+    def get_archived(self, subject: Subject) -> bool:
+        return subject.archived_at is not None
+
+    def get_outdated(self, subject: Subject) -> bool:
+        return subject.fully_scored and subject.is_outdated_at(timezone.now())
+
+    def get_levels(self, subject: Subject) -> Levels:
+        return subject.levels
+
+
+PAGE_RUBRIC = "agent-first-page"
+
+
+class SubjectChanges(Input):
+    title = Line(max_length=limits.TITLE, style={"placeholder": "Pricing"})
+    url = Parsed(
+        complete_url,
+        max_length=limits.URL,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        label="Address",
+        style={"placeholder": "https://example.com/pricing"},
+    )
+    paths = Many(
+        child=Line(max_length=limits.PATH),
+        max_length=limits.PATHS_PER_SUBJECT,
+        required=False,
+        help_text="The repository's files that make it up, as globs, one a line.",
+        style={"placeholder": "src/routes/pricing/**"},
+    )
+    tags = Tags(help_text="Separated by commas.")
+    owner = Owner()
+
+
+class ReviewedRubric(Choice):
+    def to_internal_value(self, data: Any) -> Any:
+        if data == TASK_RUBRIC:
+            raise ValidationError("A task is added by its first run or recipe. Post that to the project.")
+        return super().to_internal_value(data)
+
+
+class UnderRubric(Input):
+    def get_fields(self) -> dict[str, Any]:
+        def choices() -> list[tuple[str, str]]:
+            return [
+                (each.key, f"A {each.subject_noun}: {each.title}, {len(each.dimensions)} dimensions")
+                for each in newest_rubrics(self.context["viewer"]).values()
+                if each.runs is None
+            ]
+
+        rubric = ReviewedRubric(choices, initial=PAGE_RUBRIC, label="Score it as", style={"widget": "radios"})
+        return {**super().get_fields(), "rubric": rubric}
+
+
+class SubjectInput(UnderRubric, SubjectChanges):
+    slug = Parsed(
+        parse_slug,
+        max_length=limits.SLUG,
+        required=False,
+        help_text="Its name in addresses, which never changes. Left empty, it comes from the title.",
+    )
+
+
+class SubjectFilters(PageFilters):
+    q = Line(max_length=limits.TITLE, required=False)
+    archived = Flag(default=False, help_text="List the archived subjects, in place of the others.")

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from reviews.projects.views import pasting, projects
+
+site_urls = [
+    path("projects/", projects.ProjectList.as_view(), name="projects"),
+]
+
+project_urls = [
+    path("add-subjects/", pasting.AddSubjects.as_view(), name="add-subjects"),
+]
