@@ -6,7 +6,8 @@ from django.utils import timezone
 from reviews.core.operations import feed, housekeeping, jobs
 from reviews.core.operations.enqueueing import RUN_JOBS, ask_for
 from reviews.models import Job
-from reviews.operations import adopting, deliveries, imports, probing, sites, standings, waivers
+from reviews.operations import adopting, imports, probing, sites, standings, waivers
+from reviews.webhooks.operations import deliveries
 
 _RUNNERS: dict[str, jobs.Runner] = {
     Job.Kind.DELIVERY: deliveries.deliver,

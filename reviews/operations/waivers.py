@@ -16,9 +16,9 @@ from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Cover, Ending, Project, Scope, Subject, Waiver
-from reviews.operations.notices import tell_of_expiry
 from reviews.projects.operations.locking import hold_subjects
 from reviews.projects.queries.projects import adopted_rubrics
+from reviews.waivers.webhook_messages import tell_of_expiry
 
 _SUBJECTS_NAMED = 50
 

@@ -47,7 +47,6 @@ from reviews.web import (
     task_links,
     tokens,
     waivers,
-    webhooks,
 )
 
 _pull_urls = [
@@ -57,14 +56,6 @@ _pull_urls = [
     path("amend/<slug:subject>/", decisions.AmendDelta.as_view(), name="amend-delta"),
     path("merge/", pulls.MergePull.as_view(), name="merge-pull"),
     path("close/", pulls.ClosePull.as_view(), name="close-pull"),
-]
-
-_webhook_urls = [
-    path("", webhooks.WebhookDetail.as_view(), name="webhook"),
-    path("test/", webhooks.TryWebhook.as_view(), name="test-webhook"),
-    path("remove/", webhooks.RemoveWebhook.as_view(), name="remove-webhook"),
-    path("deliveries/", webhooks.DeliveryList.as_view(), name="deliveries"),
-    path("deliveries/<int:delivery>/retry/", webhooks.RetryDelivery.as_view(), name="retry-delivery"),
 ]
 
 _challenge_urls = [
@@ -152,8 +143,6 @@ project_urls = [
     path("badge/", badges.ProjectBadge.as_view(), name="project-badge"),
     path("badge-links/", badges.BadgeLinkList.as_view(), name="badge-links"),
     path("badge-links/<int:badge>/revoke/", badges.RevokeBadgeLink.as_view(), name="revoke-badge-link"),
-    path("webhooks/", webhooks.WebhookList.as_view(), name="webhooks"),
-    path("webhooks/<int:webhook>/", include(_webhook_urls)),
     path("api/v1/runs", runs.RunList.as_view(), name="runs"),
     path("api/v1/preflight", preflight.Preflight.as_view(), name="preflight"),
     path("runs/<int:run>/", runs.RunDetail.as_view(), name="run"),

@@ -14,7 +14,7 @@ from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted
 from reviews.lib.outgoing import check_target
 from reviews.lib.url_parsing import BadAddress
 from reviews.models import Job, Project, Scope, Webhook
-from reviews.operations.notices import send_test
+from reviews.webhooks.operations.messages import send_test
 
 
 @transaction.atomic

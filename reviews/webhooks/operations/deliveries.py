@@ -8,13 +8,13 @@ from django.db import transaction
 from django.utils import timezone
 from standardwebhooks import Webhook as Signer
 
-from reviews import slack
 from reviews.core.operations.changes import change
 from reviews.core.operations.jobs import Outcome
 from reviews.core.viewer import Viewer
 from reviews.lib import outgoing
 from reviews.models import Job, Webhook
-from reviews.operations.notices import TEST
+from reviews.webhooks import slack
+from reviews.webhooks.operations.messages import TEST
 
 _REST = timedelta(minutes=1)
 _LONGEST_WAIT_SECONDS = 3600

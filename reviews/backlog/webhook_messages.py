@@ -1,0 +1,71 @@
+"""Word the webhook messages about buckets and deadlines."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Any
+
+from django.db.models import prefetch_related_objects
+from django.urls import reverse
+
+from reviews.models import Notice, Position, Reason, Severity, Subject
+from reviews.operations.derivation import Derivation
+from reviews.waivers.webhook_messages import active_webhooks, queue_messages
+from reviews.webhooks.operations.messages import News
+
+
+def tell_of_standings(derivations: Sequence[Derivation], now: datetime) -> None:
+    newsworthy = [
+        each for each in derivations if each.standing and (each.journey.new_moves or each.became_overdue)
+    ]
+    webhooks = active_webhooks({each.subject.project_id for each in newsworthy})
+    heard = [each for each in newsworthy if webhooks[each.subject.project_id]]
+    prefetch_related_objects([each.subject for each in heard], "owner")
+    queue_messages((news for each in heard for news in _news_of(each, now)), webhooks)
+
+
+def _news_of(derived: Derivation, now: datetime) -> Iterator[News]:
+    subject, standing = derived.subject, derived.standing
+    for move in (each for each in derived.journey.new_moves if each.severity != each.severity_before):
+        before, after = move.before, move.after
+        types = [*([Notice.ENTERED_P0] if after.severity is Severity.P0 else []), Notice.BUCKET_CHANGED]
+        reason = Reason(move.reason).label
+        score = f"{after.total}/{after.max}" if after.complete or subject.is_task else "partly reviewed"
+        text = f"went from {before.severity.label} to {after.severity.label} ({score}). {reason}."
+        data = {
+            "before": _told(before),
+            "after": _told(after),
+            "reason": {"kind": move.reason, "text": reason},
+        }
+        yield _about(subject, types, move.at, text, data)
+    if derived.became_overdue and standing and standing.due_at:
+        text = f"is overdue. It was due out of {standing.listed_under} on {standing.due_at:%Y-%m-%d}."
+        yield _about(
+            subject,
+            [Notice.OVERDUE],
+            now,
+            text,
+            {"listed_under": standing.listed_under, "due_at": standing.due_at},
+        )
+
+
+def _about(subject: Subject, types: Sequence[str], at: datetime, text: str, data: dict[str, Any]) -> News:
+    project, owner = subject.project, subject.owner
+    sentence = f"{project.name}: {subject.title} {text}" + (f" Owner: {owner.display_name}." if owner else "")
+    about = {
+        "ref": subject.ref,
+        "subject": subject.slug,
+        "title": subject.title,
+        "owner": owner and owner.username,
+    }
+    path = reverse("subject", args=[project.slug, subject.slug])
+    return News(types, project, at, sentence, path, {**about, **data})
+
+
+def _told(position: Position) -> dict[str, Any]:
+    return {
+        "bucket": position.bucket,
+        "listed_under": position.severity.label,
+        "total": position.total,
+        "max": position.max,
+        "complete": position.complete,
+    }

@@ -1,0 +1,1 @@
+"""Webhooks: sending and retrying messages. Each feature words its own."""

@@ -1,0 +1,100 @@
+from typing import Any, TypedDict
+
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+    SerializerMethodField,
+)
+
+from reviews.core.fields import Choice, Computed, Flag, Line, Many, OneOf, Parsed, Shaped
+from reviews.core.links import path_to
+from reviews.core.serializers import SHOWN_ONCE, Input, Output
+from reviews.core.views.lists import PageFilters
+from reviews.lib import limits
+from reviews.lib.url_parsing import complete_url
+from reviews.models import Job, Notice, Webhook
+from reviews.webhooks.operations.deliveries import body_of
+
+
+class WebhookDocument(Output):
+    ref = CharField()
+    id = IntegerField()
+    href = SerializerMethodField()
+    name = CharField()
+    host = CharField(help_text="The rest of the address is never shown, since it is often a secret.")
+    style = OneOf(Webhook.Style.values)  # type: ignore[assignment]
+    events = ListField(child=OneOf(Notice.values))
+    allow_private = BooleanField()
+    paused = BooleanField()
+    last_delivery = CharField(allow_null=True, help_text="Its state.")
+    created_at = DateTimeField()
+
+    def get_href(self, webhook: Webhook) -> str:
+        return path_to("webhook", self.context["project"].slug, webhook.pk)
+
+
+class NewWebhook(WebhookDocument):
+    secret = CharField(allow_null=True, help_text=f"What deliveries are signed with. {SHOWN_ONCE}")
+
+
+class WebhookSettings(Input):
+    name = Line(max_length=limits.TITLE, required=False, allow_blank=True)
+    events = Many(
+        child=Choice(Notice.choices),
+        allow_empty=False,
+        max_length=len(Notice),
+        default=Notice.values,
+        label="Tell it when",
+        style={"widget": "checkboxes"},
+    )
+    allow_private = Flag(required=False, label="Allow a private address", help_text="Only a site admin can.")
+
+
+class WebhookInput(WebhookSettings):
+    url = Parsed(
+        complete_url,
+        max_length=limits.URL,
+        label="Address",
+        style={"placeholder": "https://example.com/hook"},
+    )
+    style = Choice(
+        Webhook.Style.choices, default=Webhook.Style.STANDARD.value, label="Send", style={"widget": "radios"}
+    )  # type: ignore[assignment]
+
+
+class WebhookChanges(WebhookSettings):
+    paused = Flag(help_text="What happens meanwhile is not sent later.")
+
+
+class DeliveryAttempt(TypedDict):
+    at: str
+    status: int | None
+    error: str | None
+
+
+class DeliveryDocument(Output):
+    ref = CharField()
+    id = IntegerField()
+    message_id = CharField(
+        source="payload.id", help_text="Its `webhook-id` header, the same at each attempt."
+    )
+    type = CharField(source="payload.type")
+    text = CharField(source="payload.data.text")
+    state = OneOf(Job.State.values)
+    next_attempt_at = SerializerMethodField()
+    attempts = Shaped(list[DeliveryAttempt])
+    body = Computed(dict[str, Any])
+    created_at = DateTimeField()
+
+    def get_next_attempt_at(self, job: Job) -> str | None:
+        return DateTimeField().to_representation(job.run_at) if job.state == Job.State.WAITING else None
+
+    def get_body(self, job: Job) -> dict[str, object]:
+        return body_of(job)
+
+
+class DeliveryFilters(PageFilters):
+    state = Choice(Job.State.values, required=False)
