@@ -12,9 +12,9 @@ from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Adoption, CurrentScore, Job, Project, Round, Scope, Subject
 from reviews.operations import standings
-from reviews.operations.drafts import fit_drafts
-from reviews.operations.lapsing import lapse_challenges
 from reviews.operations.rounds import end_round
+from reviews.reviewing.operations.drafts import fit_drafts
+from reviews.reviewing.operations.lapsing import lapse_challenges
 from reviews.rubrics.queries.versions import find_rubric
 from scoring.rubric import Rubric
 from scoring.versions import with_other_anchors

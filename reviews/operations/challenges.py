@@ -10,12 +10,12 @@ from reviews.core.viewer import Viewer
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted, Refusal
 from reviews.models import Challenge, CurrentScore, Review, Ruling, Scope, Score, Subject
-from reviews.operations.checks import check_active, check_review
-from reviews.operations.ledger import Submission, append_proposals, append_reviews
 from reviews.operations.trials import try_challenge
 from reviews.projects.queries.subjects import lock_subject
-from reviews.queries.cautions import cautions_on
 from reviews.queries.challenges import require_judge
+from reviews.reviewing.operations.checks import check_active, check_review
+from reviews.reviewing.operations.ledger import Submission, append_proposals, append_reviews
+from reviews.reviewing.queries.cautions import cautions_on
 from scoring.explanation import spell_level
 
 State = Challenge.State

@@ -11,12 +11,12 @@ from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, NotFound, NotPermitted
 from reviews.models import Decision, Delta, Part, PullRequest, Scope
 from reviews.models.pulls import digest
-from reviews.operations.checks import check_review
 from reviews.operations.deltas import store_deltas
 from reviews.operations.merging import settle
 from reviews.operations.trials import try_deltas
 from reviews.projects.queries.subjects import lock_subjects
 from reviews.queries.pulls import parts_of, touched_by
+from reviews.reviewing.operations.checks import check_review
 
 
 def content_of(parts: Sequence[Part]) -> str:

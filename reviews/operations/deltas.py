@@ -16,14 +16,14 @@ from reviews.lib.entries import Entry
 from reviews.lib.errors import Refusal
 from reviews.models import Delta, Part, Project, PullRequest, Push, Review, Scope, Subject
 from reviews.models.pulls import digest
-from reviews.operations.checks import check_against, check_entries
-from reviews.operations.ledger import Submission, append_proposals
 from reviews.operations.merging import hold_pull, settle
 from reviews.operations.proposing import Probed, entries_from
 from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
-from reviews.queries.cautions import cautions_on
 from reviews.queries.pulls import Touch, touched_by
-from reviews.queries.reviews import blanked_fingerprints
+from reviews.reviewing.operations.checks import check_against, check_entries
+from reviews.reviewing.operations.ledger import Submission, append_proposals
+from reviews.reviewing.queries.cautions import cautions_on
+from reviews.reviewing.queries.reviews import blanked_fingerprints
 
 
 @dataclass(frozen=True)

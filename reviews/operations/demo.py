@@ -12,7 +12,6 @@ from reviews.core.operations.changes import lock
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict
 from reviews.models import Account, Project, Role, Subject
-from reviews.operations.ledger import Submission, append_reviews
 from reviews.operations.links import link_subjects
 from reviews.operations.recipes import propose_recipe
 from reviews.operations.runs import report_run
@@ -21,6 +20,7 @@ from reviews.projects.operations.projects import admit, create_project
 from reviews.projects.operations.subjects import NewSubject, add_subjects, set_archived
 from reviews.projects.operations.triage import triage
 from reviews.projects.queries.subjects import subjects_of
+from reviews.reviewing.operations.ledger import Submission, append_reviews
 
 SLUG = "demo"
 

@@ -11,12 +11,12 @@ from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Comment, FollowUp, Scope, Subject
-from reviews.operations.checks import check_active
-from reviews.operations.comments import add_comment
 from reviews.projects.queries.owners import find_owner
 from reviews.projects.queries.subjects import lock_subject
 from reviews.queries.follow_ups import find_follow_up
 from reviews.queries.waivers import waived_in
+from reviews.reviewing.operations.checks import check_active
+from reviews.reviewing.operations.comments import add_comment
 
 
 @transaction.atomic

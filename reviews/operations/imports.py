@@ -22,10 +22,10 @@ from reviews.exchange.reading import read_scorecards, refuse_faulty
 from reviews.lib import limits
 from reviews.lib.errors import Conflict, FieldError, Invalid, Unreadable
 from reviews.models import Job, Project, Review, Scope, Subject
-from reviews.operations.ledger import Submission, append_reviews
 from reviews.projects.operations.subjects import NewSubject, insert_subjects
 from reviews.queries.imports import Plan, Step, rubrics_for
 from reviews.queries.matching import Target
+from reviews.reviewing.operations.ledger import Submission, append_reviews
 
 PASTED = "Pasted text"
 _NO_NOTE = "It was imported with no evidence of its own."

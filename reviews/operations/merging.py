@@ -25,11 +25,11 @@ from reviews.models import (
     Scope,
     Subject,
 )
-from reviews.operations.checks import result_with
-from reviews.operations.flags import flag
-from reviews.operations.ledger import Submission, append_reviews
 from reviews.projects.queries.subjects import lock_subjects
 from reviews.queries.pulls import Touch, gate_of, parts_of, touched_by
+from reviews.reviewing.operations.checks import result_with
+from reviews.reviewing.operations.flags import flag
+from reviews.reviewing.operations.ledger import Submission, append_reviews
 from scoring.explanation import spell_level
 from scoring.gate import newly_at
 from scoring.versions import outdated_by

@@ -17,15 +17,15 @@ from reviews.lib.errors import FieldError, Invalid, NotFound, Refusal
 from reviews.lib.findings.signals import Signals, Source
 from reviews.models import AllowedRange, Job, Probe, Project, Scope, Subject
 from reviews.models.probes import IS_REPEATED
-from reviews.operations.checks import NOT_REVIEWED, check_active
 from reviews.operations.findings import store, store_failure
 from reviews.probes.page import STEPS, probe_page
 from reviews.probes.page.batches import probe_pages
 from reviews.probes.page.client import Client
 from reviews.probes.page.fetching import Fetcher
+from reviews.probing.queries import pages_of
 from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
-from reviews.queries.probes import pages_of
-from reviews.queries.reviews import blanked_fingerprints
+from reviews.reviewing.operations.checks import NOT_REVIEWED, check_active
+from reviews.reviewing.queries.reviews import blanked_fingerprints
 
 _FAILURES_LISTED = 100
 _KINDS = (Job.Kind.PROBE, Job.Kind.BATCH)

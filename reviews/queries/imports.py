@@ -18,7 +18,7 @@ from reviews.projects.queries.jobs import jobs_of
 from reviews.projects.queries.projects import adopted_rubrics
 from reviews.projects.queries.subjects import locked_for_scoring, subjects_of, with_scores
 from reviews.queries.matching import Ambiguous, Target, Targets
-from reviews.queries.reviews import blanked_fingerprints
+from reviews.reviewing.queries.reviews import blanked_fingerprints
 from reviews.rubrics.queries.versions import newest_rubrics
 from scoring.engine import Unscorable, calculate
 from scoring.rubric import Rubric

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
-from reviews.models import Account, Membership, Project, Review, Role, Round, Seat, Subject
+from reviews.models import Account, Membership, Project, Review, Role, Round, Subject
+from reviews.reviewing.queries.rounds import rounds_awaiting, with_seats
 from scoring.rubric import Dimension
 
 
@@ -31,23 +32,7 @@ class Comparison:
 
 def rounds_in(viewer: Viewer, project: Project) -> QuerySet[Round]:
     viewer.require_member(project)
-    return _with_seats(Round.objects.filter(project=project))
-
-
-def rounds_awaiting(viewer: Viewer) -> QuerySet[Round]:
-    """Those that the viewer has yet to submit to, oldest first."""
-    if viewer.account is None:
-        return Round.objects.none()
-    seats = Seat.objects.filter(submission=None, reviewer=viewer.account)
-    rounds = Round.objects.filter(
-        viewer.belongs("project__"), state=Round.State.OPEN, pk__in=seats.values("round")
-    )
-    return _with_seats(rounds).order_by("id")
-
-
-def _with_seats(rounds: QuerySet[Round]) -> QuerySet[Round]:
-    seats = Prefetch("seats", Seat.objects.select_related("reviewer"))
-    return rounds.select_related("subject__project", "manager", "review").prefetch_related(seats)
+    return with_seats(Round.objects.filter(project=project))
 
 
 def find_round(viewer: Viewer, subject: Subject, round_id: int) -> Round:

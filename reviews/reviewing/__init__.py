@@ -1,0 +1,1 @@
+"""Reviews: the ledger, drafts, cautions, comments and the review screen."""

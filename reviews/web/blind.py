@@ -6,14 +6,14 @@ from django.http import QueryDict
 
 from reviews.core.serializers import Document
 from reviews.core.views.lists import ListResource
-from reviews.core.views.resource import Resource
 from reviews.models import Draft, Review, Scope
 from reviews.operations.rounds import check_awaited, require_seat, submit
 from reviews.queries.rounds import find_round, submissions_to
+from reviews.reviewing.serializers.drafts import DraftedScores
+from reviews.reviewing.serializers.scores import Summarised
+from reviews.reviewing.sheet import as_review
+from reviews.reviewing.views.screen import ReviewScreen, TakesSheet
 from reviews.web.rounds import OfRound, SubmissionDocument
-from reviews.web.scores import Summarised
-from reviews.web.screen import DraftedScores, ReviewScreen, TakesSheet
-from reviews.web.sheet import as_review
 
 
 class InSeat(OfRound, TakesSheet):
@@ -57,9 +57,6 @@ class SubmissionList(InSeat, ListResource):
 
     def frame(self) -> dict[str, Any]:
         return {**super().frame(), "round_path": self.round_path()}
-
-    def form_page(self) -> type[Resource]:
-        return BlindDraft
 
     def read_form(self, form: QueryDict) -> dict[str, Any]:
         return as_review(super().read_form(form))

@@ -14,13 +14,13 @@ from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.entries import Entry
 from reviews.lib.errors import FieldError, Invalid
-from reviews.operations.checks import check_entries, result_with
+from reviews.reviewing.operations.checks import check_entries, result_with
+from reviews.reviewing.serializers.scores import Scores
+from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 from reviews.rubrics.queries.versions import find_rubric
 from reviews.rubrics.serializers.results import AnyResult, RouteDocument
 from reviews.web.reporting import Site, TaskKey
 from reviews.web.run_inputs import Amount, RunInput
-from reviews.web.scores import Scores
-from reviews.web.sheet import Sheet, as_review, read_sheet
 from scoring.engine import Result, calculate
 from scoring.experience import Assessment, Report
 from scoring.explanation import warnings_for

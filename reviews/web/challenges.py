@@ -26,11 +26,12 @@ from reviews.operations.challenges import open_challenge, rule, withdraw_challen
 from reviews.projects.serializers.subjects import AboutSubject
 from reviews.projects.views.base import InProject, InSubject
 from reviews.queries.challenges import challenges_in, find_challenge, require_judge
+from reviews.reviewing.serializers.comments import WHO_READS
 from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
+from reviews.reviewing.serializers.scores import ScoreInput
+from reviews.reviewing.sheet import Sheet, as_review, read_sheet
+from reviews.reviewing.views.comments import CommentList, OfThread, RemoveComment
 from reviews.rubrics.serializers.results import ResultDocument
-from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
-from reviews.web.scores import ScoreInput
-from reviews.web.sheet import Sheet, as_review, read_sheet
 
 
 class RulingDocument(Output):

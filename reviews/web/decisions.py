@@ -12,11 +12,11 @@ from reviews.lib import limits
 from reviews.lib.errors import FieldError, NotFound
 from reviews.operations.decisions import amend, decide, require_decider
 from reviews.projects.queries.subjects import find_subject
+from reviews.reviewing.serializers.scores import BaseVersion, Scores
+from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 from reviews.web.deltas import parse_revision
 from reviews.web.pull_documents import JudgedPull
 from reviews.web.pulls import OfPull
-from reviews.web.scores import BaseVersion, Scores
-from reviews.web.sheet import Sheet, as_review, read_sheet
 
 _HIDDEN = {"widget": "hidden"}
 

@@ -27,8 +27,8 @@ from reviews.projects.views.base import InSubject
 from reviews.queries.pulls import deltas_of, gate_of, parts_holding
 from reviews.queries.verdicts import Verdict, judge
 from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
+from reviews.reviewing.serializers.scores import BaseVersion, Scores
 from reviews.rubrics.serializers.results import ChangeDocument, ResultDocument
-from reviews.web.scores import BaseVersion, Scores
 from scoring.explanation import warnings_for
 
 parse_revision = pattern_parser(r"[0-9a-z][0-9a-z._-]{0,63}", "Give the commit's hash.", lower=True)

@@ -6,32 +6,19 @@ from django.http import HttpResponseBase, QueryDict
 from django.template.defaultfilters import pluralize
 from rest_framework.request import Request
 
-from reviews.core.fields import Line, Many
 from reviews.core.serializers import Document
 from reviews.lib import limits
 from reviews.projects.queries.subjects import scored_like
-from reviews.queries.rounds import rounds_awaiting
+from reviews.reviewing.queries.rounds import rounds_awaiting
 from reviews.reviewing.serializers.documents import ScoreDocument
-from reviews.web.evidence import RecentEvidence
-from reviews.web.examples import ExampleList
+from reviews.reviewing.serializers.drafts import DraftInput
+from reviews.reviewing.views.evidence import ExampleList, RecentEvidence
+from reviews.reviewing.views.screen import ReviewScreen
+from reviews.reviewing.walk import Walk, WalkFilters
 from reviews.web.findings import SubjectFindings
-from reviews.web.queue import Walk, WalkFilters
-from reviews.web.screen import DraftedScores, ReviewScreen
 from reviews.web.task_links import LinkList
 
 _SUBJECTS_TO_START_FROM = 50
-
-
-class DraftInput(DraftedScores):
-    start_from = Line(
-        max_length=limits.SLUG, required=False, help_text="A subject whose scores fill the rest."
-    )
-    accept = Many(
-        child=Line(max_length=limits.SLUG),
-        max_length=limits.SCORES_PER_REVIEW,
-        required=False,
-        help_text="Dimensions that take the level and the evidence that a probe suggests.",
-    )
 
 
 class DraftPage(ReviewScreen):

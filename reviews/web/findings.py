@@ -25,9 +25,9 @@ from reviews.operations.probing import ask_for_probe
 from reviews.probes.page import STEPS
 from reviews.projects.serializers.jobs import Progress
 from reviews.projects.views.base import InSubject
-from reviews.queries.probes import Findings, findings_of
+from reviews.reviewing.queries.findings import Findings, findings_of
 from reviews.reviewing.serializers.documents import Cited
-from reviews.web.scores import parse_commit
+from reviews.reviewing.serializers.scores import parse_commit
 from reviews.web.signals import SignalsInput
 
 

@@ -28,8 +28,9 @@ from reviews.queries.follow_ups import (
     follow_ups_of,
     stored_follow_ups,
 )
+from reviews.reviewing.serializers.comments import WHO_READS
+from reviews.reviewing.views.comments import CommentList, OfThread, RemoveComment
 from reviews.rubrics.queries.versions import all_rubrics
-from reviews.web.comments import WHO_READS, CommentList, OfThread, RemoveComment
 
 _STATES = [*FollowUp.State.choices, ("any", "Any state")]
 

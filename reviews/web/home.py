@@ -17,9 +17,9 @@ from reviews.projects.serializers.subjects import SubjectSummary
 from reviews.projects.views.projects import ProjectList
 from reviews.queries.challenges import challenges_to_rule
 from reviews.queries.pulls import pulls_to_decide
-from reviews.queries.queue import Queue
-from reviews.queries.reviews import open_drafts
-from reviews.queries.rounds import rounds_awaiting
+from reviews.reviewing.queries.queue import Queue
+from reviews.reviewing.queries.reviews import open_drafts
+from reviews.reviewing.queries.rounds import rounds_awaiting
 from reviews.web.backlog import Backlog
 from reviews.web.challenges import ChallengeSummary
 from reviews.web.queue import WaitingSubject

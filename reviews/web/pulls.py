@@ -18,6 +18,7 @@ from reviews.projects.queries.subjects import subjects_of, with_scores
 from reviews.projects.views.base import InProject
 from reviews.queries.pulls import find_pull, gate_of, pulls_of
 from reviews.reviewing.serializers.documents import ScoredSubject
+from reviews.reviewing.serializers.scores import BaseVersion, Scores
 from reviews.web.deltas import (
     Branch,
     PushInput,
@@ -25,7 +26,6 @@ from reviews.web.deltas import (
     parse_revision,
 )
 from reviews.web.pull_documents import JudgedPull, PullDocument, PullSummary
-from reviews.web.scores import BaseVersion, Scores
 from reviews.web.signals import ProbedInput
 from scoring.engine import changes_between
 from scoring.versions import outdated_by

@@ -1,6 +1,5 @@
 """The review queue, walking through it, and confirming many of its subjects at once."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, TypedDict
 
@@ -10,56 +9,26 @@ from django.utils import timezone
 from rest_framework.serializers import BooleanField, CharField, IntegerField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import OPTIONAL, Choice, Flag, Many, Parsed, Text, pattern_parser
+from reviews.core.fields import OPTIONAL, Many, Parsed, Text, pattern_parser
 from reviews.core.links import path_to, with_query
 from reviews.core.serializers import Document, Input, Output
-from reviews.core.viewer import Viewer
 from reviews.core.views.lists import ListResource, PageFilters
 from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.models import Review, Scope, Subject
-from reviews.operations.reviews import confirm_reviews
 from reviews.projects.queries.projects import reviewable_projects
 from reviews.projects.queries.subjects import find_named
 from reviews.projects.serializers.filters import ProjectFilter
 from reviews.projects.serializers.subjects import AboutSubject, SubjectSummary
 from reviews.projects.views.base import AcrossProjects
-from reviews.queries.queue import REASONS, Queue
+from reviews.reviewing.operations.reviews import confirm_reviews
+from reviews.reviewing.queries.queue import REASONS, Queue
+from reviews.reviewing.walk import ReasonFilter
 from reviews.web.bulk import BulkLimits
 
 _parse_name = pattern_parser(
     r"[\w-]{1,64}/[\w-]{1,64}(@[0-9]{1,9})?", "Give a subject as project/slug, or project/slug@version."
 )
-
-
-class ReasonFilter(Input):
-    reason = Choice(list(REASONS.items()), required=False)
-
-
-class WalkFilters(ReasonFilter):
-    """Which part of the queue the review screen's "Save and next" follows."""
-
-    all_projects = Flag(required=False)
-
-
-class Walk:
-    def __init__(self, viewer: Viewer, subject: Subject, params: Mapping[str, str]) -> None:
-        self.subject = subject
-        self.params = {name: value for name, value in params.items() if name in WalkFilters().fields}
-        chosen = WalkFilters(data=self.params).checked()
-        self.reason = chosen.get("reason", "")
-        self.project = None if chosen.get("all_projects") else subject.project
-        self.queue = Queue(viewer, timezone.now(), self.project)
-        self.place = self.queue.place_of(subject)
-
-    def next_path(self) -> str | None:
-        following = self.queue.after(self.subject, self.place, self.reason)
-        if following is None:
-            return None
-        return with_query(path_to("draft", following.project.slug, following.slug), self.params)
-
-    def end_path(self) -> str:
-        return with_query(path_to("queue"), {"project": self.project.slug} if self.project else {})
 
 
 class WaitingSubject(SubjectSummary):

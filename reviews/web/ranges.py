@@ -14,7 +14,7 @@ from reviews.lib import limits
 from reviews.lib.networks import parse_range
 from reviews.models import AllowedRange
 from reviews.operations.ranges import allow_range, remove_range
-from reviews.queries.probes import allowed_ranges, find_range
+from reviews.probing.queries import allowed_ranges, find_range
 
 
 class RangeDocument(Output):

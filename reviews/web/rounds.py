@@ -36,9 +36,9 @@ from reviews.queries.rounds import (
     submissions_to,
 )
 from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
+from reviews.reviewing.serializers.scores import BaseVersion
+from reviews.reviewing.sheet import NOT_APPLICABLE
 from reviews.rubrics.serializers.results import ResultDocument
-from reviews.web.scores import BaseVersion
-from reviews.web.sheet import NOT_APPLICABLE
 from scoring.engine import Result, calculate
 
 

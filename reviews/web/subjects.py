@@ -19,13 +19,13 @@ from reviews.projects.serializers.subjects import SubjectChanges, SubjectFilters
 from reviews.projects.views.base import InProject, InSubject
 from reviews.queries.waivers import covers_to_show
 from reviews.reviewing.serializers.documents import ScoredSubject
+from reviews.reviewing.views.reviews import ReviewList
 from reviews.rubrics.serializers.results import RouteDocument
 from reviews.web.backlog import DeadlineDocument
 from reviews.web.challenges import SubjectChallenges
 from reviews.web.findings import SubjectFindings
 from reviews.web.follow_ups import SubjectFollowUps
 from reviews.web.recipes import RecipeList
-from reviews.web.reviews import ReviewList
 from reviews.web.runs import RunList
 from reviews.web.task_history import TaskHistory
 from reviews.web.task_links import LinkList

@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase, QueryDict
+from django.urls import resolve
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -272,3 +273,8 @@ class Resource(Endpoint):
         except Refusal as gone:
             # The form's own page is no longer there, which matters more than what was wrong in it.
             return self.problem_page(Problem.of(gone) or problem)
+
+
+def view_at(path: str) -> type[Resource]:
+    view: type[Resource] = resolve(path).func.view_class  # type: ignore[attr-defined]
+    return view

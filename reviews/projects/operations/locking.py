@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reviews.core.queries.lookup import locking
 from reviews.core.viewer import Viewer
 from reviews.models import Project, Scope, Subject
-from reviews.operations.checks import check_active
+from reviews.reviewing.operations.checks import check_active
 
 
 def hold_subjects(viewer: Viewer, scope: Scope, subject_ids: Sequence[int]) -> dict[Project, list[Subject]]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
-from typing import Any, ClassVar, TypedDict
+from typing import Any, ClassVar
 
 from django.conf import settings
 from django.core import signing
@@ -11,101 +10,23 @@ from django.http import HttpResponse, QueryDict
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from rest_framework.response import Response
-from rest_framework.serializers import (
-    CharField,
-    DateTimeField,
-    IntegerField,
-)
 
 from reviews.accounts.queries import account_with_id
-from reviews.core.fields import Computed, Line, Many, Shaped, Text
 from reviews.core.links import with_query
 from reviews.core.parsers import read_body
 from reviews.core.problems import Problem
 from reviews.core.renderers import is_htmx
-from reviews.core.serializers import Document, Input
+from reviews.core.serializers import Document
 from reviews.core.viewer import Viewer
-from reviews.lib import limits
+from reviews.core.views.resource import Resource, view_at
 from reviews.lib.errors import FieldError, Refusal
 from reviews.models import Account, Draft, Scope
-from reviews.operations.checks import check_active, check_review, check_whole
-from reviews.operations.drafts import save_draft
 from reviews.projects.views.base import InSubject
-from reviews.queries.cautions import cautions_on
-from reviews.queries.reviews import draft_for
-from reviews.reviewing.serializers.documents import Caution, Cited, Warned
-from reviews.rubrics.serializers.results import ResultDocument
-from reviews.web.scores import DraftScore, ReviewInput, Scores
-from reviews.web.sheet import Sheet, as_review, read_sheet
-from scoring.explanation import warnings_for
-
-
-class DraftedScores(Input):
-    scores = Scores(DraftScore, allow_empty=True, required=False)
-    summary = Text(max_length=limits.DRAFT_TEXT, required=False, allow_blank=True)
-    replacing = Many(
-        child=Line(max_length=limits.SLUG),
-        max_length=limits.SCORES_PER_REVIEW,
-        required=False,
-        help_text="Keep the drafted dimensions that neither this nor `scores` names.",
-    )
-
-
-class DraftedScore(TypedDict):
-    dimension: str
-    level: int | None
-    not_applicable: str | None
-    confidence: str | None
-    evidence: list[Cited]
-    base_version: int | None
-    confirmed: bool
-
-
-class DraftFault(TypedDict):
-    pointer: str
-    detail: str
-    dimension: str | None
-
-
-class DraftDocument(Warned):
-    subject = CharField(source="subject.slug")
-    version = IntegerField(source="subject.version")
-    scores = Shaped(list[DraftedScore], help_text="Only the dimensions that were changed or confirmed.")
-    summary = CharField()
-    saved_at = DateTimeField(allow_null=True)
-    result = ResultDocument(allow_null=True, help_text="If it were submitted. Null if all would be N/A.")
-    cautions = Computed(list[Caution], help_text="What submitting it would be warned of.")
-    refusals = Computed(list[DraftFault], help_text="What submitting it would be refused for.")
-
-    def get_warnings(self, instance: Draft) -> list[str]:
-        result = instance.result
-        return warnings_for(result.rubric, result.levels) if result else []
-
-    def get_cautions(self, draft: Draft) -> list[Document]:
-        if not draft.scores and not draft.summary:
-            return []
-        proposed = [(draft.subject, draft.entries)]
-        return cautions_on(self.context["viewer"], proposed, draft.summary, blind=bool(draft.round_key))[0]
-
-    def get_refusals(self, draft: Draft) -> list[Document]:
-        """By the checks of a write."""
-        if not draft.scores:
-            return []
-        viewer, subject = self.context["viewer"], draft.subject
-        try:
-            body = as_review({"scores": draft.scores, "summary": draft.summary})
-            entries = ReviewInput(data=body).checked()["scores"]
-            if draft.round_key:
-                check_whole(viewer, entries, subject)
-            else:
-                check_review(viewer, entries, {subject: None})
-        except Refusal as refusal:
-            dimensions = {f"/scores/{index}": each["dimension"] for index, each in enumerate(draft.scores)}
-            return [
-                {**asdict(error), "dimension": dimensions.get("/".join(error.pointer.split("/")[:3]))}
-                for error in refusal.errors[: limits.ERRORS_LISTED]
-            ]
-        return []
+from reviews.reviewing.operations.checks import check_active
+from reviews.reviewing.operations.drafts import save_draft
+from reviews.reviewing.queries.reviews import draft_for
+from reviews.reviewing.serializers.drafts import DraftDocument, DraftedScores
+from reviews.reviewing.sheet import Sheet, read_sheet
 
 
 def _pass_text(account: Account) -> str:
@@ -120,6 +41,9 @@ class TakesSheet(InSubject):
 
     def read_form(self, form: QueryDict) -> dict[str, Any]:
         return read_sheet(form, super().read_form)
+
+    def form_page(self) -> type[Resource]:
+        return view_at(self._draft_path())
 
     def refuse_browser(self, problem: Problem) -> HttpResponse:
         if self.request.method == "POST" and is_htmx(self.request):
@@ -154,7 +78,7 @@ class TakesSheet(InSubject):
 
 
 class ReviewScreen(TakesSheet):
-    template = "draft.html"
+    template = "reviewing/draft.html"
     layout = "layouts/page.html"
     fragment = "rail"
     output = DraftDocument

@@ -10,56 +10,26 @@ from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 from rest_framework.response import Response
 
-from reviews.core.fields import OPTIONAL, Line, Many, Parsed, Text, WholeNumber, pattern_parser
-from reviews.core.serializers import Document, Input, Output
-from reviews.core.views.lists import ListResource, PageFilters
+from reviews.core.serializers import Document
+from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Review, Scope, Subject
-from reviews.operations.reviews import record_reviews
 from reviews.projects.queries.projects import adopted_rubrics
 from reviews.projects.queries.subjects import active_subjects, matching
 from reviews.projects.serializers.subjects import SubjectSummary
 from reviews.projects.views.base import InProject
-from reviews.web.evidence import RecentEvidence
-from reviews.web.reviews import ReviewSummary
-from reviews.web.scores import Scores
-from reviews.web.sheet import Sheet, as_review, read_sheet
+from reviews.reviewing.operations.reviews import record_reviews
+from reviews.reviewing.serializers.reviews import BatchDocument, BatchFilters, BatchInput
+from reviews.reviewing.sheet import Sheet, as_review, read_sheet
+from reviews.reviewing.views.evidence import RecentEvidence
 from scoring.rubric import Dimension, Rubric
-
-_parse_subject = pattern_parser(r"[\w-]{1,64}(@[0-9]{1,9})?", "Give a subject's slug, or slug@version.")
-
-
-class BatchFilters(PageFilters):
-    limit = WholeNumber(min_value=1, max_value=limits.PAGE_SIZE, default=limits.SUBJECTS_PER_BATCH)
-    dimension = Line(max_length=2 * limits.SLUG + 1, required=False, help_text="As rubric/dimension.")
-    q = Line(max_length=limits.TITLE, required=False)
-
-
-class BatchInput(Input):
-    subjects = Many(
-        child=Parsed(_parse_subject),
-        allow_empty=False,
-        max_length=limits.SUBJECTS_PER_BATCH,
-        help_text="Slugs. Written slug@version, each is checked as a review's base_version is.",
-        error_messages=dict.fromkeys(("required", "empty"), "Choose at least one subject."),
-    )
-    scores = Scores()
-    summary = Text(max_length=limits.SUMMARY, **OPTIONAL)
-
-    def validate_subjects(self, named: list[str]) -> dict[str, int | None]:
-        parts = (each.partition("@") for each in named)
-        return {slug: int(version) if version else None for slug, _, version in parts}
-
-
-class BatchDocument(Output):
-    reviews = ReviewSummary(many=True, source="*")
 
 
 class ScoreMany(InProject, ListResource):
     """Its list is of the subjects that can be given the chosen dimension."""
 
-    template = "score_many.html"
+    template = "reviewing/score_many.html"
     fragment = "checklist"
     tab = "score-many"
     filters = BatchFilters

@@ -7,11 +7,11 @@ from reviews.core.viewer import Viewer
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import Project, Review, Scope, Subject
-from reviews.operations.checks import check_active, check_review
-from reviews.operations.drafts import drop_submitted
-from reviews.operations.ledger import Submission, append_reviews
 from reviews.projects.queries.subjects import locked_for_scoring, subjects_of
-from reviews.queries.cautions import cautions_on
+from reviews.reviewing.operations.checks import check_active, check_review
+from reviews.reviewing.operations.drafts import drop_submitted
+from reviews.reviewing.operations.ledger import Submission, append_reviews
+from reviews.reviewing.queries.cautions import cautions_on
 
 
 @transaction.atomic

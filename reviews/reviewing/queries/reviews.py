@@ -6,7 +6,7 @@ from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Draft, Evidence, Project, Redaction, Review, Scope, Seat, Subject
-from reviews.queries.rounds import rounds_awaiting
+from reviews.reviewing.queries.rounds import rounds_awaiting
 
 _RECENT_EVIDENCE_SEARCHED = 300
 _RECENT_EVIDENCE_PER_DIMENSION = 4

@@ -15,8 +15,8 @@ from reviews.core.viewer import Viewer
 from reviews.lib.citations import Citation, FileSpan, Kind, parse_file
 from reviews.lib.entries import Entry
 from reviews.models import Account, CurrentScore, Evidence, Review, Score, Subject
-from reviews.operations.lapsing import lapse_challenges
-from reviews.queries.cautions import Cautions
+from reviews.reviewing.operations.lapsing import lapse_challenges
+from reviews.reviewing.queries.cautions import Cautions
 from scoring.rubric import Levels
 
 

@@ -15,7 +15,7 @@ from reviews.lib.citations import Citation
 from reviews.lib.entries import Entry
 from reviews.lib.errors import FieldError
 from reviews.models import CurrentScore, Subject
-from reviews.web.scores import EvidenceInput, ScoreInput
+from reviews.reviewing.serializers.scores import EvidenceInput, ScoreInput
 from scoring.rubric import Dimension, Levels, Rubric
 
 NOT_APPLICABLE = "na"

@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 
-from django.db.models import QuerySet
-
-from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
 from reviews.lib.citations import Citation
 from reviews.lib.findings.signals import Signal, Source
 from reviews.lib.findings.suggestions import Suggestion, ceiling, names_in, suggest_all
-from reviews.models import AllowedRange, Probe, Project, Subject
+from reviews.models import Probe, Subject
 
 
 @dataclass(frozen=True)
@@ -68,18 +65,3 @@ def findings_of(viewer: Viewer, subject: Subject) -> Findings:
     viewer.require_member(subject.project)
     probes = subject.probes.select_related("author", "job").defer("job__result").order_by("source")
     return Findings(subject, list(probes))
-
-
-def pages_of(viewer: Viewer, project: Project) -> QuerySet[Subject]:
-    """The subjects that the server can probe."""
-    viewer.require_member(project)
-    return project.subjects.filter(archived_at=None, task=None).exclude(url="")
-
-
-def allowed_ranges(viewer: Viewer) -> QuerySet[AllowedRange]:
-    viewer.require_admin()
-    return AllowedRange.objects.all()
-
-
-def find_range(viewer: Viewer, range_id: int) -> AllowedRange:
-    return one(allowed_ranges(viewer).filter(pk=range_id), "There is no such range.")

@@ -3,11 +3,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from reviews.cautions import Probed, cautions_for
 from reviews.core.viewer import Viewer
 from reviews.lib.entries import Entry
 from reviews.models import Probe, Subject
-from reviews.queries.probes import Findings
+from reviews.reviewing.cautions import Probed, cautions_for
+from reviews.reviewing.queries.findings import Findings
 
 Cautions = list[dict[str, Any]]
 

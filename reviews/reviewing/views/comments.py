@@ -3,19 +3,14 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
-from reviews.accounts.serializers import Author
-from reviews.core.fields import OptionalText, Text
-from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.serializers import Document, NoInput
 from reviews.core.views.lists import ListResource
-from reviews.lib import limits
 from reviews.models import Comment, Scope, Thread
-from reviews.operations.comments import add_comment, remove_comment
 from reviews.projects.views.base import InSubject
-from reviews.queries.comments import comments_on, find_comment
-
-WHO_READS = "Everyone who can see the project can read this."
+from reviews.reviewing.operations.comments import add_comment, remove_comment
+from reviews.reviewing.queries.comments import comments_on, find_comment
+from reviews.reviewing.serializers.comments import CommentDocument, CommentInput
 
 
 class OfThread(InSubject):
@@ -35,20 +30,8 @@ class OfThread(InSubject):
         }
 
 
-class CommentInput(Input):
-    text = Text(max_length=limits.COMMENT, label="Comment", help_text=WHO_READS, style={"rows": 3})
-
-
-class CommentDocument(Output):
-    ref = CharField()
-    id = IntegerField()
-    author = Author()
-    text = OptionalText(help_text="Null once it is removed.")
-    created_at = DateTimeField()
-
-
 class CommentList(OfThread, ListResource):
-    template = "comments.html"
+    template = "reviewing/comments.html"
     output = CommentDocument
     order = ("id",)
     input = CommentInput
@@ -67,7 +50,7 @@ class CommentList(OfThread, ListResource):
 
 
 class RemoveComment(OfThread):
-    template = "comment_remove.html"
+    template = "reviewing/comment_remove.html"
     output = CommentDocument
     input = NoInput
 

@@ -15,10 +15,10 @@ from reviews.lib.citations import Citation
 from reviews.lib.entries import Entry
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Draft, Redaction, Scope, Subject
-from reviews.operations.checks import check_active, check_entries
 from reviews.projects.queries.subjects import scored_like, with_scores
-from reviews.queries.probes import findings_of
-from reviews.queries.reviews import blanked_fingerprints, draft_for
+from reviews.reviewing.operations.checks import check_active, check_entries
+from reviews.reviewing.queries.findings import findings_of
+from reviews.reviewing.queries.reviews import blanked_fingerprints, draft_for
 from scoring.rubric import Rubric
 from scoring.versions import can_hold
 

@@ -7,7 +7,7 @@ from reviews.lib.citations import check_location
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import CurrentScore, Redaction, Subject
-from reviews.queries.reviews import blanked_fingerprints
+from reviews.reviewing.queries.reviews import blanked_fingerprints
 from scoring.engine import Result, Unscorable, calculate, check_level, find_dimension
 from scoring.explanation import spell_level
 from scoring.rubric import Levels, Rubric

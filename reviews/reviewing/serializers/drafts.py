@@ -1,0 +1,97 @@
+from dataclasses import asdict
+from typing import TypedDict
+
+from rest_framework.serializers import CharField, DateTimeField, IntegerField
+
+from reviews.core.fields import Computed, Line, Many, Shaped, Text
+from reviews.core.serializers import Document, Input
+from reviews.lib import limits
+from reviews.lib.errors import Refusal
+from reviews.models import Draft
+from reviews.reviewing.operations.checks import check_review, check_whole
+from reviews.reviewing.queries.cautions import cautions_on
+from reviews.reviewing.serializers.documents import Caution, Cited, Warned
+from reviews.reviewing.serializers.scores import DraftScore, ReviewInput, Scores
+from reviews.reviewing.sheet import as_review
+from reviews.rubrics.serializers.results import ResultDocument
+from scoring.explanation import warnings_for
+
+
+class DraftedScores(Input):
+    scores = Scores(DraftScore, allow_empty=True, required=False)
+    summary = Text(max_length=limits.DRAFT_TEXT, required=False, allow_blank=True)
+    replacing = Many(
+        child=Line(max_length=limits.SLUG),
+        max_length=limits.SCORES_PER_REVIEW,
+        required=False,
+        help_text="Keep the drafted dimensions that neither this nor `scores` names.",
+    )
+
+
+class DraftedScore(TypedDict):
+    dimension: str
+    level: int | None
+    not_applicable: str | None
+    confidence: str | None
+    evidence: list[Cited]
+    base_version: int | None
+    confirmed: bool
+
+
+class DraftFault(TypedDict):
+    pointer: str
+    detail: str
+    dimension: str | None
+
+
+class DraftDocument(Warned):
+    subject = CharField(source="subject.slug")
+    version = IntegerField(source="subject.version")
+    scores = Shaped(list[DraftedScore], help_text="Only the dimensions that were changed or confirmed.")
+    summary = CharField()
+    saved_at = DateTimeField(allow_null=True)
+    result = ResultDocument(allow_null=True, help_text="If it were submitted. Null if all would be N/A.")
+    cautions = Computed(list[Caution], help_text="What submitting it would be warned of.")
+    refusals = Computed(list[DraftFault], help_text="What submitting it would be refused for.")
+
+    def get_warnings(self, instance: Draft) -> list[str]:
+        result = instance.result
+        return warnings_for(result.rubric, result.levels) if result else []
+
+    def get_cautions(self, draft: Draft) -> list[Document]:
+        if not draft.scores and not draft.summary:
+            return []
+        proposed = [(draft.subject, draft.entries)]
+        return cautions_on(self.context["viewer"], proposed, draft.summary, blind=bool(draft.round_key))[0]
+
+    def get_refusals(self, draft: Draft) -> list[Document]:
+        """By the checks of a write."""
+        if not draft.scores:
+            return []
+        viewer, subject = self.context["viewer"], draft.subject
+        try:
+            body = as_review({"scores": draft.scores, "summary": draft.summary})
+            entries = ReviewInput(data=body).checked()["scores"]
+            if draft.round_key:
+                check_whole(viewer, entries, subject)
+            else:
+                check_review(viewer, entries, {subject: None})
+        except Refusal as refusal:
+            dimensions = {f"/scores/{index}": each["dimension"] for index, each in enumerate(draft.scores)}
+            return [
+                {**asdict(error), "dimension": dimensions.get("/".join(error.pointer.split("/")[:3]))}
+                for error in refusal.errors[: limits.ERRORS_LISTED]
+            ]
+        return []
+
+
+class DraftInput(DraftedScores):
+    start_from = Line(
+        max_length=limits.SLUG, required=False, help_text="A subject whose scores fill the rest."
+    )
+    accept = Many(
+        child=Line(max_length=limits.SLUG),
+        max_length=limits.SCORES_PER_REVIEW,
+        required=False,
+        help_text="Dimensions that take the level and the evidence that a probe suggests.",
+    )

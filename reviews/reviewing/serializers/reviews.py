@@ -1,0 +1,78 @@
+from rest_framework.serializers import (
+    CharField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+    SerializerMethodField,
+)
+
+from reviews.accounts.serializers import Author
+from reviews.core.fields import OPTIONAL, Line, Many, OneOf, Parsed, Text, WholeNumber, pattern_parser
+from reviews.core.links import path_to
+from reviews.core.serializers import Input, Output
+from reviews.core.views.lists import PageFilters
+from reviews.lib import limits
+from reviews.models import Review
+from reviews.reviewing.serializers.documents import Cautions, ReasonDocument, ScoreDocument, Warned
+from reviews.reviewing.serializers.scores import Scores
+from reviews.rubrics.serializers.results import ChangeDocument, ResultDocument
+from scoring.explanation import warnings_for
+
+
+class ReviewSummary(Warned):
+    ref = CharField()
+    href = SerializerMethodField()
+    subject = CharField(source="subject.slug")
+    version = IntegerField(help_text="The version of the subject that this review made.")
+    result = ResultDocument(help_text="Of the whole subject, after this review.")
+    changes = ChangeDocument(many=True, help_text="The levels that differ from before.")
+    newly_scored = ListField(child=CharField(), help_text="Where `before` is null for unscored, not for N/A.")
+    cautions = Cautions()
+
+    def get_href(self, review: Review) -> str:
+        return path_to("review", self.context["project"].slug, review.subject.slug, review.pk)
+
+    def get_warnings(self, instance: Review) -> list[str]:
+        return warnings_for(instance.rubric, instance.levels_after)
+
+
+class ReviewDocument(ReviewSummary):
+    author = Author()
+    cause = OneOf(Review.Cause.values)
+    reasons = ReasonDocument(many=True, help_text="Why the scores changed.")
+    pull_request = IntegerField(allow_null=True)
+    summary = CharField()
+    rubric_version = IntegerField(source="rubric.version")
+    observed_at = DateTimeField()
+    recorded_at = DateTimeField()
+    scores = ScoreDocument(many=True)
+    contested = ListField(child=CharField(), help_text="Where its score stands, and has an open challenge.")
+
+
+_parse_subject = pattern_parser(r"[\w-]{1,64}(@[0-9]{1,9})?", "Give a subject's slug, or slug@version.")
+
+
+class BatchFilters(PageFilters):
+    limit = WholeNumber(min_value=1, max_value=limits.PAGE_SIZE, default=limits.SUBJECTS_PER_BATCH)
+    dimension = Line(max_length=2 * limits.SLUG + 1, required=False, help_text="As rubric/dimension.")
+    q = Line(max_length=limits.TITLE, required=False)
+
+
+class BatchInput(Input):
+    subjects = Many(
+        child=Parsed(_parse_subject),
+        allow_empty=False,
+        max_length=limits.SUBJECTS_PER_BATCH,
+        help_text="Slugs. Written slug@version, each is checked as a review's base_version is.",
+        error_messages=dict.fromkeys(("required", "empty"), "Choose at least one subject."),
+    )
+    scores = Scores()
+    summary = Text(max_length=limits.SUMMARY, **OPTIONAL)
+
+    def validate_subjects(self, named: list[str]) -> dict[str, int | None]:
+        parts = (each.partition("@") for each in named)
+        return {slug: int(version) if version else None for slug, _, version in parts}
+
+
+class BatchDocument(Output):
+    reviews = ReviewSummary(many=True, source="*")

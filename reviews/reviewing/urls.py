@@ -1,0 +1,15 @@
+from django.urls import path
+
+from reviews.reviewing.views import evidence, reviews, score_many
+
+project_urls = [
+    path("score-many/", score_many.ScoreMany.as_view(), name="score-many"),
+    path("recent-evidence/", evidence.RecentEvidence.as_view(), name="recent-evidence"),
+    path("evidence/<int:evidence>/blank/", evidence.BlankEvidence.as_view(), name="blank-evidence"),
+]
+
+subject_urls = [
+    path("reviews/", reviews.ReviewList.as_view(), name="reviews"),
+    path("reviews/<int:review>/", reviews.ReviewDetail.as_view(), name="review"),
+    path("examples/", evidence.ExampleList.as_view(), name="examples"),
+]
