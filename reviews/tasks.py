@@ -6,13 +6,14 @@ from django.utils import timezone
 from reviews.core.operations import feed, housekeeping, jobs
 from reviews.core.operations.enqueueing import RUN_JOBS, ask_for
 from reviews.models import Job
-from reviews.operations import adopting, imports, probing, sites, standings, waivers
+from reviews.operations import adopting, imports, standings, waivers
+from reviews.probing.operations import probes, sites
 from reviews.webhooks.operations import deliveries
 
 _RUNNERS: dict[str, jobs.Runner] = {
     Job.Kind.DELIVERY: deliveries.deliver,
-    Job.Kind.PROBE: probing.run_probe,
-    Job.Kind.BATCH: probing.run_batch,
+    Job.Kind.PROBE: probes.run_probe,
+    Job.Kind.BATCH: probes.run_batch,
     Job.Kind.SITE: sites.read_site,
     Job.Kind.ADOPTION: adopting.recompute_adopted,
     Job.Kind.IMPORT: imports.run_import,
@@ -40,6 +41,6 @@ def sweep() -> None:
     waivers.expire_waivers(now=now)
     housekeeping.forget_expired(now=now)
     housekeeping.refresh_statistics()
-    probing.repeat_due_probes(now=now)
+    probes.repeat_due_probes(now=now)
     for kind in jobs.due_jobs(now).order_by().values_list("kind", flat=True).distinct():
         ask_for(RUN_JOBS[kind])

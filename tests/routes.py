@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from reviews.accounts.operations.accounts import issue_sign_in_link
 from reviews.models import Evidence, Job, Review, Role
-from reviews.operations.ranges import allow_range
+from reviews.probing.operations.ranges import allow_range
 from scoring.shipped import shipped_definitions
 from tests.bodies import PAGE, ROUTE, page_scores, rubric_of, score
 from tests.world import OPERATOR, PASSWORD, Caller

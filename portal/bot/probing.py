@@ -10,10 +10,10 @@ from reviews.lib.citations import Kind
 from reviews.lib.errors import FieldError, Invalid
 from reviews.lib.findings.signals import Place, Signal, Signals, Source, signals_as_json
 from reviews.lib.url_parsing import BadAddress, complete_url
-from reviews.probes.page import probe_page
-from reviews.probes.page.client import Client, origin_of
-from reviews.probes.page.fetching import SECONDS, Fetcher
-from reviews.probes.repo import probe_repo
+from reviews.probing.engine.page import probe_page
+from reviews.probing.engine.page.client import Client, origin_of
+from reviews.probing.engine.page.fetching import SECONDS, Fetcher
+from reviews.probing.engine.repo import probe_repo
 
 
 def page_signals(

@@ -75,7 +75,7 @@ def repo(folder: Path, commit: str | None, **flags: Any) -> None:
     """Probe a checkout. Nothing in it is run."""
     from portal.bot import git
     from portal.bot.probing import repo_findings
-    from reviews.probes.repo import probe_repo
+    from reviews.probing.engine.repo import probe_repo
 
     client = _client(flags)
     signals = probe_repo(folder)

@@ -17,7 +17,7 @@ from reviews.lib.errors import Refusal
 from reviews.models import Delta, Part, Project, PullRequest, Push, Review, Scope, Subject
 from reviews.models.pulls import digest
 from reviews.operations.merging import hold_pull, settle
-from reviews.operations.proposing import Probed, entries_from
+from reviews.probing.operations.proposing import Probed, entries_from
 from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
 from reviews.queries.pulls import Touch, touched_by
 from reviews.reviewing.operations.checks import check_against, check_entries

@@ -1,0 +1,1 @@
+"""Probes, their findings, and adding the pages of a site."""

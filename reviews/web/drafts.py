@@ -8,6 +8,7 @@ from rest_framework.request import Request
 
 from reviews.core.serializers import Document
 from reviews.lib import limits
+from reviews.probing.views.findings import SubjectFindings
 from reviews.projects.queries.subjects import scored_like
 from reviews.reviewing.queries.rounds import rounds_awaiting
 from reviews.reviewing.serializers.documents import ScoreDocument
@@ -15,7 +16,6 @@ from reviews.reviewing.serializers.drafts import DraftInput
 from reviews.reviewing.views.evidence import ExampleList, RecentEvidence
 from reviews.reviewing.views.screen import ReviewScreen
 from reviews.reviewing.walk import Walk, WalkFilters
-from reviews.web.findings import SubjectFindings
 from reviews.web.task_links import LinkList
 
 _SUBJECTS_TO_START_FROM = 50

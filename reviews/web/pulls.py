@@ -14,6 +14,7 @@ from reviews.lib.errors import NotFound
 from reviews.models import Part, PullRequest, Review, Scope, Subject
 from reviews.operations.deltas import Proposal, post_proposals
 from reviews.operations.merging import close_pull, merge_pull
+from reviews.probing.serializers.findings import ProbedInput
 from reviews.projects.queries.subjects import subjects_of, with_scores
 from reviews.projects.views.base import InProject
 from reviews.queries.pulls import find_pull, gate_of, pulls_of
@@ -26,7 +27,6 @@ from reviews.web.deltas import (
     parse_revision,
 )
 from reviews.web.pull_documents import JudgedPull, PullDocument, PullSummary
-from reviews.web.signals import ProbedInput
 from scoring.engine import changes_between
 from scoring.versions import outdated_by
 

@@ -9,6 +9,7 @@ from reviews.core.fields import Computed, Later
 from reviews.core.serializers import Document, NoInput
 from reviews.core.views.lists import ListResource
 from reviews.models import Scope, Subject
+from reviews.probing.views.findings import SubjectFindings
 from reviews.projects.operations.subjects import (
     create_subject,
     edit_subject,
@@ -23,7 +24,6 @@ from reviews.reviewing.views.reviews import ReviewList
 from reviews.rubrics.serializers.results import RouteDocument
 from reviews.web.backlog import DeadlineDocument
 from reviews.web.challenges import SubjectChallenges
-from reviews.web.findings import SubjectFindings
 from reviews.web.follow_ups import SubjectFollowUps
 from reviews.web.recipes import RecipeList
 from reviews.web.runs import RunList

@@ -1,0 +1,51 @@
+"""Probing many pages, a few at a time."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from reviews.lib.errors import Refusal, Unreachable
+from reviews.lib.findings.signals import Signals
+from reviews.probing.engine.page import probe_page
+from reviews.probing.engine.page.client import Client, Origin, origin_of
+from reviews.probing.engine.page.fetching import Fetcher
+
+logger = logging.getLogger(__name__)
+Key = TypeVar("Key")
+
+AT_ONCE = 6
+"""As many as a browser sends to one host. Each page makes its requests in turn."""
+_FAILURES_IN_A_ROW = 12
+_REPORT_SECONDS = 0.5
+
+
+def probe_pages(urls: Mapping[Key, str], client: Client) -> Iterator[dict[Key, Signals | Refusal]]:
+    """Twice a second, those that have ended, if any. A host that keeps failing is left alone."""
+    failures: Counter[Origin] = Counter()
+
+    def probe(url: str) -> Signals | Refusal:
+        origin = origin_of(url)
+        if failures[origin] >= _FAILURES_IN_A_ROW:
+            return Unreachable(f"{url} was not tried, since {_FAILURES_IN_A_ROW} pages in a row had failed.")
+        try:
+            signals = probe_page(url, Fetcher(url, client), to_keep=True)
+        except Refusal as refusal:
+            failures[origin] += isinstance(refusal, Unreachable)
+            # Its traceback would keep the page in memory.
+            return type(refusal)(refusal.detail)
+        except Exception:
+            # One page must not cost the batch the others.
+            logger.exception("The probe of a page failed.")
+            return Refusal(f"{url} could not be read. The server's log says why.")
+        failures[origin] = 0
+        return signals
+
+    pool = ThreadPoolExecutor(AT_ONCE)
+    try:
+        keys = {pool.submit(probe, url): key for key, url in urls.items()}
+        while keys:
+            yield {keys.pop(future): future.result() for future in wait(keys, _REPORT_SECONDS).done}
+    finally:
+        pool.shutdown(cancel_futures=True)

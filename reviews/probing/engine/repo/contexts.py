@@ -1,0 +1,96 @@
+"""Context files for coding assistants."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Place, Signal
+from reviews.probing.engine.documents import line_of
+from reviews.probing.engine.repo.tree import File
+
+_CONTEXT_FILE = re.compile(
+    r"(?:^|/)(?:AGENTS\.md|CLAUDE\.md|GEMINI\.md|\.cursorrules|\.windsurfrules|\.clinerules"
+    r"|\.(?:cursor|windsurf)/rules/.+\.mdc?|\.github/copilot-instructions\.md|\.github/instructions/.+\.md)$"
+)
+_SEARCHED = Place(
+    Kind.GLOB,
+    "**/{AGENTS.md,CLAUDE.md,GEMINI.md,.cursor/rules/*,.windsurf/rules/*,.github/copilot-instructions.md}",
+)
+_MOST_LINES = 370
+_RUNNERS = "make|just|npm|npx|pnpm|yarn|bun|uv|poetry|pytest|python3?|go|cargo|tox"
+_COMMAND = rf"(?:^|`)(?:\$ )?(?:{_RUNNERS}|script/\w+|\./\S+) \S"
+_BOUNDARY = r"(?i)\b(?:never|ask first|ask before|do not|don't|must not)\b"
+_GENERATED = (
+    r"(?i)\b(?:this (?:file|document) (?:is|was) (?:auto-?|automatically )?generated|^\W*auto-?generated)"
+)
+
+
+def is_context_file(file: File) -> bool:
+    return _CONTEXT_FILE.search(file.path) is not None
+
+
+def context_signals(texts: Mapping[File, str | None]) -> dict[str, Signal]:
+    """A link's text is None."""
+    real = {file: text for file, text in texts.items() if text and text.strip()}
+    agents = [file for file in texts if file.name == "AGENTS.md" and (file in real or _target(file, real))]
+    defers = {"claude_defers": _claude_defers(texts, {file.path for file in agents})}
+    if not real:
+        names = (
+            "context_file",
+            "agents_md",
+            "context_commands",
+            "context_boundaries",
+            "context_concise",
+            "context_curated",
+        )
+        return {**dict.fromkeys(names, _SEARCHED.missing("There is no context file.")), **defers}
+
+    main = (_target(agents[0], real) or agents[0]) if agents else next(iter(real))
+    text = real[main]
+    lines = len(text.rstrip().splitlines())
+
+    def has(pattern: str, what: str) -> Signal:
+        holds = re.search(pattern, text, re.MULTILINE)
+        return main.at(line_of(text, pattern)).tells(holds, f"It gives {what}.", f"It gives no {what}.")
+
+    return {
+        "context_file": main.at().found(f"The main context file, of {len(real)}."),
+        "agents_md": agents[0].at().found("It is there.")
+        if agents
+        else _SEARCHED.missing("There is no AGENTS.md."),
+        "context_commands": has(_COMMAND, "exact commands"),
+        "context_boundaries": has(_BOUNDARY, "limits on what an agent may do"),
+        "context_concise": main.at().tells(
+            lines < _MOST_LINES, f"It has {lines} lines; the limit is {_MOST_LINES}."
+        ),
+        "context_curated": main.at(line_of(text, _GENERATED)).tells(
+            not re.search(_GENERATED, text, re.MULTILINE),
+            "It does not call itself generated.",
+            "It calls itself generated.",
+        ),
+        **defers,
+    }
+
+
+def _claude_defers(texts: Mapping[File, str | None], agents: set[str]) -> Signal:
+    claudes = [file for file in texts if file.name == "CLAUDE.md"]
+    if not claudes:
+        return Place(Kind.GLOB, "**/CLAUDE.md").not_applicable("There is no CLAUDE.md.")
+    for file in claudes:
+        imported = re.match(r"\s*@(\S+)", texts[file] or "")
+        target = file.link or (imported[1] if imported else None)
+        if target is None or _beside(file, target) not in agents:
+            return file.at().missing(
+                "It neither starts by importing an AGENTS.md that exists, nor is a link to one."
+            )
+    return claudes[0].at().found("It defers to AGENTS.md.")
+
+
+def _target(file: File, real: Mapping[File, str]) -> File | None:
+    """The context file that a link names. It is looked up, and never opened through the link."""
+    return next((each for each in real if file.link and each.path == _beside(file, file.link)), None)
+
+
+def _beside(file: File, relative: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(file.path), relative))

@@ -1,0 +1,82 @@
+"""OpenAPI and Arazzo documents, known by their content."""
+
+import posixpath
+import re
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Place, Signal
+from reviews.probing.engine.documents import line_of, read_data
+from reviews.probing.engine.openapi import Description, is_openapi, operation_signals
+from reviews.probing.engine.repo.tree import File
+
+SUFFIXES = frozenset(("json", "yaml", "yml"))
+_SEARCHED = Place(Kind.GLOB, "**/*.{json,yaml,yml}")
+_VERSION_KEY = r"""\b(?:openapi|swagger|arazzo)["']?\s*:\s*["']?[123]\.\d"""
+_MOST_KEPT = 64 * 1024 * 1024
+
+
+class Descriptions:
+    """Any of these files may turn out to be referred to, and none is read twice, so each is kept packed."""
+
+    def __init__(self) -> None:
+        self._packed: dict[str, bytes] = {}
+        self._room = _MOST_KEPT
+        self._candidates: list[File] = []
+        self._parsed: dict[str, Any] = {}
+
+    def take(self, file: File, text: str) -> None:
+        is_candidate = any(word in text for word in ("openapi", "swagger", "arazzo")) and re.search(
+            _VERSION_KEY, text
+        )
+        if is_candidate:
+            self._candidates.append(file)
+        if is_candidate or self._room > 0:
+            self._packed[file.path] = zlib.compress(text.encode(), 1)
+            self._room -= len(self._packed[file.path])
+
+    def signals(self) -> dict[str, Signal]:
+        descriptions, workflows, unreadable = [], [], []
+        for file in self._candidates:
+            data = read_data(self._text(file.path))
+            if is_openapi(data):
+                descriptions.append(Description(file.path, data, self._load))
+            elif isinstance(data, Mapping) and "arazzo" in data and data.get("workflows"):
+                workflows.append(self._locate(file.path, "workflows"))
+            elif data is None:
+                unreadable.append(file)
+            self._parsed.clear()
+
+        openapi = _SEARCHED.missing("No file has an OpenAPI version and an info object.")
+        if descriptions:
+            path = descriptions[0].name
+            place = Place(Kind.FILE, f"{path}:{line_of(self._text(path), _VERSION_KEY)}")
+            openapi = place.found(f"The first OpenAPI document, of {len(descriptions)}.")
+        elif unreadable:
+            why = f"{unreadable[0].path} looks like OpenAPI, but is not valid JSON or YAML."
+            openapi = unreadable[0].at().unknown(why)
+        return {
+            "openapi": openapi,
+            **operation_signals(descriptions, openapi.place, self._locate),
+            "arazzo": (workflows or [_SEARCHED])[0].tells(
+                workflows, "It defines Arazzo workflows.", "No file defines Arazzo workflows."
+            ),
+        }
+
+    def _text(self, path: str) -> str:
+        return zlib.decompress(self._packed[path]).decode()
+
+    def _load(self, referrer: str, reference: str) -> tuple[str, Any] | None:
+        """Only from among the files that the walk found, so a reference cannot lead out of the folder."""
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(referrer), reference))
+        if path not in self._packed:
+            return None
+        if path not in self._parsed:
+            self._parsed[path] = read_data(self._text(path))
+        return path, self._parsed[path]
+
+    def _locate(self, path: str, key: str) -> Place:
+        line = line_of(self._text(path), rf"""(?<![\w/}}]){re.escape(key)}["']?\s*:""")
+        return Place(Kind.FILE, f"{path}:{line}")

@@ -1,0 +1,31 @@
+"""Turning a probe of a pull request into the scores that it proposes."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from reviews.lib.entries import Entry
+from reviews.lib.findings.signals import Signals
+from reviews.lib.findings.suggestions import names_in, propose
+from reviews.models import Probe, Subject
+from reviews.probing.operations.findings import check_usable, without_blanked
+
+
+@dataclass(frozen=True)
+class Probed:
+    source: str
+    signals: Signals
+
+
+def entries_from(subject: Subject, probed: Probed, blanked: Container[str]) -> list[Entry]:
+    """N/A is left alone, and so is a dimension whose facts are as the subject's stored findings have them."""
+    stored = subject.probes.filter(source=probed.source).exclude(probed_at=None).first()
+    base = stored or Probe(subject=subject, source=probed.source)
+    check_usable(base)
+    signals = without_blanked(probed.signals, blanked)
+    levels, differences = subject.levels, base.differences(signals)
+    entries = []
+    for key, ladder in base.ladders.items():
+        is_settled = levels.get(key, 0) is None or (stored and differences.isdisjoint(names_in(ladder)))
+        if not is_settled and (made := propose(key, ladder, signals, levels.get(key), base.once_found)):
+            entries.append(Entry(key, made.level, evidence=made.evidence))
+    return entries

@@ -1,0 +1,76 @@
+"""Adding a site: listing its pages, then making subjects of those that are chosen."""
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from django.db import transaction
+
+from reviews.core.operations import jobs
+from reviews.core.operations.events import log
+from reviews.core.viewer import Viewer
+from reviews.lib.errors import Conflict, FieldError, Invalid
+from reviews.lib.findings.signals import printable
+from reviews.models import Job, Project, Scope, Subject
+from reviews.probing.engine.page.fetching import Fetcher
+from reviews.probing.engine.page.listing import list_pages
+from reviews.probing.operations.probes import guarded_client, start_batch
+from reviews.probing.queries.sites import preview_site
+from reviews.projects.operations.subjects import NewSubject, add_subjects
+
+
+@dataclass(frozen=True)
+class AddedPages:
+    batch: Job
+    created: list[Subject]
+    left: int
+
+
+@transaction.atomic
+def ask_for_pages(*, viewer: Viewer, project: Project, url: str) -> Job:
+    viewer.require(Scope.REVIEW, project)
+    job = jobs.start(viewer, Job.Kind.SITE, project, {"url": url})
+    log(viewer, "site.asked", job.ref, project, known_as=urlsplit(url).netloc)
+    return job
+
+
+def read_site(job: Job) -> jobs.Outcome:
+    url = job.payload["url"]
+    with guarded_client() as client:
+        listing = list_pages(url, Fetcher(url, client), lambda found: jobs.advance(job, done=found))
+    pages = [(each, _path_of(each), Subject.key_for(each)) for each in listing.by_address.values()]
+    result = {
+        "pages": pages,
+        "sitemaps": listing.sitemaps,
+        "warnings": list(map(printable, listing.warnings)),
+    }
+    jobs.advance(job, done=len(pages), total=len(pages), result=result)
+    return jobs.DONE
+
+
+@transaction.atomic
+def add_pages(*, viewer: Viewer, site: Job, rubric: str, **patterns: Any) -> AddedPages:
+    """As many as one batch takes. Asking again adds the next of them."""
+    viewer.require(Scope.REVIEW, site.project)
+    if site.state != Job.State.DONE:
+        raise Conflict(
+            site.error or "The site's pages are still being listed.",
+            code="not_ready",
+            suggestion="Give its address again." if site.error else "Wait until its state is done.",
+        )
+    preview = preview_site(viewer, site, rubric=rubric, **patterns)
+    new = [NewSubject(url=each.url) for each in preview.to_add]
+    created = add_subjects(viewer=viewer, project=site.project, rubric=rubric, subjects=new).created
+    if not created:
+        detail = (
+            "Every page that this chooses is a subject already." if preview.chosen else "No page matches."
+        )
+        raise Invalid(FieldError("/include", detail))
+    batch = start_batch(viewer, site.project, [each.pk for each in created])
+    return AddedPages(batch, created, len(preview.new) - len(new))
+
+
+def _path_of(url: str) -> str:
+    """As people would type it in a pattern."""
+    parts = urlsplit(url)
+    return printable(unquote((parts.path or "/") + (parts.query and f"?{parts.query}")))

@@ -1,0 +1,145 @@
+"""A probe's findings, as a request gives them."""
+
+import re
+from typing import Any, TypedDict
+
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    DictField,
+    ListField,
+    SerializerMethodField,
+    ValidationError,
+)
+
+from reviews.accounts.serializers import Author
+from reviews.core.fields import OPTIONAL, Choice, Computed, Line, OptionalText, Parsed, Shaped
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Input, Output
+from reviews.lib import limits
+from reviews.lib.citations import Kind
+from reviews.lib.findings.signals import Outcome, Signal, Source
+from reviews.models import Job
+from reviews.probing.engine.page import STEPS
+from reviews.probing.operations.proposing import Probed
+from reviews.projects.serializers.jobs import Progress
+from reviews.reviewing.queries.findings import Findings
+from reviews.reviewing.serializers.documents import Cited
+from reviews.reviewing.serializers.scores import parse_commit
+
+
+class SignalInput(Input):
+    outcome = Choice([each.value for each in Outcome])
+    kind = Choice([each.value for each in Kind])
+    location = Line(max_length=limits.LOCATION)
+    detail = Line(max_length=limits.NOTE, allow_blank=True)
+
+    def validate(self, attrs: dict[str, Any]) -> Signal:
+        return Signal.from_json(attrs)
+
+
+class SignalsByName(DictField):
+    child = SignalInput()
+
+    def to_internal_value(self, data: Any) -> dict[str, Signal]:
+        if not isinstance(data, dict) or not 1 <= len(data) <= limits.SIGNALS:
+            raise ValidationError(
+                f"Give 1 to {limits.SIGNALS} signals by name, as `anchorline probe` prints them."
+            )
+        if not all(re.fullmatch(r"[a-z][a-z0-9_]{0,63}", name) for name in data):
+            raise ValidationError("A signal's name has lower-case letters, digits and underscores.")
+        return super().to_internal_value(data)
+
+
+class SignalsInput(Input):
+    source = Choice([each.value for each in Source])  # type: ignore[assignment]
+    signals = SignalsByName(help_text="As `anchorline probe --json` prints them.")
+
+
+class ProbedInput(SignalsInput):
+    def validate(self, attrs: dict[str, Any]) -> Probed:
+        return Probed(**attrs)
+
+
+class Finding(TypedDict):
+    outcome: Outcome
+    kind: Kind
+    location: str
+    detail: str
+
+
+class NamedFinding(Finding):
+    name: str
+    source: str
+
+
+class Suggestion(TypedDict):
+    dimension: str
+    level: int
+    evidence: list[Cited]
+    unverified: list[str]
+
+
+class ProbeDocument(Output):
+    ref = CharField()
+    source = CharField()  # type: ignore[assignment]
+    probed_at = DateTimeField()
+    author = Author(allow_null=True, help_text="Null for the schedule.")
+    by_server = BooleanField(help_text="False for an upload.")
+    commit = OptionalText()
+    signals = Shaped(dict[str, Finding], source="stored_signals")
+
+
+class Gathering(Progress):
+    step = SerializerMethodField()
+
+    def get_step(self, job: Job) -> str:
+        if job.kind == Job.Kind.BATCH:
+            return "Waiting its turn in a batch"
+        return STEPS[min(job.done, len(STEPS) - 1)] if job.is_running else "Waiting for a worker"
+
+
+class FindingsDocument(Output):
+    href = SerializerMethodField()
+    subject = CharField(source="subject.slug")
+    url = OptionalText(source="subject.url")
+    gathering = Computed(Gathering | None, help_text="The probe that is under way, or null.")
+    error = SerializerMethodField(help_text="Why the server's last probe brought nothing.")
+    probes = Computed(list[ProbeDocument], help_text="The latest of the page, and of the checkout.")
+    suggestions = Computed(list[Suggestion])
+    dimensions = Computed(dict[str, list[NamedFinding]], help_text="The signals under each.")
+    flagged = ListField(
+        child=CharField(), help_text="After an upload: the dimensions that need another look."
+    )
+
+    def get_href(self, findings: Findings) -> str:
+        return path_to("findings", self.context["project"].slug, findings.subject.slug)
+
+    def get_gathering(self, findings: Findings) -> Document | None:
+        job = findings.of_page and findings.of_page.job
+        return Gathering().to_representation(job) if job and job.state == Job.State.WAITING else None
+
+    def get_error(self, findings: Findings) -> str | None:
+        probe = findings.of_page
+        return (probe.job.error if probe.job else probe.error or None) if probe else None
+
+    def get_probes(self, findings: Findings) -> list[Document]:
+        return [ProbeDocument().to_representation(each) for each in findings.probes if each.probed_at]
+
+    def get_suggestions(self, findings: Findings) -> list[Document]:
+        return [
+            {**each.as_json(), "evidence": list(map(vars, each.evidence))}
+            for each in findings.suggestions.values()
+        ]
+
+    def get_dimensions(self, findings: Findings) -> dict[str, list[Document]]:
+        return {
+            key: [{"name": name, "source": probe.source, **each.as_json()} for probe, name, each in under]
+            for key in findings.subject.rubric.by_key
+            if (under := findings.under(key))
+        }
+
+
+class Upload(SignalsInput):
+    commit = Parsed(parse_commit, help_text="The one that a checkout was at.", **OPTIONAL)

@@ -1,0 +1,94 @@
+from typing import Any, TypedDict
+
+from rest_framework.serializers import CharField, IntegerField, SerializerMethodField
+
+from reviews.core.fields import Later, Line, Many, Parsed, Shaped
+from reviews.core.serializers import Document, Input, Output
+from reviews.lib import limits
+from reviews.lib.url_parsing import complete_url
+from reviews.probing.queries.sites import Preview
+from reviews.probing.serializers.batches import BatchSummary
+from reviews.projects.serializers.jobs import JobDocument
+from reviews.projects.serializers.pasting import AddedSubject
+
+_PAGE_RUBRIC = "agent-first-page"
+_SHOWN = 100
+
+
+class SiteSummary(JobDocument):
+    url = CharField(source="payload.url")
+
+
+class SiteInput(Input):
+    url = Parsed(
+        complete_url,
+        max_length=limits.URL,
+        label="Site or sitemap",
+        help_text="You choose among its pages before any is added.",
+        style={"placeholder": "https://example.com"},
+    )
+
+
+class Patterns(Many):
+    """A list or, as a query gives it, text with spaces or commas between them."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        child = Line(max_length=limits.PATH)
+        super().__init__(child=child, max_length=limits.PATTERNS, required=False, **kwargs)
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        given = [data] if isinstance(data, str) else data
+        if isinstance(given, list) and all(isinstance(each, str) for each in given):
+            given = " ".join(given).replace(",", " ").split()
+        return super().to_internal_value(given)
+
+
+class Choosing(Input):
+    include = Patterns(help_text="Paths like /docs, each with all below it. * stands for anything.")
+    exclude = Patterns()
+    rubric = Line(max_length=limits.SLUG, default=_PAGE_RUBRIC)
+
+
+class Section(TypedDict):
+    pattern: str
+    pages: int
+
+
+class ListedPage(TypedDict):
+    url: str
+    new: bool
+
+
+class SiteDocument(Output):
+    sitemaps = Shaped(list[str], source="job.result.sitemaps", default=list)
+    warnings = Shaped(list[str], source="job.result.warnings", default=list)
+    counts = SerializerMethodField(help_text="Pages listed, chosen, not yet subjects, and added at one time.")
+    sections = SerializerMethodField()
+    pages = SerializerMethodField(help_text="The first 100 that are chosen, the new ones first.")
+
+    def get_fields(self) -> dict[str, Any]:
+        of_job = {name: Later(field) for name, field in SiteSummary().fields.items()}
+        return {**of_job, **super().get_fields()}
+
+    def to_representation(self, instance: Preview) -> Document:
+        summary = SiteSummary(context=self.context).to_representation(instance.job)
+        return {**summary, **super().to_representation(instance)}
+
+    def get_counts(self, preview: Preview) -> dict[str, int]:
+        return {name: len(getattr(preview, name)) for name in ("listed", "chosen", "new", "to_add")}
+
+    def get_sections(self, preview: Preview) -> list[Section]:
+        return [{"pattern": pattern, "pages": count} for pattern, count in preview.sections]
+
+    def get_pages(self, preview: Preview) -> list[ListedPage]:
+        new_first = sorted(preview.chosen, key=lambda each: each.address_key in preview.taken)
+        return [
+            {"url": each.url, "new": each.address_key not in preview.taken} for each in new_first[:_SHOWN]
+        ]
+
+
+class AddedPagesDocument(Output):
+    ref = CharField(source="batch.ref")
+    batch = BatchSummary(help_text="The probe of the new subjects.")
+    created = AddedSubject(many=True)
+    left = IntegerField(help_text="Chosen pages that did not fit. Post again to add them.")
