@@ -4,7 +4,18 @@ from types import ModuleType
 
 from django.apps import AppConfig
 
-FEATURES = ("core", "accounts", "rubrics", "projects", "webhooks", "reviewing", "probing", "pages", "web")
+FEATURES = (
+    "core",
+    "accounts",
+    "rubrics",
+    "projects",
+    "webhooks",
+    "reviewing",
+    "probing",
+    "agent_runs",
+    "pages",
+    "web",
+)
 """The feature packages. Each may import only those before it; import-linter checks that."""
 
 

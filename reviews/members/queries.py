@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from reviews.accounts.queries import dead_link
 from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
+from reviews.lib.errors import NotFound
 from reviews.models import Account, Invitation, Membership, Project, Scope, Token
 from reviews.projects.queries.projects import bots_of, members_of
 
@@ -54,3 +55,17 @@ def invitations_to(viewer: Viewer, project: Project) -> QuerySet[Invitation]:
 
 def find_invitation(viewer: Viewer, project: Project, invitation_id: int) -> Invitation:
     return one(invitations_to(viewer, project).filter(pk=invitation_id), "There is no such invitation.")
+
+
+def reporting_tokens(viewer: Viewer, project: Project, now: datetime) -> list[Token]:
+    """Those confined to the project. One that reaches other projects too is not for its managers to raise."""
+    viewer.require(Scope.MANAGE, project)
+    live = Token.objects.filter(Token.live_at(now), project=project).select_related("account", "project")
+    return [token for token in live if token.grants(Scope.REPORT)]
+
+
+def find_reporting_token(viewer: Viewer, project: Project, token_id: int, now: datetime) -> Token:
+    for token in reporting_tokens(viewer, project, now):
+        if token.pk == token_id:
+            return token
+    raise NotFound("No such token reports to this project alone.")

@@ -21,7 +21,7 @@ from scoring.rubric import Dimension, Levels
 
 register = template.Library()
 register.inclusion_tag("reviewing/parts/chart.html")(charts.history_chart)
-register.inclusion_tag("parts/aes_chart.html")(charts.aes_chart)
+register.inclusion_tag("agent_runs/parts/aes_chart.html")(charts.aes_chart)
 register.inclusion_tag("parts/trend.html")(charts.trend_chart)
 register.inclusion_tag("parts/shares.html")(charts.share_bar)
 for tag in (

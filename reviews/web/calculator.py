@@ -8,6 +8,8 @@ from django.http import HttpResponse, QueryDict
 from django.utils import timezone
 from rest_framework.serializers import SerializerMethodField, ValidationError
 
+from reviews.agent_runs.serializers.reports import Amount, RunInput
+from reviews.agent_runs.serializers.tasks import Site, TaskKey
 from reviews.core.fields import Computed, Flag, Many, WholeNumber
 from reviews.core.serializers import Document, Input, Output
 from reviews.core.views.resource import Resource
@@ -19,8 +21,6 @@ from reviews.reviewing.serializers.scores import Scores
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 from reviews.rubrics.queries.versions import find_rubric
 from reviews.rubrics.serializers.results import AnyResult, RouteDocument
-from reviews.web.reporting import Site, TaskKey
-from reviews.web.run_inputs import Amount, RunInput
 from scoring.engine import Result, calculate
 from scoring.experience import Assessment, Report
 from scoring.explanation import warnings_for

@@ -6,6 +6,7 @@ from django.http import HttpResponseBase, QueryDict
 from django.template.defaultfilters import pluralize
 from rest_framework.request import Request
 
+from reviews.agent_runs.views.tasks import LinkList
 from reviews.core.serializers import Document
 from reviews.lib import limits
 from reviews.probing.views.findings import SubjectFindings
@@ -16,7 +17,6 @@ from reviews.reviewing.serializers.drafts import DraftInput
 from reviews.reviewing.views.evidence import ExampleList, RecentEvidence
 from reviews.reviewing.views.screen import ReviewScreen
 from reviews.reviewing.walk import Walk, WalkFilters
-from reviews.web.task_links import LinkList
 
 _SUBJECTS_TO_START_FROM = 50
 

@@ -4,13 +4,14 @@ from typing import Any
 
 from django.utils import timezone
 
+from reviews.agent_runs.queries.tasks import task_rubric
 from reviews.core.fields import Choice
 from reviews.core.serializers import Document, Input
 from reviews.core.views.lists import ListResource
+from reviews.members.queries import find_reporting_token, reporting_tokens
 from reviews.models import Token
 from reviews.operations.tokens import set_highest_tier
 from reviews.projects.views.base import InProject
-from reviews.queries.tasks import find_reporting_token, reporting_tokens, task_rubric
 from reviews.web.tokens import TokenDocument, tier_choices
 
 

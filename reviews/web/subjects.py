@@ -5,6 +5,9 @@ from django.utils import timezone
 from rest_framework.serializers import CharField, ListField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
+from reviews.agent_runs.views.recipes import RecipeList
+from reviews.agent_runs.views.runs import RunList
+from reviews.agent_runs.views.tasks import LinkList, TaskHistory
 from reviews.core.fields import Computed, Later
 from reviews.core.serializers import Document, NoInput
 from reviews.core.views.lists import ListResource
@@ -25,10 +28,6 @@ from reviews.rubrics.serializers.results import RouteDocument
 from reviews.web.backlog import DeadlineDocument
 from reviews.web.challenges import SubjectChallenges
 from reviews.web.follow_ups import SubjectFollowUps
-from reviews.web.recipes import RecipeList
-from reviews.web.runs import RunList
-from reviews.web.task_history import TaskHistory
-from reviews.web.task_links import LinkList
 from reviews.web.waivers import WaiverSummary
 from scoring.explanation import warnings_for
 from scoring.steps import route_to_next_bucket

@@ -23,9 +23,9 @@ def seed():
     from django.utils import timezone
 
     from reviews.accounts.operations.accounts import create_account
+    from reviews.agent_runs.operations.runs import report_run
     from reviews.core.viewer import Viewer
     from reviews.models import Project, Role, Run
-    from reviews.operations.runs import report_run
     from reviews.projects.operations.projects import admit, create_project
 
     operator, dice, now = Viewer(is_operator=True), Random(0), timezone.now()

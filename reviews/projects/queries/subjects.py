@@ -136,15 +136,6 @@ def examples_for(viewer: Viewer, subject: Subject) -> list[Subject]:
     return [found[pk] for pk in ids]
 
 
-def linkable_to(viewer: Viewer, subject: Subject) -> QuerySet[Subject]:
-    """Pages and projects for a task, those on its site first. Tasks for any other subject."""
-    viewer.require(Scope.READ, subject.project)
-    others = subject.project.subjects.filter(archived_at=None, task__isnull=subject.is_task)
-    if not subject.is_task:
-        return others.order_by("-id")
-    return others.alias(on_its_site=Q(url__icontains=subject.task.site)).order_by("-on_its_site", "-id")
-
-
 def scored_like(viewer: Viewer, subject: Subject) -> QuerySet[Subject]:
     """Other subjects whose scores this one could start from, the latest scored first."""
     others = active_subjects(viewer, subject.project).filter(adoption=subject.adoption).exclude(pk=subject.pk)

@@ -1,8 +1,5 @@
 from dataclasses import dataclass
-from typing import Any
 
-from django.http import HttpResponse
-from django.utils import timezone
 from rest_framework.serializers import (
     CharField,
     DateTimeField,
@@ -12,17 +9,14 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
+from reviews.agent_runs.serializers.recipes import RecipeDocument
+from reviews.agent_runs.serializers.reports import Description
+from reviews.agent_runs.serializers.tasks import Route
 from reviews.core.fields import OneOf, Text
-from reviews.core.serializers import Document, Output
+from reviews.core.serializers import Output
 from reviews.lib import limits
-from reviews.lib.errors import FieldError, Invalid
-from reviews.models import Scope, Task
-from reviews.projects.views.base import InProject
-from reviews.queries.tasks import task_at, task_rubric
+from reviews.models import Task
 from reviews.rubrics.serializers.results import Recommendation
-from reviews.web.recipes import RecipeDocument
-from reviews.web.reporting import Route, RouteFilters, SpeaksToReportingClient
-from reviews.web.run_inputs import Description
 from scoring.buckets import Bucket
 from scoring.experience import Assessment
 from scoring.preflight import REMINDER, Decision, decide
@@ -85,43 +79,3 @@ class PreflightDocument(Output):
     confidence = ConfidencePart(source="result")
     recipe = RecipeDocument(source="task.recipe", allow_null=True, help_text="The approved one.")
     reminder = CharField()
-
-
-class Preflight(SpeaksToReportingClient, InProject):
-    """It reads the task's reports and not its standing, so it is right even when the worker is behind."""
-
-    template = "preflight.html"
-    tab = "runs"
-    filters = RouteFilters
-    output = PreflightDocument
-    write_scope = Scope.READ
-    input = Question
-    stores = False
-
-    def read(self) -> Advice:
-        if len(self.chosen) == 1:
-            raise Invalid(
-                FieldError("/task" if "site" in self.chosen else "/site", "Give both site and task.")
-            )
-        return self._advise(self.chosen.get("site"), self.chosen.get("task"))
-
-    def initial_values(self, doc: Document) -> Document:
-        return doc
-
-    def write(self, site: str, task: str, **_: Any) -> Advice:
-        return self._advise(site, task)
-
-    def _advise(self, site: str | None, task: str | None) -> Advice:
-        now = timezone.now()
-        found = task_at(self.viewer, self.project, site, task) if site and task else None
-        if found is None:
-            return Advice(
-                site,
-                task,
-                None,
-                Assessment(task_rubric(self.viewer, self.project), [], now, has_recipe=False),
-            )
-        return Advice(site, task, found, found.assess(now))
-
-    def answer_browser(self, answer: Document) -> HttpResponse:
-        return self.page(doc=answer)

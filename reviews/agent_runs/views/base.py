@@ -1,62 +1,15 @@
 """What the resources about runs share: naming a task, refusing secrets, and the reporting client's ways."""
 
-from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
-from django.db.models import Q
-
 from reviews.core.authentication import ReportingClientAuthentication
-from reviews.core.fields import Parsed
 from reviews.core.problems import Problem
-from reviews.core.serializers import Document, Input
+from reviews.core.serializers import Document
 from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.errors import Invalid
 from reviews.lib.sensitive import find_sensitive
-from reviews.lib.url_parsing import site_of
-
-
-def parse_task_key(text: str) -> str:
-    key = " ".join(text.lower().split())
-    if len(key) > limits.TASK_KEY:
-        raise ValueError(f"Shorten this to at most {limits.TASK_KEY} characters.")
-    if not any(map(str.isalnum, key)):
-        raise ValueError("Give a key like subscriptions.cancel.")
-    return key
-
-
-class Site(Parsed):
-    def __init__(self, **kwargs: Any) -> None:
-        style = {"placeholder": "example.com"}
-        super().__init__(site_of, max_length=limits.RUN_ADDRESS, style=style, **kwargs)
-
-
-class TaskKey(Parsed):
-    def __init__(self, **kwargs: Any) -> None:
-        style = {"placeholder": "subscriptions.cancel"}
-        super().__init__(parse_task_key, max_length=limits.TASK_KEY, style=style, **kwargs)
-
-
-class Route(Input):
-    site = Site(help_text="A host, or any address on it.")
-    task = TaskKey()
-
-
-class RouteFilters(Input):
-    site = Site(required=False)
-    task = TaskKey(required=False)
-
-
-def on_route(chosen: Mapping[str, Any]) -> Q:
-    """Those filters, for rows that have a `task`."""
-    return Q(
-        **{
-            path: chosen[name]
-            for name, path in (("site", "task__site"), ("task", "task__key"))
-            if name in chosen
-        }
-    )
 
 
 def _without(value: Any, pointers: set[str], pointer: str = "") -> Any:

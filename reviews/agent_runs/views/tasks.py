@@ -1,44 +1,22 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
+from django.utils import timezone
 
-from reviews.core.fields import Line
-from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.agent_runs.operations.links import link_subjects, unlink
+from reviews.agent_runs.queries.history import Reading, readings
+from reviews.agent_runs.queries.tasks import find_link, linkable_to, links_of
+from reviews.agent_runs.serializers.tasks import HistoryDocument, HistoryFilters, LinkDocument, LinkInput
+from reviews.core.serializers import Document, NoInput
 from reviews.core.views.lists import ListResource
-from reviews.lib import limits
 from reviews.models import Link, Scope
-from reviews.operations.links import link_subjects, unlink
-from reviews.projects.queries.subjects import linkable_to
-from reviews.projects.serializers.subjects import SubjectSummary
 from reviews.projects.views.base import InSubject
-from reviews.queries.tasks import find_link, links_of
 
 _SUGGESTED = 200
 
 
-class LinkDocument(Output):
-    ref = CharField()
-    id = IntegerField()
-    task = SubjectSummary()
-    subject = SubjectSummary(help_text="The page or project that it runs through.")
-    disagreement = SerializerMethodField(
-        help_text="Reviewers rate it P2 or better, and the task is P0 or P1."
-    )
-    disagrees_since = DateTimeField(allow_null=True)
-
-    def get_disagreement(self, link: Link) -> bool:
-        return link.disagrees_since is not None
-
-
-class LinkInput(Input):
-    subject = Line(
-        max_length=limits.SLUG, help_text="The slug of the other end.", style={"suggestions": "linkable"}
-    )
-
-
 class LinkList(InSubject, ListResource):
-    template = "links.html"
+    template = "agent_runs/links.html"
     output = LinkDocument
     order = ("id",)
     write_scope = Scope.REVIEW
@@ -65,7 +43,7 @@ class LinkList(InSubject, ListResource):
 
 
 class RemoveLink(InSubject):
-    template = "link_remove.html"
+    template = "agent_runs/link_remove.html"
     output = LinkDocument
     write_scope = Scope.REVIEW
     input = NoInput
@@ -78,3 +56,12 @@ class RemoveLink(InSubject):
 
     def landing(self, answer: Document) -> tuple[str, str]:
         return self.subject_path("subject"), "Link removed."
+
+
+class TaskHistory(InSubject):
+    template = "agent_runs/task_history.html"
+    filters = HistoryFilters
+    output = HistoryDocument
+
+    def read(self) -> list[Reading]:
+        return readings(self.viewer, self.subject, timezone.now(), self.chosen["days"])

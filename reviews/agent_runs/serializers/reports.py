@@ -7,10 +7,10 @@ from typing import Any
 
 from rest_framework.serializers import FloatField, JSONField, ValidationError
 
+from reviews.agent_runs.serializers.tasks import Route
 from reviews.core.fields import Choice, Line, Many, Moment, WholeNumber
 from reviews.core.serializers import Input
 from reviews.lib import limits
-from reviews.web.reporting import Route
 from scoring.run_rules import RunRules
 
 _LARGEST = 10**12

@@ -3,6 +3,8 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Max
 
+from reviews.agent_runs.operations.runs import hold_task, lock_task
+from reviews.agent_runs.queries.tasks import require_proposer
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import log
@@ -10,8 +12,6 @@ from reviews.core.operations.idempotency import blank_stored_answers
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict
 from reviews.models import Project, Recipe, Scope
-from reviews.operations.runs import hold_task, lock_task
-from reviews.queries.tasks import require_proposer
 
 State = Recipe.State
 

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.agent_runs.queries.tasks import require_reporter
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import log
@@ -17,7 +18,6 @@ from reviews.lib import limits
 from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import Project, Run, Scope, Task
 from reviews.projects.operations.subjects import NewSubject, insert_subjects
-from reviews.queries.tasks import require_reporter
 from scoring.run_rules import RunRules
 from scoring.shipped import TASK_RUBRIC
 

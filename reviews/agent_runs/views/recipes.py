@@ -1,65 +1,20 @@
 from typing import Any, ClassVar
 
 from django.db.models import QuerySet
-from rest_framework.serializers import (
-    CharField,
-    DateTimeField,
-    IntegerField,
-    ListField,
-    SerializerMethodField,
-)
 
-from reviews.accounts.serializers import Author
-from reviews.core.fields import Choice, Flag, Line, Many, OneOf
-from reviews.core.links import path_to
-from reviews.core.serializers import Document, Input, NoInput, Output
-from reviews.core.views.lists import ListResource, PageFilters
-from reviews.lib import limits
+from reviews.agent_runs.operations.recipes import approve_recipe, propose_recipe, retire_recipe
+from reviews.agent_runs.queries.tasks import find_recipe, recipes_in, require_proposer, task_at
+from reviews.agent_runs.serializers.recipes import RecipeDocument, RecipeFilters, RecipeInput, Retirement
+from reviews.agent_runs.serializers.tasks import on_route
+from reviews.agent_runs.views.base import RefusesSecrets
+from reviews.core.serializers import Document, Input, NoInput
+from reviews.core.views.lists import ListResource
 from reviews.models import Recipe
-from reviews.operations.recipes import approve_recipe, propose_recipe, retire_recipe
 from reviews.projects.views.base import InProject, NamedAction
-from reviews.queries.tasks import find_recipe, recipes_in, require_proposer, task_at
-from reviews.web.reporting import RefusesSecrets, Route, RouteFilters, on_route
-
-
-class RecipeDocument(Output):
-    ref = CharField()
-    id = IntegerField()
-    href = SerializerMethodField()
-    subject = CharField(source="task.subject.slug")
-    site = CharField(source="task.site")
-    task = CharField(source="task.key")
-    version = IntegerField(source="number", help_text="Among its task's recipes.")
-    state = OneOf(Recipe.State.values)
-    steps = ListField(child=CharField())
-    success_signals = ListField(child=CharField())
-    stop_points = ListField(child=CharField())
-    author = Author(allow_null=True)
-    created_at = DateTimeField()
-
-    def get_href(self, recipe: Recipe) -> str:
-        return path_to("recipe", self.context["project"].slug, recipe.pk)
-
-
-class Lines(Many):
-    def __init__(self, rows: int, **kwargs: Any) -> None:
-        super().__init__(
-            child=Line(max_length=limits.NOTE), max_length=limits.RECIPE_LINES, style={"rows": rows}, **kwargs
-        )
-
-
-class RecipeInput(Route):
-    steps = Lines(6, allow_empty=False, help_text="One a line, in order.")
-    success_signals = Lines(2, required=False, help_text="How an agent knows that it worked. One a line.")
-    stop_points = Lines(2, required=False, help_text="Where it must stop for the user. One a line.")
-
-
-class RecipeFilters(RouteFilters, PageFilters):
-    state = Choice(Recipe.State.values, required=False)
 
 
 class RecipeList(RefusesSecrets, InProject, ListResource):
-    template = "recipes.html"
+    template = "agent_runs/recipes.html"
     tab = "runs"
     filters = RecipeFilters
     output = RecipeDocument
@@ -93,7 +48,7 @@ class RecipeList(RefusesSecrets, InProject, ListResource):
 
 
 class RecipeDetail(InProject):
-    template = "recipe.html"
+    template = "agent_runs/recipe.html"
     tab = "runs"
     output = RecipeDocument
 
@@ -102,7 +57,7 @@ class RecipeDetail(InProject):
 
 
 class DecideRecipe(NamedAction, RecipeDetail):
-    template = "recipe_decide.html"
+    template = "agent_runs/recipe_decide.html"
     input: ClassVar[type[Input]] = NoInput
 
     def landing(self, answer: Document) -> tuple[str, str]:
@@ -116,10 +71,6 @@ class ApproveRecipe(DecideRecipe):
 
     def write(self) -> Recipe:
         return approve_recipe(viewer=self.viewer, recipe=self.read())
-
-
-class Retirement(Input):
-    erase = Flag(required=False, label="Erase its text for good", help_text="For one that holds a secret.")
 
 
 class RetireRecipe(DecideRecipe):

@@ -1,27 +1,14 @@
-from collections import defaultdict
-from dataclasses import dataclass
-from datetime import date, datetime, timedelta
-
-from django.db.models import F, Q, QuerySet, Window
-from django.db.models.functions import RowNumber
+from django.db.models import Q, QuerySet
 
 from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
-from reviews.models import Link, Project, Recipe, Run, Scope, Subject, Task, Token
-from reviews.models.waivers import end_of
+from reviews.models import Link, Project, Recipe, Run, Scope, Subject, Task
 from reviews.projects.queries.projects import find_project
 from reviews.rubrics.queries.versions import find_rubric
-from scoring.experience import Assessment, Report, contenders
 from scoring.models import load_rubric
 from scoring.rubric import Rubric
 from scoring.shipped import TASK_RUBRIC
-
-
-@dataclass(frozen=True)
-class Reading:
-    day: date
-    result: Assessment
 
 
 def find_project_to_report_to(viewer: Viewer, slug: str) -> Project:
@@ -76,38 +63,6 @@ def find_run(viewer: Viewer, project: Project, run_id: int) -> Run:
     return one(runs_in(viewer, project).filter(pk=run_id), "There is no such run.")
 
 
-def readings(viewer: Viewer, subject: Subject, now: datetime, days: int) -> list[Reading]:
-    """What the reports that are believed today came to at the end of each day that had one."""
-    task, rubric = task_of(viewer, subject), subject.rubric
-    rules, first = rubric.run_rules, now.date() - timedelta(days=days - 1)
-    eligible = task.runs.filter(eligible=True)
-    newest_first = [F("occurred_at").desc(), F("id").desc()]
-    cap = max(tier.cap for tier in rules.tiers.values())
-    # Only a tier's newest of a day can count at its end, and only its newest before the first day at all.
-    daily = eligible.filter(occurred_at__gte=end_of(first)).annotate(
-        place=Window(RowNumber(), partition_by=[F("day"), F("tier")], order_by=newest_first)
-    )
-    earlier = eligible.filter(occurred_at__lt=end_of(first)).order_by(*newest_first)
-    carried = Q(pk=0)
-    for tier in rules.tiers.values():
-        carried |= Q(pk__in=earlier.filter(tier=tier.key).values("pk")[: tier.cap])
-
-    by_day: dict[date, list[Report]] = defaultdict(list)
-    for rows in (Run.objects.filter(carried), daily.filter(place__lte=cap)):
-        for pk, tier_key, outcome, friction, at in rows.values_list(
-            "pk", "tier", "outcome", "friction", "occurred_at"
-        ):
-            by_day[max(at.date(), first)].append(
-                Report(pk, tier_key, outcome, tuple(friction), at, trusted=True)
-            )
-    found: list[Reading] = []
-    standing: list[Report] = []
-    for day in (first + timedelta(days=number) for number in range(days)):
-        if standing := contenders(rules, [*standing, *by_day[day]]):
-            found.append(Reading(day, Assessment(rubric, standing, min(end_of(day), now), has_recipe=False)))
-    return found
-
-
 def recipes_in(viewer: Viewer, project: Project) -> QuerySet[Recipe]:
     viewer.require(Scope.READ, project)
     return (
@@ -133,15 +88,10 @@ def find_link(viewer: Viewer, subject: Subject, link_id: int) -> Link:
     return one(links_of(viewer, subject).filter(pk=link_id), "There is no such link.")
 
 
-def reporting_tokens(viewer: Viewer, project: Project, now: datetime) -> list[Token]:
-    """Those confined to the project. One that reaches other projects too is not for its managers to raise."""
-    viewer.require(Scope.MANAGE, project)
-    live = Token.objects.filter(Token.live_at(now), project=project).select_related("account", "project")
-    return [token for token in live if token.grants(Scope.REPORT)]
-
-
-def find_reporting_token(viewer: Viewer, project: Project, token_id: int, now: datetime) -> Token:
-    for token in reporting_tokens(viewer, project, now):
-        if token.pk == token_id:
-            return token
-    raise NotFound("No such token reports to this project alone.")
+def linkable_to(viewer: Viewer, subject: Subject) -> QuerySet[Subject]:
+    """Pages and projects for a task, those on its site first. Tasks for any other subject."""
+    viewer.require(Scope.READ, subject.project)
+    others = subject.project.subjects.filter(archived_at=None, task__isnull=subject.is_task)
+    if not subject.is_task:
+        return others.order_by("-id")
+    return others.alias(on_its_site=Q(url__icontains=subject.task.site)).order_by("-on_its_site", "-id")

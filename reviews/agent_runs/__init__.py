@@ -1,0 +1,1 @@
+"""Tasks, agents' runs of them, preflight and recipes."""
