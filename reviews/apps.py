@@ -13,6 +13,7 @@ FEATURES = (
     "reviewing",
     "probing",
     "agent_runs",
+    "waivers",
     "pages",
     "web",
 )

@@ -6,8 +6,9 @@ from django.utils import timezone
 from reviews.core.operations import feed, housekeeping, jobs
 from reviews.core.operations.enqueueing import RUN_JOBS, ask_for
 from reviews.models import Job
-from reviews.operations import adopting, imports, standings, waivers
+from reviews.operations import adopting, imports, standings
 from reviews.probing.operations import probes, sites
+from reviews.waivers import operations
 from reviews.webhooks.operations import deliveries
 
 _RUNNERS: dict[str, jobs.Runner] = {
@@ -38,7 +39,7 @@ def sweep() -> None:
     while feed.place_events():
         pass
     now = timezone.now()
-    waivers.expire_waivers(now=now)
+    operations.expire_waivers(now=now)
     housekeeping.forget_expired(now=now)
     housekeeping.refresh_statistics()
     probes.repeat_due_probes(now=now)

@@ -14,9 +14,9 @@ from reviews.models import Comment, FollowUp, Scope, Subject
 from reviews.projects.queries.owners import find_owner
 from reviews.projects.queries.subjects import lock_subject
 from reviews.queries.follow_ups import find_follow_up
-from reviews.queries.waivers import waived_in
 from reviews.reviewing.operations.checks import check_active
 from reviews.reviewing.operations.comments import add_comment
+from reviews.waivers.queries import waived_in
 
 
 @transaction.atomic

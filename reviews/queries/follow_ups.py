@@ -6,7 +6,7 @@ from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Comment, FollowUp, Scope, Subject
 from reviews.projects.queries.selection import Selection
-from reviews.queries.waivers import waived_in
+from reviews.waivers.queries import waived_in
 
 
 def stored_follow_ups(selection: Selection) -> QuerySet[FollowUp]:

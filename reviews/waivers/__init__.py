@@ -1,0 +1,1 @@
+"""Waivers, which stop a subject's deadline for a time."""

@@ -14,13 +14,13 @@ from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Scope, Waiver
-from reviews.operations.waivers import waive_subjects
 from reviews.projects.operations.triage import Triaged, triage
 from reviews.projects.queries.projects import reviewable_projects
 from reviews.projects.queries.subjects import find_named
 from reviews.projects.serializers.fields import Triage
+from reviews.waivers.operations import waive_subjects
+from reviews.waivers.serializers import WaiverSummary, WaiverTerms
 from reviews.web.backlog import Backlog, RowFilters
-from reviews.web.waivers import WaiverSummary, WaiverTerms
 
 _parse_name = pattern_parser(r"[\w-]{1,64}/[\w-]{1,64}", "Give a subject as project/slug.")
 

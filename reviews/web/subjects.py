@@ -21,14 +21,14 @@ from reviews.projects.operations.subjects import (
 from reviews.projects.queries.subjects import find_subject, matching, subjects_of
 from reviews.projects.serializers.subjects import SubjectChanges, SubjectFilters, SubjectInput, SubjectSummary
 from reviews.projects.views.base import InProject, InSubject
-from reviews.queries.waivers import covers_to_show
 from reviews.reviewing.serializers.documents import ScoredSubject
 from reviews.reviewing.views.reviews import ReviewList
 from reviews.rubrics.serializers.results import RouteDocument
+from reviews.waivers.queries import covers_to_show
+from reviews.waivers.serializers import WaiverSummary
 from reviews.web.backlog import DeadlineDocument
 from reviews.web.challenges import SubjectChallenges
 from reviews.web.follow_ups import SubjectFollowUps
-from reviews.web.waivers import WaiverSummary
 from scoring.explanation import warnings_for
 from scoring.steps import route_to_next_bucket
 

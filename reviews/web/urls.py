@@ -33,7 +33,6 @@ from reviews.web import (
     search,
     subjects,
     tokens,
-    waivers,
 )
 
 _pull_urls = [
@@ -112,10 +111,6 @@ project_urls = [
     path("rubrics/<slug:rubric>/", adoptions.AdoptionDetail.as_view(), name="adoption"),
     path("gate/", gates.GateSettings.as_view(), name="gate"),
     path("dashboard/", dashboards.ProjectDashboard.as_view(), name="project-dashboard"),
-    path("waivers/", waivers.WaiverList.as_view(), name="waivers"),
-    path("waivers/<int:waiver>/", waivers.WaiverDetail.as_view(), name="waiver"),
-    path("waivers/<int:waiver>/subjects/", waivers.CoverList.as_view(), name="waiver-subjects"),
-    path("waivers/<int:waiver>/revoke/", waivers.RevokeWaiver.as_view(), name="revoke-waiver"),
     path("events/", events.EventList.as_view(), name="events"),
     path("badge/", badges.ProjectBadge.as_view(), name="project-badge"),
     path("badge-links/", badges.BadgeLinkList.as_view(), name="badge-links"),

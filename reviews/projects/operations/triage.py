@@ -15,9 +15,9 @@ from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotPermitted
 from reviews.models import Account, Cover, Ending, FollowUp, Project, Scope, Subject, Tag, Waiver
-from reviews.operations.waivers import cover_tagged, end_covers
 from reviews.projects.operations.locking import hold_subjects
 from reviews.projects.queries.owners import find_owner
+from reviews.waivers.operations import cover_tagged, end_covers
 
 
 @dataclass(frozen=True)

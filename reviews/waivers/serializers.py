@@ -1,0 +1,78 @@
+from typing import Any
+
+from rest_framework.serializers import (
+    CharField,
+    DateField,
+    DateTimeField,
+    IntegerField,
+    SerializerMethodField,
+)
+
+from reviews.accounts.serializers import Author
+from reviews.core.fields import Choice, Day, Flag, OptionalText, Parsed, Text
+from reviews.core.links import path_to
+from reviews.core.serializers import Input, Output
+from reviews.core.views.lists import PageFilters
+from reviews.lib import limits
+from reviews.models import Ending, Waiver
+from reviews.projects.queries.projects import adopted_rubrics
+from reviews.projects.serializers.fields import parse_tag
+from reviews.projects.serializers.subjects import AboutSubject
+
+
+class WaiverTerms(Input):
+    reason = Text(max_length=limits.NOTE, help_text="Everyone who can see the project can read this.")
+    expires_on = Day(label="Last day", help_text=f"In UTC, and at most {limits.WAIVER_DAYS} days ahead.")
+
+
+class WaiverSummary(Output):
+    ref = CharField()
+    id = IntegerField()
+    href = SerializerMethodField()
+    project = CharField(source="project.slug")
+    tag = CharField(source="tag.name", allow_null=True)
+    dimension = OptionalText()
+    reason = CharField()
+    expires_on = DateField()
+    granted_by = Author(allow_null=True)
+    created_at = DateTimeField()
+
+    def get_href(self, waiver: Waiver) -> str:
+        return path_to("waiver", waiver.project.slug, waiver.pk)
+
+
+class WaiverDocument(WaiverSummary):
+    state = SerializerMethodField(
+        help_text="active, expired, revoked, or worsened once all its subjects have."
+    )
+    covering = IntegerField(help_text="How many subjects it covers now.")
+    first_title = CharField(allow_null=True, help_text="Of its first subject, to know it by.")
+
+    def get_state(self, waiver: Any) -> str:
+        if waiver.is_active:
+            return "active"
+        if waiver.ending == Ending.REVOKED:
+            return Ending.REVOKED.value
+        return (Ending.EXPIRED if waiver.tag or waiver.any_lasted else Ending.WORSENED).value
+
+
+class DimensionWaiver(WaiverTerms):
+    tag = Parsed(parse_tag, max_length=limits.TAG, style={"suggestions": "tags"})
+
+    def get_fields(self) -> dict[str, Any]:
+        def dimensions() -> list[tuple[str, str]]:
+            rubrics = adopted_rubrics(self.context["viewer"], self.context["project"]).values()
+            return [(each.key, each.title) for rubric in rubrics for each in rubric.dimensions]
+
+        fields = super().get_fields()
+        return {"dimension": Choice(dimensions), "tag": fields.pop("tag"), **fields}
+
+
+class WaiverFilters(PageFilters):
+    active = Flag(required=False)
+
+
+class CoverDocument(AboutSubject):
+    since = DateTimeField()
+    until = DateTimeField()
+    ending = OptionalText(help_text="Why it ended early for this subject: worsened, untagged or revoked.")
