@@ -14,6 +14,7 @@ FEATURES = (
     "probing",
     "agent_runs",
     "waivers",
+    "follow_ups",
     "pages",
     "web",
 )

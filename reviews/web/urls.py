@@ -15,7 +15,6 @@ from reviews.web import (
     drafts,
     events,
     feed,
-    follow_ups,
     gates,
     home,
     imports,
@@ -64,12 +63,6 @@ _round_urls = [
     path("cancel/", rounds.CancelRound.as_view(), name="cancel-round"),
 ]
 
-_follow_up_urls = [
-    path("", follow_ups.FollowUpDetail.as_view(), name="follow-up"),
-    path("comments/", follow_ups.FollowUpComments.as_view(), name="comments"),
-    path("comments/<int:comment>/remove/", follow_ups.RemoveFollowUpComment.as_view(), name="remove-comment"),
-]
-
 site_urls = [
     path("", home.Home.as_view(), name="home"),
     path("backlog/", backlog.Backlog.as_view(), name="backlog"),
@@ -78,7 +71,6 @@ site_urls = [
     path("dashboard/", dashboards.Dashboard.as_view(), name="dashboard"),
     path("regressions/", regressions.RegressionList.as_view(), name="regressions"),
     path("report/", reports.Report.as_view(), name="report"),
-    path("follow-ups/", follow_ups.FollowUpList.as_view(), name="follow-ups"),
     path("queue/", queue.ReviewQueue.as_view(), name="queue"),
     path("queue/confirm/", queue.ConfirmMany.as_view(), name="confirm-many"),
     path("search/", search.Search.as_view(), name="search"),
@@ -140,8 +132,6 @@ subject_urls = [
     path("challenges/<int:challenge>/", include(_challenge_urls)),
     path("rounds/", rounds.SubjectRounds.as_view(), name="subject-rounds"),
     path("rounds/<int:round>/", include(_round_urls)),
-    path("follow-ups/", follow_ups.SubjectFollowUps.as_view(), name="subject-follow-ups"),
-    path("follow-ups/<slug:follow_up>/", include(_follow_up_urls)),
     path("scorecard/", scorecards.SubjectScorecard.as_view(), name="scorecard"),
     path("badge/", badges.SubjectBadge.as_view(), name="subject-badge"),
 ]

@@ -199,7 +199,7 @@ def test_a_batch_whose_worker_died_goes_on_with_the_pages_left(world, clock, sit
         sys.exit()
 
     with monkeypatch.context() as patch:
-        patch.setattr(probing, "probe_pages", die_after_two)
+        patch.setattr(probes, "probe_pages", die_after_two)
         with pytest.raises(SystemExit):
             work()
     site.seen = []
@@ -334,7 +334,7 @@ def test_a_sign_in_wall_leaves_uploaded_findings_and_an_outsider_learns_nothing_
 
 def test_a_long_batch_makes_way_for_another_projects_and_then_goes_on(world, site, monkeypatch):
     monkeypatch.setattr(probes.jobs, "_LONGEST_RUN_WHILE_OTHERS_WAIT", timedelta())
-    monkeypatch.setattr(probing, "probe_pages", lambda urls, _: ({key: {}} for key in urls))
+    monkeypatch.setattr(probes, "probe_pages", lambda urls, _: ({key: {}} for key in urls))
     world.manager.write("/projects/", {"name": "Other"})
     world.subject("Second", url=f"{site.url}/2")
     world.subject("Elsewhere", url=site.url, project="other")

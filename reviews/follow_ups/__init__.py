@@ -1,0 +1,1 @@
+"""Follow-ups: the work that would raise a score."""

@@ -1,0 +1,77 @@
+from typing import Any
+
+from rest_framework.serializers import BooleanField, CharField, IntegerField, SerializerMethodField
+
+from reviews.accounts.serializers import Author
+from reviews.core.fields import Choice, Flag, Line, OneOf, OptionalText, Parsed, Text
+from reviews.core.links import path_to
+from reviews.core.serializers import Input
+from reviews.core.views.lists import PageFilters
+from reviews.lib import limits
+from reviews.lib.url_parsing import complete_url
+from reviews.models import FollowUp
+from reviews.projects.serializers.fields import Owner
+from reviews.projects.serializers.filters import ScopeFilters
+from reviews.projects.serializers.subjects import AboutSubject
+from reviews.reviewing.serializers.comments import WHO_READS
+
+STATES = [*FollowUp.State.choices, ("any", "Any state")]
+
+
+class FollowUpDocument(AboutSubject):
+    ref = SerializerMethodField(help_text="Null for a step that is implied, and not stored.")
+    key = CharField()
+    dimension = CharField()
+    dimension_title = CharField()
+    target = IntegerField(allow_null=True, help_text="The level that closes it.")
+    text = CharField(help_text="The target's anchor, or what its author wrote.")
+    is_zero = BooleanField()
+    state = OneOf(FollowUp.State.values)
+    done = BooleanField()
+    author = Author(allow_null=True, help_text="Null for a step.")
+    owner = Author(allow_null=True)
+    subject_owner = Author(
+        source="subject.owner", allow_null=True, help_text="To whom it falls with no `owner`."
+    )
+    tracker_url = OptionalText()
+    comments = IntegerField(source="comment_count", default=0)
+
+    def get_ref(self, follow_up: FollowUp) -> str | None:
+        return follow_up.ref if follow_up.pk else None
+
+    def get_href(self, row: FollowUp) -> str:
+        return path_to("follow-up", row.subject.project.slug, row.subject.slug, row.key)
+
+
+class FollowUpFilters(ScopeFilters, PageFilters):
+    state = Choice(STATES, default=FollowUp.State.OPEN.value)
+    dimension = Line(max_length=limits.SLUG, required=False)
+    zero = Flag(required=False)
+
+
+class Assignment(Input):
+    owner = Owner()
+    tracker_url = Parsed(
+        complete_url,
+        max_length=limits.URL,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        label="Tracker link",
+        style={"placeholder": "https://github.com/company/website/issues/12"},
+    )
+
+
+class NewFollowUp(Assignment):
+    def get_fields(self) -> dict[str, Any]:
+        dimension = Choice(
+            lambda: list(self.context["subject"].rubric.titles.items()),
+            help_text="The one where its cause lies, so that the defect is counted once.",
+        )
+        text = Text(max_length=limits.NOTE, label="What needs doing", style={"rows": 3})
+        return {"text": text, "dimension": dimension, **super().get_fields()}
+
+
+class FollowUpChanges(Assignment):
+    done = Flag(help_text="Closes one that a reviewer added, whatever the score.")
+    comment = Text(max_length=limits.COMMENT, allow_blank=True, help_text=WHO_READS, style={"rows": 3})

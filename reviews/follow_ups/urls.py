@@ -1,0 +1,18 @@
+from django.urls import include, path
+
+from reviews.follow_ups import views
+
+_follow_up_urls = [
+    path("", views.FollowUpDetail.as_view(), name="follow-up"),
+    path("comments/", views.FollowUpComments.as_view(), name="comments"),
+    path("comments/<int:comment>/remove/", views.RemoveFollowUpComment.as_view(), name="remove-comment"),
+]
+
+site_urls = [
+    path("follow-ups/", views.FollowUpList.as_view(), name="follow-ups"),
+]
+
+subject_urls = [
+    path("follow-ups/", views.SubjectFollowUps.as_view(), name="subject-follow-ups"),
+    path("follow-ups/<slug:follow_up>/", include(_follow_up_urls)),
+]
