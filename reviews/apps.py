@@ -15,6 +15,7 @@ FEATURES = (
     "agent_runs",
     "waivers",
     "follow_ups",
+    "disputes",
     "pages",
     "web",
 )

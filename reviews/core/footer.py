@@ -12,8 +12,8 @@ from reviews.core.links import absolute, origin, path_to, route_of, with_query
 from reviews.core.queries.quotas import Quota
 from reviews.core.schema.reading import Operation, operation_at, operations
 from reviews.core.serializers import Document
+from reviews.disputes.queries.calibration import Rejections, brier_of, rejections_in
 from reviews.models.base import make_ref
-from reviews.queries.calibration import Rejections, brier_of, rejections_in
 
 if TYPE_CHECKING:
     from reviews.core.views.resource import Resource

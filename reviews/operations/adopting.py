@@ -9,10 +9,10 @@ from reviews.core.operations.changes import lock
 from reviews.core.operations.enqueueing import outdate_all
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
+from reviews.disputes.operations.rounds import end_round
 from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Adoption, CurrentScore, Job, Project, Round, Scope, Subject
 from reviews.operations import standings
-from reviews.operations.rounds import end_round
 from reviews.reviewing.operations.drafts import fit_drafts
 from reviews.reviewing.operations.lapsing import lapse_challenges
 from reviews.rubrics.queries.versions import find_rubric

@@ -7,13 +7,13 @@ from django.db import transaction
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
+from reviews.disputes.operations.trials import try_deltas
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, NotFound, NotPermitted
 from reviews.models import Decision, Delta, Part, PullRequest, Scope
 from reviews.models.pulls import digest
 from reviews.operations.deltas import store_deltas
 from reviews.operations.merging import settle
-from reviews.operations.trials import try_deltas
 from reviews.projects.queries.subjects import lock_subjects
 from reviews.queries.pulls import parts_of, touched_by
 from reviews.reviewing.operations.checks import check_review

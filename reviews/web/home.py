@@ -11,20 +11,20 @@ from rest_framework.serializers import (
 from reviews.core.links import path_to
 from reviews.core.serializers import Output
 from reviews.core.views.resource import Resource
+from reviews.disputes.queries.challenges import challenges_to_rule
+from reviews.disputes.serializers.challenges import ChallengeSummary
+from reviews.disputes.serializers.rounds import RoundSummary
 from reviews.models import Role
 from reviews.projects.queries.projects import require_something_visible
 from reviews.projects.serializers.subjects import SubjectSummary
 from reviews.projects.views.projects import ProjectList
-from reviews.queries.challenges import challenges_to_rule
 from reviews.queries.pulls import pulls_to_decide
 from reviews.reviewing.queries.queue import Queue
 from reviews.reviewing.queries.reviews import open_drafts
 from reviews.reviewing.queries.rounds import rounds_awaiting
 from reviews.web.backlog import Backlog
-from reviews.web.challenges import ChallengeSummary
 from reviews.web.queue import WaitingSubject
 from reviews.web.regressions import RegressionList
-from reviews.web.rounds import RoundSummary
 
 _ROWS = 6
 _LINKS = ("backlog", "dashboard", "regressions", "follow-ups", "report", "queue", "projects", "rubrics")

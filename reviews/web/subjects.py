@@ -11,6 +11,7 @@ from reviews.agent_runs.views.tasks import LinkList, TaskHistory
 from reviews.core.fields import Computed, Later
 from reviews.core.serializers import Document, NoInput
 from reviews.core.views.lists import ListResource
+from reviews.disputes.views.challenges import SubjectChallenges
 from reviews.follow_ups.views import SubjectFollowUps
 from reviews.models import Scope, Subject
 from reviews.probing.views.findings import SubjectFindings
@@ -28,7 +29,6 @@ from reviews.rubrics.serializers.results import RouteDocument
 from reviews.waivers.queries import covers_to_show
 from reviews.waivers.serializers import WaiverSummary
 from reviews.web.backlog import DeadlineDocument
-from reviews.web.challenges import SubjectChallenges
 from scoring.explanation import warnings_for
 from scoring.steps import route_to_next_bucket
 

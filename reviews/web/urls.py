@@ -4,11 +4,8 @@ from reviews.web import (
     adoptions,
     backlog,
     badges,
-    blind,
     bulk,
     calculator,
-    calibration,
-    challenges,
     dashboards,
     decisions,
     deltas,
@@ -27,7 +24,6 @@ from reviews.web import (
     regressions,
     reporters,
     reports,
-    rounds,
     scorecards,
     search,
     subjects,
@@ -41,26 +37,6 @@ _pull_urls = [
     path("amend/<slug:subject>/", decisions.AmendDelta.as_view(), name="amend-delta"),
     path("merge/", pulls.MergePull.as_view(), name="merge-pull"),
     path("close/", pulls.ClosePull.as_view(), name="close-pull"),
-]
-
-_challenge_urls = [
-    path("", challenges.ChallengeDetail.as_view(), name="challenge"),
-    path("ruling/", challenges.RuleOnChallenge.as_view(), name="ruling"),
-    path("withdraw/", challenges.WithdrawChallenge.as_view(), name="withdraw-challenge"),
-    path("comments/", challenges.ChallengeComments.as_view(), name="challenge-comments"),
-    path(
-        "comments/<int:comment>/remove/",
-        challenges.RemoveChallengeComment.as_view(),
-        name="remove-challenge-comment",
-    ),
-]
-
-_round_urls = [
-    path("", rounds.RoundDetail.as_view(), name="round"),
-    path("draft/", blind.BlindDraft.as_view(), name="blind-draft"),
-    path("submissions/", blind.SubmissionList.as_view(), name="submissions"),
-    path("settle/", rounds.SettleRound.as_view(), name="settle-round"),
-    path("cancel/", rounds.CancelRound.as_view(), name="cancel-round"),
 ]
 
 site_urls = [
@@ -84,7 +60,6 @@ site_urls = [
     path("badges/<slug:secret>/", badges.SecretBadge.as_view(), name="secret-badge"),
     path("rubrics/<slug:rubric>/calculate/", calculator.Calculator.as_view(), name="calculator"),
     path("join/<slug:secret>/", invitations.Join.as_view(), name="join"),
-    path("account/record/", calibration.OwnRecord.as_view(), name="record"),
     path("tokens/", tokens.TokenList.as_view(), name="tokens"),
     path("tokens/<int:token>/revoke/", tokens.RevokeToken.as_view(), name="revoke-token"),
 ]
@@ -96,9 +71,6 @@ project_urls = [
     path("scorecards/", scorecards.ProjectScorecards.as_view(), name="scorecards"),
     path("pulls/", pulls.PullList.as_view(), name="pulls"),
     path("pulls/<int:pull>/", include(_pull_urls)),
-    path("challenges/", challenges.ChallengeList.as_view(), name="challenges"),
-    path("rounds/", rounds.RoundList.as_view(), name="rounds"),
-    path("calibration/", calibration.Calibration.as_view(), name="calibration"),
     path("rubrics/", adoptions.AdoptionList.as_view(), name="adoptions"),
     path("rubrics/<slug:rubric>/", adoptions.AdoptionDetail.as_view(), name="adoption"),
     path("gate/", gates.GateSettings.as_view(), name="gate"),
@@ -128,10 +100,6 @@ subject_urls = [
     path("restore/", subjects.RestoreSubject.as_view(), name="restore-subject"),
     path("draft/", drafts.DraftPage.as_view(), name="draft"),
     path("deltas/", deltas.DeltaList.as_view(), name="deltas"),
-    path("challenges/", challenges.SubjectChallenges.as_view(), name="subject-challenges"),
-    path("challenges/<int:challenge>/", include(_challenge_urls)),
-    path("rounds/", rounds.SubjectRounds.as_view(), name="subject-rounds"),
-    path("rounds/<int:round>/", include(_round_urls)),
     path("scorecard/", scorecards.SubjectScorecard.as_view(), name="scorecard"),
     path("badge/", badges.SubjectBadge.as_view(), name="subject-badge"),
 ]

@@ -6,14 +6,15 @@ from django.http import QueryDict
 
 from reviews.core.serializers import Document
 from reviews.core.views.lists import ListResource
+from reviews.disputes.operations.rounds import check_awaited, require_seat, submit
+from reviews.disputes.queries.rounds import find_round, submissions_to
+from reviews.disputes.serializers.rounds import SubmissionDocument
+from reviews.disputes.views.rounds import OfRound
 from reviews.models import Draft, Review, Scope
-from reviews.operations.rounds import check_awaited, require_seat, submit
-from reviews.queries.rounds import find_round, submissions_to
 from reviews.reviewing.serializers.drafts import DraftedScores
 from reviews.reviewing.serializers.scores import Summarised
 from reviews.reviewing.sheet import as_review
 from reviews.reviewing.views.screen import ReviewScreen, TakesSheet
-from reviews.web.rounds import OfRound, SubmissionDocument
 
 
 class InSeat(OfRound, TakesSheet):
@@ -47,7 +48,7 @@ class BlindDraft(InSeat, ReviewScreen):
 
 
 class SubmissionList(InSeat, ListResource):
-    template = "submissions.html"
+    template = "disputes/submissions.html"
     output = SubmissionDocument
     order = ("id",)
     input = Summarised

@@ -8,11 +8,9 @@ from rest_framework.serializers import (
 
 from reviews.core.fields import OptionalText, Ratio
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, Output
-from reviews.core.views.resource import Resource
+from reviews.core.serializers import Output
+from reviews.disputes.queries.calibration import Case
 from reviews.models import Trial
-from reviews.projects.views.base import InProject
-from reviews.queries.calibration import Case, TrackRecord, agreement_in, record_of, rejections_in
 
 
 class AgreementDocument(Output):
@@ -59,19 +57,6 @@ class CalibrationDocument(Output):
     agreement = RubricAgreementDocument(many=True)
 
 
-class Calibration(InProject):
-    template = "calibration.html"
-    layout = "layouts/governance.html"
-    tab = "calibration"
-    output = CalibrationDocument
-
-    def read(self) -> Document:
-        return {
-            "rejections": rejections_in(self.viewer, self.project),
-            "agreement": agreement_in(self.viewer, self.project),
-        }
-
-
 class TrialDocument(Output):
     dimension = CharField()
     level = IntegerField(allow_null=True)
@@ -107,12 +92,3 @@ class RecordDocument(Output):
     leniency = Ratio(help_text="Levels above what others decided or gave, on average.")
     compared = IntegerField(help_text="The scores that leniency is over.")
     rulings = CaseDocument(source="cases", many=True, help_text="The latest, newest first.")
-
-
-class OwnRecord(Resource):
-    template = "record.html"
-    layout = "layouts/account.html"
-    output = RecordDocument
-
-    def read(self) -> TrackRecord:
-        return record_of(self.viewer)

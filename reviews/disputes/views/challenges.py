@@ -6,77 +6,30 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import QueryDict
 from rest_framework.response import Response
-from rest_framework.serializers import (
-    BooleanField,
-    CharField,
-    DateTimeField,
-    IntegerField,
-    SerializerMethodField,
-)
 
-from reviews.accounts.serializers import Author
-from reviews.core.fields import OPTIONAL, Choice, Flag, Line, OneOf, Text
-from reviews.core.links import path_to
-from reviews.core.serializers import Document, Input, NoInput, Output
-from reviews.core.views.lists import ListResource, PageFilters
+from reviews.core.serializers import Document, NoInput
+from reviews.core.views.lists import ListResource
+from reviews.disputes.operations.challenges import open_challenge, rule, withdraw_challenge
+from reviews.disputes.queries.challenges import challenges_in, find_challenge, require_judge
+from reviews.disputes.serializers.challenges import (
+    ChallengeDocument,
+    ChallengeFilters,
+    ChallengeInput,
+    OfDimension,
+    RulingAnswer,
+    RulingInput,
+)
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, NotPermitted, SignInNeeded
 from reviews.models import Challenge, Ruling, Scope
-from reviews.operations.challenges import open_challenge, rule, withdraw_challenge
-from reviews.projects.serializers.subjects import AboutSubject
 from reviews.projects.views.base import InProject, InSubject
-from reviews.queries.challenges import challenges_in, find_challenge, require_judge
-from reviews.reviewing.serializers.comments import WHO_READS
-from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
-from reviews.reviewing.serializers.scores import ScoreInput
+from reviews.reviewing.serializers.documents import ScoreDocument
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 from reviews.reviewing.views.comments import CommentList, OfThread, RemoveComment
-from reviews.rubrics.serializers.results import ResultDocument
-
-
-class RulingDocument(Output):
-    ref = CharField()
-    upheld = BooleanField()
-    reason = CharField()
-    manager = Author()
-    decided_at = DateTimeField()
-    review = CharField(source="review.ref", allow_null=True, help_text="The one that upholding it appended.")
-    result = ResultDocument(
-        source="review.result", allow_null=True, help_text="Of the subject, after that review."
-    )
-
-
-class ChallengeSummary(AboutSubject):
-    ref = CharField()
-    id = IntegerField()
-    state = OneOf(Challenge.State.values)
-    dimension = CharField()
-    dimension_title = CharField()
-    level = IntegerField(source="proposed.level", allow_null=True)
-    created_at = DateTimeField()
-
-    def get_href(self, row: Challenge) -> str:
-        return path_to("challenge", row.subject.project.slug, row.subject.slug, row.pk)
-
-
-class ChallengeDocument(ChallengeSummary, Warned):
-    challenger = Author()
-    reason = CharField(source="proposed.review.summary")
-    contested = ScoreDocument(help_text="The official score that it is against.")
-    proposed = ScoreDocument()
-    before = ResultDocument(source="proposed.review.result_before")
-    after = ResultDocument(source="proposed.review.result", help_text="If it had been upheld at once.")
-    cautions = Cautions(source="proposed.review.cautions")
-    ruling = RulingDocument(allow_null=True)
-    ended_at = DateTimeField(allow_null=True)
-
-
-class ChallengeFilters(PageFilters):
-    state = Choice(Challenge.State.choices, required=False)
 
 
 class ChallengeList(InProject, ListResource):
-    template = "challenges.html"
+    template = "disputes/challenges.html"
     layout = "layouts/governance.html"
     tab = "challenges"
     filters = ChallengeFilters
@@ -87,21 +40,8 @@ class ChallengeList(InProject, ListResource):
         return challenges.filter(state=self.chosen["state"]) if "state" in self.chosen else challenges
 
 
-class ChallengeInput(ScoreInput):
-    base_version = None  # type: ignore[assignment]
-    reason = Text(max_length=limits.SUMMARY, label="Why the score is wrong", help_text=WHO_READS, **OPTIONAL)
-
-    def validate(self, attrs: dict[str, Any]) -> Any:
-        reason = attrs.pop("reason", "")
-        return {"score": super().validate(attrs), "reason": reason}
-
-
-class OfDimension(ChallengeFilters):
-    dimension = Line(max_length=limits.SLUG, required=False, help_text="As HTML, its form comes too.")
-
-
 class SubjectChallenges(InSubject, ChallengeList):
-    template = "subject_challenges.html"
+    template = "disputes/subject_challenges.html"
     layout = "layouts/project.html"
     filters = OfDimension
     write_scope = Scope.REVIEW
@@ -161,7 +101,7 @@ class RemoveChallengeComment(OfChallenge, RemoveComment):
 
 
 class ChallengeDetail(OfChallenge):
-    template = "challenge.html"
+    template = "disputes/challenge.html"
     output = ChallengeDocument
 
     def read(self) -> Challenge:
@@ -182,20 +122,6 @@ class ChallengeDetail(OfChallenge):
         except (NotPermitted, SignInNeeded):
             return False
         return True
-
-
-class RulingInput(Input):
-    upheld = Flag(error_messages={"required": "Say whether the challenge is upheld: true or false."})
-    reason = Text(max_length=limits.NOTE, help_text="A ruling is final.", style={"rows": 3})
-
-
-class RulingAnswer(RulingDocument):
-    href = SerializerMethodField()
-    challenge = CharField(source="challenge.ref")
-    state = OneOf(Challenge.State.values, source="challenge.state")
-
-    def get_href(self, ruling: Ruling) -> str:
-        return ChallengeSummary().get_href(ruling.challenge)
 
 
 class RuleOnChallenge(ChallengeDetail):

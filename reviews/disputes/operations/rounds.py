@@ -8,13 +8,19 @@ from django.utils import timezone
 from reviews.core.operations.changes import change
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
+from reviews.disputes.operations.trials import try_round
+from reviews.disputes.queries.rounds import (
+    compare,
+    find_round,
+    is_awaited,
+    possible_reviewers,
+    submissions_to,
+)
 from reviews.lib import limits
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted, one_of
 from reviews.models import Draft, Review, Round, Scope, Seat, Subject
-from reviews.operations.trials import try_round
 from reviews.projects.queries.subjects import lock_subject
-from reviews.queries.rounds import compare, find_round, is_awaited, possible_reviewers, submissions_to
 from reviews.reviewing.operations.checks import NOT_REVIEWED, check_active, check_review, check_whole
 from reviews.reviewing.operations.ledger import Submission, append_proposals, append_reviews
 from reviews.reviewing.queries.cautions import cautions_on

@@ -7,12 +7,12 @@ from reviews.core.operations.changes import change, lock
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
+from reviews.disputes.operations.trials import try_challenge
+from reviews.disputes.queries.challenges import require_judge
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted, Refusal
 from reviews.models import Challenge, CurrentScore, Review, Ruling, Scope, Score, Subject
-from reviews.operations.trials import try_challenge
 from reviews.projects.queries.subjects import lock_subject
-from reviews.queries.challenges import require_judge
 from reviews.reviewing.operations.checks import check_active, check_review
 from reviews.reviewing.operations.ledger import Submission, append_proposals, append_reviews
 from reviews.reviewing.queries.cautions import cautions_on

@@ -1,11 +1,6 @@
-"""Blind rounds: asking for one, comparing its reviews, and settling it."""
-
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
-from django.http import QueryDict
 from rest_framework.serializers import (
     BooleanField,
     CharField,
@@ -19,25 +14,20 @@ from rest_framework.serializers import (
 from reviews.accounts.serializers import Author
 from reviews.core.fields import OPTIONAL, Choice, Many, OneOf, Text, WholeNumber
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, Input, NoInput, Output
-from reviews.core.views.lists import ListResource, PageFilters
-from reviews.lib import limits
-from reviews.models import Review, Round, Seat
-from reviews.operations.rounds import cancel_round, open_round, settle_round
-from reviews.projects.serializers.subjects import AboutSubject
-from reviews.projects.views.base import InProject, InSubject
-from reviews.queries.rounds import (
+from reviews.core.serializers import Document, Input, Output
+from reviews.core.views.lists import PageFilters
+from reviews.disputes.queries.rounds import (
     Comparison,
     compare,
-    find_round,
     is_awaited,
     possible_reviewers,
-    rounds_in,
     submissions_to,
 )
+from reviews.lib import limits
+from reviews.models import Review, Round, Seat
+from reviews.projects.serializers.subjects import AboutSubject
 from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
 from reviews.reviewing.serializers.scores import BaseVersion
-from reviews.reviewing.sheet import NOT_APPLICABLE
 from reviews.rubrics.serializers.results import ResultDocument
 from scoring.engine import Result, calculate
 
@@ -124,18 +114,6 @@ class RoundFilters(PageFilters):
     state = Choice(Round.State.choices, required=False)
 
 
-class RoundList(InProject, ListResource):
-    template = "rounds.html"
-    layout = "layouts/governance.html"
-    tab = "rounds"
-    filters = RoundFilters
-    output = RoundSummary
-
-    def read(self) -> QuerySet[Round]:
-        rounds = rounds_in(self.viewer, self.project)
-        return rounds.filter(state=self.chosen["state"]) if "state" in self.chosen else rounds
-
-
 class RoundInput(Input):
     def get_fields(self) -> dict[str, Any]:
         def people() -> list[tuple[str, str]]:
@@ -151,44 +129,6 @@ class RoundInput(Input):
         return {"reviewers": reviewers}
 
 
-class SubjectRounds(InSubject, RoundList):
-    template = "subject_rounds.html"
-    layout = "layouts/project.html"
-    input = RoundInput
-    answer = RoundDocument
-
-    def read(self) -> QuerySet[Round]:
-        return super().read().filter(subject=self.subject)
-
-    def write(self, reviewers: list[str]) -> Round:
-        opened = open_round(viewer=self.viewer, subject=self.subject, reviewers=reviewers)
-        return find_round(self.viewer, self.subject, opened.pk)
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], "Asked. Each reviewer finds it on their home page."
-
-
-class OfRound(InSubject):
-    @cached_property
-    def round(self) -> Round:
-        return find_round(self.viewer, self.subject, self.kwargs["round"])
-
-    def round_path(self, name: str = "round") -> str:
-        return self.project_path(name, self.subject.slug, self.round.pk)
-
-
-class RoundDetail(OfRound):
-    template = "round.html"
-    output = RoundDocument
-
-    def read(self) -> Round:
-        # Not `self.round`, which a write may have outdated.
-        return find_round(self.viewer, self.subject, self.kwargs["round"])
-
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "rubric": self.round.rubric, "quota": self.quota}
-
-
 class Settlement(Input):
     levels = DictField(
         child=WholeNumber(allow_null=True),
@@ -197,34 +137,3 @@ class Settlement(Input):
     )
     base_version = BaseVersion()
     summary = Text(max_length=limits.NOTE, **OPTIONAL)
-
-
-class SettleRound(RoundDetail):
-    input = Settlement
-
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
-        rest = form.copy()
-        picked = {
-            name.removeprefix("levels."): rest.pop(name)[-1] for name in form if name.startswith("levels.")
-        }
-        levels = {key: None if level == NOT_APPLICABLE else level for key, level in picked.items()}
-        return {**super().read_form(rest), "levels": levels}
-
-    def write(self, **data: Any) -> Round:
-        settle_round(viewer=self.viewer, round_=self.round, **data)
-        return self.read()
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.subject_path("subject"), "Settled. These are the official scores now."
-
-
-class CancelRound(RoundDetail):
-    template = "round_cancel.html"
-    input = NoInput
-
-    def write(self) -> Round:
-        cancel_round(viewer=self.viewer, round_=self.round)
-        return self.read()
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], "Round cancelled."

@@ -1,0 +1,1 @@
+"""Challenges, blind rounds and calibration."""

@@ -1,0 +1,90 @@
+from typing import Any
+
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    IntegerField,
+    SerializerMethodField,
+)
+
+from reviews.accounts.serializers import Author
+from reviews.core.fields import OPTIONAL, Choice, Flag, Line, OneOf, Text
+from reviews.core.links import path_to
+from reviews.core.serializers import Input, Output
+from reviews.core.views.lists import PageFilters
+from reviews.lib import limits
+from reviews.models import Challenge, Ruling
+from reviews.projects.serializers.subjects import AboutSubject
+from reviews.reviewing.serializers.comments import WHO_READS
+from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
+from reviews.reviewing.serializers.scores import ScoreInput
+from reviews.rubrics.serializers.results import ResultDocument
+
+
+class RulingDocument(Output):
+    ref = CharField()
+    upheld = BooleanField()
+    reason = CharField()
+    manager = Author()
+    decided_at = DateTimeField()
+    review = CharField(source="review.ref", allow_null=True, help_text="The one that upholding it appended.")
+    result = ResultDocument(
+        source="review.result", allow_null=True, help_text="Of the subject, after that review."
+    )
+
+
+class ChallengeSummary(AboutSubject):
+    ref = CharField()
+    id = IntegerField()
+    state = OneOf(Challenge.State.values)
+    dimension = CharField()
+    dimension_title = CharField()
+    level = IntegerField(source="proposed.level", allow_null=True)
+    created_at = DateTimeField()
+
+    def get_href(self, row: Challenge) -> str:
+        return path_to("challenge", row.subject.project.slug, row.subject.slug, row.pk)
+
+
+class ChallengeDocument(ChallengeSummary, Warned):
+    challenger = Author()
+    reason = CharField(source="proposed.review.summary")
+    contested = ScoreDocument(help_text="The official score that it is against.")
+    proposed = ScoreDocument()
+    before = ResultDocument(source="proposed.review.result_before")
+    after = ResultDocument(source="proposed.review.result", help_text="If it had been upheld at once.")
+    cautions = Cautions(source="proposed.review.cautions")
+    ruling = RulingDocument(allow_null=True)
+    ended_at = DateTimeField(allow_null=True)
+
+
+class ChallengeFilters(PageFilters):
+    state = Choice(Challenge.State.choices, required=False)
+
+
+class ChallengeInput(ScoreInput):
+    base_version = None  # type: ignore[assignment]
+    reason = Text(max_length=limits.SUMMARY, label="Why the score is wrong", help_text=WHO_READS, **OPTIONAL)
+
+    def validate(self, attrs: dict[str, Any]) -> Any:
+        reason = attrs.pop("reason", "")
+        return {"score": super().validate(attrs), "reason": reason}
+
+
+class OfDimension(ChallengeFilters):
+    dimension = Line(max_length=limits.SLUG, required=False, help_text="As HTML, its form comes too.")
+
+
+class RulingInput(Input):
+    upheld = Flag(error_messages={"required": "Say whether the challenge is upheld: true or false."})
+    reason = Text(max_length=limits.NOTE, help_text="A ruling is final.", style={"rows": 3})
+
+
+class RulingAnswer(RulingDocument):
+    href = SerializerMethodField()
+    challenge = CharField(source="challenge.ref")
+    state = OneOf(Challenge.State.values, source="challenge.state")
+
+    def get_href(self, ruling: Ruling) -> str:
+        return ChallengeSummary().get_href(ruling.challenge)
