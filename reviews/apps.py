@@ -16,6 +16,7 @@ FEATURES = (
     "waivers",
     "follow_ups",
     "disputes",
+    "pulls",
     "pages",
     "web",
 )

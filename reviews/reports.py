@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from reviews.comments import Document
 from reviews.lib.markdown import as_text
 from reviews.lib.spreadsheets import Cell, as_csv
+from reviews.pulls.comment import Document
 from scoring.explanation import spell_level
 
 _COLUMNS = (

@@ -13,9 +13,9 @@ from portal.cli.connecting import connect, project_option, token, url_option
 from portal.cli.files import read_file, shown_as
 from portal.cli.headers import header_option, read_headers
 from portal.cli.output import ExitCode, dry_run_option, json_option, report, report_table, warn
-from reviews import comments
 from reviews.lib import limits
 from reviews.lib.errors import Refusal, Unreachable
+from reviews.pulls import comment
 
 if TYPE_CHECKING:
     from portal.bot.client import Client
@@ -207,7 +207,7 @@ def _publish(job: "Job", project: str, answer: Answer, *, comment: bool) -> str 
         return None
     try:
         return job.forge.keep_comment(
-            answer["number"], comments.marker(project), answer["markdown"], create=has_news
+            answer["number"], comment.marker(project), answer["markdown"], create=has_news
         )
     except Refusal as refusal:
         warn(f"No comment was posted. {refusal.detail} {refusal.suggestion}")
@@ -221,13 +221,13 @@ def _skip(why: str, as_json: bool) -> None:
 
 
 def _show(answer: Answer, client: "Client", as_json: bool) -> None:
-    spell = comments.spell_result
+    spell = comment.spell_result
     rows = [
         [
             each["subject"],
             spell(each["before"]),
             spell(each["after"]),
-            comments.spell_changes(each),
+            comment.spell_changes(each),
             each["state"],
         ]
         for each in answer["deltas"]

@@ -11,9 +11,9 @@ from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict, taken
 from reviews.models import Membership, Project, Role, Scope
-from reviews.operations.gates import stop_trusting
 from reviews.projects.operations.projects import admit
 from reviews.projects.operations.triage import release
+from reviews.pulls.operations.gate import stop_trusting
 
 
 @transaction.atomic

@@ -18,7 +18,7 @@ from reviews.models import Role
 from reviews.projects.queries.projects import require_something_visible
 from reviews.projects.serializers.subjects import SubjectSummary
 from reviews.projects.views.projects import ProjectList
-from reviews.queries.pulls import pulls_to_decide
+from reviews.pulls.queries.pulls import pulls_to_decide
 from reviews.reviewing.queries.queue import Queue
 from reviews.reviewing.queries.reviews import open_drafts
 from reviews.reviewing.queries.rounds import rounds_awaiting

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import path
 
 from reviews.web import (
     adoptions,
@@ -7,17 +7,13 @@ from reviews.web import (
     bulk,
     calculator,
     dashboards,
-    decisions,
-    deltas,
     drafts,
     events,
     feed,
-    gates,
     home,
     imports,
     invitations,
     members,
-    pulls,
     queue,
     reference,
     refs,
@@ -29,15 +25,6 @@ from reviews.web import (
     subjects,
     tokens,
 )
-
-_pull_urls = [
-    path("", pulls.PullDetail.as_view(), name="pull"),
-    path("approve/", decisions.ApprovePull.as_view(), name="approve-pull"),
-    path("reject/", decisions.RejectPull.as_view(), name="reject-pull"),
-    path("amend/<slug:subject>/", decisions.AmendDelta.as_view(), name="amend-delta"),
-    path("merge/", pulls.MergePull.as_view(), name="merge-pull"),
-    path("close/", pulls.ClosePull.as_view(), name="close-pull"),
-]
 
 site_urls = [
     path("", home.Home.as_view(), name="home"),
@@ -69,11 +56,8 @@ project_urls = [
     path("imports/", imports.ImportList.as_view(), name="imports"),
     path("imports/<int:import>/", imports.ImportDetail.as_view(), name="import"),
     path("scorecards/", scorecards.ProjectScorecards.as_view(), name="scorecards"),
-    path("pulls/", pulls.PullList.as_view(), name="pulls"),
-    path("pulls/<int:pull>/", include(_pull_urls)),
     path("rubrics/", adoptions.AdoptionList.as_view(), name="adoptions"),
     path("rubrics/<slug:rubric>/", adoptions.AdoptionDetail.as_view(), name="adoption"),
-    path("gate/", gates.GateSettings.as_view(), name="gate"),
     path("dashboard/", dashboards.ProjectDashboard.as_view(), name="project-dashboard"),
     path("events/", events.EventList.as_view(), name="events"),
     path("badge/", badges.ProjectBadge.as_view(), name="project-badge"),
@@ -99,7 +83,6 @@ subject_urls = [
     path("archive/", subjects.ArchiveSubject.as_view(), name="archive-subject"),
     path("restore/", subjects.RestoreSubject.as_view(), name="restore-subject"),
     path("draft/", drafts.DraftPage.as_view(), name="draft"),
-    path("deltas/", deltas.DeltaList.as_view(), name="deltas"),
     path("scorecard/", scorecards.SubjectScorecard.as_view(), name="scorecard"),
     path("badge/", badges.SubjectBadge.as_view(), name="subject-badge"),
 ]

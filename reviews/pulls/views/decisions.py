@@ -6,33 +6,14 @@ from typing import Any
 from django.http import QueryDict
 from rest_framework.response import Response
 
-from reviews.core.fields import OPTIONAL, Line, Parsed, Text
-from reviews.core.serializers import Document, Input
-from reviews.lib import limits
+from reviews.core.serializers import Document
 from reviews.lib.errors import FieldError, NotFound
-from reviews.operations.decisions import amend, decide, require_decider
 from reviews.projects.queries.subjects import find_subject
-from reviews.reviewing.serializers.scores import BaseVersion, Scores
+from reviews.pulls.operations.decisions import amend, decide, require_decider
+from reviews.pulls.serializers.decisions import AmendmentInput, DecisionInput
+from reviews.pulls.serializers.pulls import JudgedPull
+from reviews.pulls.views.pulls import OfPull
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
-from reviews.web.deltas import parse_revision
-from reviews.web.pull_documents import JudgedPull
-from reviews.web.pulls import OfPull
-
-_HIDDEN = {"widget": "hidden"}
-
-
-class OnWhatWasSeen(Input):
-    commit = Parsed(
-        parse_revision, help_text="409 unless this is the newest commit.", style=_HIDDEN, **OPTIONAL
-    )
-    content = Line(
-        max_length=64, help_text="409 unless this is still its `content`.", style=_HIDDEN, **OPTIONAL
-    )
-    reason = Text(max_length=limits.NOTE, **OPTIONAL)
-
-
-class DecisionInput(OnWhatWasSeen):
-    subject = Line(max_length=limits.SLUG, help_text="Decide for this one alone.", style=_HIDDEN, **OPTIONAL)
 
 
 class Decides(OfPull):
@@ -44,7 +25,7 @@ class Decides(OfPull):
 
 
 class ApprovePull(Decides):
-    template = "pull_decide.html"
+    template = "pulls/pull_decide.html"
     input = DecisionInput
     approves = True
 
@@ -64,13 +45,8 @@ class RejectPull(ApprovePull):
     approves = False
 
 
-class AmendmentInput(OnWhatWasSeen):
-    scores = Scores()
-    base_version = BaseVersion(style=_HIDDEN)
-
-
 class AmendDelta(Decides):
-    template = "pull_amend.html"
+    template = "pulls/pull_amend.html"
     input = AmendmentInput
 
     def read(self, *, superseded: bool = False) -> JudgedPull:

@@ -5,12 +5,8 @@ from rest_framework.serializers import BooleanField, CharField, ListField
 from reviews.core.fields import Choice, Many, OneOf, OptionalText
 from reviews.core.serializers import Input, Output
 from reviews.lib import limits
-from reviews.models import Gate
-from reviews.operations.gates import edit_gate
 from reviews.projects.queries.projects import bots_of
-from reviews.projects.views.base import InProject
-from reviews.queries.pulls import gate_of
-from reviews.web.deltas import Branch
+from reviews.pulls.serializers.deltas import Branch
 from scoring.buckets import Bucket
 
 
@@ -57,18 +53,3 @@ class GateChanges(Input):
             style={"widget": "checkboxes"},
         )
         return {**super().get_fields(), "trusted_bots": trusted}
-
-
-class GateSettings(InProject):
-    template = "gate.html"
-    tab = "pulls"
-    output = GateDocument
-    input = GateChanges
-    edits = True
-
-    def read(self) -> Gate:
-        self.viewer.require_member(self.project)
-        return gate_of(self.viewer, self.project)
-
-    def write(self, **changes: Any) -> Gate:
-        return edit_gate(viewer=self.viewer, project=self.project, **changes)

@@ -2,41 +2,33 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
-from rest_framework.serializers import (
-    ValidationError,
-)
 
-from reviews.core.fields import OPTIONAL, Choice, Line, Many, Parsed, Text
-from reviews.core.serializers import Document, Input
-from reviews.core.views.lists import ListResource, PageFilters
-from reviews.lib import globs, limits
+from reviews.core.serializers import Document
+from reviews.core.views.lists import ListResource
+from reviews.lib import limits
 from reviews.lib.errors import NotFound
 from reviews.models import Part, PullRequest, Review, Scope, Subject
-from reviews.operations.deltas import Proposal, post_proposals
-from reviews.operations.merging import close_pull, merge_pull
-from reviews.probing.serializers.findings import ProbedInput
 from reviews.projects.queries.subjects import subjects_of, with_scores
 from reviews.projects.views.base import InProject
-from reviews.queries.pulls import find_pull, gate_of, pulls_of
-from reviews.reviewing.serializers.documents import ScoredSubject
-from reviews.reviewing.serializers.scores import BaseVersion, Scores
-from reviews.web.deltas import (
-    Branch,
-    PushInput,
-    RunNumber,
-    parse_revision,
+from reviews.pulls.operations.deltas import Proposal, post_proposals
+from reviews.pulls.operations.merging import close_pull, merge_pull
+from reviews.pulls.queries.pulls import find_pull, gate_of, pulls_of
+from reviews.pulls.serializers.pulls import (
+    CloseInput,
+    JudgedPull,
+    MergeInput,
+    PullDocument,
+    PullFilters,
+    PullInput,
+    PullSummary,
 )
-from reviews.web.pull_documents import JudgedPull, PullDocument, PullSummary
+from reviews.reviewing.serializers.documents import ScoredSubject
 from scoring.engine import changes_between
 from scoring.versions import outdated_by
 
 
-class PullFilters(PageFilters):
-    state = Choice(PullRequest.State.values, required=False)
-
-
 class PullList(InProject, ListResource):
-    template = "pulls.html"
+    template = "pulls/pulls.html"
     tab = "pulls"
     filters = PullFilters
     output = PullSummary
@@ -78,40 +70,6 @@ class OfPull(InProject):
         return answer["href"], f"Pull request {answer['number']} is {answer['state']}."
 
 
-class ProposalInput(Input):
-    subject = Line(max_length=limits.SLUG)
-    scores = Scores(required=False)
-    base_version = BaseVersion()
-    findings = ProbedInput(required=False, help_text="A probe's, from which levels are proposed.")
-
-    def validate(self, attrs: dict[str, Any]) -> Proposal:
-        if not attrs.keys() & {"scores", "findings"}:
-            raise ValidationError({"scores": "Score at least one dimension, or give a probe's findings."})
-        return Proposal(**attrs)
-
-
-class PullInput(PushInput):
-    deltas = Many(child=ProposalInput(), max_length=limits.SUBJECTS_PER_BATCH, default=list)
-    changed_paths = Many(
-        child=Text(max_length=limits.CHANGED_PATH),
-        max_length=limits.CHANGED_PATHS,
-        required=False,
-        allow_null=True,
-        help_text="Left out, those posted before still hold.",
-    )
-
-    def validate_deltas(self, proposals: list[Proposal]) -> list[Proposal]:
-        slugs = [proposal.subject for proposal in proposals]
-        if twice := [index for index, slug in enumerate(slugs) if slug in slugs[:index]]:
-            raise ValidationError(
-                {str(twice[0]): {"subject": "This subject has two deltas. Put its scores in one."}}
-            )
-        return proposals
-
-    def validate_changed_paths(self, paths: list[str] | None) -> list[str] | None:
-        return None if paths is None else sorted(set(filter(None, map(globs.tidy, paths))))
-
-
 def _overtaken(proposal: Review, subject: Subject) -> set[str]:
     changes = changes_between(proposal.rubric, proposal.levels_before, subject.levels)
     return {each.dimension for each in changes} | outdated_by(
@@ -120,7 +78,7 @@ def _overtaken(proposal: Review, subject: Subject) -> set[str]:
 
 
 class PullDetail(OfPull):
-    template = "pull.html"
+    template = "pulls/pull.html"
     input = PullInput
     creates = True
 
@@ -156,22 +114,8 @@ class PullDetail(OfPull):
         return self.read(superseded=posted.is_superseded)
 
 
-class MergeInput(Input):
-    base_branch = Branch(help_text="Where it was merged, if that is not the branch that was posted.")
-    commit = Parsed(
-        parse_revision,
-        help_text="The head commit that was merged. If the deltas are for another, they wait.",
-        style={"widget": "hidden"},
-        **OPTIONAL,
-    )
-
-
-class CloseInput(Input):
-    sequence = RunNumber(style={"widget": "hidden"})
-
-
 class MergePull(OfPull):
-    template = "pull_merge.html"
+    template = "pulls/pull_merge.html"
     input = MergeInput
 
     def write(self, **data: str) -> JudgedPull:
@@ -180,7 +124,7 @@ class MergePull(OfPull):
 
 
 class ClosePull(OfPull):
-    template = "pull_close.html"
+    template = "pulls/pull_close.html"
     input = CloseInput
 
     def write(self, **data: int) -> JudgedPull:

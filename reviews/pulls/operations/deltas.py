@@ -16,10 +16,10 @@ from reviews.lib.entries import Entry
 from reviews.lib.errors import Refusal
 from reviews.models import Delta, Part, Project, PullRequest, Push, Review, Scope, Subject
 from reviews.models.pulls import digest
-from reviews.operations.merging import hold_pull, settle
 from reviews.probing.operations.proposing import Probed, entries_from
 from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
-from reviews.queries.pulls import Touch, touched_by
+from reviews.pulls.operations.merging import hold_pull, settle
+from reviews.pulls.queries.pulls import Touch, touched_by
 from reviews.reviewing.operations.checks import check_against, check_entries
 from reviews.reviewing.operations.ledger import Submission, append_proposals
 from reviews.reviewing.queries.cautions import cautions_on

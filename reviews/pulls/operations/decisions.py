@@ -12,10 +12,10 @@ from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, NotFound, NotPermitted
 from reviews.models import Decision, Delta, Part, PullRequest, Scope
 from reviews.models.pulls import digest
-from reviews.operations.deltas import store_deltas
-from reviews.operations.merging import settle
 from reviews.projects.queries.subjects import lock_subjects
-from reviews.queries.pulls import parts_of, touched_by
+from reviews.pulls.operations.deltas import store_deltas
+from reviews.pulls.operations.merging import settle
+from reviews.pulls.queries.pulls import parts_of, touched_by
 from reviews.reviewing.operations.checks import check_review
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from reviews.comments import write_comment
+from reviews.pulls.comment import write_comment
 
 RESULT = {"total": 13, "max": 20, "bucket": "P2", "capped_by": []}
 

@@ -1,6 +1,7 @@
 """A pull request with its verdict, as the documents that its resources share."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from rest_framework.serializers import (
     BooleanField,
@@ -9,22 +10,32 @@ from rest_framework.serializers import (
     IntegerField,
     ListField,
     SerializerMethodField,
+    ValidationError,
 )
 
-from reviews.comments import write_comment
-from reviews.core.fields import Later, OneOf, OptionalText
+from reviews.core.fields import OPTIONAL, Choice, Later, Line, Many, OneOf, OptionalText, Parsed, Text
 from reviews.core.links import absolute, path_to
-from reviews.core.serializers import Document, Output
+from reviews.core.serializers import Document, Input, Output
+from reviews.core.views.lists import PageFilters
+from reviews.lib import globs, limits
 from reviews.lib.citations import link_to_pull
 from reviews.models import Gate, Part, PullRequest
-from reviews.operations.decisions import content_of
-from reviews.queries.verdicts import Verdict, judge_all
-from reviews.web.deltas import (
+from reviews.probing.serializers.findings import ProbedInput
+from reviews.pulls.comment import write_comment
+from reviews.pulls.operations.decisions import content_of
+from reviews.pulls.operations.deltas import Proposal
+from reviews.pulls.queries.verdicts import Verdict, judge_all
+from reviews.pulls.serializers.deltas import (
+    Branch,
     DecisionDocument,
     DeltaSummary,
     Judged,
+    PushInput,
+    RunNumber,
     VerdictDocument,
+    parse_revision,
 )
+from reviews.reviewing.serializers.scores import BaseVersion, Scores
 
 
 @dataclass(frozen=True)
@@ -116,3 +127,55 @@ class PullDocument(PullSummary):
             **{key: document[key] for key in ("verdict", "deltas", "touched")},
         )
         return {**document, "markdown": markdown}
+
+
+class PullFilters(PageFilters):
+    state = Choice(PullRequest.State.values, required=False)
+
+
+class ProposalInput(Input):
+    subject = Line(max_length=limits.SLUG)
+    scores = Scores(required=False)
+    base_version = BaseVersion()
+    findings = ProbedInput(required=False, help_text="A probe's, from which levels are proposed.")
+
+    def validate(self, attrs: dict[str, Any]) -> Proposal:
+        if not attrs.keys() & {"scores", "findings"}:
+            raise ValidationError({"scores": "Score at least one dimension, or give a probe's findings."})
+        return Proposal(**attrs)
+
+
+class PullInput(PushInput):
+    deltas = Many(child=ProposalInput(), max_length=limits.SUBJECTS_PER_BATCH, default=list)
+    changed_paths = Many(
+        child=Text(max_length=limits.CHANGED_PATH),
+        max_length=limits.CHANGED_PATHS,
+        required=False,
+        allow_null=True,
+        help_text="Left out, those posted before still hold.",
+    )
+
+    def validate_deltas(self, proposals: list[Proposal]) -> list[Proposal]:
+        slugs = [proposal.subject for proposal in proposals]
+        if twice := [index for index, slug in enumerate(slugs) if slug in slugs[:index]]:
+            raise ValidationError(
+                {str(twice[0]): {"subject": "This subject has two deltas. Put its scores in one."}}
+            )
+        return proposals
+
+    def validate_changed_paths(self, paths: list[str] | None) -> list[str] | None:
+        return None if paths is None else sorted(set(filter(None, map(globs.tidy, paths))))
+
+
+class MergeInput(Input):
+    base_branch = Branch(help_text="Where it was merged, if that is not the branch that was posted.")
+    commit = Parsed(
+        parse_revision,
+        help_text="The head commit that was merged. If the deltas are for another, they wait.",
+        style={"widget": "hidden"},
+        **OPTIONAL,
+    )
+
+
+class CloseInput(Input):
+    sequence = RunNumber(style={"widget": "hidden"})

@@ -1,9 +1,6 @@
-"""One subject's deltas, and the documents that a pull request is made of."""
-
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
 from rest_framework.serializers import (
     BooleanField,
     CharField,
@@ -14,18 +11,13 @@ from rest_framework.serializers import (
 )
 
 from reviews.accounts.serializers import Author
-from reviews.comments import write_comment
 from reviews.core.fields import Later, Line, OneOf, Parsed, WholeNumber, pattern_parser
 from reviews.core.links import absolute, path_to
 from reviews.core.serializers import Document, Input, Output
-from reviews.core.views.lists import ListResource
 from reviews.lib import limits
-from reviews.lib.errors import Refusal
-from reviews.models import Decision, Delta, Gate, Part, PullRequest, Scope
-from reviews.operations.deltas import Proposal, post_proposals
-from reviews.projects.views.base import InSubject
-from reviews.queries.pulls import deltas_of, gate_of, parts_holding
-from reviews.queries.verdicts import Verdict, judge
+from reviews.models import Decision, Delta, Gate, Part, PullRequest
+from reviews.pulls.comment import write_comment
+from reviews.pulls.queries.verdicts import Verdict, judge
 from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
 from reviews.reviewing.serializers.scores import BaseVersion, Scores
 from reviews.rubrics.serializers.results import ChangeDocument, ResultDocument
@@ -158,36 +150,3 @@ class DeltaDocument(DeltaSummary):
         project = self.context["project"].slug
         markdown = write_comment(project=project, link=link, verdict=document["verdict"], deltas=[document])
         return {**document, "markdown": markdown}
-
-
-class DeltaList(InSubject, ListResource):
-    template = "deltas.html"
-    output = DeltaDocument
-    write_scope = Scope.DELTA
-    input = DeltaInput
-
-    def read(self) -> QuerySet[Delta]:
-        return deltas_of(self.viewer, self.subject)
-
-    def enrich(self, rows: list[Delta]) -> list[Judged]:
-        gate, parts = gate_of(self.viewer, self.project), parts_holding(self.viewer, self.subject, rows)
-        return [Judged(each, each.push.pull, parts.get(each.push.pull_id), gate) for each in rows]
-
-    def write(self, pull_request: int, scores: Any, base_version: int | None = None, **push: Any) -> Judged:
-        proposal = Proposal(self.subject.slug, scores, base_version)
-        try:
-            posted = post_proposals(
-                viewer=self.viewer,
-                project=self.project,
-                number=pull_request,
-                proposals=[proposal],
-                whole=False,
-                **push,
-            )
-        except Refusal as refusal:
-            raise refusal.without("/deltas/0") from None
-        self.creates = posted.is_new
-        return self.enrich([self.read().get(pk=posted.deltas[0].pk)])[0]
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], "Delta posted."

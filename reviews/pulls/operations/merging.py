@@ -26,7 +26,7 @@ from reviews.models import (
     Subject,
 )
 from reviews.projects.queries.subjects import lock_subjects
-from reviews.queries.pulls import Touch, gate_of, parts_of, touched_by
+from reviews.pulls.queries.pulls import Touch, gate_of, parts_of, touched_by
 from reviews.reviewing.operations.checks import result_with
 from reviews.reviewing.operations.flags import flag
 from reviews.reviewing.operations.ledger import Submission, append_reviews

@@ -1,0 +1,1 @@
+"""Pull requests, their deltas, and the gate."""
