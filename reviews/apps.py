@@ -17,6 +17,7 @@ FEATURES = (
     "follow_ups",
     "disputes",
     "pulls",
+    "scorecards",
     "pages",
     "web",
 )

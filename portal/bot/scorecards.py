@@ -9,10 +9,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from portal.bot.client import Client
-from reviews.exchange.cards import Card
-from reviews.exchange.reading import read_scorecards, refuse_faulty
 from reviews.lib.errors import Refusal, Unreadable
 from reviews.lib.url_parsing import normalise
+from reviews.scorecards.formats.cards import Card
+from reviews.scorecards.formats.reading import read_scorecards, refuse_faulty
 
 
 def is_scorecard(raw: bytes, name: str) -> bool:

@@ -147,7 +147,7 @@ def _in_file(client: "Client", job: "Job", name: str, scores: Scores) -> list[An
     from portal.bot import git
     from portal.bot.proposals import read_deltas
     from portal.bot.scorecards import deltas_from_cards, is_scorecard
-    from reviews.exchange.reading import NoScorecard
+    from reviews.scorecards.formats.reading import NoScorecard
 
     raw = read_file(name, limits.IMPORT_BYTES, hint="With --if-changed, a missing file is no error.")
     if not is_scorecard(raw, name):

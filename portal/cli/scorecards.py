@@ -17,7 +17,7 @@ from reviews.lib import limits
 from reviews.lib.errors import Refusal, TooLarge, Unreadable
 
 if TYPE_CHECKING:
-    from reviews.exchange.cards import Card
+    from reviews.scorecards.formats.cards import Card
     from scoring.rubric import Rubric
 
 _POLL_SECONDS = 0.5
@@ -38,8 +38,8 @@ def score(
     files: tuple[str, ...], check: bool, rubric_files: tuple[str, ...], date_order: str | None, as_json: bool
 ) -> None:
     """Recompute the scorecards in files or folders, and list their discrepancies. It needs no server."""
-    from reviews.exchange.cells import DateOrder
-    from reviews.exchange.reading import SUFFIXES, NoScorecard, read_scorecards, refuse_faulty
+    from reviews.scorecards.formats.cells import DateOrder
+    from reviews.scorecards.formats.reading import SUFFIXES, NoScorecard, read_scorecards, refuse_faulty
     from scoring.shipped import shipped_rubrics
 
     rubrics, cards = [*shipped_rubrics(), *map(_read_rubric, rubric_files)], []
@@ -106,7 +106,7 @@ def export(
     target: str, suffix: str, slugs: tuple[str, ...], url: str | None, project: str | None, as_json: bool
 ) -> None:
     """Write a project's scorecards into the folder PATH, one file a subject, or as CSV into the file PATH."""
-    from reviews.exchange.writing import WRITERS, as_spreadsheet
+    from reviews.scorecards.formats.writing import WRITERS, as_spreadsheet
 
     client = connect(url, project, dry_run=False, scope="read")
     cards, written = client.scorecards(slugs), []
@@ -146,7 +146,7 @@ def _read_rubric(name: str) -> "Rubric":
 
 def _as_one_file(names: tuple[str, ...]) -> tuple[str, bytes]:
     """Several are zipped, so that they are imported together or not at all."""
-    from reviews.exchange.reading import SUFFIXES
+    from reviews.scorecards.formats.reading import SUFFIXES
 
     files = [name for name, _ in files_named(names, SUFFIXES)]
     if len(files) == 1:

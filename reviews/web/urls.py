@@ -11,7 +11,6 @@ from reviews.web import (
     events,
     feed,
     home,
-    imports,
     invitations,
     members,
     queue,
@@ -20,7 +19,6 @@ from reviews.web import (
     regressions,
     reporters,
     reports,
-    scorecards,
     search,
     subjects,
     tokens,
@@ -53,9 +51,6 @@ site_urls = [
 
 project_urls = [
     path("subjects/", subjects.SubjectList.as_view(), name="subjects"),
-    path("imports/", imports.ImportList.as_view(), name="imports"),
-    path("imports/<int:import>/", imports.ImportDetail.as_view(), name="import"),
-    path("scorecards/", scorecards.ProjectScorecards.as_view(), name="scorecards"),
     path("rubrics/", adoptions.AdoptionList.as_view(), name="adoptions"),
     path("rubrics/<slug:rubric>/", adoptions.AdoptionDetail.as_view(), name="adoption"),
     path("dashboard/", dashboards.ProjectDashboard.as_view(), name="project-dashboard"),
@@ -83,6 +78,5 @@ subject_urls = [
     path("archive/", subjects.ArchiveSubject.as_view(), name="archive-subject"),
     path("restore/", subjects.RestoreSubject.as_view(), name="restore-subject"),
     path("draft/", drafts.DraftPage.as_view(), name="draft"),
-    path("scorecard/", scorecards.SubjectScorecard.as_view(), name="scorecard"),
     path("badge/", badges.SubjectBadge.as_view(), name="subject-badge"),
 ]

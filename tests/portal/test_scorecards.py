@@ -28,7 +28,7 @@ def test_a_discrepancy_is_told_and_fails_only_a_check(team):
 
 def test_scoring_loads_no_django(team):
     imported = team.run(WRONG, command="score", PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "reviews.exchange.reading" in imported
+    assert "reviews.scorecards.formats.reading" in imported
     assert " django" not in imported
 
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reviews.exchange.cells import DATE
-from reviews.exchange.headers import table_headed_by, table_without_header
-from reviews.exchange.names import Names
-from reviews.exchange.sketches import Line, Said, Sketch
-from reviews.exchange.tables import BySubject, Table
 from reviews.lib import limits
 from reviews.lib.errors import TooLarge
 from reviews.lib.markdown import plain
+from reviews.scorecards.formats.cells import DATE
+from reviews.scorecards.formats.headers import table_headed_by, table_without_header
+from reviews.scorecards.formats.names import Names
+from reviews.scorecards.formats.sketches import Line, Said, Sketch
+from reviews.scorecards.formats.tables import BySubject, Table
 
 _LINES_SAMPLED = 60
 _LONGEST_REMARK = 3000

@@ -6,15 +6,22 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
-from reviews.exchange.audit import Audit, Rows
-from reviews.exchange.cells import BadCell, DateOrder, NoLevel, read_confidence, read_date, read_level
-from reviews.exchange.names import RETIRED, Names, squashed
-from reviews.exchange.notes import Support, read_support
-from reviews.exchange.sketches import Row, Sketch
 from reviews.lib import limits
 from reviews.lib.citations import COMMIT_PATTERN, Citation, Kind, check_location
 from reviews.lib.entries import Entry
 from reviews.lib.url_parsing import BadAddress, complete_url, title_for
+from reviews.scorecards.formats.audit import Audit, Rows
+from reviews.scorecards.formats.cells import (
+    BadCell,
+    DateOrder,
+    NoLevel,
+    read_confidence,
+    read_date,
+    read_level,
+)
+from reviews.scorecards.formats.names import RETIRED, Names, squashed
+from reviews.scorecards.formats.notes import Support, read_support
+from reviews.scorecards.formats.sketches import Row, Sketch
 from scoring.engine import Result, Unscorable, calculate, check_level
 from scoring.explanation import explain, warnings_for
 from scoring.rubric import Levels, Rubric

@@ -8,14 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reviews import tasks
-from reviews.exchange.reading import read_scorecards
 from reviews.lib.citations import Kind
 from reviews.models import Job, Review
-from reviews.operations import imports
-from reviews.queries import imports as planning
+from reviews.scorecards import operations as importing
+from reviews.scorecards.formats.reading import read_scorecards
+from reviews.scorecards.queries import imports as planning
 from scoring.shipped import shipped_rubric
 from tests.bodies import SURFACE, score
-from tests.reviews.exchange.test_reading import CASES
+from tests.reviews.scorecards.formats.test_reading import CASES
 from tests.reviews.test_every_route import undone
 from tests.world import committing, everything_stored, form_values, pointers, text
 
@@ -138,9 +138,9 @@ def test_one_fault_refuses_the_whole_file(world, content, said):
 
 def test_nothing_is_stored_if_the_last_chunk_fails_or_the_right_is_gone(world, monkeypatch):
     monkeypatch.setattr(planning, "CHUNK", 2)
-    content, append = sheet(*(f"/{number},,Write Path,1," for number in range(3))), imports.append_reviews
+    content, append = sheet(*(f"/{number},,Write Path,1," for number in range(3))), importing.append_reviews
     monkeypatch.setattr(
-        imports,
+        importing,
         "append_reviews",
         lambda **given: append(**given) if len(given["submissions"]) == 2 else 1 / 0,
     )

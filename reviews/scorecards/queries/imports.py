@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from reviews.core.viewer import Viewer
-from reviews.exchange.cards import Card
 from reviews.lib import limits
 from reviews.lib.entries import Entry
 from reviews.models import Job, Project, Redaction, Review, Subject
 from reviews.projects.queries.jobs import jobs_of
 from reviews.projects.queries.projects import adopted_rubrics
 from reviews.projects.queries.subjects import locked_for_scoring, subjects_of, with_scores
-from reviews.queries.matching import Ambiguous, Target, Targets
 from reviews.reviewing.queries.reviews import blanked_fingerprints
 from reviews.rubrics.queries.versions import newest_rubrics
+from reviews.scorecards.formats.cards import Card
+from reviews.scorecards.queries.matching import Ambiguous, Target, Targets
 from scoring.engine import Unscorable, calculate
 from scoring.rubric import Rubric
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from reviews.exchange.cells import DATE, BadCell, is_score, read_date
-from reviews.exchange.names import Names, squashed
-from reviews.exchange.sketches import Line
-from reviews.exchange.tables import CLAIMS, ByDimension, BySubject, Group, Table
 from reviews.lib.markdown import plain
+from reviews.scorecards.formats.cells import DATE, BadCell, is_score, read_date
+from reviews.scorecards.formats.names import Names, squashed
+from reviews.scorecards.formats.sketches import Line
+from reviews.scorecards.formats.tables import CLAIMS, ByDimension, BySubject, Group, Table
 
 # Where a table has several of one kind, the first that is listed here.
 _HEADINGS = {

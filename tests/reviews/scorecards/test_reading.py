@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from reviews.exchange.cells import DateOrder
-from reviews.exchange.reading import read_scorecards
 from reviews.lib import limits
 from reviews.lib.errors import Refusal, TooLarge, Unreadable
+from reviews.scorecards.formats.cells import DateOrder
+from reviews.scorecards.formats.reading import read_scorecards
 from scoring.shipped import shipped_rubrics
 
 CASES = Path(__file__).parent / "cases"

@@ -6,10 +6,10 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from reviews.exchange.notes import Support, write_support
 from reviews.lib.citations import Citation
 from reviews.lib.markdown import escaped
 from reviews.lib.spreadsheets import Cell, as_csv
+from reviews.scorecards.formats.notes import Support, write_support
 from scoring.explanation import spell_level
 
 Scorecard = Mapping[str, Any]

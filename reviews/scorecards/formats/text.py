@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from reviews.exchange.cells import ARROW
-from reviews.exchange.names import Names, squashed
-from reviews.exchange.sketches import Line
+from reviews.scorecards.formats.cells import ARROW
+from reviews.scorecards.formats.names import Names, squashed
+from reviews.scorecards.formats.sketches import Line
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _FENCE = re.compile(r"(`{3,}|~{3,})[^`]*")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from reviews.exchange.notes import Support
+from reviews.scorecards.formats.notes import Support
 
 
 class Line(NamedTuple):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from reviews.exchange.cells import is_score
-from reviews.exchange.names import Names, squashed
-from reviews.exchange.sketches import Line, Row, Said, Sketch
 from reviews.lib.markdown import plain
+from reviews.scorecards.formats.cells import is_score
+from reviews.scorecards.formats.names import Names, squashed
+from reviews.scorecards.formats.sketches import Line, Row, Said, Sketch
 
 CLAIMS = re.compile(
     r"(total|raw|scaled|overall)(score|points)?|sum|score|rating|bucket|severity|priority|verdict"

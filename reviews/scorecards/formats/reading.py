@@ -8,17 +8,17 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import PurePosixPath
 
-from reviews.exchange.cards import Card, read_card
-from reviews.exchange.cells import DateOrder, order_of
-from reviews.exchange.json_cards import sketches_in_json
-from reviews.exchange.names import Names
-from reviews.exchange.scanning import scan
-from reviews.exchange.sheets import lines_of_csv, sheets_of
-from reviews.exchange.sketches import Sketch
-from reviews.exchange.text import lines_of_text
 from reviews.lib import limits
 from reviews.lib.decoding import decode
 from reviews.lib.errors import FieldError, Invalid, TooLarge, Unreadable
+from reviews.scorecards.formats.cards import Card, read_card
+from reviews.scorecards.formats.cells import DateOrder, order_of
+from reviews.scorecards.formats.json_cards import sketches_in_json
+from reviews.scorecards.formats.names import Names
+from reviews.scorecards.formats.scanning import scan
+from reviews.scorecards.formats.sheets import lines_of_csv, sheets_of
+from reviews.scorecards.formats.sketches import Sketch
+from reviews.scorecards.formats.text import lines_of_text
 from scoring.rubric import Rubric
 
 SUFFIXES = (".md", ".markdown", ".txt", ".json", ".csv", ".tsv", ".xlsx")

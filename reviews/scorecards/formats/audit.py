@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from reviews.exchange.cells import ARROW
-from reviews.exchange.sketches import Said
+from reviews.scorecards.formats.cells import ARROW
+from reviews.scorecards.formats.sketches import Said
 from scoring.buckets import Bucket, worst
 from scoring.engine import divide_half_up
 from scoring.rubric import Band, Rubric

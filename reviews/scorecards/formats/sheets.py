@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from reviews.exchange.sketches import Line
 from reviews.lib import limits
 from reviews.lib.errors import TooLarge, Unreadable
 from reviews.lib.spreadsheets import as_written
+from reviews.scorecards.formats.sketches import Line
 
 csv.field_size_limit(limits.IMPORT_BYTES)
 

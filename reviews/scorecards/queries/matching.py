@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from reviews.core.viewer import Viewer
-from reviews.exchange.cards import Card
 from reviews.models import Project, Scope, Subject
+from reviews.scorecards.formats.cards import Card
 
 
 @dataclass(eq=False)

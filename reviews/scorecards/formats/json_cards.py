@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from reviews.exchange.notes import Support
-from reviews.exchange.sketches import Row, Said, Sketch
 from reviews.lib import strict_json
 from reviews.lib.citations import Citation, Kind, check_location, detect_kind
 from reviews.lib.errors import Unreadable
+from reviews.scorecards.formats.notes import Support
+from reviews.scorecards.formats.sketches import Row, Said, Sketch
 
 _CLAIMS = {"scaledScore": "Scaled", "rating": "Rating", "bucket": "Bucket"}
 

@@ -16,16 +16,16 @@ from reviews.core.operations import jobs
 from reviews.core.operations.changes import lock
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
-from reviews.exchange.cards import Card
-from reviews.exchange.cells import DateOrder
-from reviews.exchange.reading import read_scorecards, refuse_faulty
 from reviews.lib import limits
 from reviews.lib.errors import Conflict, FieldError, Invalid, Unreadable
 from reviews.models import Job, Project, Review, Scope, Subject
 from reviews.projects.operations.subjects import NewSubject, insert_subjects
-from reviews.queries.imports import Plan, Step, rubrics_for
-from reviews.queries.matching import Target
 from reviews.reviewing.operations.ledger import Submission, append_reviews
+from reviews.scorecards.formats.cards import Card
+from reviews.scorecards.formats.cells import DateOrder
+from reviews.scorecards.formats.reading import read_scorecards, refuse_faulty
+from reviews.scorecards.queries.imports import Plan, Step, rubrics_for
+from reviews.scorecards.queries.matching import Target
 
 PASTED = "Pasted text"
 _NO_NOTE = "It was imported with no evidence of its own."
