@@ -18,6 +18,7 @@ FEATURES = (
     "disputes",
     "pulls",
     "scorecards",
+    "backlog",
     "pages",
     "web",
 )

@@ -1,0 +1,1 @@
+"""The backlog: standings, roll-ups, bulk actions and the review queue."""

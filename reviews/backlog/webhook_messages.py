@@ -7,8 +7,8 @@ from typing import Any
 from django.db.models import prefetch_related_objects
 from django.urls import reverse
 
+from reviews.backlog.operations.derivation import Derivation
 from reviews.models import Notice, Position, Reason, Severity, Subject
-from reviews.operations.derivation import Derivation
 from reviews.waivers.webhook_messages import active_webhooks, queue_messages
 from reviews.webhooks.operations.messages import News
 

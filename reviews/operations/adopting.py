@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 
 from reviews.adoption.queries import find_adoption
+from reviews.backlog.operations import standings
 from reviews.core.operations import jobs
 from reviews.core.operations.changes import lock
 from reviews.core.operations.enqueueing import outdate_all
@@ -12,7 +13,6 @@ from reviews.core.viewer import Viewer
 from reviews.disputes.operations.rounds import end_round
 from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Adoption, CurrentScore, Job, Project, Round, Scope, Subject
-from reviews.operations import standings
 from reviews.reviewing.operations.drafts import fit_drafts
 from reviews.reviewing.operations.lapsing import lapse_challenges
 from reviews.rubrics.queries.versions import find_rubric

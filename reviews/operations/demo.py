@@ -11,11 +11,11 @@ from reviews.accounts.operations.accounts import create_account
 from reviews.agent_runs.operations.links import link_subjects
 from reviews.agent_runs.operations.recipes import propose_recipe
 from reviews.agent_runs.operations.runs import report_run
+from reviews.backlog.operations.standings import BATCH, recompute_all_due
 from reviews.core.operations.changes import lock
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict
 from reviews.models import Account, Project, Role, Subject
-from reviews.operations.standings import BATCH, recompute_all_due
 from reviews.projects.operations.projects import admit, create_project
 from reviews.projects.operations.subjects import NewSubject, add_subjects, set_archived
 from reviews.projects.operations.triage import triage

@@ -5,12 +5,12 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
+from reviews.backlog.queries import sums_by_severity
 from reviews.core.queries.lookup import one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Badge, Project, Scope, Severity, Subject
 from reviews.projects.queries.selection import Selection
-from reviews.queries.backlog import sums_by_severity
 from scoring.experience import Assessment, Freshness
 
 

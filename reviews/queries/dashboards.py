@@ -7,9 +7,9 @@ from typing import Any
 
 from django.db.models import QuerySet, Sum
 
+from reviews.backlog.queries import rows_to_show
 from reviews.models import Account, DayTally, FollowUp, LevelTally, Move, Project, Severity
 from reviews.projects.queries.selection import Selection
-from reviews.queries.backlog import rows_to_show
 from scoring.engine import divide_half_up
 from scoring.models import load_rubric
 from scoring.rubric import Dimension, Rubric

@@ -11,11 +11,11 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
+from reviews.backlog.queries import standings
 from reviews.lib import limits
 from reviews.models import Cover, Move, Pause, Position, Severity, Subject
 from reviews.projects.queries.projects import visible_projects
 from reviews.projects.queries.selection import Selection
-from reviews.queries.backlog import standings
 from scoring.deadlines import Clocks, Period, after_entering, due_at
 
 SECTIONS = ("fixed", "regressed", "newly_reviewed", "overdue")

@@ -15,6 +15,8 @@ from rest_framework.serializers import (
 )
 
 from reviews.accounts.serializers import Author
+from reviews.backlog.queries import count_recomputing, sums_by_severity
+from reviews.backlog.serializers.backlog import BacklogRow
 from reviews.core.fields import WholeNumber
 from reviews.core.links import path_to, with_query
 from reviews.core.serializers import Input, Output
@@ -24,9 +26,7 @@ from reviews.projects.queries.selection import Selection
 from reviews.projects.serializers.filters import ProjectFilter
 from reviews.projects.views.base import AcrossProjects, InProject
 from reviews.queries import dashboards
-from reviews.queries.backlog import count_recomputing, sums_by_severity
 from reviews.queries.dashboards import LevelSum
-from reviews.web.backlog import BacklogRow
 from reviews.web.regressions import Regression
 
 _FIXES, _REGRESSIONS, _HEAT_MAP_ROWS = 5, 6, 12

@@ -8,6 +8,8 @@ from rest_framework.serializers import (
     IntegerField,
 )
 
+from reviews.backlog.serializers.queue import WaitingSubject
+from reviews.backlog.views.backlog import Backlog
 from reviews.core.links import path_to
 from reviews.core.serializers import Output
 from reviews.core.views.resource import Resource
@@ -22,8 +24,6 @@ from reviews.pulls.queries.pulls import pulls_to_decide
 from reviews.reviewing.queries.queue import Queue
 from reviews.reviewing.queries.reviews import open_drafts
 from reviews.reviewing.queries.rounds import rounds_awaiting
-from reviews.web.backlog import Backlog
-from reviews.web.queue import WaitingSubject
 from reviews.web.regressions import RegressionList
 
 _ROWS = 6

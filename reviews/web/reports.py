@@ -9,11 +9,11 @@ from reviews.core.fields import Later
 from reviews.core.links import origin
 from reviews.core.renderers import Markdown
 from reviews.core.serializers import Document, Output
+from reviews.dashboards.markdown import SECTION_TITLES, report_as_markdown
 from reviews.models.waivers import end_of, start_of
 from reviews.projects.serializers.filters import DateFilters, ScopeFilters, check_dates
 from reviews.projects.views.base import AcrossProjects
 from reviews.queries.reports import report
-from reviews.reports import SECTION_TITLES, report_as_markdown
 from reviews.web.regressions import Movement
 from scoring.deadlines import Period
 

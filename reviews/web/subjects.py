@@ -8,6 +8,7 @@ from reviews.accounts.serializers import Author
 from reviews.agent_runs.views.recipes import RecipeList
 from reviews.agent_runs.views.runs import RunList
 from reviews.agent_runs.views.tasks import LinkList, TaskHistory
+from reviews.backlog.serializers.backlog import DeadlineDocument
 from reviews.core.fields import Computed, Later
 from reviews.core.serializers import Document, NoInput
 from reviews.core.views.lists import ListResource
@@ -28,7 +29,6 @@ from reviews.reviewing.views.reviews import ReviewList
 from reviews.rubrics.serializers.results import RouteDocument
 from reviews.waivers.queries import covers_to_show
 from reviews.waivers.serializers import WaiverSummary
-from reviews.web.backlog import DeadlineDocument
 from scoring.explanation import warnings_for
 from scoring.steps import route_to_next_bucket
 

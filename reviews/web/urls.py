@@ -2,9 +2,7 @@ from django.urls import path
 
 from reviews.web import (
     adoptions,
-    backlog,
     badges,
-    bulk,
     calculator,
     dashboards,
     drafts,
@@ -13,7 +11,6 @@ from reviews.web import (
     home,
     invitations,
     members,
-    queue,
     reference,
     refs,
     regressions,
@@ -26,14 +23,9 @@ from reviews.web import (
 
 site_urls = [
     path("", home.Home.as_view(), name="home"),
-    path("backlog/", backlog.Backlog.as_view(), name="backlog"),
-    path("backlog/edit/", bulk.EditMany.as_view(), name="edit-many"),
-    path("backlog/waive/", bulk.WaiveMany.as_view(), name="waive-many"),
     path("dashboard/", dashboards.Dashboard.as_view(), name="dashboard"),
     path("regressions/", regressions.RegressionList.as_view(), name="regressions"),
     path("report/", reports.Report.as_view(), name="report"),
-    path("queue/", queue.ReviewQueue.as_view(), name="queue"),
-    path("queue/confirm/", queue.ConfirmMany.as_view(), name="confirm-many"),
     path("search/", search.Search.as_view(), name="search"),
     path("feed/", feed.Feed.as_view(), name="feed"),
     path("activity/", feed.Activity.as_view(), name="activity"),

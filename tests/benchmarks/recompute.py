@@ -9,8 +9,8 @@ if __name__ == "__main__":
     start_django()
     from django.db.models import F
 
+    from reviews.backlog.operations.standings import recompute_all_due
     from reviews.models import Subject
-    from reviews.operations.standings import recompute_all_due
 
     due = Subject.objects.update(revision=F("revision") + 1)
     started = time.perf_counter()

@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 
 from reviews import tasks
+from reviews.backlog.queries import rows_to_show
 from reviews.core.viewer import Viewer
 from reviews.projects.queries.selection import select
-from reviews.queries.backlog import rows_to_show
 from tests.bodies import PAGE
 
 

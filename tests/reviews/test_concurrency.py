@@ -11,7 +11,7 @@ from django.db import connection
 from reviews.lib import limits
 from reviews.models import Account, Cover, Membership, Part, Review, Role
 from tests.bodies import PAGE, PAGE_DIMENSIONS, ROUTE, page_scores, rubric_of, score
-from tests.reviews.test_rollups import assert_tallies_are_true
+from tests.reviews.backlog.test_rollups import assert_tallies_are_true
 from tests.routes import WAIVER
 from tests.world import PASSWORD, PREFLIGHT, RUNS, Caller, everything_stored
 

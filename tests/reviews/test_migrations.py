@@ -2,7 +2,7 @@ import pytest
 from django.core.management import call_command
 
 from reviews import tasks
-from tests.reviews.test_rollups import assert_tallies_are_true
+from tests.reviews.backlog.test_rollups import assert_tallies_are_true
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 

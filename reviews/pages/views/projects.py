@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from reviews.backlog.views.backlog import Backlog
 from reviews.models import Project
 from reviews.projects.operations.projects import edit_project
 from reviews.projects.queries.projects import with_counts
 from reviews.projects.serializers.projects import CountedProject, ProjectChanges
 from reviews.projects.views.base import InProject
-from reviews.web.backlog import Backlog
 
 
 class ProjectDetail(InProject):

@@ -8,6 +8,8 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from reviews.agent_runs.operations.links import compare_ends
+from reviews.backlog.operations.derivation import Derivation, Facts
+from reviews.backlog.operations.rollups import update_tallies
 from reviews.backlog.webhook_messages import tell_of_standings
 from reviews.core.operations.bulk_insert import insert, row_of
 from reviews.core.operations.events import event, log_all
@@ -15,8 +17,6 @@ from reviews.core.queries.lookup import locking
 from reviews.core.viewer import Viewer
 from reviews.models import Cover, CurrentScore, FollowUp, Move, Pause, Review, Score, Standing, Subject
 from reviews.models.subjects import STANDING_IS_DUE
-from reviews.operations.derivation import Derivation, Facts
-from reviews.operations.rollups import update_tallies
 
 logger = logging.getLogger(__name__)
 

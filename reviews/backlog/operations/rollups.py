@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from reviews.backlog.operations.derivation import Derivation
 from reviews.core.operations.bulk_insert import insert
 from reviews.models import DayTally, LevelTally, Severity, Standing, Tally
-from reviews.operations.derivation import Derivation
 
 Table = type[Tally] | type[LevelTally] | type[DayTally]
 Changes = defaultdict[tuple[Any, ...], Counter[str]]

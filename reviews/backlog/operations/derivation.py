@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
+from reviews.backlog.operations.bucket_history import Journey
 from reviews.lib.url_parsing import readable_site
 from reviews.models import (
     Cover,
@@ -21,7 +22,6 @@ from reviews.models import (
     Subject,
 )
 from reviews.models.waivers import dimensions_waived
-from reviews.operations.journey import Journey
 from scoring.deadlines import Period, due_at, merged
 from scoring.engine import Result, calculate
 from scoring.experience import Assessment, Freshness

@@ -5,11 +5,12 @@ from typing import Any, ClassVar
 from django.http import HttpResponse, QueryDict
 from django.template.defaultfilters import pluralize
 from rest_framework.request import Request
-from rest_framework.serializers import IntegerField, ValidationError
 
-from reviews.core.fields import Line, Many, Parsed, Shaped, pattern_parser
+from reviews.backlog.serializers.backlog import RowFilters
+from reviews.backlog.serializers.bulk import BulkLimits, Edited, Edits, Prefill, Targets, Waived, WaiveInput
+from reviews.backlog.views.backlog import Backlog
 from reviews.core.links import path_to, with_query
-from reviews.core.serializers import Document, Input, Output
+from reviews.core.serializers import Document
 from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
@@ -17,32 +18,7 @@ from reviews.models import Scope, Waiver
 from reviews.projects.operations.triage import Triaged, triage
 from reviews.projects.queries.projects import reviewable_projects
 from reviews.projects.queries.subjects import find_named
-from reviews.projects.serializers.fields import Triage
 from reviews.waivers.operations import waive_subjects
-from reviews.waivers.serializers import WaiverSummary, WaiverTerms
-from reviews.web.backlog import Backlog, RowFilters
-
-_parse_name = pattern_parser(r"[\w-]{1,64}/[\w-]{1,64}", "Give a subject as project/slug.")
-
-
-class Targets(Input):
-    subjects = Many(
-        child=Parsed(_parse_name),
-        max_length=limits.SUBJECTS_PER_BULK_ACTION,
-        required=False,
-        help_text="As project/slug, one a line.",
-        style={"rows": 5, "never_optional": True},
-    )
-    matching = RowFilters(required=False, help_text="The backlog's filters, in place of `subjects`.")
-
-    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
-        if bool(values.get("subjects")) == ("matching" in values):
-            raise ValidationError({"subjects": "Choose some subjects, or else give filters as `matching`."})
-        return values
-
-
-class BulkLimits(Output):
-    max_subjects = IntegerField()
 
 
 class BulkAction(Resource):
@@ -95,24 +71,8 @@ class BulkAction(Resource):
         return found
 
 
-class Edits(Targets, Triage):
-    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
-        super().validate(values)
-        if not ("owner" in values or values.get("add_tags") or values.get("remove_tags")):
-            raise ValidationError({"owner": "Choose an owner, or tags to add or remove."})
-        if both := set(values.get("add_tags", ())) & set(values.get("remove_tags", ())):
-            raise ValidationError({"remove_tags": f"“{min(both)}” is among the tags to add, too."})
-        return {**values, "owner": values["owner"] or ""} if "owner" in values else values
-
-
-class Edited(Output):
-    subjects = IntegerField()
-    changed = IntegerField()
-    refs = Shaped(list[str], help_text="Of those that changed.")
-
-
 class EditMany(BulkAction):
-    template = "edit_many.html"
+    template = "backlog/edit_many.html"
     write_scope = Scope.REVIEW
     input = Edits
     answer = Edited
@@ -130,20 +90,8 @@ class EditMany(BulkAction):
         return self.back_to_backlog(), notice
 
 
-class Prefill(Input):
-    subject = Line(max_length=2 * limits.SLUG + 1, required=False, help_text="For the form to start with.")
-
-
-class WaiveInput(WaiverTerms, Targets):
-    pass
-
-
-class Waived(Output):
-    waivers = WaiverSummary(many=True, source="*", help_text="One for each project.")
-
-
 class WaiveMany(BulkAction):
-    template = "waive_many.html"
+    template = "backlog/waive_many.html"
     filters = Prefill
     write_scope = Scope.MANAGE
     input = WaiveInput

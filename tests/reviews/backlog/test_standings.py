@@ -5,8 +5,8 @@ from django.db import connection
 from django.utils import timezone
 
 from reviews import tasks
+from reviews.backlog.operations import standings
 from reviews.models import CurrentScore, RateCounter, Standing, StoredAnswer, Subject
-from reviews.operations import standings
 from tests.bodies import page_scores
 
 

@@ -1,0 +1,136 @@
+from typing import Any, Literal, TypedDict
+
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+    SerializerMethodField,
+)
+
+from reviews.accounts.serializers import Author
+from reviews.core.fields import Choice, Computed, Flag, Line, OneOf, OptionalText, Parsed, Shaped
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, Output
+from reviews.core.views.lists import PageFilters
+from reviews.lib import limits
+from reviews.models import Coverage, Severity
+from reviews.models.base import make_ref
+from reviews.projects.serializers.filters import ScopeFilters
+from reviews.projects.serializers.subjects import TaskName
+from scoring.buckets import Bucket
+from scoring.models import load_rubric
+
+SORTS = [
+    ("severity", "Worst first"),
+    ("age", "Longest in its bucket"),
+    ("due", "Due soonest"),
+    ("changed", "Last changed"),
+]
+
+
+class RowFilters(ScopeFilters):
+    bucket = Choice(Severity.labels, required=False)
+    rubric = Line(max_length=limits.SLUG, required=False)
+    q = Line(
+        max_length=limits.TITLE, required=False, help_text="Text in the title, slug or address, in any case."
+    )
+    weak = Parsed(
+        str.lower,
+        max_length=limits.SLUG,
+        required=False,
+        help_text="A dimension under half of its top level.",
+    )
+    fix = Line(
+        max_length=2 * limits.SLUG,
+        required=False,
+        help_text="A step that lifts the bucket, as write-path-to-1.",
+    )
+    coverage = Choice(Coverage.choices, required=False)
+    capped = Flag(required=False)
+    overdue = Flag(required=False)
+    waived = Flag(required=False, help_text="A waiver has stopped its clock.")
+    low_confidence = Flag(required=False, help_text="Of any current score, or of a task's result.")
+    disagreement = Flag(required=False, help_text="Reviewers and runs disagree about it.")
+
+
+class BacklogFilters(RowFilters, PageFilters):
+    sort = Choice(SORTS, required=False)
+
+
+class DeadlineDocument(Output):
+    open_since = DateTimeField(allow_null=True, help_text="When it entered its bucket. Null for Healthy.")
+    due_at = DateTimeField(allow_null=True, help_text="Null in a bucket with no deadline, and while waived.")
+    overdue = BooleanField()
+    waived_until = DateTimeField(allow_null=True)
+    waived_dimensions = ListField(child=CharField())
+
+
+class TaskStanding(TaskName):
+    aes: int | None
+    band: str
+    freshness: str
+    confidence_level: str
+    known_blockers: list[str]
+
+
+class BacklogRow(DeadlineDocument):
+    ref = SerializerMethodField()
+    href = SerializerMethodField()
+    project = CharField(source="project__slug")
+    project_name = CharField(source="project__name")
+    subject = CharField(source="subject__slug")
+    title = CharField(source="subject__title")
+    url = OptionalText(source="subject__url")
+    rubric = CharField(source="rubric_key")
+    rubric_version = SerializerMethodField()
+    bucket = OneOf(Bucket, allow_null=True, help_text="Null while incomplete, and for an outdated Healthy.")
+    listed_under = Computed(
+        Literal["P0", "P1", "P2", "Unscored", "Healthy"],
+        help_text="The bucket or, while there is none, where the row is counted.",
+    )
+    complete = BooleanField()
+    partly_reviewed = SerializerMethodField()
+    coverage = OneOf(Coverage.values)
+    best_possible = OneOf(Bucket)
+    total = IntegerField()
+    max = IntegerField()
+    scaled = IntegerField(allow_null=True)
+    rating = CharField(allow_null=True)
+    capped_by = ListField(child=CharField())
+    low_confidence = BooleanField()
+    disagreement = BooleanField()
+    levels = Shaped(dict[str, int | None])
+    contested = ListField(child=CharField())
+    task = Shaped(TaskStanding | None)
+    owner = Computed(Author | None)
+    tags = ListField(child=CharField())
+    reviewed_at = DateTimeField(source="subject__reviewed_at", allow_null=True)
+    changed_at = DateTimeField()
+
+    def get_ref(self, row: Any) -> str:
+        return make_ref("subject", row.subject, row.subject__version)
+
+    def get_href(self, row: Any) -> str:
+        return path_to("subject", row.project__slug, row.subject__slug)
+
+    def get_rubric_version(self, row: Any) -> int:
+        return load_rubric(row.rubric_version).version
+
+    def get_listed_under(self, row: Any) -> str:
+        return str(Severity(row.severity).label)
+
+    def get_partly_reviewed(self, row: Any) -> bool:
+        return bool(row.coverage == Coverage.PARTLY_REVIEWED)
+
+    def get_owner(self, row: Any) -> Document | None:
+        name, is_bot = row.owner__name or row.owner__username, row.owner__bot_of is not None
+        return {"username": row.owner__username, "name": name, "is_bot": is_bot} if name else None
+
+
+class BacklogCounts(TypedDict):
+    counts: dict[str, int]
+    counts_cut_off: list[str]
+    totals: dict[str, int]
+    recomputing: int

@@ -1,0 +1,60 @@
+from typing import Any
+
+from rest_framework.serializers import IntegerField, ValidationError
+
+from reviews.backlog.serializers.backlog import RowFilters
+from reviews.core.fields import Line, Many, Parsed, Shaped, pattern_parser
+from reviews.core.serializers import Input, Output
+from reviews.lib import limits
+from reviews.projects.serializers.fields import Triage
+from reviews.waivers.serializers import WaiverSummary, WaiverTerms
+
+_parse_name = pattern_parser(r"[\w-]{1,64}/[\w-]{1,64}", "Give a subject as project/slug.")
+
+
+class Targets(Input):
+    subjects = Many(
+        child=Parsed(_parse_name),
+        max_length=limits.SUBJECTS_PER_BULK_ACTION,
+        required=False,
+        help_text="As project/slug, one a line.",
+        style={"rows": 5, "never_optional": True},
+    )
+    matching = RowFilters(required=False, help_text="The backlog's filters, in place of `subjects`.")
+
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        if bool(values.get("subjects")) == ("matching" in values):
+            raise ValidationError({"subjects": "Choose some subjects, or else give filters as `matching`."})
+        return values
+
+
+class BulkLimits(Output):
+    max_subjects = IntegerField()
+
+
+class Edits(Targets, Triage):
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        super().validate(values)
+        if not ("owner" in values or values.get("add_tags") or values.get("remove_tags")):
+            raise ValidationError({"owner": "Choose an owner, or tags to add or remove."})
+        if both := set(values.get("add_tags", ())) & set(values.get("remove_tags", ())):
+            raise ValidationError({"remove_tags": f"“{min(both)}” is among the tags to add, too."})
+        return {**values, "owner": values["owner"] or ""} if "owner" in values else values
+
+
+class Edited(Output):
+    subjects = IntegerField()
+    changed = IntegerField()
+    refs = Shaped(list[str], help_text="Of those that changed.")
+
+
+class Prefill(Input):
+    subject = Line(max_length=2 * limits.SLUG + 1, required=False, help_text="For the form to start with.")
+
+
+class WaiveInput(WaiverTerms, Targets):
+    pass
+
+
+class Waived(Output):
+    waivers = WaiverSummary(many=True, source="*", help_text="One for each project.")

@@ -1,0 +1,66 @@
+from typing import Any, TypedDict
+
+from rest_framework.serializers import BooleanField, CharField, IntegerField, SerializerMethodField
+
+from reviews.accounts.serializers import Author
+from reviews.core.fields import OPTIONAL, Many, Parsed, Text, pattern_parser
+from reviews.core.serializers import Input, Output
+from reviews.core.views.lists import PageFilters
+from reviews.lib import limits
+from reviews.models import Subject
+from reviews.projects.serializers.filters import ProjectFilter
+from reviews.projects.serializers.subjects import AboutSubject, SubjectSummary
+from reviews.reviewing.queries.queue import REASONS
+from reviews.reviewing.walk import ReasonFilter
+
+_parse_name = pattern_parser(
+    r"[\w-]{1,64}/[\w-]{1,64}(@[0-9]{1,9})?", "Give a subject as project/slug, or project/slug@version."
+)
+
+
+class WaitingSubject(SubjectSummary):
+    project_name = CharField(source="project.name")
+    owner = Author(allow_null=True)
+    reason = SerializerMethodField(help_text="The first reason why it waits.")
+    reason_text = SerializerMethodField()
+    disagreement = BooleanField(help_text="A task that runs through it fails, though it is rated well.")
+    another_look = SerializerMethodField(help_text="The dimensions that need one.")
+
+    def get_reason(self, subject: Any) -> str:
+        return str(list(REASONS)[subject.place])
+
+    def get_reason_text(self, subject: Subject) -> str:
+        return REASONS[self.get_reason(subject)]
+
+    def get_another_look(self, subject: Subject) -> list[str]:
+        return [key for key, current in subject.current.items() if current.another_look]
+
+
+class QueueFilters(ProjectFilter, ReasonFilter, PageFilters):
+    pass
+
+
+class QueueCounts(TypedDict):
+    counts: dict[str, int]
+    runs_to_trust: dict[str, int]
+
+
+class Confirmation(Input):
+    subjects = Many(
+        child=Parsed(_parse_name),
+        allow_empty=False,
+        max_length=limits.SUBJECTS_PER_BATCH,
+        help_text="As project/slug, one a line. With @version, one that has changed since is refused.",
+        error_messages=dict.fromkeys(("required", "empty"), "Choose at least one subject."),
+        style={"rows": 5},
+    )
+    summary = Text(max_length=limits.SUMMARY, **OPTIONAL)
+
+
+class ConfirmedReview(AboutSubject):
+    ref = CharField()
+    version = IntegerField()
+
+
+class Confirmed(Output):
+    reviews = ConfirmedReview(many=True, source="*")
