@@ -19,6 +19,7 @@ FEATURES = (
     "pulls",
     "scorecards",
     "backlog",
+    "adoption",
     "pages",
     "web",
 )

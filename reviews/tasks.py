@@ -6,11 +6,11 @@ Queued messages carry a task's name, so the names never change.
 from celery import shared_task
 from django.utils import timezone
 
+from reviews.adoption.operations import recompute_adopted
 from reviews.backlog.operations.standings import recompute, recompute_all_due
 from reviews.core.operations import feed, housekeeping, jobs
 from reviews.core.operations.enqueueing import RUN_JOBS, ask_for
 from reviews.models import Job
-from reviews.operations.adopting import recompute_adopted
 from reviews.probing.operations.probes import repeat_due_probes, run_batch, run_probe
 from reviews.probing.operations.sites import read_site
 from reviews.scorecards.operations import run_import

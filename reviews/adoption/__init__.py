@@ -1,0 +1,1 @@
+"""Moving a project to another version of a rubric."""

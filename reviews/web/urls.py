@@ -1,7 +1,6 @@
 from django.urls import path
 
 from reviews.web import (
-    adoptions,
     badges,
     calculator,
     dashboards,
@@ -43,8 +42,6 @@ site_urls = [
 
 project_urls = [
     path("subjects/", subjects.SubjectList.as_view(), name="subjects"),
-    path("rubrics/", adoptions.AdoptionList.as_view(), name="adoptions"),
-    path("rubrics/<slug:rubric>/", adoptions.AdoptionDetail.as_view(), name="adoption"),
     path("dashboard/", dashboards.ProjectDashboard.as_view(), name="project-dashboard"),
     path("events/", events.EventList.as_view(), name="events"),
     path("badge/", badges.ProjectBadge.as_view(), name="project-badge"),
