@@ -20,6 +20,7 @@ FEATURES = (
     "scorecards",
     "backlog",
     "adoption",
+    "members",
     "pages",
     "web",
 )

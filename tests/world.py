@@ -16,9 +16,9 @@ from reviews import tasks
 from reviews.accounts.operations.accounts import create_account
 from reviews.core.operations.feed import waiting_reads
 from reviews.core.viewer import Viewer
+from reviews.members.operations.members import create_bot
+from reviews.members.operations.tokens import create_token
 from reviews.models import Account, Role, Token
-from reviews.operations.members import create_bot
-from reviews.operations.tokens import create_token
 from reviews.projects.operations.projects import admit, create_project
 from scoring.models import load_rubric
 from tests.bodies import PAGE, ROUTE, page_scores

@@ -44,9 +44,9 @@ def create(
             "A bot belongs to one project: give --bot with --project, and without --admin."
         )
     with as_operator(dry_run=dry_run) as operator:
-        from reviews.operations.tokens import provision_token
+        from reviews.members.operations.tokens import provision_token
+        from reviews.members.serializers.tokens import NewToken, OperatorTokenInput
         from reviews.projects.queries.projects import find_project
-        from reviews.web.tokens import NewToken, OperatorTokenInput
 
         asked = {"username": user, "name": name, "scopes": list(scopes or ["manage" if admin else "read"])}
         terms = {name: value for name, value in (("expires_in_days", days), ("highest_tier", tier)) if value}

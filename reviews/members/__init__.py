@@ -1,0 +1,1 @@
+"""Who has access to a project: members, invitations, bots and tokens."""

@@ -8,16 +8,12 @@ from reviews.web import (
     events,
     feed,
     home,
-    invitations,
-    members,
     reference,
     refs,
     regressions,
-    reporters,
     reports,
     search,
     subjects,
-    tokens,
 )
 
 site_urls = [
@@ -35,9 +31,6 @@ site_urls = [
     path("errors/<slug:code>/", reference.ErrorDetail.as_view(), name="error"),
     path("badges/<slug:secret>/", badges.SecretBadge.as_view(), name="secret-badge"),
     path("rubrics/<slug:rubric>/calculate/", calculator.Calculator.as_view(), name="calculator"),
-    path("join/<slug:secret>/", invitations.Join.as_view(), name="join"),
-    path("tokens/", tokens.TokenList.as_view(), name="tokens"),
-    path("tokens/<int:token>/revoke/", tokens.RevokeToken.as_view(), name="revoke-token"),
 ]
 
 project_urls = [
@@ -47,19 +40,6 @@ project_urls = [
     path("badge/", badges.ProjectBadge.as_view(), name="project-badge"),
     path("badge-links/", badges.BadgeLinkList.as_view(), name="badge-links"),
     path("badge-links/<int:badge>/revoke/", badges.RevokeBadgeLink.as_view(), name="revoke-badge-link"),
-    path("reporters/", reporters.ReporterList.as_view(), name="reporters"),
-    path("reporters/<int:token>/", reporters.ReporterDetail.as_view(), name="reporter"),
-    path("members/", members.MemberList.as_view(), name="members"),
-    path("members/<int:member>/", members.MemberDetail.as_view(), name="member"),
-    path("members/<int:member>/remove/", members.RemoveMember.as_view(), name="remove-member"),
-    path("invitations/", invitations.InvitationList.as_view(), name="invitations"),
-    path(
-        "invitations/<int:invitation>/revoke/",
-        invitations.RevokeInvitation.as_view(),
-        name="revoke-invitation",
-    ),
-    path("bots/", members.BotList.as_view(), name="bots"),
-    path("bots/<username:bot>/tokens/", tokens.BotTokenList.as_view(), name="bot-tokens"),
 ]
 
 subject_urls = [

@@ -1,7 +1,5 @@
-from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.serializers import (
     CharField,
@@ -12,17 +10,13 @@ from rest_framework.serializers import (
 )
 
 from reviews.accounts.serializers import Author
+from reviews.agent_runs.queries.tasks import task_rubric
 from reviews.core.fields import Choice, Line, Many, OneOf, OptionalText, Parsed, WholeNumber, parse_username
-from reviews.core.links import path_to
-from reviews.core.serializers import SHOWN_ONCE, Document, Input, NoInput, Output
-from reviews.core.views.lists import ListResource
-from reviews.core.views.resource import Resource
+from reviews.core.serializers import SHOWN_ONCE, Input, Output
 from reviews.lib import limits
-from reviews.members.queries import find_bot, find_token, tokens_of
-from reviews.models import Account, Scope, Token
-from reviews.operations.tokens import DEFAULT_DAYS, create_token, revoke_token
-from reviews.projects.queries.projects import find_project, visible_projects
-from reviews.projects.views.base import InProject
+from reviews.members.operations.tokens import DEFAULT_DAYS
+from reviews.models import Scope, Token
+from reviews.projects.queries.projects import visible_projects
 from reviews.rubrics.queries.versions import find_rubric
 from scoring.run_rules import RunRules
 from scoring.shipped import TASK_RUBRIC
@@ -111,67 +105,9 @@ class OwnTokenInput(BotTokenInput):
         return {**super().get_fields(), "project": project}
 
 
-class TokenList(ListResource):
-    template = "tokens.html"
-    layout = "layouts/account.html"
-    output = TokenDocument
-    input: ClassVar[type[Input]] = OwnTokenInput
-    answer = NewToken
-    secret_keys = ("token",)
+class TierInput(Input):
+    def get_fields(self) -> dict[str, Any]:
+        def tiers() -> list[tuple[str, str]]:
+            return tier_choices(task_rubric(self.context["viewer"], self.context["project"]).run_rules)
 
-    @property
-    def owner(self) -> Account:
-        return self.viewer.signed_in
-
-    def read(self) -> QuerySet[Token]:
-        return tokens_of(self.viewer, self.owner)
-
-    def authorise(self) -> None:
-        self.read()
-        self.viewer.require_session()
-
-    def write(self, project: str = "", **data: Any) -> Token:
-        confined_to = find_project(self.viewer, project) if project else None
-        return create_token(viewer=self.viewer, account=self.owner, project=confined_to, **data)
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.request.path, "Copy this token now. It is not stored, and cannot be shown again."
-
-
-class BotTokenList(InProject, TokenList):
-    tab = "bots"
-    input = BotTokenInput
-
-    @cached_property
-    def owner(self) -> Account:
-        return find_bot(self.viewer, self.project, self.kwargs["bot"]).account
-
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "bot": self.serialize(Author, self.owner)}
-
-
-class RevokeToken(Resource):
-    meter = None
-    template = "token_revoke.html"
-    output = TokenDocument
-    input = NoInput
-
-    def read(self) -> Token:
-        return find_token(self.viewer, self.kwargs["token"])
-
-    def authorise(self) -> None:
-        self.read()
-
-    def write(self) -> Token:
-        return revoke_token(viewer=self.viewer, token=self.read())
-
-    def frame(self) -> dict[str, Any]:
-        return {"list_path": self.list_path}
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.list_path, f"Revoked {answer['name']}."
-
-    @property
-    def list_path(self) -> str:
-        project, _, bot = self.read().account.username.partition("/")
-        return path_to("bot-tokens", project, bot) if bot else path_to("tokens")
+        return {"highest_tier": Choice(tiers, style={"widget": "radios"})}

@@ -1,55 +1,22 @@
 """A project's people and bots."""
 
 from functools import cached_property
-from typing import Any
 
 from django.db.models import QuerySet
-from rest_framework.serializers import (
-    BooleanField,
-    CharField,
-    DateTimeField,
-    IntegerField,
-    SerializerMethodField,
-)
 
-from reviews.accounts.serializers import Author
-from reviews.core.fields import Choice, OneOf, Parsed, parse_username
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, Input, NoInput, Output
+from reviews.core.serializers import Document, NoInput
 from reviews.core.views.lists import ListResource
-from reviews.lib import limits
+from reviews.members.operations.members import change_role, create_bot, remove_member
 from reviews.members.queries import find_member, people_of
-from reviews.models import Membership, Role
-from reviews.operations.members import change_role, create_bot, remove_member
+from reviews.members.serializers.members import BotDocument, BotInput, MemberChanges, MemberDocument
+from reviews.models import Membership
 from reviews.projects.queries.projects import bots_of
 from reviews.projects.views.base import InProject
 
-ROLES = [
-    (Role.VIEWER.value, "Viewer: reads scores and evidence"),
-    (Role.REVIEWER.value, "Reviewer: also adds subjects and scores them"),
-    (Role.MANAGER.value, "Manager: also runs the project and its access"),
-]
-
-
-def role_choice(**kwargs: Any) -> Choice:
-    return Choice(ROLES, style={"widget": "radios"}, **kwargs)
-
-
-class MemberDocument(Output):
-    ref = CharField()
-    id = IntegerField()
-    href = SerializerMethodField()
-    account = Author()
-    is_active = BooleanField(source="account.is_active")
-    role = OneOf(Role.values)
-    created_at = DateTimeField()
-
-    def get_href(self, member: Membership) -> str:
-        return path_to("member", self.context["project"].slug, member.pk)
-
 
 class MemberList(InProject, ListResource):
-    template = "members.html"
+    template = "members/members.html"
     tab = "members"
     output = MemberDocument
     order = ("id",)
@@ -73,12 +40,8 @@ class OfMember(InProject):
         return self.project_path("bots" if answer["account"]["is_bot"] else "members")
 
 
-class MemberChanges(Input):
-    role = role_choice()
-
-
 class MemberDetail(OfMember):
-    template = "member.html"
+    template = "members/member.html"
     input = MemberChanges
     edits = True
 
@@ -91,7 +54,7 @@ class MemberDetail(OfMember):
 
 class RemoveMember(OfMember):
     meter = None
-    template = "member_remove.html"
+    template = "members/member_remove.html"
     input = NoInput
 
     def authorise(self) -> None:
@@ -106,17 +69,8 @@ class RemoveMember(OfMember):
         return self.list_path(answer), f"Removed {answer['account']['name']}."
 
 
-class BotDocument(MemberDocument):
-    name = CharField(source="account.bot_name")
-
-
-class BotInput(Input):
-    name = Parsed(parse_username, max_length=limits.USERNAME, style={"placeholder": "ci"})
-    role = role_choice(default=Role.REVIEWER.value)
-
-
 class BotList(InProject, ListResource):
-    template = "bots.html"
+    template = "members/bots.html"
     tab = "bots"
     output = BotDocument
     order = ("id",)

@@ -2,51 +2,26 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from rest_framework.serializers import CharField, DateTimeField, IntegerField
 
-from reviews.accounts.serializers import Author
 from reviews.accounts.views.sessions import OpenToStrangers
-from reviews.core.fields import Computed, Line, OneOf, Parsed, Password, parse_username
-from reviews.core.links import absolute, path_to
-from reviews.core.serializers import SHOWN_ONCE, Document, Input, NoInput, Output
+from reviews.core.links import path_to
+from reviews.core.serializers import Document, NoInput
 from reviews.core.views.lists import ListResource
-from reviews.lib import limits
+from reviews.members.operations.invitations import accept_invitation, invite, revoke_invitation
 from reviews.members.queries import find_invitation, invitation_with_secret, invitations_to
-from reviews.models import Invitation, Membership, Role
-from reviews.operations.invitations import accept_invitation, invite, revoke_invitation
+from reviews.members.serializers.members import (
+    InvitationDocument,
+    InvitationInput,
+    Newcomer,
+    NewInvitation,
+    Offer,
+)
+from reviews.models import Invitation, Membership
 from reviews.projects.views.base import InProject
-from reviews.web.members import role_choice
-
-
-class InvitationInput(Input):
-    label = Line(  # type: ignore[assignment]
-        max_length=limits.TITLE,
-        required=False,
-        allow_blank=True,
-        label="For whom",
-        help_text="A note for managers.",
-    )
-    role = role_choice(default=Role.REVIEWER.value)
-
-
-class InvitationDocument(Output):
-    ref = CharField()
-    id = IntegerField()
-    label = CharField()  # type: ignore[assignment]
-    role = OneOf(Role.values)
-    created_by = Author(allow_null=True)
-    expires_at = DateTimeField()
-
-
-class NewInvitation(InvitationDocument):
-    link = Computed(str | None, help_text=SHOWN_ONCE)
-
-    def get_link(self, invitation: Invitation) -> str:
-        return absolute(self.context["request"], path_to("join", invitation.secret))
 
 
 class InvitationList(InProject, ListResource):
-    template = "invitations.html"
+    template = "members/invitations.html"
     tab = "members"
     output = InvitationDocument
     input = InvitationInput
@@ -67,7 +42,7 @@ class InvitationList(InProject, ListResource):
 
 
 class RevokeInvitation(InProject):
-    template = "invitation_revoke.html"
+    template = "members/invitation_revoke.html"
     tab = "members"
     output = InvitationDocument
     input = NoInput
@@ -82,24 +57,8 @@ class RevokeInvitation(InProject):
         return self.project_path("invitations"), "Invitation revoked."
 
 
-class Newcomer(Input):
-    username = Parsed(
-        parse_username, max_length=limits.USERNAME, label="User name", style={"autocomplete": "username"}
-    )
-    name = Line(
-        max_length=limits.TITLE, required=False, allow_blank=True, help_text="Shown beside your scores."
-    )
-    password = Password(new=True)
-
-
-class Offer(Output):
-    project = CharField(source="project.slug")
-    project_name = CharField(source="project.name")
-    role = OneOf(Role.values)
-
-
 class Join(OpenToStrangers):
-    template = "join.html"
+    template = "members/join.html"
     output = Offer
     input = Newcomer
     other_input = NoInput
