@@ -21,6 +21,7 @@ FEATURES = (
     "backlog",
     "adoption",
     "members",
+    "dashboards",
     "pages",
     "web",
 )

@@ -22,8 +22,8 @@ from scoring.rubric import Dimension, Levels
 register = template.Library()
 register.inclusion_tag("reviewing/parts/chart.html")(charts.history_chart)
 register.inclusion_tag("agent_runs/parts/aes_chart.html")(charts.aes_chart)
-register.inclusion_tag("parts/trend.html")(charts.trend_chart)
-register.inclusion_tag("parts/shares.html")(charts.share_bar)
+register.inclusion_tag("dashboards/parts/trend.html")(charts.trend_chart)
+register.inclusion_tag("dashboards/parts/shares.html")(charts.share_bar)
 for tag in (
     charts.badge_shape,
     queries.query,
@@ -110,7 +110,7 @@ def cell(dimension: Dimension, levels: Levels, contested: Container[str] = ()) -
     )
 
 
-@register.inclusion_tag("parts/heat_map.html")
+@register.inclusion_tag("dashboards/parts/heat_map.html")
 def heat_map(document: Mapping[str, Any], project: str | None) -> dict[str, Any]:
     dimensions = load_rubric(f"{document['rubric']}@{document['rubric_version']}").dimensions
     rows = [

@@ -13,6 +13,7 @@ from reviews.backlog.views.backlog import Backlog
 from reviews.core.links import path_to
 from reviews.core.serializers import Output
 from reviews.core.views.resource import Resource
+from reviews.dashboards.views.reports import RegressionList
 from reviews.disputes.queries.challenges import challenges_to_rule
 from reviews.disputes.serializers.challenges import ChallengeSummary
 from reviews.disputes.serializers.rounds import RoundSummary
@@ -24,7 +25,6 @@ from reviews.pulls.queries.pulls import pulls_to_decide
 from reviews.reviewing.queries.queue import Queue
 from reviews.reviewing.queries.reviews import open_drafts
 from reviews.reviewing.queries.rounds import rounds_awaiting
-from reviews.web.regressions import RegressionList
 
 _ROWS = 6
 _LINKS = ("backlog", "dashboard", "regressions", "follow-ups", "report", "queue", "projects", "rubrics")

@@ -1,23 +1,21 @@
 from typing import Any
 
-from django.db.models import QuerySet
 from rest_framework.serializers import (
     BooleanField,
+    CharField,
+    DateField,
     DateTimeField,
     IntegerField,
     SerializerMethodField,
 )
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import OneOf, Shaped
-from reviews.core.links import path_to
+from reviews.core.fields import Later, OneOf, Shaped
 from reviews.core.serializers import Output
-from reviews.core.views.lists import ListResource, PageFilters
+from reviews.core.views.lists import PageFilters
 from reviews.models import Move, Severity
-from reviews.projects.serializers.filters import ScopeFilters
+from reviews.projects.serializers.filters import DateFilters, ScopeFilters
 from reviews.projects.serializers.subjects import AboutSubject
-from reviews.projects.views.base import AcrossProjects
-from reviews.queries.dashboards import regressions
 from reviews.reviewing.serializers.documents import ReasonDocument
 from reviews.rubrics.serializers.results import ChangeDocument
 from scoring.buckets import Bucket
@@ -57,19 +55,29 @@ class RegressionFilters(ScopeFilters, PageFilters):
     pass
 
 
-class RegressionList(AcrossProjects, ListResource):
-    template = "regressions.html"
-    layout = "layouts/remediation.html"
-    fragment = "results"
-    filters = RegressionFilters
-    output = Regression
-    order = ("-at", "-id")
+class ReportFilters(ScopeFilters, DateFilters):
+    pass
 
-    def read(self) -> QuerySet[Move]:
-        return regressions(self.selection)
 
-    def path(self) -> str:
-        return path_to("regressions")
+class ReportLine(Movement):
+    due_at = DateTimeField(allow_null=True)
 
-    def frame(self) -> dict[str, Any]:
-        return {"options": self.scope_options()}
+
+class ReportSection(Output):
+    count = IntegerField()
+    results = ReportLine(source="lines", many=True, help_text="The worst of them.")
+
+
+class ReportDocument(Output):
+    to = DateField()
+    project = CharField(allow_null=True)
+    tag = CharField(allow_null=True)
+    owner = CharField(allow_null=True)
+    fixed = ReportSection(help_text="Ended in a better bucket than it started in.")
+    regressed = ReportSection(help_text="Ended in a worse bucket, or with a lower share of the maximum.")
+    newly_reviewed = ReportSection(help_text="Got its first complete review.")
+    overdue = ReportSection(help_text="Was past its due date at the end.")
+    markdown = Later(str)
+
+    def get_fields(self) -> dict[str, Any]:
+        return {"from": DateField(), **super().get_fields()}

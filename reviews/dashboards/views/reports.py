@@ -1,55 +1,53 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
-from rest_framework.serializers import CharField, DateField, DateTimeField, IntegerField
 
-from reviews.core.fields import Later
-from reviews.core.links import origin
+from reviews.core.links import origin, path_to
 from reviews.core.renderers import Markdown
-from reviews.core.serializers import Document, Output
+from reviews.core.serializers import Document
+from reviews.core.views.lists import ListResource
 from reviews.dashboards.markdown import SECTION_TITLES, report_as_markdown
+from reviews.dashboards.queries.dashboards import regressions
+from reviews.dashboards.queries.reports import report
+from reviews.dashboards.serializers.reports import (
+    Regression,
+    RegressionFilters,
+    ReportDocument,
+    ReportFilters,
+)
+from reviews.models import Move
 from reviews.models.waivers import end_of, start_of
-from reviews.projects.serializers.filters import DateFilters, ScopeFilters, check_dates
+from reviews.projects.serializers.filters import check_dates
 from reviews.projects.views.base import AcrossProjects
-from reviews.queries.reports import report
-from reviews.web.regressions import Movement
 from scoring.deadlines import Period
+
+
+class RegressionList(AcrossProjects, ListResource):
+    template = "dashboards/regressions.html"
+    layout = "layouts/remediation.html"
+    fragment = "results"
+    filters = RegressionFilters
+    output = Regression
+    order = ("-at", "-id")
+
+    def read(self) -> QuerySet[Move]:
+        return regressions(self.selection)
+
+    def path(self) -> str:
+        return path_to("regressions")
+
+    def frame(self) -> dict[str, Any]:
+        return {"options": self.scope_options()}
+
 
 _DEFAULT_SPAN = timedelta(days=30)
 
 
-class ReportFilters(ScopeFilters, DateFilters):
-    pass
-
-
-class ReportLine(Movement):
-    due_at = DateTimeField(allow_null=True)
-
-
-class ReportSection(Output):
-    count = IntegerField()
-    results = ReportLine(source="lines", many=True, help_text="The worst of them.")
-
-
-class ReportDocument(Output):
-    to = DateField()
-    project = CharField(allow_null=True)
-    tag = CharField(allow_null=True)
-    owner = CharField(allow_null=True)
-    fixed = ReportSection(help_text="Ended in a better bucket than it started in.")
-    regressed = ReportSection(help_text="Ended in a worse bucket, or with a lower share of the maximum.")
-    newly_reviewed = ReportSection(help_text="Got its first complete review.")
-    overdue = ReportSection(help_text="Was past its due date at the end.")
-    markdown = Later(str)
-
-    def get_fields(self) -> dict[str, Any]:
-        return {"from": DateField(), **super().get_fields()}
-
-
 class Report(AcrossProjects):
-    template = "report.html"
+    template = "dashboards/report.html"
     layout = "layouts/remediation.html"
     fragment = "results"
     exports = (Markdown,)

@@ -1,0 +1,50 @@
+from rest_framework.serializers import CharField, DateTimeField, IntegerField
+
+from reviews.accounts.serializers import Author
+from reviews.core.fields import Computed, Line, OneOf
+from reviews.core.links import absolute, path_to
+from reviews.core.serializers import SHOWN_ONCE, Input, Output
+from reviews.core.views.lists import PageFilters
+from reviews.lib import limits
+from reviews.models import Badge
+from scoring.buckets import Bucket
+
+_LABEL = "agent readiness"
+
+
+class BadgeDocument(Output):
+    label = CharField(default=_LABEL)  # type: ignore[assignment]
+    message = CharField()
+    bucket = OneOf(Bucket, allow_null=True)
+
+
+class BadgeLinkInput(Input):
+    subject = Line(
+        max_length=limits.SLUG,
+        required=False,
+        help_text="Its slug. Left empty, the badge is the whole project's.",
+    )
+    label = Line(  # type: ignore[assignment]
+        max_length=limits.TITLE, required=False, allow_blank=True, label="Where it is used"
+    )
+
+
+class BadgeLink(Output):
+    ref = CharField()
+    id = IntegerField()
+    label = CharField()  # type: ignore[assignment]
+    subject = CharField(source="subject.slug", allow_null=True)
+    created_by = Author(allow_null=True)
+    created_at = DateTimeField()
+    revoked_at = DateTimeField(source="ended_at", allow_null=True)
+
+
+class NewBadgeLink(BadgeLink):
+    link = Computed(str | None, help_text=SHOWN_ONCE)
+
+    def get_link(self, badge: Badge) -> str:
+        return absolute(self.context["request"], f"{path_to('secret-badge', badge.secret)}?format=svg")
+
+
+class BadgeLinkFilters(PageFilters):
+    subject = Line(max_length=limits.SLUG, required=False)
