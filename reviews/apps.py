@@ -22,6 +22,7 @@ FEATURES = (
     "adoption",
     "members",
     "dashboards",
+    "activity",
     "pages",
     "web",
 )

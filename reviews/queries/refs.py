@@ -7,10 +7,10 @@ from typing import Any
 from django.db.models import Model, Q, QuerySet
 
 from reviews import models
+from reviews.activity.queries import visible_writes
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Event, Job, Project, Review, Scope, Subject
-from reviews.queries.feed import visible_writes
 from scoring.engine import Result, calculate
 
 _OWN, _SUBJECTS = "project__", "subject__project__"

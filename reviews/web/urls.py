@@ -1,12 +1,10 @@
 from django.urls import path
 
-from reviews.web import calculator, drafts, events, feed, home, reference, refs, search, subjects
+from reviews.web import calculator, drafts, home, reference, refs, search, subjects
 
 site_urls = [
     path("", home.Home.as_view(), name="home"),
     path("search/", search.Search.as_view(), name="search"),
-    path("feed/", feed.Feed.as_view(), name="feed"),
-    path("activity/", feed.Activity.as_view(), name="activity"),
     path("refs/<ref:ref>/", refs.ResolveRef.as_view(), name="ref"),
     path("reference/", reference.Reference.as_view(), name="reference"),
     path("reference/<slug:operation>/", reference.OperationDetail.as_view(), name="operation"),
@@ -17,7 +15,6 @@ site_urls = [
 
 project_urls = [
     path("subjects/", subjects.SubjectList.as_view(), name="subjects"),
-    path("events/", events.EventList.as_view(), name="events"),
 ]
 
 subject_urls = [

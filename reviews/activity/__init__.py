@@ -1,0 +1,1 @@
+"""The audit log, and the feed of reads and writes."""

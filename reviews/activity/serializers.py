@@ -1,0 +1,153 @@
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, TypedDict
+
+from rest_framework.serializers import (
+    CharField,
+    DateField,
+    DateTimeField,
+    IntegerField,
+    SerializerMethodField,
+)
+
+from reviews.accounts.serializers import Author
+from reviews.activity.queries import knows_particulars
+from reviews.core.event_types import EVENT_TYPES
+from reviews.core.fields import (
+    Choice,
+    Computed,
+    Later,
+    Line,
+    OneOf,
+    OptionalText,
+    Parsed,
+    Shaped,
+    pattern_parser,
+)
+from reviews.core.links import REF_PATTERN, path_to
+from reviews.core.serializers import Document, Output
+from reviews.core.views.lists import PageFilters
+from reviews.lib import limits
+from reviews.models import Event, ReadEvent
+from reviews.projects.serializers.filters import DateFilters, ProjectFilter
+from scoring.explanation import spell_level
+
+AnyEvent = Event | ReadEvent
+
+
+class FeedEvent(Output):
+    position = IntegerField(help_text="It only rises, though not by one.")
+    kind = Computed(Literal["read", "write"])
+    type = CharField(help_text="As in the audit log, or a route's name with `.read`.")
+    action = Computed(str, help_text="The type in words.")
+    ref = CharField(help_text="What was read or changed, at that version.")
+    href = Computed(str)
+    project = CharField(source="project.slug", allow_null=True)
+    subject = CharField(source="subject.slug", allow_null=True)
+    title = CharField(source="subject.title", allow_null=True)
+    count = IntegerField(default=1, help_text="Reads within a moment are one event.")
+    occurred_at = DateTimeField()
+    trace_id = Later(str | None)
+    actor = Later(Author | None, help_text="Members learn who wrote, and managers who read.")
+    before = Later(dict[str, Any] | None, help_text="For members.")
+    after = Later(dict[str, Any] | None, help_text="For members.")
+
+    def get_kind(self, event: AnyEvent) -> str:
+        return "write" if isinstance(event, Event) else "read"
+
+    def get_action(self, event: AnyEvent) -> str:
+        return EVENT_TYPES.get(event.type) or f"read {event.type.removesuffix('.read').replace('_', ' ')}"
+
+    def get_href(self, event: AnyEvent) -> str:
+        return path_to("ref", event.ref)
+
+    def to_representation(self, instance: AnyEvent) -> Document:
+        known = knows_particulars(self.context["viewer"], instance)
+        return {
+            **super().to_representation(instance),
+            "actor": Author().to_representation(instance.actor) if known and instance.actor else None,
+            **{
+                name: getattr(instance, name, None) if known else None
+                for name in ("trace_id", "before", "after")
+            },
+        }
+
+
+class FeedFilters(ProjectFilter, PageFilters):
+    subject = Line(max_length=limits.SLUG, required=False, help_text="Its slug, beside `project`.")
+    ref = Parsed(
+        pattern_parser(REF_PATTERN, "Give a ref, like subject:12 or subject:12@3."),
+        max_length=100,
+        required=False,
+        help_text="With no version, it matches them all.",
+    )
+    kind = Choice(["read", "write"], required=False, help_text="Left out, both.")
+    type = Line(
+        max_length=limits.SLUG, required=False, help_text="A type, or the part of one before its dot."
+    )
+
+
+class Resumption(TypedDict):
+    resume: str
+
+
+class ActiveDay(Output):
+    day = DateField()
+    reads = IntegerField()
+    writes = IntegerField()
+
+
+class ActiveDays(TypedDict):
+    days: list[ActiveDay]
+
+
+class FieldChange(TypedDict):
+    field: str
+    before: str | None
+    after: str | None
+
+
+class EventDocument(Output):
+    id = IntegerField()
+    type = OneOf(EVENT_TYPES)
+    action = SerializerMethodField(help_text="The type in words.")
+    ref = CharField(help_text="What changed, at the version that the change gave it.")
+    known_as = OptionalText()
+    actor = Author(
+        allow_null=True, help_text="Null for the server: its command line, or the passing of time."
+    )
+    subject = CharField(source="subject.slug", allow_null=True)
+    title = CharField(source="subject.title", allow_null=True)
+    before = Shaped(dict[str, Any] | None)
+    after = Shaped(dict[str, Any] | None)
+    changes = SerializerMethodField(help_text="What differs between those two, as text.")
+    occurred_at = DateTimeField()
+    trace_id = CharField()
+
+    def get_action(self, event: Event) -> str:
+        return EVENT_TYPES.get(event.type, event.type)
+
+    def get_changes(self, event: Event) -> list[FieldChange]:
+        before, after = dict(_spelt(event.before or {})), dict(_spelt(event.after or {}))
+        names = (name for name in {**before, **after} if before.get(name) != after.get(name))
+        return [{"field": name, "before": before.get(name), "after": after.get(name)} for name in names]
+
+
+def _spelt(state: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for name, value in state.items():
+        if name == "levels":
+            yield from ((dimension, spell_level(level)) for dimension, level in value.items())
+        elif isinstance(value, bool):
+            yield name, "yes" if value else "no"
+        elif not name.endswith("_id"):
+            text = (
+                ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+            )
+            yield name, text or "none"
+
+
+class EventFilters(DateFilters, PageFilters):
+    type = Line(
+        max_length=limits.SLUG, required=False, help_text="A type, or the part of one before its dot."
+    )
+    actor = Parsed(str.lower, max_length=limits.ACCOUNT, required=False)
+    subject = Line(max_length=limits.SLUG, required=False)
