@@ -2,7 +2,7 @@ from django.conf import settings
 from django.urls import include, path
 
 urlpatterns = [
-    path("", include("portal.files")),
+    path("", include("reviews.pages.views.site_files")),
     *([path("", include("portal.sso"))] if settings.SINGLE_SIGN_ON else []),
     path("", include("reviews.urls")),
 ]

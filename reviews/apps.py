@@ -24,7 +24,6 @@ FEATURES = (
     "dashboards",
     "activity",
     "pages",
-    "web",
 )
 """The feature packages. Each may import only those before it; import-linter checks that."""
 

@@ -21,7 +21,7 @@ def demo(count: int, as_json: bool, dry_run: bool) -> None:
     with as_operator(dry_run=dry_run) as operator:
         from django.utils import timezone
 
-        from reviews.operations.demo import fill_demo
+        from reviews.pages.operations import fill_demo
         from reviews.projects.queries.projects import count_by_project
 
         # The cycle collector would otherwise walk all of Django, again and again, as rows are made.

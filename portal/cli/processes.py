@@ -38,7 +38,7 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         from portal import server
         from reviews.accounts.operations.accounts import welcome_first_admin
         from reviews.core.links import path_to
-        from reviews.operations.demo import SLUG, fill_demo
+        from reviews.pages.operations import SLUG, fill_demo
         from reviews.projects.queries.projects import visible_projects
 
         welcome = welcome_first_admin(viewer=operator)

@@ -1,7 +1,26 @@
 from django.urls import path
 
-from reviews.pages.views import projects
+from reviews.pages.views import calculator, drafts, home, projects, reference, refs, search, subjects
+
+site_urls = [
+    path("", home.Home.as_view(), name="home"),
+    path("search/", search.Search.as_view(), name="search"),
+    path("refs/<ref:ref>/", refs.ResolveRef.as_view(), name="ref"),
+    path("reference/", reference.Reference.as_view(), name="reference"),
+    path("reference/<slug:operation>/", reference.OperationDetail.as_view(), name="operation"),
+    path("errors/", reference.ErrorList.as_view(), name="errors"),
+    path("errors/<slug:code>/", reference.ErrorDetail.as_view(), name="error"),
+    path("rubrics/<slug:rubric>/calculate/", calculator.Calculator.as_view(), name="calculator"),
+]
 
 project_urls = [
     path("", projects.ProjectDetail.as_view(), name="project"),
+    path("subjects/", subjects.SubjectList.as_view(), name="subjects"),
+]
+
+subject_urls = [
+    path("", subjects.SubjectDetail.as_view(), name="subject"),
+    path("archive/", subjects.ArchiveSubject.as_view(), name="archive-subject"),
+    path("restore/", subjects.RestoreSubject.as_view(), name="restore-subject"),
+    path("draft/", drafts.DraftPage.as_view(), name="draft"),
 ]

@@ -19,9 +19,9 @@ def seed(count):
     from reviews.backlog.operations.standings import BATCH, recompute_all_due
     from reviews.core.operations.feed import place_events
     from reviews.core.viewer import Viewer
-    from reviews.invention import invent_subject
     from reviews.models import Role, Subject
-    from reviews.operations.demo import add_invented
+    from reviews.pages.demo_data import invent_subject
+    from reviews.pages.operations import add_invented
     from reviews.projects.operations.projects import admit, create_project
 
     if Subject.objects.exists():

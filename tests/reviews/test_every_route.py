@@ -12,7 +12,7 @@ from reviews.core.error_codes import ERROR_CODES
 from reviews.core.operations.feed import store_reads
 from reviews.core.views.resource import Resource
 from reviews.models import Event
-from reviews.queries.refs import REF_TYPES
+from reviews.pages.queries.refs import REF_TYPES
 from tests.routes import (
     MEMBERS,
     PLANTED,

@@ -11,7 +11,7 @@ from reviews.projects.views.base import InProject
 
 
 class ProjectDetail(InProject):
-    template = "project.html"
+    template = "pages/project.html"
     tab = "overview"
     output = CountedProject
     input = ProjectChanges

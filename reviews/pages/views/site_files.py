@@ -27,7 +27,7 @@ from reviews.core.views.base import Endpoint
 from reviews.lib import limits
 from reviews.lib.errors import NotFound, NotPermitted
 from reviews.lib.markdown import escaped
-from reviews.queries.sitemaps import last_changes, public_projects, public_subjects
+from reviews.pages.queries.sitemaps import last_changes, public_projects, public_subjects
 from reviews.rubrics.queries.versions import newest_rubrics
 
 
@@ -50,7 +50,7 @@ class SiteFile(Endpoint):
         return ["GET", "HEAD"]
 
     def filled(self, template: str, **context: Any) -> str:
-        return render_to_string(f"files/{template}", {"origin": origin(self.request), **context})
+        return render_to_string(f"pages/site_files/{template}", {"origin": origin(self.request), **context})
 
 
 class Robots(SiteFile):

@@ -1,10 +1,10 @@
 import pytest
 from django.utils import timezone
 
-from reviews.invention import invent_subject
 from reviews.lib.errors import Conflict
 from reviews.models import Account, Review, Score, Subject
-from reviews.operations.demo import fill_demo
+from reviews.pages.demo_data import invent_subject
+from reviews.pages.operations import fill_demo
 from tests.bodies import PAGE
 from tests.world import OPERATOR
 

@@ -1,20 +1,16 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils import timezone
-from rest_framework.serializers import CharField, ListField, SerializerMethodField
 
-from reviews.accounts.serializers import Author
 from reviews.agent_runs.views.recipes import RecipeList
 from reviews.agent_runs.views.runs import RunList
 from reviews.agent_runs.views.tasks import LinkList, TaskHistory
-from reviews.backlog.serializers.backlog import DeadlineDocument
-from reviews.core.fields import Computed, Later
 from reviews.core.serializers import Document, NoInput
 from reviews.core.views.lists import ListResource
 from reviews.disputes.views.challenges import SubjectChallenges
 from reviews.follow_ups.views import SubjectFollowUps
 from reviews.models import Scope, Subject
+from reviews.pages.serializers.subjects import SubjectDocument
 from reviews.probing.views.findings import SubjectFindings
 from reviews.projects.operations.subjects import (
     create_subject,
@@ -24,46 +20,11 @@ from reviews.projects.operations.subjects import (
 from reviews.projects.queries.subjects import find_subject, matching, subjects_of
 from reviews.projects.serializers.subjects import SubjectChanges, SubjectFilters, SubjectInput, SubjectSummary
 from reviews.projects.views.base import InProject, InSubject
-from reviews.reviewing.serializers.documents import ScoredSubject
 from reviews.reviewing.views.reviews import ReviewList
-from reviews.rubrics.serializers.results import RouteDocument
-from reviews.waivers.queries import covers_to_show
-from reviews.waivers.serializers import WaiverSummary
-from scoring.explanation import warnings_for
-from scoring.steps import route_to_next_bucket
-
-
-class StandingWaiver(WaiverSummary):
-    ending = Later(str | None)
-
-
-class SubjectDocument(ScoredSubject):
-    next_bucket = Computed(RouteDocument | None, help_text="The fewest level steps to a better bucket.")
-    warnings = SerializerMethodField()
-    owner = Author(allow_null=True)
-    tags = ListField(child=CharField(), source="tag_names")
-    deadline = DeadlineDocument(source="standing", allow_null=True, help_text="As the backlog has it.")
-    waivers = Computed(
-        list[StandingWaiver], help_text="Those that cover it, or with an `ending`, would have."
-    )
-
-    def get_waivers(self, subject: Subject) -> list[Document]:
-        summary = WaiverSummary(context=self.context)
-        covers = covers_to_show(self.context["viewer"], subject, timezone.now())
-        return [
-            {**summary.to_representation(cover.waiver), "ending": cover.ending or None} for cover in covers
-        ]
-
-    def get_next_bucket(self, subject: Subject) -> Document | None:
-        route = None if subject.is_task else route_to_next_bucket(subject.result)
-        return RouteDocument(route).data if route else None
-
-    def get_warnings(self, subject: Subject) -> list[str]:
-        return warnings_for(subject.rubric, subject.levels)
 
 
 class SubjectList(InProject, ListResource):
-    template = "subjects.html"
+    template = "pages/subjects.html"
     fragment = "results"
     tab = "subjects"
     filters = SubjectFilters
@@ -117,7 +78,7 @@ class SubjectDetail(InSubject):
         }
 
     def template_name(self) -> str:
-        return "task.html" if self.subject.is_task else "subject.html"
+        return "pages/task.html" if self.subject.is_task else "pages/subject.html"
 
     @property
     def serializer_context(self) -> dict[str, Any]:
@@ -129,7 +90,7 @@ class SubjectDetail(InSubject):
 
 
 class ArchiveSubject(InSubject):
-    template = "subject_archive.html"
+    template = "pages/subject_archive.html"
     output = SubjectDocument
     input = NoInput
     archives = True
@@ -145,5 +106,5 @@ class ArchiveSubject(InSubject):
 
 
 class RestoreSubject(ArchiveSubject):
-    template = "subject_restore.html"
+    template = "pages/subject_restore.html"
     archives = False

@@ -6,16 +6,15 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from django.urls import NoReverseMatch, resolve
-from rest_framework.serializers import CharField, IntegerField
 
 from reviews import models
-from reviews.core.fields import OneOf, Shaped
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, Output
+from reviews.core.serializers import Document
 from reviews.core.views.resource import Resource
 from reviews.lib.errors import NotFound, NotPermitted, SignInNeeded
 from reviews.models import Account, Job, Project, Review, Subject, Token
-from reviews.queries.refs import REF_TYPES, fields_at, find_by_ref, holder_of, scores_at
+from reviews.pages.queries.refs import fields_at, find_by_ref, holder_of, scores_at
+from reviews.pages.serializers.refs import RefDocument
 from reviews.rubrics.queries.versions import find_rubric
 from reviews.rubrics.serializers.results import ResultDocument
 
@@ -83,21 +82,8 @@ class Location:
     thing: Any = None
 
 
-class RefDocument(Output):
-    ref = CharField(help_text="With its version, even if none was asked for.")
-    type = OneOf(REF_TYPES)
-    version = IntegerField()
-    latest = CharField(help_text="The ref of its newest version.")
-    href = CharField(help_text="Its own page, or that of what holds it.")
-    as_it_was = Shaped(
-        dict[str, Any] | None,
-        help_text="For an old version: a subject's `levels`, `result` and `review`, or the changed fields.",
-    )
-    document = Shaped(dict[str, Any], help_text="What `href` answers now.")
-
-
 class ResolveRef(Resource):
-    template = "ref.html"
+    template = "pages/ref.html"
     output = RefDocument
     observed = False
 

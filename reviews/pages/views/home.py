@@ -1,25 +1,15 @@
 from typing import Any
 
 from django.utils import timezone
-from rest_framework.serializers import (
-    CharField,
-    DateTimeField,
-    DictField,
-    IntegerField,
-)
 
-from reviews.backlog.serializers.queue import WaitingSubject
 from reviews.backlog.views.backlog import Backlog
 from reviews.core.links import path_to
-from reviews.core.serializers import Output
 from reviews.core.views.resource import Resource
 from reviews.dashboards.views.reports import RegressionList
 from reviews.disputes.queries.challenges import challenges_to_rule
-from reviews.disputes.serializers.challenges import ChallengeSummary
-from reviews.disputes.serializers.rounds import RoundSummary
 from reviews.models import Role
+from reviews.pages.serializers.home import HomeDocument
 from reviews.projects.queries.projects import require_something_visible
-from reviews.projects.serializers.subjects import SubjectSummary
 from reviews.projects.views.projects import ProjectList
 from reviews.pulls.queries.pulls import pulls_to_decide
 from reviews.reviewing.queries.queue import Queue
@@ -30,31 +20,8 @@ _ROWS = 6
 _LINKS = ("backlog", "dashboard", "regressions", "follow-ups", "report", "queue", "projects", "rubrics")
 
 
-class OpenDraft(Output):
-    subject = SubjectSummary()
-    saved_at = DateTimeField()
-
-
-class WaitingPull(Output):
-    ref = CharField()
-    project = CharField(source="project.slug")
-    number = IntegerField()
-    state = CharField()
-
-
-class HomeDocument(Output):
-    rounds = RoundSummary(many=True, help_text="The first blind rounds that await the viewer's review.")
-    challenges = ChallengeSummary(many=True, help_text="The first that the viewer could rule on.")
-    pulls = WaitingPull(
-        many=True, help_text="The first pull requests with a delta that the viewer could decide."
-    )
-    drafts = OpenDraft(many=True)
-    waiting = WaitingSubject(many=True, help_text="The start of the viewer's review queue.")
-    links = DictField(child=CharField())
-
-
 class Home(Resource):
-    template = "home.html"
+    template = "pages/home.html"
     output = HomeDocument
 
     def read(self) -> dict[str, Any]:

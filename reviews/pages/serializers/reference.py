@@ -1,16 +1,10 @@
-"""The pages about each operation and each error."""
-
-from typing import Any
-
 from rest_framework.serializers import BooleanField, CharField, IntegerField
 
 from reviews.core.error_codes import ERROR_CODES, ErrorCode
 from reviews.core.fields import Computed, OneOf
 from reviews.core.links import absolute, path_to
-from reviews.core.schema.reading import Operation, operations, schema
+from reviews.core.schema.reading import Operation, schema
 from reviews.core.serializers import Output
-from reviews.core.views.resource import Resource
-from reviews.lib.errors import NotFound
 
 
 class OperationSummary(Output):
@@ -32,21 +26,6 @@ class OperationGroup(Output):
 class ReferenceDocument(Output):
     description = CharField()
     groups = OperationGroup(many=True)
-
-
-class Reference(Resource):
-    template = "reference.html"
-    output = ReferenceDocument
-
-    def read(self) -> dict[str, Any]:
-        groups = [
-            {
-                **tag,
-                "operations": [each for each in operations().values() if tag["name"] in each.spec["tags"]],
-            }
-            for tag in schema()["tags"]
-        ]
-        return {"description": schema()["info"]["description"], "groups": groups}
 
 
 class ArgumentDocument(Output):
@@ -72,16 +51,6 @@ class OperationDocument(OperationSummary):
         return operation.curl(address, operation.example)
 
 
-class OperationDetail(Resource):
-    template = "operation.html"
-    output = OperationDocument
-
-    def read(self) -> Operation:
-        if operation := operations().get(self.kwargs["operation"]):
-            return operation
-        raise NotFound("There is no such operation.", suggestion=f"{path_to('reference')} lists them.")
-
-
 class ErrorDocument(Output):
     code = OneOf(ERROR_CODES)
     href = Computed(str)
@@ -95,21 +64,3 @@ class ErrorDocument(Output):
 
 class ErrorIndex(Output):
     codes = ErrorDocument(source="*", many=True)
-
-
-class ErrorList(Resource):
-    template = "errors.html"
-    output = ErrorIndex
-
-    def read(self) -> list[ErrorCode]:
-        return list(ERROR_CODES.values())
-
-
-class ErrorDetail(Resource):
-    template = "error.html"
-    output = ErrorDocument
-
-    def read(self) -> ErrorCode:
-        if error := ERROR_CODES.get(self.kwargs["code"]):
-            return error
-        raise NotFound("There is no such code.", suggestion=f"{path_to('errors')} lists them.")

@@ -6,70 +6,22 @@ from typing import Any
 
 from django.http import HttpResponse, QueryDict
 from django.utils import timezone
-from rest_framework.serializers import SerializerMethodField, ValidationError
 
-from reviews.agent_runs.serializers.reports import Amount, RunInput
-from reviews.agent_runs.serializers.tasks import Site, TaskKey
-from reviews.core.fields import Computed, Flag, Many, WholeNumber
-from reviews.core.serializers import Document, Input, Output
+from reviews.core.serializers import Document
 from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.entries import Entry
 from reviews.lib.errors import FieldError, Invalid
+from reviews.pages.serializers.calculator import CalculationDocument, LevelsToTry, ReportsToTry
 from reviews.reviewing.operations.checks import check_entries, result_with
-from reviews.reviewing.serializers.scores import Scores
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 from reviews.rubrics.queries.versions import find_rubric
-from reviews.rubrics.serializers.results import AnyResult, RouteDocument
 from scoring.engine import Result, calculate
 from scoring.experience import Assessment, Report
-from scoring.explanation import warnings_for
 from scoring.rubric import Rubric
-from scoring.steps import route_to_next_bucket
 
-_OLDEST_HOURS = 24 * 365 * 50
 _FORM_ROWS = 5
 _FORM_COLUMNS = ("count", "source_tier", "outcome", "friction", "age_days")
-
-
-class LevelsToTry(Input):
-    scores = Scores(allow_empty=True)
-
-
-class ReportToTry(RunInput):
-    """A report as `runs` takes it, and what only time and reviewers would otherwise say of it."""
-
-    site = Site(required=False)
-    task = TaskKey(required=False)
-    age_hours = Amount(required=False, help_text="In place of `occurred_at`.")
-    count = WholeNumber(
-        min_value=1, max_value=limits.REPORTS_PER_CALCULATION, required=False, help_text="Of such reports."
-    )
-    trusted = Flag(required=False)
-    dismissed = Flag(required=False)
-
-    def validate_age_hours(self, hours: float) -> float:
-        if hours > _OLDEST_HOURS:
-            raise ValidationError(f"Give at most {_OLDEST_HOURS:,}.")
-        return hours
-
-
-class ReportsToTry(Input):
-    reports = Many(child=ReportToTry(), max_length=limits.REPORTS_PER_CALCULATION)
-    recipe = Flag(required=False, label="An approved recipe exists")
-
-
-class CalculationDocument(Output):
-    result = AnyResult(source="*")
-    next_bucket = Computed(RouteDocument | None)
-    warnings = SerializerMethodField()
-
-    def get_next_bucket(self, result: Result | Assessment) -> Document | None:
-        route = route_to_next_bucket(result) if isinstance(result, Result) else None
-        return RouteDocument(route).data if route else None
-
-    def get_warnings(self, result: Result | Assessment) -> list[str]:
-        return warnings_for(result.rubric, result.levels) if isinstance(result, Result) else []
 
 
 class Calculator(Resource):
@@ -84,7 +36,7 @@ class Calculator(Resource):
         return find_rubric(self.viewer, self.kwargs["rubric"])
 
     def template_name(self) -> str:
-        return "calculator_runs.html" if self.rubric.runs else "calculator.html"
+        return "pages/calculator_runs.html" if self.rubric.runs else "pages/calculator.html"
 
     def read(self) -> Result | Assessment:
         return self._assess([]) if self.rubric.runs else calculate(self.rubric, {})

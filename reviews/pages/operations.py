@@ -6,7 +6,6 @@ from typing import Any
 
 from django.db import transaction
 
-from reviews import invention
 from reviews.accounts.operations.accounts import create_account
 from reviews.agent_runs.operations.links import link_subjects
 from reviews.agent_runs.operations.recipes import propose_recipe
@@ -16,6 +15,7 @@ from reviews.core.operations.changes import lock
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict
 from reviews.models import Account, Project, Role, Subject
+from reviews.pages import demo_data
 from reviews.projects.operations.projects import admit, create_project
 from reviews.projects.operations.subjects import NewSubject, add_subjects, set_archived
 from reviews.projects.operations.triage import triage
@@ -41,25 +41,25 @@ def fill_demo(*, viewer: Viewer, count: int, now: datetime) -> Filled:
     viewer.require_admin()
     project = _demo_project(viewer)
     lock(project)
-    reviewers = [_invented_reviewer(viewer, project, letter) for letter in invention.REVIEWERS]
-    tasks = invention.invent_tasks(count)
+    reviewers = [_invented_reviewer(viewer, project, letter) for letter in demo_data.REVIEWERS]
+    tasks = demo_data.invent_tasks(count)
     numbers = (number for number in range(count) if number not in tasks)
-    wanted: dict[str, invention.InventedSubject | invention.InventedTask] = {
-        **{each.slug: each for each in map(invention.invent_subject, numbers)},
+    wanted: dict[str, demo_data.InventedSubject | demo_data.InventedTask] = {
+        **{each.slug: each for each in map(demo_data.invent_subject, numbers)},
         **{each.slug: each for each in tasks.values()},
     }
 
     archived = 0
     for subject in subjects_of(viewer, project).prefetch_related(None):
         surplus = wanted.pop(subject.slug, None) is None
-        if invention.is_invented(subject.slug, subject.url) and surplus != bool(subject.archived_at):
+        if demo_data.is_invented(subject.slug, subject.url) and surplus != bool(subject.archived_at):
             set_archived(viewer=viewer, subject=subject, archived=surplus)
             archived += surplus
 
-    missing = [each for each in wanted.values() if isinstance(each, invention.InventedSubject)]
+    missing = [each for each in wanted.values() if isinstance(each, demo_data.InventedSubject)]
     for start in range(0, len(missing), BATCH):
         add_invented(viewer, project, missing[start : start + BATCH], reviewers, now)
-    for task in (each for each in wanted.values() if isinstance(each, invention.InventedTask)):
+    for task in (each for each in wanted.values() if isinstance(each, demo_data.InventedTask)):
         _add_task(viewer, project, task, now)
     # Now, so that the backlog is whole when the command ends, with a worker or without.
     recompute_all_due()
@@ -87,8 +87,8 @@ def _invented_reviewer(viewer: Viewer, project: Project, letter: str) -> Account
     return bot
 
 
-def _add_task(viewer: Viewer, project: Project, task: invention.InventedTask, now: datetime) -> None:
-    route: dict[str, Any] = {"viewer": viewer, "project": project, "site": invention.HOST, "task": task.key}
+def _add_task(viewer: Viewer, project: Project, task: demo_data.InventedTask, now: datetime) -> None:
+    route: dict[str, Any] = {"viewer": viewer, "project": project, "site": demo_data.HOST, "task": task.key}
     for each in task.runs:
         run = report_run(
             **route,
@@ -105,7 +105,7 @@ def _add_task(viewer: Viewer, project: Project, task: invention.InventedTask, no
 def add_invented(
     viewer: Viewer,
     project: Project,
-    batch: list[invention.InventedSubject],
+    batch: list[demo_data.InventedSubject],
     reviewers: list[Account],
     now: datetime,
     reviews_each: int = 0,
@@ -120,7 +120,7 @@ def add_invented(
     submissions = [
         Submission(subject, reviewers[review.reviewer], review.entries, now - review.age, review.summary)
         for subject in created
-        for review in invention.invent_history(invented[subject.slug], subject.rubric, reviews_each)
+        for review in demo_data.invent_history(invented[subject.slug], subject.rubric, reviews_each)
     ]
     append_reviews(viewer=viewer, submissions=submissions)
 
@@ -136,4 +136,4 @@ def add_invented(
             viewer=viewer, subject_ids=[ids[each.number] for each in batch if each.tag == tag], add_tags=[tag]
         )
     # Or the trend would show subjects appear on the day of their first review, and the rest today.
-    Subject.objects.filter(pk__in=ids.values()).update(created_at=now - invention.OLDEST)
+    Subject.objects.filter(pk__in=ids.values()).update(created_at=now - demo_data.OLDEST)

@@ -1,0 +1,30 @@
+from rest_framework.serializers import CharField, DateTimeField, DictField, IntegerField
+
+from reviews.backlog.serializers.queue import WaitingSubject
+from reviews.core.serializers import Output
+from reviews.disputes.serializers.challenges import ChallengeSummary
+from reviews.disputes.serializers.rounds import RoundSummary
+from reviews.projects.serializers.subjects import SubjectSummary
+
+
+class OpenDraft(Output):
+    subject = SubjectSummary()
+    saved_at = DateTimeField()
+
+
+class WaitingPull(Output):
+    ref = CharField()
+    project = CharField(source="project.slug")
+    number = IntegerField()
+    state = CharField()
+
+
+class HomeDocument(Output):
+    rounds = RoundSummary(many=True, help_text="The first blind rounds that await the viewer's review.")
+    challenges = ChallengeSummary(many=True, help_text="The first that the viewer could rule on.")
+    pulls = WaitingPull(
+        many=True, help_text="The first pull requests with a delta that the viewer could decide."
+    )
+    drafts = OpenDraft(many=True)
+    waiting = WaitingSubject(many=True, help_text="The start of the viewer's review queue.")
+    links = DictField(child=CharField())

@@ -1,0 +1,55 @@
+from dataclasses import dataclass
+from datetime import datetime
+
+from rest_framework.serializers import CharField, DateTimeField, ValidationError
+
+from reviews.core.fields import Choice, Line, OneOf
+from reviews.core.serializers import Output
+from reviews.core.views.lists import PageFilters
+from reviews.lib import limits
+from reviews.models import Project, Subject
+from reviews.pages.queries.search import SEARCHES
+from reviews.projects.serializers.filters import ProjectFilter
+
+RESULT_TYPES = [("subject", "Subjects"), ("evidence", "Evidence"), ("follow_up", "Follow-ups")]
+
+
+@dataclass(frozen=True)
+class Hit:
+    place: int
+    """By type, and then newest first."""
+    type: str
+    ref: str
+    project: Project
+    subject: Subject
+    href: str
+    text: str
+    date: datetime
+    dimension: str | None = None
+
+    @property
+    def dimension_title(self) -> str | None:
+        return self.dimension and self.subject.rubric.titles.get(self.dimension, self.dimension)
+
+
+class SearchResult(Output):
+    type = OneOf(SEARCHES)
+    ref = CharField()
+    href = CharField()
+    project = CharField(source="project.slug")
+    subject = CharField(source="subject.slug")
+    title = CharField(source="subject.title")
+    dimension = CharField(allow_null=True)
+    dimension_title = CharField(allow_null=True)
+    text = CharField(help_text="A subject's address, the evidence with its note, or what is to be done.")
+    date = DateTimeField(help_text="When it was last reviewed, was observed, or was added.")
+
+
+class SearchFilters(ProjectFilter, PageFilters):
+    q = Line(max_length=limits.TITLE, required=False, help_text="Words that must all occur, in any case.")
+    type = Choice(RESULT_TYPES, required=False, help_text="Left out, all three, in this order.")
+
+    def validate_q(self, text: str) -> str:
+        if len(text.split()) > limits.SEARCH_WORDS:
+            raise ValidationError(f"Give at most {limits.SEARCH_WORDS} words.")
+        return text

@@ -1,0 +1,46 @@
+from typing import Any
+
+from reviews.core.links import path_to
+from reviews.core.pagination import last_seen
+from reviews.core.views.lists import ListResource
+from reviews.models import Evidence, FollowUp, Project, Subject
+from reviews.pages.queries.search import SEARCHES
+from reviews.pages.serializers.search import RESULT_TYPES, Hit, SearchFilters, SearchResult
+from reviews.projects.views.base import AcrossProjects
+
+_IDS_PER_TYPE = 2**56
+
+
+def _hit(place: int, type_: str, found: Subject | Evidence | FollowUp) -> Hit:
+    known: tuple[int, str, str, Project] = (place, type_, found.ref, found.project)
+    slug = found.project.slug
+    if isinstance(found, Subject):
+        href = path_to("subject", slug, found.slug)
+        return Hit(*known, found, href, found.url, found.reviewed_at or found.created_at)
+    if isinstance(found, FollowUp):
+        href = path_to("follow-up", slug, found.subject.slug, found.key)
+        return Hit(*known, found.subject, href, found.text, found.created_at, found.dimension)
+    review, text = found.score.review, "\n".join(filter(None, (found.location, found.note)))
+    href = path_to("review", slug, review.subject.slug, review.pk)
+    return Hit(*known, review.subject, href, text, review.observed_at, found.score.dimension)
+
+
+class Search(AcrossProjects, ListResource):
+    template = "pages/search.html"
+    fragment = "results"
+    filters = SearchFilters
+    output = SearchResult
+    order = ("place",)
+
+    def first_rows(self, count: int) -> list[Hit]:
+        selection, words, hits = self.selection, self.chosen.get("q", "").split(), list[Hit]()
+        seen = last_seen(self.chosen.get("cursor"), "place")
+        for end, (type_, search) in enumerate(SEARCHES.items(), 1):
+            last_place = end * _IDS_PER_TYPE
+            if words and len(hits) < count and seen < last_place and self.chosen.get("type", type_) == type_:
+                rows = search(selection, words).filter(pk__lt=last_place - seen).order_by("-id")
+                hits += (_hit(last_place - row.pk, type_, row) for row in rows[: count - len(hits)])
+        return hits
+
+    def frame(self) -> dict[str, Any]:
+        return {"options": {"project": self.project_options(), "type": RESULT_TYPES}}

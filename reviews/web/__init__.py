@@ -1,1 +1,0 @@
-"""One module a resource: its view and its serializers, on the base view in `base`."""
