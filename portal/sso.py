@@ -16,7 +16,7 @@ from reviews.accounts.operations.single_sign_on import account_for_identity
 from reviews.accounts.views.sessions import return_path
 from reviews.core.telemetry import trace_id_of
 from reviews.core.viewer import Viewer
-from reviews.core.views.fallbacks import Failure
+from reviews.core.views.fallbacks import ErrorView
 from reviews.lib.errors import NotPermitted, Refusal, Unreachable
 
 logger = logging.getLogger(__name__)
@@ -53,9 +53,9 @@ def _with_our_refusals(view: Any) -> Any:
             response: HttpResponse = view(request, provider_id)
         except requests.RequestException:
             away = Unreachable("The sign-on provider cannot be reached.", suggestion="Try again shortly.")
-            return Failure.as_view(refusal=away)(request)
+            return ErrorView.as_view(refusal=away)(request)
         except Refusal as refusal:
-            return Failure.as_view(refusal=refusal)(request)
+            return ErrorView.as_view(refusal=refusal)(request)
         return response
 
     return step

@@ -37,7 +37,7 @@ def set_up_django() -> None:
 def start_django() -> None:
     """Load the apps and bring the database up to date."""
     set_up_django()
-    with alone():
+    with migration_lock():
         _prepare_to_migrate()
         migrate()
 
@@ -68,7 +68,7 @@ def _prepare_to_migrate() -> None:
 
 
 @contextmanager
-def alone() -> Iterator[None]:
+def migration_lock() -> Iterator[None]:
     """A server and a worker that start together must not both migrate."""
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_DIR / "migrate.lock"):

@@ -9,7 +9,7 @@ from django.utils import timezone
 from reviews.adoption.operations import recompute_adopted
 from reviews.backlog.operations.standings import recompute, recompute_all_due
 from reviews.core.operations import feed, housekeeping, jobs
-from reviews.core.operations.enqueueing import RUN_JOBS, ask_for
+from reviews.core.operations.enqueueing import RUN_JOBS, enqueue
 from reviews.models import Job
 from reviews.probing.operations.probes import repeat_due_probes, run_batch, run_probe
 from reviews.probing.operations.sites import read_site
@@ -34,8 +34,8 @@ def recompute_standings(subject_ids: list[int]) -> None:
 
 @shared_task(name="reviews.tasks.run_jobs")
 def run_jobs(kind: str) -> None:
-    if jobs.take_a_turn(kind, _RUNNERS[kind]):
-        ask_for(RUN_JOBS[kind])
+    if jobs.run_due_jobs(kind, _RUNNERS[kind]):
+        enqueue(RUN_JOBS[kind])
 
 
 @shared_task(name="reviews.tasks.sweep")
@@ -50,4 +50,4 @@ def sweep() -> None:
     housekeeping.refresh_statistics()
     repeat_due_probes(now=now)
     for kind in jobs.due_jobs(now).order_by().values_list("kind", flat=True).distinct():
-        ask_for(RUN_JOBS[kind])
+        enqueue(RUN_JOBS[kind])

@@ -5,7 +5,7 @@ from django.urls.converters import StringConverter
 
 from reviews.apps import feature_modules
 from reviews.core.links import REF_PATTERN
-from reviews.core.views.fallbacks import Nowhere
+from reviews.core.views.fallbacks import NotFoundView
 from reviews.models.accounts import USERNAME_PATTERN
 
 
@@ -30,5 +30,5 @@ _in_project = [path("subjects/<slug:subject>/", include(_collect("subject_urls")
 urlpatterns = [
     path("projects/<slug:project>/", include(_in_project)),
     *_collect("site_urls"),
-    re_path(r"", Nowhere.as_view(), name="nowhere"),
+    re_path(r"", NotFoundView.as_view(), name="nowhere"),
 ]

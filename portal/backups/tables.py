@@ -23,7 +23,7 @@ from portal.backups.files import (
     read_batches,
     write_file,
 )
-from portal.startup import OUR_APPS, alone, applied_migrations, migrate
+from portal.startup import OUR_APPS, applied_migrations, migrate, migration_lock
 from reviews.core.operations.bulk_insert import insert
 from reviews.lib.errors import Conflict
 from reviews.models import Account, Project
@@ -32,7 +32,7 @@ from reviews.models import Account, Project
 def back_up(path: Path) -> int:
     """The number of rows. It holds up no writer, and takes the tables as they are, migrated or not."""
     if not applied_migrations()[0]:
-        with alone():
+        with migration_lock():
             migrate()
     with _snapshot():
         header = Header(timezone.now().isoformat(), dict(applied_migrations()[0]))
@@ -48,7 +48,7 @@ def holds_data() -> bool:
 def restore(path: Path, *, dry_run: bool) -> tuple[Header, int]:
     """Into the tables as they were when the backup was made, which are then migrated like any others."""
     header, count = check_file(path)
-    with alone():
+    with migration_lock():
         executor, targets = MigrationExecutor(connection), list(header.migrations.items())
         if sorted(header.migrations) != sorted(OUR_APPS) or any(
             each not in executor.loader.graph for each in targets

@@ -1,13 +1,22 @@
-from rest_framework.serializers import BooleanField, CharField, DateTimeField, SerializerMethodField
+from rest_framework.serializers import CharField, SerializerMethodField
 
-from reviews.core.fields import Computed, Line, OptionalText, Parsed, Password, pattern_parser
+from reviews.core.fields import (
+    BooleanField,
+    DateTimeField,
+    NullableTextField,
+    ParsedField,
+    PasswordField,
+    SingleLineField,
+    TypedMethodField,
+    pattern_parser,
+)
 from reviews.core.links import absolute, path_to
-from reviews.core.serializers import SHOWN_ONCE, Input, Output
+from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.models import Account, SignInLink
 
 
-class Author(Output):
+class Author(OutputSerializer):
     username = CharField()
     name = CharField(source="display_name")
     is_bot = BooleanField()
@@ -20,35 +29,35 @@ class AccountDocument(Author):
     created_at = DateTimeField()
 
 
-class AccountChanges(Input):
-    name = Line(max_length=limits.TITLE, allow_blank=True, help_text="Shown beside your scores.")
+class AccountChanges(InputSerializer):
+    name = SingleLineField(max_length=limits.TITLE, allow_blank=True, help_text="Shown beside your scores.")
 
 
-class FirstPassword(Input):
-    new_password = Password(new=True)
+class FirstPassword(InputSerializer):
+    new_password = PasswordField(new=True)
 
 
-class PasswordChange(Input):
-    current_password = Password()
-    new_password = Password(new=True)
+class PasswordChange(InputSerializer):
+    current_password = PasswordField()
+    new_password = PasswordField(new=True)
 
 
 class PersonDocument(AccountDocument):
     href = SerializerMethodField()
     last_login = DateTimeField(allow_null=True)
     is_active = BooleanField()
-    email = OptionalText()
+    email = NullableTextField()
 
     def get_href(self, person: Account) -> str:
         return path_to("person", person.username)
 
 
-class PersonChanges(Input):
+class PersonChanges(InputSerializer):
     is_admin = BooleanField(label="Site admin", help_text="Manages every project, and every person's access.")
     is_active = BooleanField(
         label="Active", help_text="Deactivating ends their sign-ins and tokens, and keeps their history."
     )
-    email = Parsed(
+    email = ParsedField(
         pattern_parser(r"[^@\s]+@[^@\s]+", "Give an address like name@example.com.", lower=True),
         max_length=limits.EMAIL,
         allow_blank=True,
@@ -57,40 +66,40 @@ class PersonChanges(Input):
     )
 
 
-class ResetLinkDocument(Output):
+class ResetLinkDocument(OutputSerializer):
     ref = CharField()
-    link = Computed(str | None, help_text=SHOWN_ONCE)
+    link = TypedMethodField(str | None, help_text=SHOWN_ONCE)
     expires_at = DateTimeField()
 
     def get_link(self, link: SignInLink) -> str:
         return absolute(self.context["request"], path_to("sign-in-link", link.secret))
 
 
-class SessionDocument(Output):
+class SessionDocument(OutputSerializer):
     account = Author(allow_null=True)
 
 
-class ReturnAddress(Input):
-    next = Line(max_length=4000, required=False, style={"widget": "hidden"})
+class ReturnAddress(InputSerializer):
+    next = SingleLineField(max_length=4000, required=False, style={"widget": "hidden"})
 
 
 class Credentials(ReturnAddress):
-    username = Line(
+    username = SingleLineField(
         max_length=limits.USERNAME, label="User name", style={"autocomplete": "username", "autofocus": True}
     )
-    password = Password()
+    password = PasswordField()
 
 
-class SignInLinkDocument(Output):
+class SignInLinkDocument(OutputSerializer):
     account = Author()
     needs_password = BooleanField(source="account.has_usable_password")
     expires_at = DateTimeField()
     ref = CharField()
 
 
-class NewPassword(Input):
-    new_password = Password(new=True, required=False)
+class NewPassword(InputSerializer):
+    new_password = PasswordField(new=True, required=False)
 
 
-class ReplacementPassword(Input):
-    new_password = Password(new=True)
+class ReplacementPassword(InputSerializer):
+    new_password = PasswordField(new=True)

@@ -1,30 +1,27 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, TypedDict
 
-from rest_framework.serializers import (
-    CharField,
-    DateField,
-    DateTimeField,
-    IntegerField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
 from reviews.activity.queries import knows_particulars
 from reviews.core.event_types import EVENT_TYPES
 from reviews.core.fields import (
-    Choice,
-    Computed,
-    Later,
-    Line,
-    OneOf,
-    OptionalText,
-    Parsed,
-    Shaped,
+    ChoiceField,
+    DateField,
+    DateTimeField,
+    DeferredField,
+    EnumField,
+    IntegerField,
+    NullableTextField,
+    ParsedField,
+    SingleLineField,
+    TypedJSONField,
+    TypedMethodField,
     pattern_parser,
 )
 from reviews.core.links import REF_PATTERN, path_to
-from reviews.core.serializers import Document, Output
+from reviews.core.serializers import Document, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Event, ReadEvent
@@ -34,22 +31,22 @@ from scoring.explanation import spell_level
 AnyEvent = Event | ReadEvent
 
 
-class FeedEvent(Output):
+class FeedEvent(OutputSerializer):
     position = IntegerField(help_text="It only rises, though not by one.")
-    kind = Computed(Literal["read", "write"])
+    kind = TypedMethodField(Literal["read", "write"])
     type = CharField(help_text="As in the audit log, or a route's name with `.read`.")
-    action = Computed(str, help_text="The type in words.")
+    action = TypedMethodField(str, help_text="The type in words.")
     ref = CharField(help_text="What was read or changed, at that version.")
-    href = Computed(str)
+    href = TypedMethodField(str)
     project = CharField(source="project.slug", allow_null=True)
     subject = CharField(source="subject.slug", allow_null=True)
     title = CharField(source="subject.title", allow_null=True)
     count = IntegerField(default=1, help_text="Reads within a moment are one event.")
     occurred_at = DateTimeField()
-    trace_id = Later(str | None)
-    actor = Later(Author | None, help_text="Members learn who wrote, and managers who read.")
-    before = Later(dict[str, Any] | None, help_text="For members.")
-    after = Later(dict[str, Any] | None, help_text="For members.")
+    trace_id = DeferredField(str | None)
+    actor = DeferredField(Author | None, help_text="Members learn who wrote, and managers who read.")
+    before = DeferredField(dict[str, Any] | None, help_text="For members.")
+    after = DeferredField(dict[str, Any] | None, help_text="For members.")
 
     def get_kind(self, event: AnyEvent) -> str:
         return "write" if isinstance(event, Event) else "read"
@@ -73,15 +70,15 @@ class FeedEvent(Output):
 
 
 class FeedFilters(ProjectFilter, PageFilters):
-    subject = Line(max_length=limits.SLUG, required=False, help_text="Its slug, beside `project`.")
-    ref = Parsed(
+    subject = SingleLineField(max_length=limits.SLUG, required=False, help_text="Its slug, beside `project`.")
+    ref = ParsedField(
         pattern_parser(REF_PATTERN, "Give a ref, like subject:12 or subject:12@3."),
         max_length=100,
         required=False,
         help_text="With no version, it matches them all.",
     )
-    kind = Choice(["read", "write"], required=False, help_text="Left out, both.")
-    type = Line(
+    kind = ChoiceField(["read", "write"], required=False, help_text="Left out, both.")
+    type = SingleLineField(
         max_length=limits.SLUG, required=False, help_text="A type, or the part of one before its dot."
     )
 
@@ -90,7 +87,7 @@ class Resumption(TypedDict):
     resume: str
 
 
-class ActiveDay(Output):
+class ActiveDay(OutputSerializer):
     day = DateField()
     reads = IntegerField()
     writes = IntegerField()
@@ -106,19 +103,19 @@ class FieldChange(TypedDict):
     after: str | None
 
 
-class EventDocument(Output):
+class EventDocument(OutputSerializer):
     id = IntegerField()
-    type = OneOf(EVENT_TYPES)
+    type = EnumField(EVENT_TYPES)
     action = SerializerMethodField(help_text="The type in words.")
     ref = CharField(help_text="What changed, at the version that the change gave it.")
-    known_as = OptionalText()
+    known_as = NullableTextField()
     actor = Author(
         allow_null=True, help_text="Null for the server: its command line, or the passing of time."
     )
     subject = CharField(source="subject.slug", allow_null=True)
     title = CharField(source="subject.title", allow_null=True)
-    before = Shaped(dict[str, Any] | None)
-    after = Shaped(dict[str, Any] | None)
+    before = TypedJSONField(dict[str, Any] | None)
+    after = TypedJSONField(dict[str, Any] | None)
     changes = SerializerMethodField(help_text="What differs between those two, as text.")
     occurred_at = DateTimeField()
     trace_id = CharField()
@@ -146,8 +143,8 @@ def _spelt(state: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 class EventFilters(DateFilters, PageFilters):
-    type = Line(
+    type = SingleLineField(
         max_length=limits.SLUG, required=False, help_text="A type, or the part of one before its dot."
     )
-    actor = Parsed(str.lower, max_length=limits.ACCOUNT, required=False)
-    subject = Line(max_length=limits.SLUG, required=False)
+    actor = ParsedField(str.lower, max_length=limits.ACCOUNT, required=False)
+    subject = SingleLineField(max_length=limits.SLUG, required=False)

@@ -39,10 +39,10 @@ from reviews.models.waivers import end_of, start_of
 from reviews.projects.queries.owners import possible_owners
 from reviews.projects.queries.subjects import find_subject_ids
 from reviews.projects.serializers.filters import check_dates
-from reviews.projects.views.base import AcrossProjects, InProject
+from reviews.projects.views.base import CrossProjectResource, ProjectResource
 
 
-class EventStream(AcrossProjects, ListResource):
+class EventStream(CrossProjectResource, ListResource):
     template = "activity/activity.html"
     filters = FeedFilters
     output = FeedEvent
@@ -107,7 +107,7 @@ class Activity(EventStream):
         return {"days": list(ActiveDay(count_by_day(*self.events, since), many=True).data)}
 
 
-class EventList(InProject, ListResource):
+class EventList(ProjectResource, ListResource):
     template = "activity/events.html"
     fragment = "results"
     tab = "events"

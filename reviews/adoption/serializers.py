@@ -1,10 +1,10 @@
 from functools import cached_property
 
-from rest_framework.serializers import CharField, IntegerField, SerializerMethodField
+from rest_framework.serializers import CharField, SerializerMethodField
 
-from reviews.core.fields import Computed, WholeNumber
+from reviews.core.fields import IntegerField, TypedMethodField
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, Input, Output
+from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.models import Adoption
 from reviews.projects.serializers.jobs import Progress
 from reviews.rubrics.queries.previews import preview
@@ -13,7 +13,7 @@ from reviews.rubrics.serializers.previews import PreviewDocument
 from scoring.rubric import Rubric
 
 
-class AdoptionSummary(Output):
+class AdoptionSummary(OutputSerializer):
     href = SerializerMethodField()
     rubric = CharField(source="rubric_key")
     title = CharField(source="rubric.title")
@@ -33,7 +33,7 @@ class AdoptionSummary(Output):
 
 
 class AdoptionDocument(AdoptionSummary):
-    preview = Computed(
+    preview = TypedMethodField(
         PreviewDocument | None, help_text="Of adopting `version`, or the newest. Null if it is in use."
     )
 
@@ -45,5 +45,5 @@ class AdoptionDocument(AdoptionSummary):
         return PreviewDocument().to_representation(preview(viewer, adoption.rubric, other, adoption.project))
 
 
-class Adopting(Input):
-    version = WholeNumber(min_value=1, max_value=1_000_000, style={"widget": "hidden"})
+class Adopting(InputSerializer):
+    version = IntegerField(min_value=1, max_value=1_000_000, style={"widget": "hidden"})

@@ -10,11 +10,11 @@ from reviews.adoption.serializers import Adopting, AdoptionDocument, AdoptionSum
 from reviews.core.serializers import Document
 from reviews.core.views.lists import ListResource
 from reviews.models import Adoption
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 from reviews.rubrics.serializers.rubrics import VersionFilter
 
 
-class AdoptionList(InProject, ListResource):
+class AdoptionList(ProjectResource, ListResource):
     template = "adoption/adoptions.html"
     layout = "layouts/governance.html"
     tab = "adoptions"
@@ -25,7 +25,7 @@ class AdoptionList(InProject, ListResource):
         return adoptions_of(self.viewer, self.project)
 
 
-class AdoptionDetail(InProject):
+class AdoptionDetail(ProjectResource):
     template = "adoption/adoption.html"
     layout = "layouts/governance.html"
     tab = "adoptions"

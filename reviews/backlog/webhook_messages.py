@@ -15,7 +15,7 @@ from reviews.webhooks.operations.messages import News
 
 def tell_of_standings(derivations: Sequence[Derivation], now: datetime) -> None:
     newsworthy = [
-        each for each in derivations if each.standing and (each.journey.new_moves or each.became_overdue)
+        each for each in derivations if each.standing and (each.history.new_moves or each.became_overdue)
     ]
     webhooks = active_webhooks({each.subject.project_id for each in newsworthy})
     heard = [each for each in newsworthy if webhooks[each.subject.project_id]]
@@ -25,7 +25,7 @@ def tell_of_standings(derivations: Sequence[Derivation], now: datetime) -> None:
 
 def _news_of(derived: Derivation, now: datetime) -> Iterator[News]:
     subject, standing = derived.subject, derived.standing
-    for move in (each for each in derived.journey.new_moves if each.severity != each.severity_before):
+    for move in (each for each in derived.history.new_moves if each.severity != each.severity_before):
         before, after = move.before, move.after
         types = [*([Notice.ENTERED_P0] if after.severity is Severity.P0 else []), Notice.BUCKET_CHANGED]
         reason = Reason(move.reason).label

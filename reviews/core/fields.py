@@ -15,7 +15,7 @@ from reviews.models.accounts import USERNAME_PATTERN
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
 
 
-class Text(serializers.CharField):
+class TextField(serializers.CharField):
     default_error_messages = {
         "required": "Fill this in.",
         "blank": "Fill this in.",
@@ -33,7 +33,7 @@ def one_line_ending(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-class Line(Text):
+class SingleLineField(TextField):
     def to_internal_value(self, data: Any) -> str:
         line = super().to_internal_value(data)
         if _CONTROL.search(line):
@@ -41,7 +41,7 @@ class Line(Text):
         return line
 
 
-class Parsed(Line):
+class ParsedField(SingleLineField):
     """A line that a function tidies, or refuses with a ValueError that says why."""
 
     def __init__(self, parse: Callable[[str], str], **kwargs: Any) -> None:
@@ -76,7 +76,7 @@ parse_username = pattern_parser(
 )
 
 
-class Password(Text):
+class PasswordField(TextField):
     def __init__(self, *, new: bool = False, **kwargs: Any) -> None:
         style = {"widget": "password", "autocomplete": "new-password" if new else "current-password"}
         if new:
@@ -84,7 +84,7 @@ class Password(Text):
         super().__init__(max_length=limits.PASSWORD, trim_whitespace=False, style=style, **kwargs)
 
 
-class Choice(serializers.ChoiceField):
+class ChoiceField(serializers.ChoiceField):
     """Any letter case is accepted. Choices that take a query are given as a function."""
 
     offer: Callable[[], Any] | None = None
@@ -114,7 +114,7 @@ class Choice(serializers.ChoiceField):
         raise serializers.ValidationError(one_of(self.choices))
 
 
-class WholeNumber(serializers.IntegerField):
+class IntegerField(serializers.IntegerField):
     default_error_messages = {
         "invalid": "Give a whole number.",
         "min_value": "Give at least {min_value}.",
@@ -122,11 +122,11 @@ class WholeNumber(serializers.IntegerField):
     }
 
 
-class Flag(serializers.BooleanField):
+class BooleanField(serializers.BooleanField):
     default_error_messages = {"invalid": one_of(["true", "false"])}
 
 
-class Day(serializers.DateField):
+class DateField(serializers.DateField):
     default_error_messages = {"required": "Fill this in.", "invalid": "Give a day, like 2027-01-31."}
 
     def to_internal_value(self, value: Any) -> date:
@@ -137,7 +137,7 @@ class Day(serializers.DateField):
         return day
 
 
-class Moment(serializers.DateTimeField):
+class DateTimeField(serializers.DateTimeField):
     default_error_messages = dict.fromkeys(
         ("invalid", "overflow", "make_aware"),
         "Give a time like 2027-01-31T09:30:00Z. With no zone, it is UTC.",
@@ -150,7 +150,7 @@ class Moment(serializers.DateTimeField):
         return moment
 
 
-class Many(serializers.ListField):
+class ListField(serializers.ListField):
     default_error_messages = {
         "required": "Give at least one.",
         "empty": "Give at least one.",
@@ -168,7 +168,7 @@ class Many(serializers.ListField):
 AnyField = serializers.Field[Any, Any, Any, Any]
 
 
-class Ratio(serializers.FloatField):
+class RatioField(serializers.FloatField):
     """To three places, which is all that the samples behind one can bear."""
 
     def __init__(self, **kwargs: Any) -> None:
@@ -178,7 +178,7 @@ class Ratio(serializers.FloatField):
         return round(float(value), 3)
 
 
-class OptionalText(serializers.CharField):
+class NullableTextField(serializers.CharField):
     """Null where the table holds an empty string."""
 
     def __init__(self, **kwargs: Any) -> None:
@@ -188,7 +188,7 @@ class OptionalText(serializers.CharField):
         return value or None
 
 
-class OneOf(OptionalText):
+class EnumField(NullableTextField):
     """Text whose values the schema lists."""
 
     def __init__(self, values: Iterable[str], **kwargs: Any) -> None:
@@ -196,7 +196,7 @@ class OneOf(OptionalText):
         self.values = list(map(str, values))
 
 
-class Shaped(serializers.Field[Any, Any, Any, Any]):
+class TypedJSONField(serializers.Field[Any, Any, Any, Any]):
     """A value that is JSON already. For the schema, its shape is a type, in which serializers may stand."""
 
     def __init__(self, shape: Any, **kwargs: Any) -> None:
@@ -207,7 +207,7 @@ class Shaped(serializers.Field[Any, Any, Any, Any]):
         return value
 
 
-class Computed(serializers.SerializerMethodField):
+class TypedMethodField(serializers.SerializerMethodField):
     """For a method whose annotation is too loose to be its shape."""
 
     def __init__(self, shape: Any, **kwargs: Any) -> None:
@@ -215,7 +215,7 @@ class Computed(serializers.SerializerMethodField):
         self.shape = shape
 
 
-class Later(Shaped):
+class DeferredField(TypedJSONField):
     """A key that is added to the finished document."""
 
 

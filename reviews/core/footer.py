@@ -32,7 +32,7 @@ class Call:
     curl: str | None
 
 
-class Colophon:
+class PageFooter:
     def __init__(self, resource: "Resource", doc: Document) -> None:
         self._resource, self._request, self._doc = resource, resource.request, doc
         self._viewer, self._route = resource.viewer, route_of(resource.request)

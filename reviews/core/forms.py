@@ -8,12 +8,12 @@ from django.http import QueryDict
 from rest_framework import serializers
 from rest_framework.fields import empty
 
-from reviews.core.fields import AnyField, Line, Text, one_line_ending
-from reviews.core.serializers import Input
+from reviews.core.fields import AnyField, SingleLineField, TextField, one_line_ending
+from reviews.core.serializers import InputSerializer
 from reviews.lib.errors import FieldError
 
 
-def form_to_data(serializer: Input, form: QueryDict) -> dict[str, Any]:
+def form_to_data(serializer: InputSerializer, form: QueryDict) -> dict[str, Any]:
     """Names that start with `_` steer the page, and are no part of the request."""
     data: dict[str, Any] = {}
     for name, values in form.lists():
@@ -36,9 +36,9 @@ def shortened(label: str) -> str:
     return label if len(label) <= 40 else f"{label[:39]}…"
 
 
-def _can_be_blank(field: AnyField, serializer: Input) -> bool:
+def _can_be_blank(field: AnyField, serializer: InputSerializer) -> bool:
     # In an edit, an emptied field is an answer and gets its message. In a creation it is left out.
-    return getattr(field, "allow_blank", False) or (serializer.partial and isinstance(field, Text))
+    return getattr(field, "allow_blank", False) or (serializer.partial and isinstance(field, TextField))
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class FormField:
             serializers.DateField: "date",
             serializers.DateTimeField: "datetime-local",
             serializers.IntegerField: "number",
-            Line: "text",
+            SingleLineField: "text",
         }
         return next((widget for kind, widget in kinds.items() if isinstance(field, kind)), "textarea")
 
@@ -100,7 +100,7 @@ class FormField:
 
 class Form:
     def __init__(
-        self, serializer: Input, values: Mapping[str, Any], errors: Sequence[FieldError] = ()
+        self, serializer: InputSerializer, values: Mapping[str, Any], errors: Sequence[FieldError] = ()
     ) -> None:
         self.serializer = serializer
         self.values = values

@@ -12,7 +12,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from rest_framework import serializers
 from rest_framework.settings import api_settings
 
-from reviews.core.fields import AnyField, Later
+from reviews.core.fields import AnyField, BooleanField, DateTimeField, DeferredField, IntegerField
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 
@@ -20,7 +20,7 @@ Document = dict[str, Any]
 SHOWN_ONCE = "A secret, given only this once. Null in a repeat or a dry run."
 
 
-class Output(serializers.Serializer[Any]):
+class OutputSerializer(serializers.Serializer[Any]):
     """It gives what any serializer would, by a shorter way: DRF's own is a third of a list's time."""
 
     def get_fields(self) -> dict[str, AnyField]:
@@ -53,7 +53,7 @@ class Output(serializers.Serializer[Any]):
                 _converter(field),
             )
             for name, field in self.fields.items()
-            if not isinstance(field, Later)
+            if not isinstance(field, DeferredField)
         ]
 
 
@@ -68,14 +68,14 @@ def _in_utc(moment: datetime | str) -> str:
 def _converter(field: AnyField) -> Callable[[Any], Any]:
     plain: dict[type, Callable[[Any], Any]] = {
         serializers.CharField: str,
-        serializers.IntegerField: int,
-        serializers.BooleanField: bool,
-        serializers.DateTimeField: _in_utc,
+        IntegerField: int,
+        BooleanField: bool,
+        DateTimeField: _in_utc,
     }
     return plain.get(type(field), field.to_representation)
 
 
-class Input(serializers.Serializer[Any]):
+class InputSerializer(serializers.Serializer[Any]):
     """Drives validation and the form alike, and refuses keys that it does not know."""
 
     null_differs: ClassVar[Container[str]] = ()
@@ -109,7 +109,7 @@ class Input(serializers.Serializer[Any]):
         return f"Unknown key “{key}”. Leave it out; the keys here are: {', '.join(self.fields) or 'none'}."
 
 
-class NoInput(Input):
+class NoInput(InputSerializer):
     """For an action that takes no keys."""
 
 

@@ -12,9 +12,9 @@ from reviews.follow_ups.queries import find_follow_up
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Comment, FollowUp, Scope, Subject
+from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.owners import find_owner
 from reviews.projects.queries.subjects import lock_subject
-from reviews.reviewing.operations.checks import check_active
 from reviews.reviewing.operations.comments import add_comment
 from reviews.waivers.queries import waived_in
 

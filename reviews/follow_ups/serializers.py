@@ -1,11 +1,20 @@
 from typing import Any
 
-from rest_framework.serializers import BooleanField, CharField, IntegerField, SerializerMethodField
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import Choice, Flag, Line, OneOf, OptionalText, Parsed, Text
+from reviews.core.fields import (
+    BooleanField,
+    ChoiceField,
+    EnumField,
+    IntegerField,
+    NullableTextField,
+    ParsedField,
+    SingleLineField,
+    TextField,
+)
 from reviews.core.links import path_to
-from reviews.core.serializers import Input
+from reviews.core.serializers import InputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
@@ -26,14 +35,14 @@ class FollowUpDocument(AboutSubject):
     target = IntegerField(allow_null=True, help_text="The level that closes it.")
     text = CharField(help_text="The target's anchor, or what its author wrote.")
     is_zero = BooleanField()
-    state = OneOf(FollowUp.State.values)
+    state = EnumField(FollowUp.State.values)
     done = BooleanField()
     author = Author(allow_null=True, help_text="Null for a step.")
     owner = Author(allow_null=True)
     subject_owner = Author(
         source="subject.owner", allow_null=True, help_text="To whom it falls with no `owner`."
     )
-    tracker_url = OptionalText()
+    tracker_url = NullableTextField()
     comments = IntegerField(source="comment_count", default=0)
 
     def get_ref(self, follow_up: FollowUp) -> str | None:
@@ -44,14 +53,14 @@ class FollowUpDocument(AboutSubject):
 
 
 class FollowUpFilters(ScopeFilters, PageFilters):
-    state = Choice(STATES, default=FollowUp.State.OPEN.value)
-    dimension = Line(max_length=limits.SLUG, required=False)
-    zero = Flag(required=False)
+    state = ChoiceField(STATES, default=FollowUp.State.OPEN.value)
+    dimension = SingleLineField(max_length=limits.SLUG, required=False)
+    zero = BooleanField(required=False)
 
 
-class Assignment(Input):
+class Assignment(InputSerializer):
     owner = Owner()
-    tracker_url = Parsed(
+    tracker_url = ParsedField(
         complete_url,
         max_length=limits.URL,
         required=False,
@@ -64,14 +73,14 @@ class Assignment(Input):
 
 class NewFollowUp(Assignment):
     def get_fields(self) -> dict[str, Any]:
-        dimension = Choice(
+        dimension = ChoiceField(
             lambda: list(self.context["subject"].rubric.titles.items()),
             help_text="The one where its cause lies, so that the defect is counted once.",
         )
-        text = Text(max_length=limits.NOTE, label="What needs doing", style={"rows": 3})
+        text = TextField(max_length=limits.NOTE, label="What needs doing", style={"rows": 3})
         return {"text": text, "dimension": dimension, **super().get_fields()}
 
 
 class FollowUpChanges(Assignment):
-    done = Flag(help_text="Closes one that a reviewer added, whatever the score.")
-    comment = Text(max_length=limits.COMMENT, allow_blank=True, help_text=WHO_READS, style={"rows": 3})
+    done = BooleanField(help_text="Closes one that a reviewer added, whatever the score.")
+    comment = TextField(max_length=limits.COMMENT, allow_blank=True, help_text=WHO_READS, style={"rows": 3})

@@ -21,12 +21,12 @@ from reviews.follow_ups.serializers import (
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Comment, FollowUp, Scope
-from reviews.projects.views.base import AcrossProjects, InSubject
-from reviews.reviewing.views.comments import CommentList, OfThread, RemoveComment
+from reviews.projects.views.base import CrossProjectResource, SubjectResource
+from reviews.reviewing.views.comments import CommentList, RemoveComment, ThreadResource
 from reviews.rubrics.queries.versions import all_rubrics
 
 
-class FollowUpList(AcrossProjects, ListResource):
+class FollowUpList(CrossProjectResource, ListResource):
     template = "follow_ups/follow_ups.html"
     layout = "layouts/remediation.html"
     fragment = "results"
@@ -54,7 +54,7 @@ class FollowUpList(AcrossProjects, ListResource):
         return {key: title for each in all_rubrics(self.viewer) for key, title in each.titles.items()}
 
 
-class SubjectFollowUps(InSubject, ListResource):
+class SubjectFollowUps(SubjectResource, ListResource):
     template = "follow_ups/subject_follow_ups.html"
     output = FollowUpDocument
     order = ("place",)
@@ -78,7 +78,7 @@ class SubjectFollowUps(InSubject, ListResource):
         return answer["href"], "Follow-up added."
 
 
-class OfFollowUp(OfThread):
+class FollowUpResource(ThreadResource):
     looked_up = ("project", "subject", "thread")
 
     @cached_property
@@ -89,16 +89,16 @@ class OfFollowUp(OfThread):
         return self.project_path("follow-up", self.subject.slug, self.thread.key)
 
 
-class FollowUpComments(OfFollowUp, CommentList):
+class FollowUpComments(FollowUpResource, CommentList):
     def write(self, text: str) -> Comment:
         return comment_on_follow_up(viewer=self.viewer, subject=self.subject, key=self.thread.key, text=text)
 
 
-class RemoveFollowUpComment(OfFollowUp, RemoveComment):
+class RemoveFollowUpComment(FollowUpResource, RemoveComment):
     pass
 
 
-class FollowUpDetail(OfFollowUp):
+class FollowUpDetail(FollowUpResource):
     template = "follow_ups/follow_up.html"
     output = FollowUpDocument
     input = FollowUpChanges

@@ -187,4 +187,4 @@ def _entry(subject: InventedSubject, dimension: Dimension, level: int | None, di
 
 @cache
 def _words() -> Any:
-    return yaml.safe_load((files("reviews") / "invention.yaml").read_bytes())
+    return yaml.safe_load((files("reviews.pages") / "demo_data.yaml").read_bytes())

@@ -4,22 +4,22 @@ from collections.abc import Mapping
 
 from django.utils import timezone
 
-from reviews.core.fields import Choice, Flag
+from reviews.core.fields import BooleanField, ChoiceField
 from reviews.core.links import path_to, with_query
-from reviews.core.serializers import Input
+from reviews.core.serializers import InputSerializer
 from reviews.core.viewer import Viewer
 from reviews.models import Subject
 from reviews.reviewing.queries.queue import REASONS, Queue
 
 
-class ReasonFilter(Input):
-    reason = Choice(list(REASONS.items()), required=False)
+class ReasonFilter(InputSerializer):
+    reason = ChoiceField(list(REASONS.items()), required=False)
 
 
 class WalkFilters(ReasonFilter):
     """Which part of the queue the review screen's "Save and next" follows."""
 
-    all_projects = Flag(required=False)
+    all_projects = BooleanField(required=False)
 
 
 class Walk:

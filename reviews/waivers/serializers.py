@@ -1,17 +1,20 @@
 from typing import Any
 
-from rest_framework.serializers import (
-    CharField,
+from rest_framework.serializers import CharField, SerializerMethodField
+
+from reviews.accounts.serializers import Author
+from reviews.core.fields import (
+    BooleanField,
+    ChoiceField,
     DateField,
     DateTimeField,
     IntegerField,
-    SerializerMethodField,
+    NullableTextField,
+    ParsedField,
+    TextField,
 )
-
-from reviews.accounts.serializers import Author
-from reviews.core.fields import Choice, Day, Flag, OptionalText, Parsed, Text
 from reviews.core.links import path_to
-from reviews.core.serializers import Input, Output
+from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Ending, Waiver
@@ -20,18 +23,20 @@ from reviews.projects.serializers.fields import parse_tag
 from reviews.projects.serializers.subjects import AboutSubject
 
 
-class WaiverTerms(Input):
-    reason = Text(max_length=limits.NOTE, help_text="Everyone who can see the project can read this.")
-    expires_on = Day(label="Last day", help_text=f"In UTC, and at most {limits.WAIVER_DAYS} days ahead.")
+class WaiverTerms(InputSerializer):
+    reason = TextField(max_length=limits.NOTE, help_text="Everyone who can see the project can read this.")
+    expires_on = DateField(
+        label="Last day", help_text=f"In UTC, and at most {limits.WAIVER_DAYS} days ahead."
+    )
 
 
-class WaiverSummary(Output):
+class WaiverSummary(OutputSerializer):
     ref = CharField()
     id = IntegerField()
     href = SerializerMethodField()
     project = CharField(source="project.slug")
     tag = CharField(source="tag.name", allow_null=True)
-    dimension = OptionalText()
+    dimension = NullableTextField()
     reason = CharField()
     expires_on = DateField()
     granted_by = Author(allow_null=True)
@@ -57,7 +62,7 @@ class WaiverDocument(WaiverSummary):
 
 
 class DimensionWaiver(WaiverTerms):
-    tag = Parsed(parse_tag, max_length=limits.TAG, style={"suggestions": "tags"})
+    tag = ParsedField(parse_tag, max_length=limits.TAG, style={"suggestions": "tags"})
 
     def get_fields(self) -> dict[str, Any]:
         def dimensions() -> list[tuple[str, str]]:
@@ -65,14 +70,16 @@ class DimensionWaiver(WaiverTerms):
             return [(each.key, each.title) for rubric in rubrics for each in rubric.dimensions]
 
         fields = super().get_fields()
-        return {"dimension": Choice(dimensions), "tag": fields.pop("tag"), **fields}
+        return {"dimension": ChoiceField(dimensions), "tag": fields.pop("tag"), **fields}
 
 
 class WaiverFilters(PageFilters):
-    active = Flag(required=False)
+    active = BooleanField(required=False)
 
 
 class CoverDocument(AboutSubject):
     since = DateTimeField()
     until = DateTimeField()
-    ending = OptionalText(help_text="Why it ended early for this subject: worsened, untagged or revoked.")
+    ending = NullableTextField(
+        help_text="Why it ended early for this subject: worsened, untagged or revoked."
+    )

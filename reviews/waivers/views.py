@@ -4,17 +4,17 @@ from typing import Any, ClassVar
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from reviews.core.serializers import Document, NoInput, Output
+from reviews.core.serializers import Document, NoInput, OutputSerializer
 from reviews.core.views.lists import ListResource
 from reviews.models import Cover, Waiver
 from reviews.projects.queries.selection import tags_in_use
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 from reviews.waivers.operations import revoke_waiver, waive_dimension
 from reviews.waivers.queries import covers_of, find_waiver, waivers_of
 from reviews.waivers.serializers import CoverDocument, DimensionWaiver, WaiverDocument, WaiverFilters
 
 
-class WaiverList(InProject, ListResource):
+class WaiverList(ProjectResource, ListResource):
     template = "waivers/waivers.html"
     tab = "waivers"
     filters = WaiverFilters
@@ -36,10 +36,10 @@ class WaiverList(InProject, ListResource):
         return answer["href"], "Waiver granted. No score has changed."
 
 
-class OfWaiver(InProject):
+class WaiverResource(ProjectResource):
     tab = "waivers"
     looked_up = ("project", "waiver")
-    output: ClassVar[type[Output]] = WaiverDocument
+    output: ClassVar[type[OutputSerializer]] = WaiverDocument
 
     @cached_property
     def waiver(self) -> Waiver:
@@ -49,7 +49,7 @@ class OfWaiver(InProject):
         return self.waiver
 
 
-class CoverList(OfWaiver, ListResource):
+class CoverList(WaiverResource, ListResource):
     template = "waivers/waiver_subjects.html"
     output = CoverDocument
     order = ("id",)
@@ -61,14 +61,14 @@ class CoverList(OfWaiver, ListResource):
         return self.project_path("waiver-subjects", self.waiver.pk)
 
 
-class WaiverDetail(OfWaiver):
+class WaiverDetail(WaiverResource):
     template = "waivers/waiver.html"
 
     def frame(self) -> dict[str, Any]:
         return {**super().frame(), "covers": self.panel(CoverList)}
 
 
-class RevokeWaiver(OfWaiver):
+class RevokeWaiver(WaiverResource):
     template = "waivers/waiver_revoke.html"
     input = NoInput
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from django.urls import reverse
 
-from reviews.core.operations.enqueueing import RUN_JOBS, ask_for
+from reviews.core.operations.enqueueing import RUN_JOBS, enqueue
 from reviews.models import Job, Notice, Subject, Waiver, Webhook
 from reviews.webhooks.operations.messages import News
 
@@ -48,4 +48,4 @@ def queue_messages(all_news: Iterable[News], webhooks: dict[int, list[Webhook]])
             once = webhook.style == Webhook.Style.SLACK
             jobs += (news.delivery_to(webhook, type_) for type_ in (wanted[:1] if once else wanted))
     if Job.objects.bulk_create(jobs):
-        ask_for(RUN_JOBS[Job.Kind.DELIVERY])
+        enqueue(RUN_JOBS[Job.Kind.DELIVERY])

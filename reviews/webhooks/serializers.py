@@ -1,17 +1,21 @@
 from typing import Any, TypedDict
 
-from rest_framework.serializers import (
+from rest_framework.serializers import CharField, SerializerMethodField
+
+from reviews.core.fields import (
     BooleanField,
-    CharField,
+    ChoiceField,
     DateTimeField,
+    EnumField,
     IntegerField,
     ListField,
-    SerializerMethodField,
+    ParsedField,
+    SingleLineField,
+    TypedJSONField,
+    TypedMethodField,
 )
-
-from reviews.core.fields import Choice, Computed, Flag, Line, Many, OneOf, Parsed, Shaped
 from reviews.core.links import path_to
-from reviews.core.serializers import SHOWN_ONCE, Input, Output
+from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
@@ -19,14 +23,14 @@ from reviews.models import Job, Notice, Webhook
 from reviews.webhooks.operations.deliveries import body_of
 
 
-class WebhookDocument(Output):
+class WebhookDocument(OutputSerializer):
     ref = CharField()
     id = IntegerField()
     href = SerializerMethodField()
     name = CharField()
     host = CharField(help_text="The rest of the address is never shown, since it is often a secret.")
-    style = OneOf(Webhook.Style.values)  # type: ignore[assignment]
-    events = ListField(child=OneOf(Notice.values))
+    style = EnumField(Webhook.Style.values)  # type: ignore[assignment]
+    events = ListField(child=EnumField(Notice.values))
     allow_private = BooleanField()
     paused = BooleanField()
     last_delivery = CharField(allow_null=True, help_text="Its state.")
@@ -40,33 +44,35 @@ class NewWebhook(WebhookDocument):
     secret = CharField(allow_null=True, help_text=f"What deliveries are signed with. {SHOWN_ONCE}")
 
 
-class WebhookSettings(Input):
-    name = Line(max_length=limits.TITLE, required=False, allow_blank=True)
-    events = Many(
-        child=Choice(Notice.choices),
+class WebhookSettings(InputSerializer):
+    name = SingleLineField(max_length=limits.TITLE, required=False, allow_blank=True)
+    events = ListField(
+        child=ChoiceField(Notice.choices),
         allow_empty=False,
         max_length=len(Notice),
         default=Notice.values,
         label="Tell it when",
         style={"widget": "checkboxes"},
     )
-    allow_private = Flag(required=False, label="Allow a private address", help_text="Only a site admin can.")
+    allow_private = BooleanField(
+        required=False, label="Allow a private address", help_text="Only a site admin can."
+    )
 
 
 class WebhookInput(WebhookSettings):
-    url = Parsed(
+    url = ParsedField(
         complete_url,
         max_length=limits.URL,
         label="Address",
         style={"placeholder": "https://example.com/hook"},
     )
-    style = Choice(
+    style = ChoiceField(
         Webhook.Style.choices, default=Webhook.Style.STANDARD.value, label="Send", style={"widget": "radios"}
     )  # type: ignore[assignment]
 
 
 class WebhookChanges(WebhookSettings):
-    paused = Flag(help_text="What happens meanwhile is not sent later.")
+    paused = BooleanField(help_text="What happens meanwhile is not sent later.")
 
 
 class DeliveryAttempt(TypedDict):
@@ -75,7 +81,7 @@ class DeliveryAttempt(TypedDict):
     error: str | None
 
 
-class DeliveryDocument(Output):
+class DeliveryDocument(OutputSerializer):
     ref = CharField()
     id = IntegerField()
     message_id = CharField(
@@ -83,10 +89,10 @@ class DeliveryDocument(Output):
     )
     type = CharField(source="payload.type")
     text = CharField(source="payload.data.text")
-    state = OneOf(Job.State.values)
+    state = EnumField(Job.State.values)
     next_attempt_at = SerializerMethodField()
-    attempts = Shaped(list[DeliveryAttempt])
-    body = Computed(dict[str, Any])
+    attempts = TypedJSONField(list[DeliveryAttempt])
+    body = TypedMethodField(dict[str, Any])
     created_at = DateTimeField()
 
     def get_next_attempt_at(self, job: Job) -> str | None:
@@ -97,4 +103,4 @@ class DeliveryDocument(Output):
 
 
 class DeliveryFilters(PageFilters):
-    state = Choice(Job.State.values, required=False)
+    state = ChoiceField(Job.State.values, required=False)

@@ -3,10 +3,10 @@ from typing import Any, ClassVar
 
 from django.db.models import QuerySet
 
-from reviews.core.serializers import Document, NoInput, Output
+from reviews.core.serializers import Document, NoInput, OutputSerializer
 from reviews.core.views.lists import ListResource
 from reviews.models import Job, Webhook
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 from reviews.webhooks.operations.webhooks import (
     create_webhook,
     edit_webhook,
@@ -25,7 +25,7 @@ from reviews.webhooks.serializers import (
 )
 
 
-class WebhookList(InProject, ListResource):
+class WebhookList(ProjectResource, ListResource):
     template = "webhooks/webhooks.html"
     tab = "webhooks"
     output = WebhookDocument
@@ -45,10 +45,10 @@ class WebhookList(InProject, ListResource):
         ], "Webhook added. Deliveries are signed with this secret, which is shown only this once."
 
 
-class OfWebhook(InProject):
+class WebhookResource(ProjectResource):
     tab = "webhooks"
     looked_up = ("project", "webhook")
-    output: ClassVar[type[Output]] = WebhookDocument
+    output: ClassVar[type[OutputSerializer]] = WebhookDocument
 
     @cached_property
     def webhook(self) -> Webhook:
@@ -64,7 +64,7 @@ class OfWebhook(InProject):
         return self.project_path(name, self.webhook.pk)
 
 
-class DeliveryList(OfWebhook, ListResource):
+class DeliveryList(WebhookResource, ListResource):
     template = "webhooks/deliveries.html"
     filters = DeliveryFilters
     output = DeliveryDocument
@@ -77,7 +77,7 @@ class DeliveryList(OfWebhook, ListResource):
         return self.webhook_path("deliveries")
 
 
-class WebhookDetail(OfWebhook):
+class WebhookDetail(WebhookResource):
     template = "webhooks/webhook.html"
     input = WebhookChanges
     edits = True
@@ -89,7 +89,7 @@ class WebhookDetail(OfWebhook):
         return edit_webhook(viewer=self.viewer, webhook=self.webhook, **changes)
 
 
-class TryWebhook(OfWebhook):
+class TryWebhook(WebhookResource):
     template = "webhooks/webhook_test.html"
     input = NoInput
     answer = DeliveryDocument
@@ -103,7 +103,7 @@ class TryWebhook(OfWebhook):
         return self.webhook_path(), "A test is on its way."
 
 
-class RemoveWebhook(OfWebhook):
+class RemoveWebhook(WebhookResource):
     template = "webhooks/webhook_remove.html"
     input = NoInput
 
@@ -114,7 +114,7 @@ class RemoveWebhook(OfWebhook):
         return self.project_path("webhooks"), "Webhook removed."
 
 
-class RetryDelivery(OfWebhook):
+class RetryDelivery(WebhookResource):
     template = "webhooks/delivery_retry.html"
     output = DeliveryDocument
     input = NoInput

@@ -8,7 +8,7 @@ import pytest
 
 from tests.portal.test_delta import job, portal  # noqa: F401
 
-CASES = Path(__file__).parents[1] / "reviews/exchange/cases"
+CASES = Path(__file__).parents[1] / "reviews/scorecards/cases"
 WRONG = str(CASES / "page-forgets-the-cap.md")
 
 

@@ -86,7 +86,7 @@ class PersonList(ListResource):
         return all_people(self.viewer)
 
 
-class OfPerson(Resource):
+class PersonResource(Resource):
     meter = None
     output = PersonDocument
 
@@ -108,7 +108,7 @@ _SETTERS: dict[str, Callable[..., Account]] = {
 }
 
 
-class PersonDetail(OfPerson):
+class PersonDetail(PersonResource):
     template = "accounts/person.html"
     input = PersonChanges
     edits = True
@@ -124,7 +124,7 @@ class PersonDetail(OfPerson):
         return path_to("home" if stepped_down else "people"), "Saved."
 
 
-class IssueResetLink(OfPerson):
+class IssueResetLink(PersonResource):
     template = "accounts/person_reset.html"
     input = NoInput
     answer = ResetLinkDocument

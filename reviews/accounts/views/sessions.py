@@ -25,7 +25,7 @@ from reviews.core.views.resource import Resource
 from reviews.models import Account, SignInLink
 
 
-class OpenToStrangers(Resource):
+class SignInResource(Resource):
     """A form whose credentials are in the request itself."""
 
     layout = "layouts/narrow.html"
@@ -44,7 +44,7 @@ def return_path(wanted: str) -> str:
     return wanted if is_ours else path_to("home")
 
 
-class SignIn(OpenToStrangers):
+class SignIn(SignInResource):
     template = "accounts/sign_in.html"
     filters = ReturnAddress
     output = SessionDocument
@@ -81,7 +81,7 @@ class SignIn(OpenToStrangers):
         return return_path(self.posted_form.get("next", "")), ""
 
 
-class SignOut(OpenToStrangers):
+class SignOut(SignInResource):
     template = "accounts/sign_out.html"
     output = SessionDocument
     input = NoInput
@@ -99,7 +99,7 @@ class SignOut(OpenToStrangers):
         return path_to("sign-in"), "You are signed out."
 
 
-class UseSignInLink(OpenToStrangers):
+class UseSignInLink(SignInResource):
     """Only the POST uses the link up, so a chat program's preview of it does not."""
 
     template = "accounts/sign_in_link.html"

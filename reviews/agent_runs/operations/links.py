@@ -12,8 +12,8 @@ from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotFound, taken
 from reviews.models import Link, Scope, Severity, Standing, Subject
+from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
-from reviews.reviewing.operations.checks import check_active
 
 
 @transaction.atomic

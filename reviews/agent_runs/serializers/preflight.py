@@ -1,19 +1,12 @@
 from dataclasses import dataclass
 
-from rest_framework.serializers import (
-    CharField,
-    DateTimeField,
-    DictField,
-    FloatField,
-    IntegerField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, DictField, FloatField, SerializerMethodField
 
 from reviews.agent_runs.serializers.recipes import RecipeDocument
 from reviews.agent_runs.serializers.reports import Description
 from reviews.agent_runs.serializers.tasks import Route
-from reviews.core.fields import OneOf, Text
-from reviews.core.serializers import Output
+from reviews.core.fields import DateTimeField, EnumField, IntegerField, TextField
+from reviews.core.serializers import OutputSerializer
 from reviews.lib import limits
 from reviews.models import Task
 from reviews.rubrics.serializers.results import Recommendation
@@ -39,14 +32,14 @@ class Question(Route):
     """The last three are taken, so that a client may send them, and change no answer."""
 
     agent_profile = Description(required=False, allow_null=True)
-    intent = Text(max_length=limits.NOTE, required=False, allow_blank=True, allow_null=True)
+    intent = TextField(max_length=limits.NOTE, required=False, allow_blank=True, allow_null=True)
     constraints = Description(required=False, allow_null=True)
 
 
-class ScorePart(Output):
+class ScorePart(OutputSerializer):
     aes = IntegerField(allow_null=True)
     band = CharField(source="band_key")
-    bucket = OneOf(Bucket, allow_null=True)
+    bucket = EnumField(Bucket, allow_null=True)
     outcome_rate = FloatField(allow_null=True)
     known_blockers = SerializerMethodField()
     dimensions = DictField(child=IntegerField(), allow_null=True)
@@ -57,19 +50,19 @@ class ScorePart(Output):
         return sorted(ours_first[: limits.FRICTION_CODES])
 
 
-class FreshnessPart(Output):
+class FreshnessPart(OutputSerializer):
     status = CharField(source="freshness")
     age_days = IntegerField(allow_null=True)
     updated_at = DateTimeField(allow_null=True)
 
 
-class ConfidencePart(Output):
+class ConfidencePart(OutputSerializer):
     score = FloatField(source="confidence")
     level = CharField(source="confidence_level")
     sample_size = IntegerField()
 
 
-class PreflightDocument(Output):
+class PreflightDocument(OutputSerializer):
     site = CharField(allow_null=True)
     task = CharField(source="key", allow_null=True)
     subject = CharField(source="task.subject.slug", allow_null=True)

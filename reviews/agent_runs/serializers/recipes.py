@@ -1,24 +1,26 @@
 from typing import Any
 
-from rest_framework.serializers import (
-    CharField,
-    DateTimeField,
-    IntegerField,
-    ListField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
 from reviews.agent_runs.serializers.tasks import Route, RouteFilters
-from reviews.core.fields import Choice, Flag, Line, Many, OneOf
+from reviews.core.fields import (
+    BooleanField,
+    ChoiceField,
+    DateTimeField,
+    EnumField,
+    IntegerField,
+    ListField,
+    SingleLineField,
+)
 from reviews.core.links import path_to
-from reviews.core.serializers import Input, Output
+from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Recipe
 
 
-class RecipeDocument(Output):
+class RecipeDocument(OutputSerializer):
     ref = CharField()
     id = IntegerField()
     href = SerializerMethodField()
@@ -26,7 +28,7 @@ class RecipeDocument(Output):
     site = CharField(source="task.site")
     task = CharField(source="task.key")
     version = IntegerField(source="number", help_text="Among its task's recipes.")
-    state = OneOf(Recipe.State.values)
+    state = EnumField(Recipe.State.values)
     steps = ListField(child=CharField())
     success_signals = ListField(child=CharField())
     stop_points = ListField(child=CharField())
@@ -37,10 +39,13 @@ class RecipeDocument(Output):
         return path_to("recipe", self.context["project"].slug, recipe.pk)
 
 
-class Lines(Many):
+class Lines(ListField):
     def __init__(self, rows: int, **kwargs: Any) -> None:
         super().__init__(
-            child=Line(max_length=limits.NOTE), max_length=limits.RECIPE_LINES, style={"rows": rows}, **kwargs
+            child=SingleLineField(max_length=limits.NOTE),
+            max_length=limits.RECIPE_LINES,
+            style={"rows": rows},
+            **kwargs,
         )
 
 
@@ -51,8 +56,10 @@ class RecipeInput(Route):
 
 
 class RecipeFilters(RouteFilters, PageFilters):
-    state = Choice(Recipe.State.values, required=False)
+    state = ChoiceField(Recipe.State.values, required=False)
 
 
-class Retirement(Input):
-    erase = Flag(required=False, label="Erase its text for good", help_text="For one that holds a secret.")
+class Retirement(InputSerializer):
+    erase = BooleanField(
+        required=False, label="Erase its text for good", help_text="For one that holds a secret."
+    )

@@ -8,8 +8,8 @@ from typing import Any
 from rest_framework.serializers import FloatField, JSONField, ValidationError
 
 from reviews.agent_runs.serializers.tasks import Route
-from reviews.core.fields import Choice, Line, Many, Moment, WholeNumber
-from reviews.core.serializers import Input
+from reviews.core.fields import ChoiceField, DateTimeField, IntegerField, ListField, SingleLineField
+from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from scoring.run_rules import RunRules
 
@@ -47,9 +47,9 @@ class Description(JSONField):
         return data
 
 
-class Friction(Many):
+class Friction(ListField):
     def __init__(self, rules: RunRules) -> None:
-        code = Line(max_length=limits.FRICTION_CODE)
+        code = SingleLineField(max_length=limits.FRICTION_CODE)
         # What a form offers. A program may send any code.
         vars(code)["choices"] = {each: each.replace("_", " ") for each in rules.friction_codes}
         super().__init__(
@@ -57,29 +57,29 @@ class Friction(Many):
         )
 
 
-class RunEvidence(Input):
-    id = Line(max_length=limits.TITLE, **_UNSET)
-    hash = Line(max_length=limits.TITLE, **_UNSET)
-    uri = Line(max_length=limits.RUN_ADDRESS, **_UNSET)
-    artifact_types = Many(
-        child=Line(max_length=limits.FRICTION_CODE), max_length=limits.ARTIFACT_TYPES, **_UNSET
+class RunEvidence(InputSerializer):
+    id = SingleLineField(max_length=limits.TITLE, **_UNSET)
+    hash = SingleLineField(max_length=limits.TITLE, **_UNSET)
+    uri = SingleLineField(max_length=limits.RUN_ADDRESS, **_UNSET)
+    artifact_types = ListField(
+        child=SingleLineField(max_length=limits.FRICTION_CODE), max_length=limits.ARTIFACT_TYPES, **_UNSET
     )
-    signature = Line(max_length=limits.SIGNATURE, **_UNSET)
+    signature = SingleLineField(max_length=limits.SIGNATURE, **_UNSET)
 
 
-class Attempt(Input):
+class Attempt(InputSerializer):
     """What decides a report's part in the score."""
 
-    occurred_at = Moment(label="When, in UTC", help_text="Left empty, it is now.", **_UNSET)
+    occurred_at = DateTimeField(label="When, in UTC", help_text="Left empty, it is now.", **_UNSET)
 
     def get_fields(self) -> dict[str, Any]:
         rules: RunRules = self.context["run_rules"]
         outcomes = [(key, key.replace("_", " ").capitalize()) for key in rules.outcomes]
         return {
             **super().get_fields(),
-            "outcome": Choice(outcomes, style={"widget": "radios"}),
+            "outcome": ChoiceField(outcomes, style={"widget": "radios"}),
             "friction": Friction(rules),
-            "source_tier": Choice(list(rules.tiers), **_UNSET),
+            "source_tier": ChoiceField(list(rules.tiers), **_UNSET),
         }
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:
@@ -87,11 +87,11 @@ class Attempt(Input):
 
 
 class RunInput(Route, Attempt):
-    steps = WholeNumber(min_value=0, max_value=_LARGEST, **_UNSET)
+    steps = IntegerField(min_value=0, max_value=_LARGEST, **_UNSET)
     duration_sec = Amount(label="Seconds taken", style={"widget": "text"}, **_UNSET)
     token_cost_usd = Amount(**_UNSET)
     access_fee_usd = Amount(**_UNSET)
-    record_id = Line(max_length=limits.TITLE, **_UNSET)
+    record_id = SingleLineField(max_length=limits.TITLE, **_UNSET)
     agent_profile = Description(**_UNSET)
     evidence = RunEvidence(**_UNSET)
     reporter = Description(**_UNSET)

@@ -2,19 +2,22 @@ from functools import cached_property
 from typing import Any, Literal, TypedDict
 
 from django.utils import timezone
-from rest_framework.serializers import (
-    BooleanField,
-    CharField,
-    DateTimeField,
-    ListField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
 from reviews.agent_runs.serializers.tasks import RouteFilters
-from reviews.core.fields import Computed, Flag, Later, Line, OptionalText, Shaped
+from reviews.core.fields import (
+    BooleanField,
+    DateTimeField,
+    DeferredField,
+    ListField,
+    NullableTextField,
+    SingleLineField,
+    TypedJSONField,
+    TypedMethodField,
+)
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, Input, Output
+from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Run, Scope
@@ -45,7 +48,7 @@ class TaskStatus(TypedDict):
     recommendation: str | None
 
 
-class RunSummary(Output):
+class RunSummary(OutputSerializer):
     ref = CharField()
     id = CharField()
     href = SerializerMethodField()
@@ -53,7 +56,7 @@ class RunSummary(Output):
     task = CharField(source="task.key")
     outcome = CharField()
     source_tier = CharField(source="tier")
-    claimed_tier = OptionalText()
+    claimed_tier = NullableTextField()
     occurred_at = DateTimeField()
     reporter = SerializerMethodField(help_text="Whose token sent it, whatever the report says of itself.")
     trust = SerializerMethodField()
@@ -73,11 +76,11 @@ class RunDocument(RunSummary):
     friction = ListField(child=CharField())
     sender = Author(allow_null=True)
     received_at = DateTimeField(source="created_at")
-    details = Shaped(dict[str, Any], help_text="The other fields of the report, as they were sent.")
+    details = TypedJSONField(dict[str, Any], help_text="The other fields of the report, as they were sent.")
     trusted_by_reviewer = BooleanField(source="trusted")
-    dismissal = OptionalText()
-    weight = Later(float | None)
-    left_out = Later(dict[str, str] | None, help_text="Why it does not count, as `kind` and `text`.")
+    dismissal = NullableTextField()
+    weight = DeferredField(float | None)
+    left_out = DeferredField(dict[str, str] | None, help_text="Why it does not count, as `kind` and `text`.")
 
     @cached_property
     def _assessments(self) -> dict[int, Assessment]:
@@ -95,13 +98,13 @@ class RunDocument(RunSummary):
         }
 
 
-class Receipt(Output):
+class Receipt(OutputSerializer):
     """It repeats none of the sender's own text, since it may be kept for a repeat."""
 
     ref = CharField()
     run = RunSummary(source="*")
     subject = SerializerMethodField()
-    updated_status = Computed(TaskStatus)
+    updated_status = TypedMethodField(TaskStatus)
 
     def get_subject(self, run: Run) -> str | None:
         return run.task.subject.slug if self._may_read else None
@@ -124,12 +127,12 @@ class Receipt(Output):
 
 
 class RunFilters(RouteFilters, PageFilters):
-    waiting = Flag(required=False, help_text="Anonymous, and neither trusted nor dismissed.")
+    waiting = BooleanField(required=False, help_text="Anonymous, and neither trusted nor dismissed.")
 
 
-class Dismissal(Input):
-    reason = Line(max_length=limits.NOTE)
-    erase = Flag(
+class Dismissal(InputSerializer):
+    reason = SingleLineField(max_length=limits.NOTE)
+    erase = BooleanField(
         required=False,
         label="Erase its details for good",
         help_text="For a report that holds a secret or personal data. It takes a manager.",

@@ -2,16 +2,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Q
-from rest_framework.serializers import (
-    CharField,
+from rest_framework.serializers import CharField, SerializerMethodField
+
+from reviews.core.fields import (
     DateField,
     DateTimeField,
+    EnumField,
     IntegerField,
-    SerializerMethodField,
+    ParsedField,
+    SingleLineField,
 )
-
-from reviews.core.fields import Line, OneOf, Parsed, WholeNumber
-from reviews.core.serializers import Input, Output
+from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.url_parsing import site_of
 from reviews.models import Link
@@ -28,24 +29,24 @@ def parse_task_key(text: str) -> str:
     return key
 
 
-class Site(Parsed):
+class Site(ParsedField):
     def __init__(self, **kwargs: Any) -> None:
         style = {"placeholder": "example.com"}
         super().__init__(site_of, max_length=limits.RUN_ADDRESS, style=style, **kwargs)
 
 
-class TaskKey(Parsed):
+class TaskKey(ParsedField):
     def __init__(self, **kwargs: Any) -> None:
         style = {"placeholder": "subscriptions.cancel"}
         super().__init__(parse_task_key, max_length=limits.TASK_KEY, style=style, **kwargs)
 
 
-class Route(Input):
+class Route(InputSerializer):
     site = Site(help_text="A host, or any address on it.")
     task = TaskKey()
 
 
-class RouteFilters(Input):
+class RouteFilters(InputSerializer):
     site = Site(required=False)
     task = TaskKey(required=False)
 
@@ -61,7 +62,7 @@ def on_route(chosen: Mapping[str, Any]) -> Q:
     )
 
 
-class LinkDocument(Output):
+class LinkDocument(OutputSerializer):
     ref = CharField()
     id = IntegerField()
     task = SubjectSummary()
@@ -75,24 +76,24 @@ class LinkDocument(Output):
         return link.disagrees_since is not None
 
 
-class LinkInput(Input):
-    subject = Line(
+class LinkInput(InputSerializer):
+    subject = SingleLineField(
         max_length=limits.SLUG, help_text="The slug of the other end.", style={"suggestions": "linkable"}
     )
 
 
-class HistoryFilters(Input):
-    days = WholeNumber(min_value=1, max_value=limits.TREND_DAYS, default=60)
+class HistoryFilters(InputSerializer):
+    days = IntegerField(min_value=1, max_value=limits.TREND_DAYS, default=60)
 
 
-class ReadingDocument(Output):
+class ReadingDocument(OutputSerializer):
     day = DateField()
     aes = IntegerField(source="result.aes")
     band = CharField(source="result.band_key")
-    bucket = OneOf(Bucket, source="result.bucket", allow_null=True)
+    bucket = EnumField(Bucket, source="result.bucket", allow_null=True)
     freshness = CharField(source="result.freshness")
     sample_size = IntegerField(source="result.sample_size")
 
 
-class HistoryDocument(Output):
+class HistoryDocument(OutputSerializer):
     days = ReadingDocument(source="*", many=True, help_text="The end of each day in UTC, oldest first.")

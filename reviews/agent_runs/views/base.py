@@ -21,7 +21,7 @@ def _without(value: Any, pointers: set[str], pointer: str = "") -> Any:
     return "[taken out]" if pointer in pointers else value
 
 
-class RefusesSecrets(Resource):
+class SecretCheckingResource(Resource):
     largest_body = limits.RUN_BYTES
 
     def accept_write(self) -> tuple[bool, dict[str, Any]]:
@@ -39,7 +39,7 @@ class RefusesSecrets(Resource):
         return dry_run, body
 
 
-class SpeaksToReportingClient(Resource):
+class ReportingClientResource(Resource):
     """crawldex-report sends its token in a header of its own, and shows an error's `message`."""
 
     authentication_classes = (ReportingClientAuthentication, *Resource.authentication_classes)  # type: ignore[assignment]

@@ -6,15 +6,15 @@ from django.utils import timezone
 from reviews.agent_runs.queries.tasks import task_at, task_rubric
 from reviews.agent_runs.serializers.preflight import Advice, PreflightDocument, Question
 from reviews.agent_runs.serializers.tasks import RouteFilters
-from reviews.agent_runs.views.base import SpeaksToReportingClient
+from reviews.agent_runs.views.base import ReportingClientResource
 from reviews.core.serializers import Document
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Scope
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 from scoring.experience import Assessment
 
 
-class Preflight(SpeaksToReportingClient, InProject):
+class Preflight(ReportingClientResource, ProjectResource):
     """It reads the task's reports and not its standing, so it is right even when the worker is behind."""
 
     template = "agent_runs/preflight.html"

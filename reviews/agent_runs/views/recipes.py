@@ -6,14 +6,14 @@ from reviews.agent_runs.operations.recipes import approve_recipe, propose_recipe
 from reviews.agent_runs.queries.tasks import find_recipe, recipes_in, require_proposer, task_at
 from reviews.agent_runs.serializers.recipes import RecipeDocument, RecipeFilters, RecipeInput, Retirement
 from reviews.agent_runs.serializers.tasks import on_route
-from reviews.agent_runs.views.base import RefusesSecrets
-from reviews.core.serializers import Document, Input, NoInput
+from reviews.agent_runs.views.base import SecretCheckingResource
+from reviews.core.serializers import Document, InputSerializer, NoInput
 from reviews.core.views.lists import ListResource
 from reviews.models import Recipe
-from reviews.projects.views.base import InProject, NamedAction
+from reviews.projects.views.base import ProjectResource, VerbResource
 
 
-class RecipeList(RefusesSecrets, InProject, ListResource):
+class RecipeList(SecretCheckingResource, ProjectResource, ListResource):
     template = "agent_runs/recipes.html"
     tab = "runs"
     filters = RecipeFilters
@@ -47,7 +47,7 @@ class RecipeList(RefusesSecrets, InProject, ListResource):
         ], "Recipe approved." if approved else "Recipe proposed. A manager can approve it."
 
 
-class RecipeDetail(InProject):
+class RecipeDetail(ProjectResource):
     template = "agent_runs/recipe.html"
     tab = "runs"
     output = RecipeDocument
@@ -56,9 +56,9 @@ class RecipeDetail(InProject):
         return find_recipe(self.viewer, self.project, self.kwargs["recipe"])
 
 
-class DecideRecipe(NamedAction, RecipeDetail):
+class DecideRecipe(VerbResource, RecipeDetail):
     template = "agent_runs/recipe_decide.html"
-    input: ClassVar[type[Input]] = NoInput
+    input: ClassVar[type[InputSerializer]] = NoInput
 
     def landing(self, answer: Document) -> tuple[str, str]:
         return self.project_path(

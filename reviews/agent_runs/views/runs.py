@@ -16,23 +16,23 @@ from reviews.agent_runs.queries.tasks import (
 from reviews.agent_runs.serializers.reports import RunInput
 from reviews.agent_runs.serializers.runs import Dismissal, Receipt, RunDocument, RunFilters
 from reviews.agent_runs.serializers.tasks import on_route
-from reviews.agent_runs.views.base import RefusesSecrets, SpeaksToReportingClient
-from reviews.core.queries.quotas import Meter
-from reviews.core.serializers import Document, Input, NoInput
+from reviews.agent_runs.views.base import ReportingClientResource, SecretCheckingResource
+from reviews.core.queries.quotas import QuotaKind
+from reviews.core.serializers import Document, InputSerializer, NoInput
 from reviews.core.views.base import client_address
 from reviews.core.views.lists import ListResource
 from reviews.models import Project, Run, Scope
 from reviews.models.tasks import WAITS_FOR_TRUST
-from reviews.projects.views.base import InProject, NamedAction
+from reviews.projects.views.base import ProjectResource, VerbResource
 
 
-class RunList(SpeaksToReportingClient, RefusesSecrets, InProject, ListResource):
+class RunList(ReportingClientResource, SecretCheckingResource, ProjectResource, ListResource):
     template = "agent_runs/runs.html"
     tab = "runs"
     filters = RunFilters
     output = RunDocument
     order = ("-occurred_at", "-id")
-    meter = Meter.REPORTS
+    meter = QuotaKind.REPORTS
     input = RunInput
     answer = Receipt
 
@@ -65,7 +65,7 @@ class RunList(SpeaksToReportingClient, RefusesSecrets, InProject, ListResource):
         """Someone who is not signed in has no session to be ridden on."""
         return super().needs_csrf_token() and not self.viewer.is_anonymous
 
-    def input_serializer(self, **kwargs: Any) -> Input:
+    def input_serializer(self, **kwargs: Any) -> InputSerializer:
         rules = task_rubric(self.viewer, self.project).run_rules
         return RunInput(context={"run_rules": rules}, **kwargs)
 
@@ -87,7 +87,7 @@ class RunList(SpeaksToReportingClient, RefusesSecrets, InProject, ListResource):
         return self.project_path("subject", answer["subject"]), "Run recorded."
 
 
-class RunDetail(InProject):
+class RunDetail(ProjectResource):
     template = "agent_runs/run.html"
     tab = "runs"
     output = RunDocument
@@ -96,10 +96,10 @@ class RunDetail(InProject):
         return find_run(self.viewer, self.project, self.kwargs["run"])
 
 
-class JudgeRun(NamedAction, RunDetail):
+class JudgeRun(VerbResource, RunDetail):
     template = "agent_runs/run_judge.html"
     write_scope = Scope.REVIEW
-    input: ClassVar[type[Input]] = NoInput
+    input: ClassVar[type[InputSerializer]] = NoInput
     answer = Receipt
 
     def landing(self, answer: Document) -> tuple[str, str]:
@@ -122,7 +122,7 @@ class RestoreRun(JudgeRun):
         return restore_run(viewer=self.viewer, run=self.read())
 
 
-class DismissRun(RefusesSecrets, JudgeRun):
+class DismissRun(SecretCheckingResource, JudgeRun):
     verb = "Dismiss"
     input = Dismissal
 

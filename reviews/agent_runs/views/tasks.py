@@ -10,12 +10,12 @@ from reviews.agent_runs.serializers.tasks import HistoryDocument, HistoryFilters
 from reviews.core.serializers import Document, NoInput
 from reviews.core.views.lists import ListResource
 from reviews.models import Link, Scope
-from reviews.projects.views.base import InSubject
+from reviews.projects.views.base import SubjectResource
 
 _SUGGESTED = 200
 
 
-class LinkList(InSubject, ListResource):
+class LinkList(SubjectResource, ListResource):
     template = "agent_runs/links.html"
     output = LinkDocument
     order = ("id",)
@@ -42,7 +42,7 @@ class LinkList(InSubject, ListResource):
         ), f"Linked {answer['task']['title']} to {answer['subject']['title']}."
 
 
-class RemoveLink(InSubject):
+class RemoveLink(SubjectResource):
     template = "agent_runs/link_remove.html"
     output = LinkDocument
     write_scope = Scope.REVIEW
@@ -58,7 +58,7 @@ class RemoveLink(InSubject):
         return self.subject_path("subject"), "Link removed."
 
 
-class TaskHistory(InSubject):
+class TaskHistory(SubjectResource):
     template = "agent_runs/task_history.html"
     filters = HistoryFilters
     output = HistoryDocument

@@ -9,7 +9,7 @@ from scoring.deadlines import Clocks, after_entering
 from scoring.engine import Change
 
 
-class Journey:
+class BucketHistory:
     def __init__(
         self, subject: Subject, start: Position, standing: Standing | None, moves: Sequence[Move]
     ) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
-from reviews.backlog.operations.bucket_history import Journey
+from reviews.backlog.operations.bucket_history import BucketHistory
 from reviews.lib.url_parsing import readable_site
 from reviews.models import (
     Cover,
@@ -62,11 +62,11 @@ class Derivation:
         if subject.is_task:
             self.result = subject.task.assess(self.now)
             start = Position(Severity.UNSCORED, 0, self.result.max, complete=False)
-            self.journey = Journey(subject, start, facts.standing, facts.moves)
+            self.history = BucketHistory(subject, start, facts.standing, facts.moves)
             self._follow_runs(self.result)
         else:
             self.result = calculate(subject.rubric, self.levels)
-            self.journey = Journey(
+            self.history = BucketHistory(
                 subject, Position.of(calculate(subject.rubric, {})), facts.standing, facts.moves
             )
             self._replay_reviews(self.result)
@@ -81,8 +81,8 @@ class Derivation:
         """From when on it was listed where, since its last standing was made. None is nowhere."""
         if not self._was_unlisted:
             if self.facts.standing is None:
-                yield self.journey.added_at, Severity.UNSCORED
-            yield from ((move.at, move.after.severity) for move in self.journey.new_moves)
+                yield self.history.added_at, Severity.UNSCORED
+            yield from ((move.at, move.after.severity) for move in self.history.new_moves)
         if self.standing is None:
             yield self.subject.archived_at or self.now, None
         else:
@@ -117,34 +117,34 @@ class Derivation:
         """When a Healthy subject went out of date. From then on it is listed as Unscored."""
         outdated_at = self.subject.outdated_at
         if (
-            self.journey.position.severity is not Severity.HEALTHY
+            self.history.position.severity is not Severity.HEALTHY
             or outdated_at is None
             or self.now < outdated_at
         ):
             return None
-        return max(outdated_at, self.journey.settled_at or outdated_at)
+        return max(outdated_at, self.history.settled_at or outdated_at)
 
     def _replay_reviews(self, result: Result) -> None:
         for review in self.facts.unseen_reviews:
-            if (reached := Position.of(review.result)) != self.journey.position:
+            if (reached := Position.of(review.result)) != self.history.position:
                 self._end_covers_if_worse(reached, review.recorded_at)
-                self.journey.move_to(
+                self.history.move_to(
                     reached, review.reasons[0], min(review.observed_at, self.now), review.changes
                 )
         # With no review behind it, only another version of the rubric can have changed the result.
-        if (reached := Position.of(result)) != self.journey.position:
+        if (reached := Position.of(result)) != self.history.position:
             self._end_covers_if_worse(reached, self.now)
-            self.journey.move_to(reached, Reason.RUBRIC_VERSION, self.now)
+            self.history.move_to(reached, Reason.RUBRIC_VERSION, self.now)
 
     def _follow_runs(self, result: Assessment) -> None:
         """Only a change of bucket is a move, since each report may shift the score by a point."""
-        journey, reached = self.journey, Position.of(result)
-        if reached.severity != journey.position.severity:
+        history, reached = self.history, Position.of(result)
+        if reached.severity != history.position.severity:
             reason, at = self._why_the_task_changed()
             self._end_covers_if_worse(reached, at)
-            journey.move_to(reached, reason, at)
-        elif reached != journey.position:
-            journey.position, journey.changed_at = reached, self.now
+            history.move_to(reached, reason, at)
+        elif reached != history.position:
+            history.position, history.changed_at = reached, self.now
 
     def _why_the_task_changed(self) -> tuple[Reason, datetime]:
         """And when, which is not when the worker noticed, nor when a reporter says that a run took place."""
@@ -155,7 +155,7 @@ class Derivation:
         return Reason.TIME, min(old.valid_until or self.now, self.now) if old else self.now
 
     def _end_covers_if_worse(self, reached: Position, at: datetime) -> None:
-        if reached.has_worse_bucket_than(self.journey.position):
+        if reached.has_worse_bucket_than(self.history.position):
             forfeited = {cover.waiver_id for cover in self.facts.covers if cover.period.holds(at)}
             # Any later one too, from tagging the subject again before this was known.
             for cover in (
@@ -184,12 +184,12 @@ class Derivation:
         return merged(pauses)
 
     def _standing(self) -> Standing:
-        subject, result, journey, now = self.subject, self.result, self.journey, self.now
-        severity = Severity.UNSCORED if self._lapsed_at else journey.position.severity
+        subject, result, history, now = self.subject, self.result, self.history, self.now
+        severity = Severity.UNSCORED if self._lapsed_at else history.position.severity
         stops = merged(
             [*self.pauses, *(each.period for each in self.facts.covers if not each.waiver.dimension)]
         )
-        due = due_at(journey.clocks, stops, subject.project.days_allowed, now)
+        due = due_at(history.clocks, stops, subject.project.days_allowed, now)
         ages_at = result.valid_until if isinstance(result, Assessment) else subject.outdated_at
         turning_points = (due, ages_at, *(cover.until for cover in self.running))
         waived = {cover.waiver.dimension for cover in self.running}
@@ -200,7 +200,7 @@ class Derivation:
             rubric_version_id=result.rubric.id,
             owner_id=subject.owner_id,
             severity=severity,
-            rank=journey.position.rank(subject.pk, severity),
+            rank=history.position.rank(subject.pk, severity),
             bucket=severity.bucket if result.complete else None,
             best_possible=result.best_possible,
             complete=result.complete,
@@ -213,9 +213,9 @@ class Derivation:
             levels=self.levels,
             contested=[key for key in self.levels if key in self.facts.contested],
             tags=sorted(self.facts.tags),
-            open_since=None if severity is Severity.HEALTHY else self._lapsed_at or journey.entered_at,
-            changed_at=journey.changed_at,
-            clocks={bucket: since.isoformat() for bucket, since in journey.clocks.items()},
+            open_since=None if severity is Severity.HEALTHY else self._lapsed_at or history.entered_at,
+            changed_at=history.changed_at,
+            clocks={bucket: since.isoformat() for bucket, since in history.clocks.items()},
             due_at=due,
             overdue=due is not None and due <= now,
             waived_until=next((stop.until for stop in stops if stop.holds(now)), None),

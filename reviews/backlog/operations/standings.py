@@ -119,7 +119,7 @@ def _store_standings(derivations: list[Derivation]) -> None:
     insert(
         Standing, [row_of(each.standing) for each in derivations if each.standing], replacing=["subject_id"]
     )
-    insert(Move, [row_of(move) for each in derivations for move in each.journey.new_moves])
+    insert(Move, [row_of(move) for each in derivations for move in each.history.new_moves])
 
 
 def _store_waivers(derivations: list[Derivation]) -> None:

@@ -1,18 +1,23 @@
 from typing import Any, Literal, TypedDict
 
-from rest_framework.serializers import (
-    BooleanField,
-    CharField,
-    DateTimeField,
-    IntegerField,
-    ListField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import Choice, Computed, Flag, Line, OneOf, OptionalText, Parsed, Shaped
+from reviews.core.fields import (
+    BooleanField,
+    ChoiceField,
+    DateTimeField,
+    EnumField,
+    IntegerField,
+    ListField,
+    NullableTextField,
+    ParsedField,
+    SingleLineField,
+    TypedJSONField,
+    TypedMethodField,
+)
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, Output
+from reviews.core.serializers import Document, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Coverage, Severity
@@ -31,35 +36,35 @@ SORTS = [
 
 
 class RowFilters(ScopeFilters):
-    bucket = Choice(Severity.labels, required=False)
-    rubric = Line(max_length=limits.SLUG, required=False)
-    q = Line(
+    bucket = ChoiceField(Severity.labels, required=False)
+    rubric = SingleLineField(max_length=limits.SLUG, required=False)
+    q = SingleLineField(
         max_length=limits.TITLE, required=False, help_text="Text in the title, slug or address, in any case."
     )
-    weak = Parsed(
+    weak = ParsedField(
         str.lower,
         max_length=limits.SLUG,
         required=False,
         help_text="A dimension under half of its top level.",
     )
-    fix = Line(
+    fix = SingleLineField(
         max_length=2 * limits.SLUG,
         required=False,
         help_text="A step that lifts the bucket, as write-path-to-1.",
     )
-    coverage = Choice(Coverage.choices, required=False)
-    capped = Flag(required=False)
-    overdue = Flag(required=False)
-    waived = Flag(required=False, help_text="A waiver has stopped its clock.")
-    low_confidence = Flag(required=False, help_text="Of any current score, or of a task's result.")
-    disagreement = Flag(required=False, help_text="Reviewers and runs disagree about it.")
+    coverage = ChoiceField(Coverage.choices, required=False)
+    capped = BooleanField(required=False)
+    overdue = BooleanField(required=False)
+    waived = BooleanField(required=False, help_text="A waiver has stopped its clock.")
+    low_confidence = BooleanField(required=False, help_text="Of any current score, or of a task's result.")
+    disagreement = BooleanField(required=False, help_text="Reviewers and runs disagree about it.")
 
 
 class BacklogFilters(RowFilters, PageFilters):
-    sort = Choice(SORTS, required=False)
+    sort = ChoiceField(SORTS, required=False)
 
 
-class DeadlineDocument(Output):
+class DeadlineDocument(OutputSerializer):
     open_since = DateTimeField(allow_null=True, help_text="When it entered its bucket. Null for Healthy.")
     due_at = DateTimeField(allow_null=True, help_text="Null in a bucket with no deadline, and while waived.")
     overdue = BooleanField()
@@ -82,18 +87,20 @@ class BacklogRow(DeadlineDocument):
     project_name = CharField(source="project__name")
     subject = CharField(source="subject__slug")
     title = CharField(source="subject__title")
-    url = OptionalText(source="subject__url")
+    url = NullableTextField(source="subject__url")
     rubric = CharField(source="rubric_key")
     rubric_version = SerializerMethodField()
-    bucket = OneOf(Bucket, allow_null=True, help_text="Null while incomplete, and for an outdated Healthy.")
-    listed_under = Computed(
+    bucket = EnumField(
+        Bucket, allow_null=True, help_text="Null while incomplete, and for an outdated Healthy."
+    )
+    listed_under = TypedMethodField(
         Literal["P0", "P1", "P2", "Unscored", "Healthy"],
         help_text="The bucket or, while there is none, where the row is counted.",
     )
     complete = BooleanField()
     partly_reviewed = SerializerMethodField()
-    coverage = OneOf(Coverage.values)
-    best_possible = OneOf(Bucket)
+    coverage = EnumField(Coverage.values)
+    best_possible = EnumField(Bucket)
     total = IntegerField()
     max = IntegerField()
     scaled = IntegerField(allow_null=True)
@@ -101,10 +108,10 @@ class BacklogRow(DeadlineDocument):
     capped_by = ListField(child=CharField())
     low_confidence = BooleanField()
     disagreement = BooleanField()
-    levels = Shaped(dict[str, int | None])
+    levels = TypedJSONField(dict[str, int | None])
     contested = ListField(child=CharField())
-    task = Shaped(TaskStanding | None)
-    owner = Computed(Author | None)
+    task = TypedJSONField(TaskStanding | None)
+    owner = TypedMethodField(Author | None)
     tags = ListField(child=CharField())
     reviewed_at = DateTimeField(source="subject__reviewed_at", allow_null=True)
     changed_at = DateTimeField()

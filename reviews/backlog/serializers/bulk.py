@@ -1,10 +1,17 @@
 from typing import Any
 
-from rest_framework.serializers import IntegerField, ValidationError
+from rest_framework.serializers import ValidationError
 
 from reviews.backlog.serializers.backlog import RowFilters
-from reviews.core.fields import Line, Many, Parsed, Shaped, pattern_parser
-from reviews.core.serializers import Input, Output
+from reviews.core.fields import (
+    IntegerField,
+    ListField,
+    ParsedField,
+    SingleLineField,
+    TypedJSONField,
+    pattern_parser,
+)
+from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.projects.serializers.fields import Triage
 from reviews.waivers.serializers import WaiverSummary, WaiverTerms
@@ -12,9 +19,9 @@ from reviews.waivers.serializers import WaiverSummary, WaiverTerms
 _parse_name = pattern_parser(r"[\w-]{1,64}/[\w-]{1,64}", "Give a subject as project/slug.")
 
 
-class Targets(Input):
-    subjects = Many(
-        child=Parsed(_parse_name),
+class Targets(InputSerializer):
+    subjects = ListField(
+        child=ParsedField(_parse_name),
         max_length=limits.SUBJECTS_PER_BULK_ACTION,
         required=False,
         help_text="As project/slug, one a line.",
@@ -28,7 +35,7 @@ class Targets(Input):
         return values
 
 
-class BulkLimits(Output):
+class BulkLimits(OutputSerializer):
     max_subjects = IntegerField()
 
 
@@ -42,19 +49,21 @@ class Edits(Targets, Triage):
         return {**values, "owner": values["owner"] or ""} if "owner" in values else values
 
 
-class Edited(Output):
+class Edited(OutputSerializer):
     subjects = IntegerField()
     changed = IntegerField()
-    refs = Shaped(list[str], help_text="Of those that changed.")
+    refs = TypedJSONField(list[str], help_text="Of those that changed.")
 
 
-class Prefill(Input):
-    subject = Line(max_length=2 * limits.SLUG + 1, required=False, help_text="For the form to start with.")
+class Prefill(InputSerializer):
+    subject = SingleLineField(
+        max_length=2 * limits.SLUG + 1, required=False, help_text="For the form to start with."
+    )
 
 
 class WaiveInput(WaiverTerms, Targets):
     pass
 
 
-class Waived(Output):
+class Waived(OutputSerializer):
     waivers = WaiverSummary(many=True, source="*", help_text="One for each project.")

@@ -1,10 +1,18 @@
 from typing import Any, TypedDict
 
-from rest_framework.serializers import BooleanField, CharField, IntegerField, SerializerMethodField
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import OPTIONAL, Many, Parsed, Text, pattern_parser
-from reviews.core.serializers import Input, Output
+from reviews.core.fields import (
+    OPTIONAL,
+    BooleanField,
+    IntegerField,
+    ListField,
+    ParsedField,
+    TextField,
+    pattern_parser,
+)
+from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Subject
@@ -45,16 +53,16 @@ class QueueCounts(TypedDict):
     runs_to_trust: dict[str, int]
 
 
-class Confirmation(Input):
-    subjects = Many(
-        child=Parsed(_parse_name),
+class Confirmation(InputSerializer):
+    subjects = ListField(
+        child=ParsedField(_parse_name),
         allow_empty=False,
         max_length=limits.SUBJECTS_PER_BATCH,
         help_text="As project/slug, one a line. With @version, one that has changed since is refused.",
         error_messages=dict.fromkeys(("required", "empty"), "Choose at least one subject."),
         style={"rows": 5},
     )
-    summary = Text(max_length=limits.SUMMARY, **OPTIONAL)
+    summary = TextField(max_length=limits.SUMMARY, **OPTIONAL)
 
 
 class ConfirmedReview(AboutSubject):
@@ -62,5 +70,5 @@ class ConfirmedReview(AboutSubject):
     version = IntegerField()
 
 
-class Confirmed(Output):
+class Confirmed(OutputSerializer):
     reviews = ConfirmedReview(many=True, source="*")

@@ -19,7 +19,7 @@ from reviews.core.views.lists import ListResource
 from reviews.models import Coverage, Project, Scope, Severity
 from reviews.projects.queries.projects import reviewable_projects
 from reviews.projects.serializers.fields import Triage
-from reviews.projects.views.base import AcrossProjects
+from reviews.projects.views.base import CrossProjectResource
 from reviews.rubrics.queries.versions import newest_rubrics
 
 _ORDERS = {
@@ -52,7 +52,7 @@ _CONDITIONS = (
 )
 
 
-class Backlog(AcrossProjects, ListResource):
+class Backlog(CrossProjectResource, ListResource):
     template = "backlog/backlog.html"
     layout = "layouts/remediation.html"
     fragment = "results"

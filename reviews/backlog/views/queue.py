@@ -23,12 +23,12 @@ from reviews.lib import limits
 from reviews.models import Review, Scope, Subject
 from reviews.projects.queries.projects import reviewable_projects
 from reviews.projects.queries.subjects import find_named
-from reviews.projects.views.base import AcrossProjects
+from reviews.projects.views.base import CrossProjectResource
 from reviews.reviewing.operations.reviews import confirm_reviews
 from reviews.reviewing.queries.queue import REASONS, Queue
 
 
-class ReviewQueue(AcrossProjects, ListResource):
+class ReviewQueue(CrossProjectResource, ListResource):
     template = "backlog/queue.html"
     fragment = "results"
     filters = QueueFilters

@@ -56,11 +56,11 @@ def outdate_all(subjects: QuerySet[Subject]) -> None:
         _ask_for_standings(subject_ids)
 
 
-def ask_for(slow_task: SlowTask) -> None:
+def enqueue(slow_task: SlowTask) -> None:
     if settings.CELERY_TASK_ALWAYS_EAGER:
         transaction.on_commit(WANTED[slow_task].set)
     else:
-        _enqueue(*slow_task)
+        _send_on_commit(*slow_task)
 
 
 def _one_revision_more() -> dict[str, Combinable]:
@@ -68,9 +68,9 @@ def _one_revision_more() -> dict[str, Combinable]:
 
 
 def _ask_for_standings(subject_ids: list[int]) -> None:
-    _enqueue("reviews.tasks.recompute_standings", subject_ids[:_RECOMPUTED_AT_ONCE])
+    _send_on_commit("reviews.tasks.recompute_standings", subject_ids[:_RECOMPUTED_AT_ONCE])
     if len(subject_ids) > _RECOMPUTED_AT_ONCE:
-        ask_for(SWEEP)
+        enqueue(SWEEP)
 
 
 class _Broker:
@@ -92,9 +92,9 @@ class _Broker:
 _broker = _Broker()
 
 
-def _enqueue(task: str, *arguments: object) -> None:
-    def enqueue() -> None:
+def _send_on_commit(task: str, *arguments: object) -> None:
+    def send() -> None:
         _broker.send(task, arguments)
 
     # The write has committed, so nothing that goes wrong here may fail it. The sweep makes up for that.
-    transaction.on_commit(enqueue, robust=True)
+    transaction.on_commit(send, robust=True)

@@ -11,7 +11,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, ask_for
+from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, enqueue
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Refusal
 from reviews.models import Job, Project
@@ -51,11 +51,11 @@ def due_jobs(now: datetime) -> QuerySet[Job]:
 
 def start(viewer: Viewer, kind: str, project: Project, payload: dict[str, Any], *, total: int = 0) -> Job:
     job = Job.objects.create(kind=kind, project=project, author=viewer.account, payload=payload, total=total)
-    ask_for(RUN_JOBS[kind])
+    enqueue(RUN_JOBS[kind])
     return job
 
 
-def take_a_turn(kind: str, runner: Runner) -> bool:
+def run_due_jobs(kind: str, runner: Runner) -> bool:
     """Run jobs for a short while, so that other tasks get the worker too. True if more may be due."""
     running = Job.objects.filter(kind=kind, state=Job.State.WAITING, claimed_until__gt=timezone.now())
     ends, served = time.monotonic() + _TURN_SECONDS, _served[kind]

@@ -5,31 +5,31 @@ from datetime import UTC, datetime
 
 from django.db.models import Case, F, IntegerField, Q, Value, When
 
-from reviews.core.queries.quotas import Meter, Quota, quota_of
+from reviews.core.queries.quotas import Quota, QuotaKind, quota_of
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import TooMany
 from reviews.models import Account
 
 
-def check_quota(*, viewer: Viewer, meter: Meter, now: datetime) -> None:
+def check_quota(*, viewer: Viewer, kind: QuotaKind, now: datetime) -> None:
     """Before the work, from the account as the request found it. Only `use_quota` is exact."""
-    if (quota := quota_of(viewer, meter, now)) and not quota.remaining:
+    if (quota := quota_of(viewer, kind, now)) and not quota.remaining:
         raise _spent(quota, now)
 
 
-def use_quota(*, viewer: Viewer, meter: Meter, now: datetime) -> None:
+def use_quota(*, viewer: Viewer, kind: QuotaKind, now: datetime) -> None:
     """Last in a write's transaction, since the account's other writes wait for its row from here on."""
-    if (quota := quota_of(viewer, meter, now)) is None:
+    if (quota := quota_of(viewer, kind, now)) is None:
         return
     account, today = viewer.signed_in, now.astimezone(UTC).date()
     # Or later, for a server whose clock is a little behind another's.
     same_day = Q(quota_day__gte=today)
     counts = {
         each.column: Case(When(same_day, then=F(each.column)), default=Value(0), output_field=IntegerField())
-        + int(each is meter)
-        for each in Meter
+        + int(each is kind)
+        for each in QuotaKind
     }
-    with_room = Account.objects.filter(~same_day | Q(**{f"{meter.column}__lt": quota.limit}), pk=account.pk)
+    with_room = Account.objects.filter(~same_day | Q(**{f"{kind.column}__lt": quota.limit}), pk=account.pk)
     counted = with_room.update(quota_day=Case(When(same_day, then=F("quota_day")), default=today), **counts)
     account.refresh_from_db(fields=["quota_day", *counts])
     if not counted:
@@ -38,7 +38,7 @@ def use_quota(*, viewer: Viewer, meter: Meter, now: datetime) -> None:
 
 def _spent(quota: Quota, now: datetime) -> TooMany:
     return TooMany(
-        f"You have used today's {quota.limit:,} {quota.meter}. The count starts again at midnight UTC.",
+        f"You have used today's {quota.limit:,} {quota.kind}. The count starts again at midnight UTC.",
         retry_after=math.ceil((quota.resets_at - now).total_seconds()),
         code="over_quota",
         suggestion="Wait, change many subjects in one request, or ask the operator for a larger quota.",

@@ -7,7 +7,7 @@ from django.conf import settings
 from reviews.core.viewer import Viewer
 
 
-class Meter(StrEnum):
+class QuotaKind(StrEnum):
     """What is counted by the day."""
 
     WRITES = "writes"
@@ -20,16 +20,16 @@ class Meter(StrEnum):
 
 @dataclass(frozen=True)
 class Quota:
-    meter: Meter
+    kind: QuotaKind
     limit: int
     remaining: int
     resets_at: datetime
 
 
-def quota_of(viewer: Viewer, meter: Meter, now: datetime) -> Quota | None:
+def quota_of(viewer: Viewer, kind: QuotaKind, now: datetime) -> Quota | None:
     """None without an account."""
     if (account := viewer.account) is None:
         return None
-    today, limit = now.astimezone(UTC).date(), settings.DAILY_QUOTAS[meter]
-    used = getattr(account, meter.column) if account.quota_day and account.quota_day >= today else 0
-    return Quota(meter, limit, max(limit - used, 0), datetime.combine(today + timedelta(days=1), time(), UTC))
+    today, limit = now.astimezone(UTC).date(), settings.DAILY_QUOTAS[kind]
+    used = getattr(account, kind.column) if account.quota_day and account.quota_day >= today else 0
+    return Quota(kind, limit, max(limit - used, 0), datetime.combine(today + timedelta(days=1), time(), UTC))

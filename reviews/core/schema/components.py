@@ -11,8 +11,8 @@ from drf_spectacular.plumbing import ComponentRegistry, resolve_type_hint
 from rest_framework import serializers
 from rest_framework.fields import Field
 
-from reviews.core.fields import Choice, Computed, OneOf, Shaped
-from reviews.core.serializers import Input
+from reviews.core.fields import ChoiceField, EnumField, TypedJSONField, TypedMethodField
+from reviews.core.serializers import InputSerializer
 from scoring.shipped import TASK_RUBRIC, shipped_rubric
 
 Schema = dict[str, Any]
@@ -30,13 +30,13 @@ class Components(AutoSchema):
         self.registry = ComponentRegistry()
         self.context = {"run_rules": shipped_rubric(TASK_RUBRIC).run_rules}
 
-    def of_body(self, kind: type[Input], *, partial: bool) -> Schema:
+    def of_body(self, kind: type[InputSerializer], *, partial: bool) -> Schema:
         component = self.resolve_serializer(kind(context=self.context), "request")
         if partial:
             component.schema.pop("required", None)
         return dict(component.ref)
 
-    def of_filters(self, kind: type[Input]) -> Schema:
+    def of_filters(self, kind: type[InputSerializer]) -> Schema:
         return self._map_basic_serializer(kind(context=self.context), "request")
 
     def of_type(self, shape: Any) -> Schema:
@@ -60,22 +60,26 @@ class Components(AutoSchema):
 
     def get_serializer_name(self, serializer: Any, direction: str) -> str:
         name = type(serializer).__name__.removesuffix("Document")
-        return f"{name.removesuffix('Input')}Input" if isinstance(serializer, Input) else name
+        return (
+            f"{name.removesuffix('Input')}Input"
+            if isinstance(serializer, InputSerializer)
+            else name
+        )
 
     def _map_basic_serializer(self, serializer: Any, direction: str) -> Schema:
         schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
         schema.pop("description", None)
-        if isinstance(serializer, Input):
+        if isinstance(serializer, InputSerializer):
             return _explained({**schema, "additionalProperties": False}, is_input=True)
         return _explained({**schema, "required": list(serializer.fields)}, is_input=False)
 
     def _map_serializer_field(self, field: Any, direction: str, bypass_extensions: bool = False) -> Schema:
-        if isinstance(field, Shaped | Computed):
+        if isinstance(field, TypedJSONField | TypedMethodField):
             schema = self.of_type(field.shape)
         elif isinstance(field, serializers.SerializerMethodField):
             schema = self.of_type(get_type_hints(getattr(field.parent, field.method_name))["return"])
-        elif isinstance(field, OneOf) or (isinstance(field, Choice) and field.offer):
-            schema = {"type": "string", **({"enum": field.values} if isinstance(field, OneOf) else {})}
+        elif isinstance(field, EnumField) or (isinstance(field, ChoiceField) and field.offer):
+            schema = {"type": "string", **({"enum": field.values} if isinstance(field, EnumField) else {})}
             schema = _either([schema, {"type": "null"}]) if field.allow_null else schema
         else:
             schema = super()._map_serializer_field(field, direction, bypass_extensions)  # type: ignore[no-untyped-call]

@@ -20,7 +20,7 @@ from reviews.core import parsers, renderers
 from reviews.core.authentication import BearerAuthentication, SessionAuthentication
 from reviews.core.links import origin, path_to, with_query
 from reviews.core.problems import Problem
-from reviews.core.queries.quotas import Meter, Quota, quota_of
+from reviews.core.queries.quotas import Quota, QuotaKind, quota_of
 from reviews.core.renderers import PROBLEM_JSON, Page, is_htmx
 from reviews.core.serializers import Document
 from reviews.core.telemetry import VIEWER, trace_id_of
@@ -30,7 +30,7 @@ from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Account, Token
 
 
-class Endpoint(APIView):
+class BaseView(APIView):
     authentication_classes = (BearerAuthentication, SessionAuthentication)
     content_negotiation_class = renderers.Negotiation
     parser_classes = parsers.PARSERS
@@ -40,7 +40,7 @@ class Endpoint(APIView):
     metadata_class = None
 
     largest_body: ClassVar[int] = limits.BODY_BYTES
-    meter: ClassVar[Meter | None] = Meter.WRITES
+    meter: ClassVar[QuotaKind | None] = QuotaKind.WRITES
     """The daily quota that a write counts against. Nothing that secures an account has one."""
 
     viewer: Viewer
@@ -52,7 +52,7 @@ class Endpoint(APIView):
 
     @property
     def quota(self) -> Quota | None:
-        return quota_of(self.viewer, self.meter or Meter.WRITES, timezone.now())
+        return quota_of(self.viewer, self.meter or QuotaKind.WRITES, timezone.now())
 
     def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         super().setup(request, *args, **kwargs)
@@ -123,5 +123,5 @@ class Endpoint(APIView):
         )
 
 
-def client_address(resource: Endpoint) -> str:
+def client_address(resource: BaseView) -> str:
     return str(BaseThrottle().get_ident(resource.request))

@@ -13,7 +13,7 @@ from reviews.core.views.resource import Resource
 from reviews.lib.errors import NotFound, Refusal, Unreadable
 
 
-class Nowhere(Resource):
+class NotFoundView(Resource):
     @property
     def allowed_methods(self) -> list[str]:
         return [str(self.request.method)]
@@ -29,7 +29,7 @@ class Nowhere(Resource):
     post = patch = put = delete = get
 
 
-class Failure(Resource):
+class ErrorView(Resource):
     """Answers for Django's error handlers. It reads no session, since the database may be what failed."""
 
     authentication_classes = ()  # type: ignore[assignment]
@@ -51,16 +51,16 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
             code="unknown_host",
             suggestion="Start the server with ANCHORLINE_PUBLIC_URL set to the address that people use.",
         )
-    return Failure.as_view(refusal=refusal)(request)
+    return ErrorView.as_view(refusal=refusal)(request)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     # The database may fail outside any view, as while a page is drawn or a session is saved.
     if isinstance(error := sys.exception(), OperationalError | InterfaceError):
-        return Failure.as_view(refusal=error)(request)
+        return ErrorView.as_view(refusal=error)(request)
     refusal = Refusal(
         "Something went wrong on our side.",
         code="server_error",
         suggestion="Try again. If it keeps happening, give the trace id to whoever runs this server.",
     )
-    return Failure.as_view(refusal=refusal)(request)
+    return ErrorView.as_view(refusal=refusal)(request)

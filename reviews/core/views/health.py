@@ -5,22 +5,22 @@ from typing import Any, ClassVar
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
-from rest_framework.serializers import CharField, IntegerField
+from rest_framework.serializers import CharField
 
-from reviews.core.fields import OneOf
+from reviews.core.fields import EnumField, IntegerField
 from reviews.core.queries.health import broker_state, recompute_lag
-from reviews.core.serializers import Output
+from reviews.core.serializers import OutputSerializer
 from reviews.core.views.resource import Resource
 
 
-class HealthDocument(Output):
+class HealthDocument(OutputSerializer):
     status = CharField()
 
 
 class Health(Resource):
     authentication_classes = ()  # type: ignore[assignment]
     template = "core/health.html"
-    output: ClassVar[type[Output]] = HealthDocument
+    output: ClassVar[type[OutputSerializer]] = HealthDocument
     layout = "layouts/narrow.html"
     observed = False
 
@@ -30,10 +30,12 @@ class Health(Resource):
         return {"status": "ok"}
 
 
-class ReadinessDocument(Output):
-    status = OneOf(["ready", "degraded"], help_text="Degraded still serves, but the backlog falls behind.")
-    database = OneOf(["ok"], help_text="Otherwise the answer is 503.")
-    broker = OneOf(["ok", "down", "none"])
+class ReadinessDocument(OutputSerializer):
+    status = EnumField(
+        ["ready", "degraded"], help_text="Degraded still serves, but the backlog falls behind."
+    )
+    database = EnumField(["ok"], help_text="Otherwise the answer is 503.")
+    broker = EnumField(["ok", "down", "none"])
     recompute_lag_seconds = IntegerField()
 
 

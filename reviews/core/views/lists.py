@@ -3,24 +3,26 @@ from typing import Any, ClassVar
 
 from rest_framework.response import Response
 
-from reviews.core.fields import Line, WholeNumber
+from reviews.core.fields import IntegerField, SingleLineField
 from reviews.core.links import absolute, with_query
 from reviews.core.pagination import Order, Rows, cursor_after, rows_after
-from reviews.core.serializers import Document, Input
+from reviews.core.serializers import Document, InputSerializer
 from reviews.core.views.resource import Resource
 from reviews.lib import limits
 from reviews.lib.errors import FieldError
 
 
-class PageFilters(Input):
-    limit = WholeNumber(min_value=1, max_value=limits.PAGE_SIZE, default=50)
-    cursor = Line(max_length=500, required=False, help_text="From the `next` address of the page before.")
+class PageFilters(InputSerializer):
+    limit = IntegerField(min_value=1, max_value=limits.PAGE_SIZE, default=50)
+    cursor = SingleLineField(
+        max_length=500, required=False, help_text="From the `next` address of the page before."
+    )
 
 
 class ListResource(Resource):
     """`read` gives a queryset or a short list, and `output` serializes one row of it."""
 
-    filters: ClassVar[type[Input]] = PageFilters
+    filters: ClassVar[type[InputSerializer]] = PageFilters
     order: ClassVar[Order] = ("-id",)
     creates = True
 

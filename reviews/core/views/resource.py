@@ -16,20 +16,20 @@ from rest_framework.response import Response
 
 from reviews.core import parsers
 from reviews.core.authentication import check_csrf
-from reviews.core.footer import Colophon, ref_of
+from reviews.core.footer import PageFooter, ref_of
 from reviews.core.forms import Form, form_to_data
 from reviews.core.links import route_of
 from reviews.core.operations.feed import note_read
 from reviews.core.problems import Problem
 from reviews.core.renderers import is_htmx
-from reviews.core.serializers import Document, Input, NoInput, Output
-from reviews.core.views.base import Endpoint
+from reviews.core.serializers import Document, InputSerializer, NoInput, OutputSerializer
+from reviews.core.views.base import BaseView
 from reviews.core.views.writing import WriteOptions, run_write
 from reviews.lib.errors import Conflict, FieldError, Invalid, Refusal, TooMany
 from reviews.models import Project, Subject
 
 
-class Resource(Endpoint):
+class Resource(BaseView):
     template: ClassVar[str]
     layout: ClassVar[str] = "layouts/page.html"
     fragment: ClassVar[str] = ""
@@ -40,12 +40,12 @@ class Resource(Endpoint):
     exports: ClassVar[Sequence[type[BaseRenderer]]] = ()
     """Formats that it can be read in beside JSON and HTML."""
 
-    filters: ClassVar[type[Input]] = NoInput
-    output: ClassVar[type[Output]]
-    input: ClassVar[type[Input] | None] = None
-    other_input: ClassVar[type[Input] | None] = None
+    filters: ClassVar[type[InputSerializer]] = NoInput
+    output: ClassVar[type[OutputSerializer]]
+    input: ClassVar[type[InputSerializer] | None] = None
+    other_input: ClassVar[type[InputSerializer] | None] = None
     """In its place, where `takes_other_input`."""
-    answer: ClassVar[type[Output] | None] = None
+    answer: ClassVar[type[OutputSerializer] | None] = None
     """For a write whose answer is not of the `output` kind."""
     stores: ClassVar[bool] = True
     """False for a POST that only computes. It then needs no CSRF token, and waits for no writer."""
@@ -114,7 +114,7 @@ class Resource(Endpoint):
     def takes_other_input(self) -> bool:
         return False
 
-    def input_serializer(self, **kwargs: Any) -> Input:
+    def input_serializer(self, **kwargs: Any) -> InputSerializer:
         kind = self.other_input if self.takes_other_input() else self.input
         return (kind or NoInput)(context=self.serializer_context, partial=self.edits, **kwargs)
 
@@ -185,7 +185,7 @@ class Resource(Endpoint):
     def serializer_context(self) -> dict[str, Any]:
         return {"request": self.request, "viewer": self.viewer, "project": self.within()}
 
-    def serialize(self, output: type[Output], value: Any) -> Document:
+    def serialize(self, output: type[OutputSerializer], value: Any) -> Document:
         return dict(output(context=self.serializer_context).to_representation(value))
 
     def page(self, *, status: int = 200, errors: Sequence[FieldError] = (), **extra: Any) -> Response:
@@ -197,7 +197,7 @@ class Resource(Endpoint):
             context["form"] = Form(self.input_serializer(), values, errors)
             context.setdefault("quota", self.quota if self.meter and self.stores else None)
         if not is_htmx(self.request):
-            context["colophon"] = Colophon(self, doc)
+            context["colophon"] = PageFooter(self, doc)
         partial = f"#{self.fragment}" if self.fragment and is_htmx(self.request) else ""
         return self.render(self.template_name() + partial, self.layout, context, status)
 

@@ -7,10 +7,10 @@ from django.db import transaction
 from django.utils import timezone
 from rest_framework import serializers
 
-from reviews.core.fields import Line
+from reviews.core.fields import SingleLineField
 from reviews.core.operations.idempotency import Answer, Attempt, digest_request, without_secrets
 from reviews.core.operations.quotas import check_quota, use_quota
-from reviews.core.serializers import Document, Input
+from reviews.core.serializers import Document, InputSerializer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from reviews.core.views.resource import Resource
 
 
-class WriteOptions(Input):
+class WriteOptions(InputSerializer):
     """The query of a write. A misspelt `dry_run` must not be ignored."""
 
     dry_run = serializers.BooleanField(default=False)
-    format = Line(required=False)
+    format = SingleLineField(required=False)
 
 
 def run_write(resource: "Resource", body: dict[str, Any], *, dry_run: bool) -> Answer:

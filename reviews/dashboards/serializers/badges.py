@@ -1,9 +1,9 @@
-from rest_framework.serializers import CharField, DateTimeField, IntegerField
+from rest_framework.serializers import CharField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import Computed, Line, OneOf
+from reviews.core.fields import DateTimeField, EnumField, IntegerField, SingleLineField, TypedMethodField
 from reviews.core.links import absolute, path_to
-from reviews.core.serializers import SHOWN_ONCE, Input, Output
+from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Badge
@@ -12,24 +12,24 @@ from scoring.buckets import Bucket
 _LABEL = "agent readiness"
 
 
-class BadgeDocument(Output):
+class BadgeDocument(OutputSerializer):
     label = CharField(default=_LABEL)  # type: ignore[assignment]
     message = CharField()
-    bucket = OneOf(Bucket, allow_null=True)
+    bucket = EnumField(Bucket, allow_null=True)
 
 
-class BadgeLinkInput(Input):
-    subject = Line(
+class BadgeLinkInput(InputSerializer):
+    subject = SingleLineField(
         max_length=limits.SLUG,
         required=False,
         help_text="Its slug. Left empty, the badge is the whole project's.",
     )
-    label = Line(  # type: ignore[assignment]
+    label = SingleLineField(  # type: ignore[assignment]
         max_length=limits.TITLE, required=False, allow_blank=True, label="Where it is used"
     )
 
 
-class BadgeLink(Output):
+class BadgeLink(OutputSerializer):
     ref = CharField()
     id = IntegerField()
     label = CharField()  # type: ignore[assignment]
@@ -40,11 +40,11 @@ class BadgeLink(Output):
 
 
 class NewBadgeLink(BadgeLink):
-    link = Computed(str | None, help_text=SHOWN_ONCE)
+    link = TypedMethodField(str | None, help_text=SHOWN_ONCE)
 
     def get_link(self, badge: Badge) -> str:
         return absolute(self.context["request"], f"{path_to('secret-badge', badge.secret)}?format=svg")
 
 
 class BadgeLinkFilters(PageFilters):
-    subject = Line(max_length=limits.SLUG, required=False)
+    subject = SingleLineField(max_length=limits.SLUG, required=False)

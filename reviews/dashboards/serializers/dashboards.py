@@ -1,25 +1,17 @@
-from rest_framework.serializers import (
-    CharField,
-    DateField,
-    DictField,
-    FloatField,
-    IntegerField,
-    ListField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, DictField, FloatField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
 from reviews.backlog.serializers.backlog import BacklogRow
-from reviews.core.fields import WholeNumber
-from reviews.core.serializers import Input, Output
+from reviews.core.fields import DateField, IntegerField, ListField
+from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.dashboards.queries.dashboards import LevelSum
 from reviews.dashboards.serializers.reports import Regression
 from reviews.lib import limits
 from reviews.projects.serializers.filters import ProjectFilter
 
 
-class SpanFilter(Input):
-    days = WholeNumber(
+class SpanFilter(InputSerializer):
+    days = IntegerField(
         min_value=2, max_value=limits.TREND_DAYS, default=90, help_text="How far back the trend goes."
     )
 
@@ -28,12 +20,12 @@ class DashboardFilters(ProjectFilter, SpanFilter):
     pass
 
 
-class DayDocument(Output):
+class DayDocument(OutputSerializer):
     day = DateField()
     counts = DictField(child=IntegerField())
 
 
-class Fix(Output):
+class Fix(OutputSerializer):
     key = CharField(help_text="For the backlog's `fix` filter, which lists the subjects that it lifts.")
     rubric = CharField(source="rubric.key")
     dimension = CharField(source="dimension.key")
@@ -53,7 +45,7 @@ class Fix(Output):
         return fix.dimension.anchors[fix.level + 1].text
 
 
-class HeatColumn(Output):
+class HeatColumn(OutputSerializer):
     dimension = CharField(source="dimension.key")
     title = CharField(source="dimension.title")
     top = IntegerField(source="dimension.top")
@@ -61,7 +53,7 @@ class HeatColumn(Output):
     subjects_by_level = ListField(child=IntegerField())
 
 
-class HeatMapDocument(Output):
+class HeatMapDocument(OutputSerializer):
     rubric = CharField(source="rubric.key")
     rubric_version = IntegerField(source="rubric.version")
     title = CharField(source="rubric.title")
@@ -69,20 +61,20 @@ class HeatMapDocument(Output):
     rows = BacklogRow(many=True, help_text="The worst of them.")
 
 
-class OwnersOverdue(Output):
+class OwnersOverdue(OutputSerializer):
     owner = Author(allow_null=True)
     overdue = IntegerField()
     by_bucket = DictField(child=IntegerField())
 
 
-class ProjectRow(Output):
+class ProjectRow(OutputSerializer):
     project = CharField(source="project.slug")
     name = CharField(source="project.name")
     counts = DictField(child=IntegerField())
     overdue = IntegerField()
 
 
-class DashboardDocument(Output):
+class DashboardDocument(OutputSerializer):
     project = CharField(allow_null=True)
     subjects = IntegerField()
     counts = DictField(child=IntegerField())

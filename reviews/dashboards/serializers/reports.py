@@ -1,17 +1,18 @@
 from typing import Any
 
-from rest_framework.serializers import (
-    BooleanField,
-    CharField,
-    DateField,
-    DateTimeField,
-    IntegerField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import Later, OneOf, Shaped
-from reviews.core.serializers import Output
+from reviews.core.fields import (
+    BooleanField,
+    DateField,
+    DateTimeField,
+    DeferredField,
+    EnumField,
+    IntegerField,
+    TypedJSONField,
+)
+from reviews.core.serializers import OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.models import Move, Severity
 from reviews.projects.serializers.filters import DateFilters, ScopeFilters
@@ -21,9 +22,9 @@ from reviews.rubrics.serializers.results import ChangeDocument
 from scoring.buckets import Bucket
 
 
-class PositionDocument(Output):
-    bucket = OneOf(Bucket, allow_null=True)
-    listed_under = OneOf(Severity.labels, source="severity.label")
+class PositionDocument(OutputSerializer):
+    bucket = EnumField(Bucket, allow_null=True)
+    listed_under = EnumField(Severity.labels, source="severity.label")
     total = IntegerField()
     max = IntegerField()
     complete = BooleanField()
@@ -43,7 +44,7 @@ class Movement(AboutSubject):
 
 
 class Regression(Movement):
-    fell = Shaped(list[ChangeDocument], help_text="The dimensions that went down.")
+    fell = TypedJSONField(list[ChangeDocument], help_text="The dimensions that went down.")
     recovered = SerializerMethodField(help_text="It is now no worse than it was before.")
 
     def get_recovered(self, move: Move) -> bool:
@@ -63,12 +64,12 @@ class ReportLine(Movement):
     due_at = DateTimeField(allow_null=True)
 
 
-class ReportSection(Output):
+class ReportSection(OutputSerializer):
     count = IntegerField()
     results = ReportLine(source="lines", many=True, help_text="The worst of them.")
 
 
-class ReportDocument(Output):
+class ReportDocument(OutputSerializer):
     to = DateField()
     project = CharField(allow_null=True)
     tag = CharField(allow_null=True)
@@ -77,7 +78,7 @@ class ReportDocument(Output):
     regressed = ReportSection(help_text="Ended in a worse bucket, or with a lower share of the maximum.")
     newly_reviewed = ReportSection(help_text="Got its first complete review.")
     overdue = ReportSection(help_text="Was past its due date at the end.")
-    markdown = Later(str)
+    markdown = DeferredField(str)
 
     def get_fields(self) -> dict[str, Any]:
         return {"from": DateField(), **super().get_fields()}

@@ -22,10 +22,10 @@ from reviews.dashboards.serializers.badges import (
 from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Badge
 from reviews.projects.queries.subjects import find_subject
-from reviews.projects.views.base import InProject, InSubject
+from reviews.projects.views.base import ProjectResource, SubjectResource
 
 
-class ShowsBadge(Resource):
+class BadgeResource(Resource):
     template = "dashboards/badge.html"
     exports = (Svg,)
     output = BadgeDocument
@@ -39,19 +39,19 @@ class ShowsBadge(Resource):
         return {**super().frame(), "image": absolute(self.request, f"{self.request.path}?format=svg")}
 
 
-class ProjectBadge(ShowsBadge, InProject):
+class ProjectBadge(BadgeResource, ProjectResource):
     tab = "overview"
 
     def read(self) -> Face:
         return face_of(self.viewer, self.project, None, timezone.now())
 
 
-class SubjectBadge(ShowsBadge, InSubject):
+class SubjectBadge(BadgeResource, SubjectResource):
     def read(self) -> Face:
         return face_of(self.viewer, self.project, self.subject, timezone.now())
 
 
-class SecretBadge(ShowsBadge):
+class SecretBadge(BadgeResource):
     layout = "layouts/narrow.html"
     observed = False
 
@@ -59,7 +59,7 @@ class SecretBadge(ShowsBadge):
         return face_with_secret(self.kwargs["secret"], timezone.now())
 
 
-class BadgeLinkList(InProject, ListResource):
+class BadgeLinkList(ProjectResource, ListResource):
     template = "dashboards/badge_links.html"
     tab = "overview"
     filters = BadgeLinkFilters
@@ -86,7 +86,7 @@ class BadgeLinkList(InProject, ListResource):
         return self.request.path, "Use this as the address of an image. It is shown only this once."
 
 
-class RevokeBadgeLink(InProject):
+class RevokeBadgeLink(ProjectResource):
     template = "dashboards/badge_link_revoke.html"
     tab = "overview"
     output = BadgeLink

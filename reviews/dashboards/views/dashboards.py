@@ -7,21 +7,21 @@ from rest_framework.request import Request
 
 from reviews.backlog.queries import count_recomputing, sums_by_severity
 from reviews.core.links import path_to, with_query
-from reviews.core.serializers import Input
+from reviews.core.serializers import InputSerializer
 from reviews.dashboards.queries import dashboards
 from reviews.dashboards.serializers.dashboards import DashboardDocument, DashboardFilters, SpanFilter
 from reviews.models import Coverage
 from reviews.projects.queries.selection import Selection
-from reviews.projects.views.base import AcrossProjects, InProject
+from reviews.projects.views.base import CrossProjectResource, ProjectResource
 
 _FIXES, _REGRESSIONS, _HEAT_MAP_ROWS = 5, 6, 12
 _SPANS = (30, 90, 365)
 
 
-class Dashboard(AcrossProjects):
+class Dashboard(CrossProjectResource):
     template = "dashboards/dashboard.html"
     layout = "layouts/remediation.html"
-    filters: ClassVar[type[Input]] = DashboardFilters
+    filters: ClassVar[type[InputSerializer]] = DashboardFilters
     output = DashboardDocument
 
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
@@ -62,8 +62,8 @@ class Dashboard(AcrossProjects):
         }
 
 
-class ProjectDashboard(Dashboard, InProject):
-    layout = InProject.layout
+class ProjectDashboard(Dashboard, ProjectResource):
+    layout = ProjectResource.layout
     tab = "dashboard"
     filters = SpanFilter
 

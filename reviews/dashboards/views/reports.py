@@ -21,11 +21,11 @@ from reviews.dashboards.serializers.reports import (
 from reviews.models import Move
 from reviews.models.waivers import end_of, start_of
 from reviews.projects.serializers.filters import check_dates
-from reviews.projects.views.base import AcrossProjects
+from reviews.projects.views.base import CrossProjectResource
 from scoring.deadlines import Period
 
 
-class RegressionList(AcrossProjects, ListResource):
+class RegressionList(CrossProjectResource, ListResource):
     template = "dashboards/regressions.html"
     layout = "layouts/remediation.html"
     fragment = "results"
@@ -46,7 +46,7 @@ class RegressionList(AcrossProjects, ListResource):
 _DEFAULT_SPAN = timedelta(days=30)
 
 
-class Report(AcrossProjects):
+class Report(CrossProjectResource):
     template = "dashboards/report.html"
     layout = "layouts/remediation.html"
     fragment = "results"

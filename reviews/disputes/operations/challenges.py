@@ -7,13 +7,14 @@ from reviews.core.operations.changes import change, lock
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
-from reviews.disputes.operations.trials import try_challenge
+from reviews.disputes.operations.trials import record_challenge_outcome
 from reviews.disputes.queries.challenges import require_judge
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted, Refusal
 from reviews.models import Challenge, CurrentScore, Review, Ruling, Scope, Score, Subject
+from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import lock_subject
-from reviews.reviewing.operations.checks import check_active, check_review
+from reviews.reviewing.operations.checks import check_review
 from reviews.reviewing.operations.ledger import Submission, append_proposals, append_reviews
 from reviews.reviewing.queries.cautions import cautions_on
 from scoring.explanation import spell_level
@@ -89,7 +90,7 @@ def rule(*, viewer: Viewer, challenge: Challenge, upheld: bool, reason: str) -> 
         review = _uphold(viewer, subject, challenge, reason)
     else:
         _mark(subject, challenge.dimension)
-    try_challenge(challenge, upheld=upheld)
+    record_challenge_outcome(challenge, upheld=upheld)
     return Ruling.objects.create(
         challenge=challenge, manager=viewer.signed_in, upheld=upheld, reason=reason, review=review
     )

@@ -8,7 +8,7 @@ from django.utils import timezone
 from reviews.core.operations.changes import change
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
-from reviews.disputes.operations.trials import try_round
+from reviews.disputes.operations.trials import record_round_outcomes
 from reviews.disputes.queries.rounds import (
     compare,
     find_round,
@@ -20,8 +20,9 @@ from reviews.lib import limits
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted, one_of
 from reviews.models import Draft, Review, Round, Scope, Seat, Subject
+from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import lock_subject
-from reviews.reviewing.operations.checks import NOT_REVIEWED, check_active, check_review, check_whole
+from reviews.reviewing.operations.checks import NOT_REVIEWED, check_review, check_whole
 from reviews.reviewing.operations.ledger import Submission, append_proposals, append_reviews
 from reviews.reviewing.queries.cautions import cautions_on
 from scoring.agreement import CHANCES
@@ -146,7 +147,7 @@ def settle_round(
             )
         ],
     )
-    try_round(round_, submissions)
+    record_round_outcomes(round_, submissions)
     end_round(viewer, round_, State.SETTLED, review_id=review.pk)
 
 

@@ -11,7 +11,7 @@ from reviews.models import Challenge, Part, Review, Round, Score, Subject, Trial
 Outcome = Trial.Outcome
 
 
-def try_challenge(challenge: Challenge, *, upheld: bool) -> None:
+def record_challenge_outcome(challenge: Challenge, *, upheld: bool) -> None:
     outcome = Outcome.UPHELD if upheld else Outcome.DISMISSED
     winner = challenge.proposed if upheld else challenge.contested
     # Someone who has challenged their own score is judged on that score.
@@ -22,12 +22,12 @@ def try_challenge(challenge: Challenge, *, upheld: bool) -> None:
     )
 
 
-def try_deltas(parts: Sequence[Part]) -> None:
+def record_delta_outcomes(parts: Sequence[Part]) -> None:
     """For parts that have just been decided."""
     _store(row for part in parts for row in _of_part(part))
 
 
-def try_round(round_: Round, submissions: Sequence[Review]) -> None:
+def record_round_outcomes(round_: Round, submissions: Sequence[Review]) -> None:
     # Against the others and not the settled level, which leans low by design.
     _store(
         _row(

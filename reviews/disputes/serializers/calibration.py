@@ -1,21 +1,15 @@
-from rest_framework.serializers import (
-    BooleanField,
-    CharField,
-    DateTimeField,
-    IntegerField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, SerializerMethodField
 
-from reviews.core.fields import OptionalText, Ratio
+from reviews.core.fields import BooleanField, DateTimeField, IntegerField, NullableTextField, RatioField
 from reviews.core.links import path_to
-from reviews.core.serializers import Output
+from reviews.core.serializers import OutputSerializer
 from reviews.disputes.queries.calibration import Case
 from reviews.models import Trial
 
 
-class AgreementDocument(Output):
-    exact = Ratio(help_text="The share of pairs of reviewers who gave the same level.")
-    alpha = Ratio(help_text="Krippendorff's, ordinal. Null where no two levels in the data differ.")
+class AgreementDocument(OutputSerializer):
+    exact = RatioField(help_text="The share of pairs of reviewers who gave the same level.")
+    alpha = RatioField(help_text="Krippendorff's, ordinal. Null where no two levels in the data differ.")
     sample_size = IntegerField(help_text="Dimensions of subjects that two or more reviewers scored.")
     scores = IntegerField(help_text="The levels that they gave those.")
 
@@ -25,7 +19,7 @@ class DimensionAgreementDocument(AgreementDocument):
     title = CharField(source="dimension.title")
 
 
-class DisputeDocument(Output):
+class DisputeDocument(OutputSerializer):
     dimension = CharField(source="dimension.key")
     title = CharField(source="dimension.title")
     level = IntegerField(source="anchor.level")
@@ -44,27 +38,27 @@ class RubricAgreementDocument(AgreementDocument):
     disputed_anchors = DisputeDocument(source="disputes", many=True)
 
 
-class RejectionsDocument(Output):
-    rate = Ratio(help_text="Rejected deltas and upheld challenges, over all that were decided.")
+class RejectionsDocument(OutputSerializer):
+    rate = RatioField(help_text="Rejected deltas and upheld challenges, over all that were decided.")
     deltas = IntegerField()
     rejected_deltas = IntegerField()
     challenges = IntegerField()
     upheld_challenges = IntegerField()
 
 
-class CalibrationDocument(Output):
+class CalibrationDocument(OutputSerializer):
     rejections = RejectionsDocument()
     agreement = RubricAgreementDocument(many=True)
 
 
-class TrialDocument(Output):
+class TrialDocument(OutputSerializer):
     dimension = CharField()
     level = IntegerField(allow_null=True)
-    confidence = OptionalText()
+    confidence = NullableTextField()
     survived = BooleanField()
 
 
-class CaseDocument(Output):
+class CaseDocument(OutputSerializer):
     href = SerializerMethodField()
     project = CharField(source="first.subject.project.slug")
     subject = CharField(source="first.subject.slug")
@@ -73,8 +67,8 @@ class CaseDocument(Output):
     outcome_text = SerializerMethodField()
     decided_at = DateTimeField(source="first.decided_at")
     scores = TrialDocument(source="trials", many=True)
-    brier = Ratio(source="brier_after")
-    brier_change = Ratio()
+    brier = RatioField(source="brier_after")
+    brier_change = RatioField()
 
     def get_href(self, case: Case) -> str:
         return path_to("subject", case.first.subject.project.slug, case.first.subject.slug)
@@ -83,12 +77,12 @@ class CaseDocument(Output):
         return str(Trial.Outcome(case.first.outcome).label)
 
 
-class RecordDocument(Output):
+class RecordDocument(OutputSerializer):
     judged = IntegerField(help_text="Scores that a ruling or a decision on a delta has judged.")
     survived = IntegerField()
-    survival = Ratio()
-    brier = Ratio(help_text="From 0, the best, to 1.")
+    survival = RatioField()
+    brier = RatioField(help_text="From 0, the best, to 1.")
     with_confidence = IntegerField(help_text="The judged scores that the Brier score is over.")
-    leniency = Ratio(help_text="Levels above what others decided or gave, on average.")
+    leniency = RatioField(help_text="Levels above what others decided or gave, on average.")
     compared = IntegerField(help_text="The scores that leniency is over.")
     rulings = CaseDocument(source="cases", many=True, help_text="The latest, newest first.")

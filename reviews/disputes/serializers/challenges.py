@@ -1,17 +1,20 @@
 from typing import Any
 
-from rest_framework.serializers import (
-    BooleanField,
-    CharField,
-    DateTimeField,
-    IntegerField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import OPTIONAL, Choice, Flag, Line, OneOf, Text
+from reviews.core.fields import (
+    OPTIONAL,
+    BooleanField,
+    ChoiceField,
+    DateTimeField,
+    EnumField,
+    IntegerField,
+    SingleLineField,
+    TextField,
+)
 from reviews.core.links import path_to
-from reviews.core.serializers import Input, Output
+from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Challenge, Ruling
@@ -22,7 +25,7 @@ from reviews.reviewing.serializers.scores import ScoreInput
 from reviews.rubrics.serializers.results import ResultDocument
 
 
-class RulingDocument(Output):
+class RulingDocument(OutputSerializer):
     ref = CharField()
     upheld = BooleanField()
     reason = CharField()
@@ -37,7 +40,7 @@ class RulingDocument(Output):
 class ChallengeSummary(AboutSubject):
     ref = CharField()
     id = IntegerField()
-    state = OneOf(Challenge.State.values)
+    state = EnumField(Challenge.State.values)
     dimension = CharField()
     dimension_title = CharField()
     level = IntegerField(source="proposed.level", allow_null=True)
@@ -60,12 +63,14 @@ class ChallengeDocument(ChallengeSummary, Warned):
 
 
 class ChallengeFilters(PageFilters):
-    state = Choice(Challenge.State.choices, required=False)
+    state = ChoiceField(Challenge.State.choices, required=False)
 
 
 class ChallengeInput(ScoreInput):
     base_version = None  # type: ignore[assignment]
-    reason = Text(max_length=limits.SUMMARY, label="Why the score is wrong", help_text=WHO_READS, **OPTIONAL)
+    reason = TextField(
+        max_length=limits.SUMMARY, label="Why the score is wrong", help_text=WHO_READS, **OPTIONAL
+    )
 
     def validate(self, attrs: dict[str, Any]) -> Any:
         reason = attrs.pop("reason", "")
@@ -73,18 +78,20 @@ class ChallengeInput(ScoreInput):
 
 
 class OfDimension(ChallengeFilters):
-    dimension = Line(max_length=limits.SLUG, required=False, help_text="As HTML, its form comes too.")
+    dimension = SingleLineField(
+        max_length=limits.SLUG, required=False, help_text="As HTML, its form comes too."
+    )
 
 
-class RulingInput(Input):
-    upheld = Flag(error_messages={"required": "Say whether the challenge is upheld: true or false."})
-    reason = Text(max_length=limits.NOTE, help_text="A ruling is final.", style={"rows": 3})
+class RulingInput(InputSerializer):
+    upheld = BooleanField(error_messages={"required": "Say whether the challenge is upheld: true or false."})
+    reason = TextField(max_length=limits.NOTE, help_text="A ruling is final.", style={"rows": 3})
 
 
 class RulingAnswer(RulingDocument):
     href = SerializerMethodField()
     challenge = CharField(source="challenge.ref")
-    state = OneOf(Challenge.State.values, source="challenge.state")
+    state = EnumField(Challenge.State.values, source="challenge.state")
 
     def get_href(self, ruling: Ruling) -> str:
         return ChallengeSummary().get_href(ruling.challenge)

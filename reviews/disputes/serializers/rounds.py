@@ -1,20 +1,21 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rest_framework.serializers import (
-    BooleanField,
-    CharField,
-    DateTimeField,
-    DictField,
-    IntegerField,
-    ListField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, DictField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import OPTIONAL, Choice, Many, OneOf, Text, WholeNumber
+from reviews.core.fields import (
+    OPTIONAL,
+    BooleanField,
+    ChoiceField,
+    DateTimeField,
+    EnumField,
+    IntegerField,
+    ListField,
+    TextField,
+)
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, Input, Output
+from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.disputes.queries.rounds import (
     Comparison,
@@ -32,7 +33,7 @@ from reviews.rubrics.serializers.results import ResultDocument
 from scoring.engine import Result, calculate
 
 
-class SeatDocument(Output):
+class SeatDocument(OutputSerializer):
     reviewer = Author()
     submitted = SerializerMethodField()
 
@@ -43,7 +44,7 @@ class SeatDocument(Output):
 class RoundSummary(AboutSubject):
     ref = CharField()
     id = IntegerField()
-    state = OneOf(Round.State.values)
+    state = EnumField(Round.State.values)
     rubric_version = IntegerField(source="rubric.version")
     manager = Author()
     seats = SeatDocument(many=True)
@@ -70,7 +71,7 @@ class SubmissionDocument(Warned):
     recorded_at = DateTimeField()
 
 
-class ComparisonDocument(Output):
+class ComparisonDocument(OutputSerializer):
     dimension = CharField(source="dimension.key")
     levels = DictField(child=IntegerField(allow_null=True), help_text="By user name. Null is N/A.")
     agreed = BooleanField()
@@ -111,17 +112,17 @@ class RoundDocument(RoundSummary):
 
 
 class RoundFilters(PageFilters):
-    state = Choice(Round.State.choices, required=False)
+    state = ChoiceField(Round.State.choices, required=False)
 
 
-class RoundInput(Input):
+class RoundInput(InputSerializer):
     def get_fields(self) -> dict[str, Any]:
         def people() -> list[tuple[str, str]]:
             possible = possible_reviewers(self.context["viewer"], self.context["project"])
             return [(each.username, each.display_name) for each in possible]
 
-        reviewers = Many(
-            child=Choice(people),
+        reviewers = ListField(
+            child=ChoiceField(people),
             max_length=limits.REVIEWERS_PER_ROUND,
             help_text="Two or more. Each scores every dimension, and sees no other’s scores until then.",
             style={"widget": "checkboxes"},
@@ -129,11 +130,11 @@ class RoundInput(Input):
         return {"reviewers": reviewers}
 
 
-class Settlement(Input):
+class Settlement(InputSerializer):
     levels = DictField(
-        child=WholeNumber(allow_null=True),
+        child=IntegerField(allow_null=True),
         default=dict,
         help_text="By dimension, one of the levels that were given. Left out, the lowest.",
     )
     base_version = BaseVersion()
-    summary = Text(max_length=limits.NOTE, **OPTIONAL)
+    summary = TextField(max_length=limits.NOTE, **OPTIONAL)

@@ -9,15 +9,15 @@ from reviews.core.views.lists import ListResource
 from reviews.disputes.operations.rounds import check_awaited, require_seat, submit
 from reviews.disputes.queries.rounds import find_round, submissions_to
 from reviews.disputes.serializers.rounds import SubmissionDocument
-from reviews.disputes.views.rounds import OfRound
+from reviews.disputes.views.rounds import RoundResource
 from reviews.models import Draft, Review, Scope
 from reviews.reviewing.serializers.drafts import DraftedScores
 from reviews.reviewing.serializers.scores import Summarised
 from reviews.reviewing.sheet import as_review
-from reviews.reviewing.views.screen import ReviewScreen, TakesSheet
+from reviews.reviewing.views.screen import ReviewScreen, SheetResource
 
 
-class InSeat(OfRound, TakesSheet):
+class SeatResource(RoundResource, SheetResource):
     screen_route = "blind-draft"
     write_scope = Scope.REVIEW
 
@@ -25,7 +25,7 @@ class InSeat(OfRound, TakesSheet):
         require_seat(self.viewer, self.round)
 
 
-class BlindDraft(InSeat, ReviewScreen):
+class BlindDraft(SeatResource, ReviewScreen):
     """It has none of the aids that would show a level: not even a probe's, which would pull all one way."""
 
     input = DraftedScores
@@ -47,7 +47,7 @@ class BlindDraft(InSeat, ReviewScreen):
         return super().write(**data)
 
 
-class SubmissionList(InSeat, ListResource):
+class SubmissionList(SeatResource, ListResource):
     template = "disputes/submissions.html"
     output = SubmissionDocument
     order = ("id",)

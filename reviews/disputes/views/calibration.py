@@ -2,10 +2,10 @@ from reviews.core.serializers import Document
 from reviews.core.views.resource import Resource
 from reviews.disputes.queries.calibration import TrackRecord, agreement_in, record_of, rejections_in
 from reviews.disputes.serializers.calibration import CalibrationDocument, RecordDocument
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 
 
-class Calibration(InProject):
+class Calibration(ProjectResource):
     template = "disputes/calibration.html"
     layout = "layouts/governance.html"
     tab = "calibration"

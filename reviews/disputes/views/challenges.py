@@ -22,13 +22,13 @@ from reviews.disputes.serializers.challenges import (
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, NotPermitted, SignInNeeded
 from reviews.models import Challenge, Ruling, Scope
-from reviews.projects.views.base import InProject, InSubject
+from reviews.projects.views.base import ProjectResource, SubjectResource
 from reviews.reviewing.serializers.documents import ScoreDocument
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
-from reviews.reviewing.views.comments import CommentList, OfThread, RemoveComment
+from reviews.reviewing.views.comments import CommentList, RemoveComment, ThreadResource
 
 
-class ChallengeList(InProject, ListResource):
+class ChallengeList(ProjectResource, ListResource):
     template = "disputes/challenges.html"
     layout = "layouts/governance.html"
     tab = "challenges"
@@ -40,7 +40,7 @@ class ChallengeList(InProject, ListResource):
         return challenges.filter(state=self.chosen["state"]) if "state" in self.chosen else challenges
 
 
-class SubjectChallenges(InSubject, ChallengeList):
+class SubjectChallenges(SubjectResource, ChallengeList):
     template = "disputes/subject_challenges.html"
     layout = "layouts/project.html"
     filters = OfDimension
@@ -81,7 +81,7 @@ class SubjectChallenges(InSubject, ChallengeList):
         return answer["href"], "Challenge opened. A manager will rule on it."
 
 
-class OfChallenge(OfThread):
+class ChallengeResource(ThreadResource):
     looked_up = ("project", "subject", "thread")
 
     @cached_property
@@ -92,15 +92,15 @@ class OfChallenge(OfThread):
         return self.project_path("challenge", self.subject.slug, self.thread.pk)
 
 
-class ChallengeComments(OfChallenge, CommentList):
+class ChallengeComments(ChallengeResource, CommentList):
     pass
 
 
-class RemoveChallengeComment(OfChallenge, RemoveComment):
+class RemoveChallengeComment(ChallengeResource, RemoveComment):
     pass
 
 
-class ChallengeDetail(OfChallenge):
+class ChallengeDetail(ChallengeResource):
     template = "disputes/challenge.html"
     output = ChallengeDocument
 

@@ -21,11 +21,11 @@ from reviews.disputes.serializers.rounds import (
     Settlement,
 )
 from reviews.models import Round
-from reviews.projects.views.base import InProject, InSubject
+from reviews.projects.views.base import ProjectResource, SubjectResource
 from reviews.reviewing.sheet import NOT_APPLICABLE
 
 
-class RoundList(InProject, ListResource):
+class RoundList(ProjectResource, ListResource):
     template = "disputes/rounds.html"
     layout = "layouts/governance.html"
     tab = "rounds"
@@ -37,7 +37,7 @@ class RoundList(InProject, ListResource):
         return rounds.filter(state=self.chosen["state"]) if "state" in self.chosen else rounds
 
 
-class SubjectRounds(InSubject, RoundList):
+class SubjectRounds(SubjectResource, RoundList):
     template = "disputes/subject_rounds.html"
     layout = "layouts/project.html"
     input = RoundInput
@@ -54,7 +54,7 @@ class SubjectRounds(InSubject, RoundList):
         return answer["href"], "Asked. Each reviewer finds it on their home page."
 
 
-class OfRound(InSubject):
+class RoundResource(SubjectResource):
     @cached_property
     def round(self) -> Round:
         return find_round(self.viewer, self.subject, self.kwargs["round"])
@@ -63,7 +63,7 @@ class OfRound(InSubject):
         return self.project_path(name, self.subject.slug, self.round.pk)
 
 
-class RoundDetail(OfRound):
+class RoundDetail(RoundResource):
     template = "disputes/round.html"
     output = RoundDocument
 

@@ -1,17 +1,22 @@
 from typing import Any
 
-from rest_framework.serializers import (
-    BooleanField,
-    CharField,
-    DateTimeField,
-    IntegerField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import Choice, Computed, Line, OneOf, Parsed, Password, parse_username
+from reviews.core.fields import (
+    BooleanField,
+    ChoiceField,
+    DateTimeField,
+    EnumField,
+    IntegerField,
+    ParsedField,
+    PasswordField,
+    SingleLineField,
+    TypedMethodField,
+    parse_username,
+)
 from reviews.core.links import absolute, path_to
-from reviews.core.serializers import SHOWN_ONCE, Input, Output
+from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.models import Invitation, Membership, Role
 
@@ -22,24 +27,24 @@ ROLES = [
 ]
 
 
-def role_choice(**kwargs: Any) -> Choice:
-    return Choice(ROLES, style={"widget": "radios"}, **kwargs)
+def role_choice(**kwargs: Any) -> ChoiceField:
+    return ChoiceField(ROLES, style={"widget": "radios"}, **kwargs)
 
 
-class MemberDocument(Output):
+class MemberDocument(OutputSerializer):
     ref = CharField()
     id = IntegerField()
     href = SerializerMethodField()
     account = Author()
     is_active = BooleanField(source="account.is_active")
-    role = OneOf(Role.values)
+    role = EnumField(Role.values)
     created_at = DateTimeField()
 
     def get_href(self, member: Membership) -> str:
         return path_to("member", self.context["project"].slug, member.pk)
 
 
-class MemberChanges(Input):
+class MemberChanges(InputSerializer):
     role = role_choice()
 
 
@@ -47,13 +52,13 @@ class BotDocument(MemberDocument):
     name = CharField(source="account.bot_name")
 
 
-class BotInput(Input):
-    name = Parsed(parse_username, max_length=limits.USERNAME, style={"placeholder": "ci"})
+class BotInput(InputSerializer):
+    name = ParsedField(parse_username, max_length=limits.USERNAME, style={"placeholder": "ci"})
     role = role_choice(default=Role.REVIEWER.value)
 
 
-class InvitationInput(Input):
-    label = Line(  # type: ignore[assignment]
+class InvitationInput(InputSerializer):
+    label = SingleLineField(  # type: ignore[assignment]
         max_length=limits.TITLE,
         required=False,
         allow_blank=True,
@@ -63,33 +68,33 @@ class InvitationInput(Input):
     role = role_choice(default=Role.REVIEWER.value)
 
 
-class InvitationDocument(Output):
+class InvitationDocument(OutputSerializer):
     ref = CharField()
     id = IntegerField()
     label = CharField()  # type: ignore[assignment]
-    role = OneOf(Role.values)
+    role = EnumField(Role.values)
     created_by = Author(allow_null=True)
     expires_at = DateTimeField()
 
 
 class NewInvitation(InvitationDocument):
-    link = Computed(str | None, help_text=SHOWN_ONCE)
+    link = TypedMethodField(str | None, help_text=SHOWN_ONCE)
 
     def get_link(self, invitation: Invitation) -> str:
         return absolute(self.context["request"], path_to("join", invitation.secret))
 
 
-class Newcomer(Input):
-    username = Parsed(
+class Newcomer(InputSerializer):
+    username = ParsedField(
         parse_username, max_length=limits.USERNAME, label="User name", style={"autocomplete": "username"}
     )
-    name = Line(
+    name = SingleLineField(
         max_length=limits.TITLE, required=False, allow_blank=True, help_text="Shown beside your scores."
     )
-    password = Password(new=True)
+    password = PasswordField(new=True)
 
 
-class Offer(Output):
+class Offer(OutputSerializer):
     project = CharField(source="project.slug")
     project_name = CharField(source="project.name")
-    role = OneOf(Role.values)
+    role = EnumField(Role.values)

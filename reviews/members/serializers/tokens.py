@@ -1,18 +1,22 @@
 from typing import Any, Literal
 
 from django.utils import timezone
-from rest_framework.serializers import (
-    CharField,
-    DateTimeField,
-    IntegerField,
-    ListField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
 from reviews.agent_runs.queries.tasks import task_rubric
-from reviews.core.fields import Choice, Line, Many, OneOf, OptionalText, Parsed, WholeNumber, parse_username
-from reviews.core.serializers import SHOWN_ONCE, Input, Output
+from reviews.core.fields import (
+    ChoiceField,
+    DateTimeField,
+    EnumField,
+    IntegerField,
+    ListField,
+    NullableTextField,
+    ParsedField,
+    SingleLineField,
+    parse_username,
+)
+from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.members.operations.tokens import DEFAULT_DAYS
 from reviews.models import Scope, Token
@@ -34,14 +38,14 @@ def tier_choices(rules: RunRules) -> list[tuple[str, str]]:
     return [(tier.key, f"{tier.key} (weight {float(tier.weight):g})") for tier in rules.tier_list]
 
 
-class TokenDocument(Output):
+class TokenDocument(OutputSerializer):
     ref = CharField()
     id = IntegerField()
     name = CharField()
     account = Author()
-    scopes = ListField(child=OneOf(Scope.values))
+    scopes = ListField(child=EnumField(Scope.values))
     project = CharField(source="project.slug", allow_null=True)
-    highest_tier = OptionalText(help_text="Of the runs that it reports. Null is the rubric's default.")
+    highest_tier = NullableTextField(help_text="Of the runs that it reports. Null is the rubric's default.")
     state = SerializerMethodField()
     created_at = DateTimeField()
     expires_at = DateTimeField()
@@ -56,23 +60,23 @@ class NewToken(TokenDocument):
     token = CharField(source="secret", allow_null=True, help_text=SHOWN_ONCE)
 
 
-class BotTokenInput(Input):
-    name = Line(
+class BotTokenInput(InputSerializer):
+    name = SingleLineField(
         max_length=limits.TITLE, help_text="What it is for, so that you know what revoking it would stop."
     )
-    scopes = Many(
-        child=Choice(_SCOPES),
+    scopes = ListField(
+        child=ChoiceField(_SCOPES),
         allow_empty=False,
         max_length=len(Scope),
         initial=[Scope.READ.value],
         style={"widget": "checkboxes"},
     )
-    expires_in_days = WholeNumber(
+    expires_in_days = IntegerField(
         min_value=1, max_value=limits.TOKEN_DAYS, default=DEFAULT_DAYS, label="Days until it expires"
     )
 
     def get_fields(self) -> dict[str, Any]:
-        tier = Choice(
+        tier = ChoiceField(
             lambda: tier_choices(find_rubric(self.context["viewer"], TASK_RUBRIC).run_rules),
             required=False,
             allow_blank=True,
@@ -86,7 +90,7 @@ class BotTokenInput(Input):
 class OperatorTokenInput(BotTokenInput):
     """What `anchorline token create` is given."""
 
-    username = Parsed(parse_username, max_length=limits.USERNAME)
+    username = ParsedField(parse_username, max_length=limits.USERNAME)
 
 
 class OwnTokenInput(BotTokenInput):
@@ -95,7 +99,7 @@ class OwnTokenInput(BotTokenInput):
             viewer = self.context["viewer"]
             return list(visible_projects(viewer).filter(viewer.belongs()).values_list("slug", "name"))
 
-        project = Choice(
+        project = ChoiceField(
             projects,
             required=False,
             allow_blank=True,
@@ -105,9 +109,9 @@ class OwnTokenInput(BotTokenInput):
         return {**super().get_fields(), "project": project}
 
 
-class TierInput(Input):
+class TierInput(InputSerializer):
     def get_fields(self) -> dict[str, Any]:
         def tiers() -> list[tuple[str, str]]:
             return tier_choices(task_rubric(self.context["viewer"], self.context["project"]).run_rules)
 
-        return {"highest_tier": Choice(tiers, style={"widget": "radios"})}
+        return {"highest_tier": ChoiceField(tiers, style={"widget": "radios"})}

@@ -3,7 +3,7 @@ from functools import cached_property
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from reviews.accounts.views.sessions import OpenToStrangers
+from reviews.accounts.views.sessions import SignInResource
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, NoInput
 from reviews.core.views.lists import ListResource
@@ -17,10 +17,10 @@ from reviews.members.serializers.members import (
     Offer,
 )
 from reviews.models import Invitation, Membership
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 
 
-class InvitationList(InProject, ListResource):
+class InvitationList(ProjectResource, ListResource):
     template = "members/invitations.html"
     tab = "members"
     output = InvitationDocument
@@ -41,7 +41,7 @@ class InvitationList(InProject, ListResource):
         )
 
 
-class RevokeInvitation(InProject):
+class RevokeInvitation(ProjectResource):
     template = "members/invitation_revoke.html"
     tab = "members"
     output = InvitationDocument
@@ -57,7 +57,7 @@ class RevokeInvitation(InProject):
         return self.project_path("invitations"), "Invitation revoked."
 
 
-class Join(OpenToStrangers):
+class Join(SignInResource):
     template = "members/join.html"
     output = Offer
     input = Newcomer

@@ -12,10 +12,10 @@ from reviews.members.queries import find_member, people_of
 from reviews.members.serializers.members import BotDocument, BotInput, MemberChanges, MemberDocument
 from reviews.models import Membership
 from reviews.projects.queries.projects import bots_of
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 
 
-class MemberList(InProject, ListResource):
+class MemberList(ProjectResource, ListResource):
     template = "members/members.html"
     tab = "members"
     output = MemberDocument
@@ -25,7 +25,7 @@ class MemberList(InProject, ListResource):
         return people_of(self.viewer, self.project)
 
 
-class OfMember(InProject):
+class MemberResource(ProjectResource):
     tab = "members"
     output = MemberDocument
 
@@ -40,7 +40,7 @@ class OfMember(InProject):
         return self.project_path("bots" if answer["account"]["is_bot"] else "members")
 
 
-class MemberDetail(OfMember):
+class MemberDetail(MemberResource):
     template = "members/member.html"
     input = MemberChanges
     edits = True
@@ -52,7 +52,7 @@ class MemberDetail(OfMember):
         return self.list_path(answer), f"{answer['account']['name']} is now a {answer['role']}."
 
 
-class RemoveMember(OfMember):
+class RemoveMember(MemberResource):
     meter = None
     template = "members/member_remove.html"
     input = NoInput
@@ -69,7 +69,7 @@ class RemoveMember(OfMember):
         return self.list_path(answer), f"Removed {answer['account']['name']}."
 
 
-class BotList(InProject, ListResource):
+class BotList(ProjectResource, ListResource):
     template = "members/bots.html"
     tab = "bots"
     output = BotDocument

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from reviews.accounts.serializers import Author
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, Input, NoInput
+from reviews.core.serializers import Document, InputSerializer, NoInput
 from reviews.core.views.lists import ListResource
 from reviews.core.views.resource import Resource
 from reviews.members.operations.tokens import create_token, revoke_token, set_highest_tier
@@ -20,14 +20,14 @@ from reviews.members.serializers.tokens import (
 )
 from reviews.models import Account, Token
 from reviews.projects.queries.projects import find_project
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 
 
 class TokenList(ListResource):
     template = "members/tokens.html"
     layout = "layouts/account.html"
     output = TokenDocument
-    input: ClassVar[type[Input]] = OwnTokenInput
+    input: ClassVar[type[InputSerializer]] = OwnTokenInput
     answer = NewToken
     secret_keys = ("token",)
 
@@ -50,7 +50,7 @@ class TokenList(ListResource):
         return self.request.path, "Copy this token now. It is not stored, and cannot be shown again."
 
 
-class BotTokenList(InProject, TokenList):
+class BotTokenList(ProjectResource, TokenList):
     tab = "bots"
     input = BotTokenInput
 
@@ -89,7 +89,7 @@ class RevokeToken(Resource):
         return path_to("bot-tokens", project, bot) if bot else path_to("tokens")
 
 
-class ReporterList(InProject, ListResource):
+class ReporterList(ProjectResource, ListResource):
     template = "members/reporters.html"
     tab = "runs"
     output = TokenDocument
@@ -98,7 +98,7 @@ class ReporterList(InProject, ListResource):
         return reporting_tokens(self.viewer, self.project, timezone.now())
 
 
-class ReporterDetail(InProject):
+class ReporterDetail(ProjectResource):
     template = "members/reporter.html"
     tab = "runs"
     output = TokenDocument

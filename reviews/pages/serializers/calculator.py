@@ -2,8 +2,8 @@ from rest_framework.serializers import SerializerMethodField, ValidationError
 
 from reviews.agent_runs.serializers.reports import Amount, RunInput
 from reviews.agent_runs.serializers.tasks import Site, TaskKey
-from reviews.core.fields import Computed, Flag, Many, WholeNumber
-from reviews.core.serializers import Document, Input, Output
+from reviews.core.fields import BooleanField, IntegerField, ListField, TypedMethodField
+from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.reviewing.serializers.scores import Scores
 from reviews.rubrics.serializers.results import AnyResult, RouteDocument
@@ -15,7 +15,7 @@ from scoring.steps import route_to_next_bucket
 _OLDEST_HOURS = 24 * 365 * 50
 
 
-class LevelsToTry(Input):
+class LevelsToTry(InputSerializer):
     scores = Scores(allow_empty=True)
 
 
@@ -25,11 +25,11 @@ class ReportToTry(RunInput):
     site = Site(required=False)
     task = TaskKey(required=False)
     age_hours = Amount(required=False, help_text="In place of `occurred_at`.")
-    count = WholeNumber(
+    count = IntegerField(
         min_value=1, max_value=limits.REPORTS_PER_CALCULATION, required=False, help_text="Of such reports."
     )
-    trusted = Flag(required=False)
-    dismissed = Flag(required=False)
+    trusted = BooleanField(required=False)
+    dismissed = BooleanField(required=False)
 
     def validate_age_hours(self, hours: float) -> float:
         if hours > _OLDEST_HOURS:
@@ -37,14 +37,14 @@ class ReportToTry(RunInput):
         return hours
 
 
-class ReportsToTry(Input):
-    reports = Many(child=ReportToTry(), max_length=limits.REPORTS_PER_CALCULATION)
-    recipe = Flag(required=False, label="An approved recipe exists")
+class ReportsToTry(InputSerializer):
+    reports = ListField(child=ReportToTry(), max_length=limits.REPORTS_PER_CALCULATION)
+    recipe = BooleanField(required=False, label="An approved recipe exists")
 
 
-class CalculationDocument(Output):
+class CalculationDocument(OutputSerializer):
     result = AnyResult(source="*")
-    next_bucket = Computed(RouteDocument | None)
+    next_bucket = TypedMethodField(RouteDocument | None)
     warnings = SerializerMethodField()
 
     def get_next_bucket(self, result: Result | Assessment) -> Document | None:

@@ -1,25 +1,26 @@
-from rest_framework.serializers import CharField, DateTimeField, DictField, IntegerField
+from rest_framework.serializers import CharField, DictField
 
 from reviews.backlog.serializers.queue import WaitingSubject
-from reviews.core.serializers import Output
+from reviews.core.fields import DateTimeField, IntegerField
+from reviews.core.serializers import OutputSerializer
 from reviews.disputes.serializers.challenges import ChallengeSummary
 from reviews.disputes.serializers.rounds import RoundSummary
 from reviews.projects.serializers.subjects import SubjectSummary
 
 
-class OpenDraft(Output):
+class OpenDraft(OutputSerializer):
     subject = SubjectSummary()
     saved_at = DateTimeField()
 
 
-class WaitingPull(Output):
+class WaitingPull(OutputSerializer):
     ref = CharField()
     project = CharField(source="project.slug")
     number = IntegerField()
     state = CharField()
 
 
-class HomeDocument(Output):
+class HomeDocument(OutputSerializer):
     rounds = RoundSummary(many=True, help_text="The first blind rounds that await the viewer's review.")
     challenges = ChallengeSummary(many=True, help_text="The first that the viewer could rule on.")
     pulls = WaitingPull(

@@ -1,16 +1,16 @@
-from rest_framework.serializers import BooleanField, CharField, IntegerField
+from rest_framework.serializers import CharField
 
 from reviews.core.error_codes import ERROR_CODES, ErrorCode
-from reviews.core.fields import Computed, OneOf
+from reviews.core.fields import BooleanField, EnumField, IntegerField, TypedMethodField
 from reviews.core.links import absolute, path_to
 from reviews.core.schema.reading import Operation, schema
-from reviews.core.serializers import Output
+from reviews.core.serializers import OutputSerializer
 
 
-class OperationSummary(Output):
+class OperationSummary(OutputSerializer):
     id = CharField()
-    href = Computed(str)
-    method = OneOf(["GET", "POST", "PATCH"])
+    href = TypedMethodField(str)
+    method = EnumField(["GET", "POST", "PATCH"])
     path = CharField()
     description = CharField(source="spec.description")
 
@@ -18,19 +18,19 @@ class OperationSummary(Output):
         return path_to("operation", operation.id)
 
 
-class OperationGroup(Output):
+class OperationGroup(OutputSerializer):
     name = CharField()
     operations = OperationSummary(many=True)
 
 
-class ReferenceDocument(Output):
+class ReferenceDocument(OutputSerializer):
     description = CharField()
     groups = OperationGroup(many=True)
 
 
-class ArgumentDocument(Output):
+class ArgumentDocument(OutputSerializer):
     name = CharField()
-    place = OneOf(["path", "query", "header", "body", "answer"])
+    place = EnumField(["path", "query", "header", "body", "answer"])
     type = CharField()
     required = BooleanField()  # type: ignore[assignment]
     description = CharField()
@@ -39,8 +39,8 @@ class ArgumentDocument(Output):
 class OperationDocument(OperationSummary):
     arguments = ArgumentDocument(many=True)
     answer = ArgumentDocument(many=True)
-    statuses = Computed(list[int])
-    curl = Computed(str | None, help_text="Null for a write that takes a browser.")
+    statuses = TypedMethodField(list[int])
+    curl = TypedMethodField(str | None, help_text="Null for a write that takes a browser.")
 
     def get_statuses(self, operation: Operation) -> list[int]:
         return [int(each) for each in operation.spec["responses"] if each.isdecimal()]
@@ -51,9 +51,9 @@ class OperationDocument(OperationSummary):
         return operation.curl(address, operation.example)
 
 
-class ErrorDocument(Output):
-    code = OneOf(ERROR_CODES)
-    href = Computed(str)
+class ErrorDocument(OutputSerializer):
+    code = EnumField(ERROR_CODES)
+    href = TypedMethodField(str)
     status = IntegerField()
     meaning = CharField()
     remedy = CharField()
@@ -62,5 +62,5 @@ class ErrorDocument(Output):
         return path_to("error", error.code)
 
 
-class ErrorIndex(Output):
+class ErrorIndex(OutputSerializer):
     codes = ErrorDocument(source="*", many=True)

@@ -1,10 +1,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from rest_framework.serializers import CharField, DateTimeField, ValidationError
+from rest_framework.serializers import CharField, ValidationError
 
-from reviews.core.fields import Choice, Line, OneOf
-from reviews.core.serializers import Output
+from reviews.core.fields import ChoiceField, DateTimeField, EnumField, SingleLineField
+from reviews.core.serializers import OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Project, Subject
@@ -32,8 +32,8 @@ class Hit:
         return self.dimension and self.subject.rubric.titles.get(self.dimension, self.dimension)
 
 
-class SearchResult(Output):
-    type = OneOf(SEARCHES)
+class SearchResult(OutputSerializer):
+    type = EnumField(SEARCHES)
     ref = CharField()
     href = CharField()
     project = CharField(source="project.slug")
@@ -46,8 +46,10 @@ class SearchResult(Output):
 
 
 class SearchFilters(ProjectFilter, PageFilters):
-    q = Line(max_length=limits.TITLE, required=False, help_text="Words that must all occur, in any case.")
-    type = Choice(RESULT_TYPES, required=False, help_text="Left out, all three, in this order.")
+    q = SingleLineField(
+        max_length=limits.TITLE, required=False, help_text="Words that must all occur, in any case."
+    )
+    type = ChoiceField(RESULT_TYPES, required=False, help_text="Left out, all three, in this order.")
 
     def validate_q(self, text: str) -> str:
         if len(text.split()) > limits.SEARCH_WORDS:

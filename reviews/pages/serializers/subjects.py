@@ -1,9 +1,9 @@
 from django.utils import timezone
-from rest_framework.serializers import CharField, ListField, SerializerMethodField
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
 from reviews.backlog.serializers.backlog import DeadlineDocument
-from reviews.core.fields import Computed, Later
+from reviews.core.fields import DeferredField, ListField, TypedMethodField
 from reviews.core.serializers import Document
 from reviews.models import Subject
 from reviews.reviewing.serializers.documents import ScoredSubject
@@ -15,16 +15,18 @@ from scoring.steps import route_to_next_bucket
 
 
 class StandingWaiver(WaiverSummary):
-    ending = Later(str | None)
+    ending = DeferredField(str | None)
 
 
 class SubjectDocument(ScoredSubject):
-    next_bucket = Computed(RouteDocument | None, help_text="The fewest level steps to a better bucket.")
+    next_bucket = TypedMethodField(
+        RouteDocument | None, help_text="The fewest level steps to a better bucket."
+    )
     warnings = SerializerMethodField()
     owner = Author(allow_null=True)
     tags = ListField(child=CharField(), source="tag_names")
     deadline = DeadlineDocument(source="standing", allow_null=True, help_text="As the backlog has it.")
-    waivers = Computed(
+    waivers = TypedMethodField(
         list[StandingWaiver], help_text="Those that cover it, or with an `ending`, would have."
     )
 

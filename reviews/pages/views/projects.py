@@ -7,10 +7,10 @@ from reviews.models import Project
 from reviews.projects.operations.projects import edit_project
 from reviews.projects.queries.projects import with_counts
 from reviews.projects.serializers.projects import CountedProject, ProjectChanges
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 
 
-class ProjectDetail(InProject):
+class ProjectDetail(ProjectResource):
     template = "pages/project.html"
     tab = "overview"
     output = CountedProject

@@ -6,7 +6,7 @@ from reviews.core.views.lists import ListResource
 from reviews.models import Evidence, FollowUp, Project, Subject
 from reviews.pages.queries.search import SEARCHES
 from reviews.pages.serializers.search import RESULT_TYPES, Hit, SearchFilters, SearchResult
-from reviews.projects.views.base import AcrossProjects
+from reviews.projects.views.base import CrossProjectResource
 
 _IDS_PER_TYPE = 2**56
 
@@ -25,7 +25,7 @@ def _hit(place: int, type_: str, found: Subject | Evidence | FollowUp) -> Hit:
     return Hit(*known, review.subject, href, text, review.observed_at, found.score.dimension)
 
 
-class Search(AcrossProjects, ListResource):
+class Search(CrossProjectResource, ListResource):
     template = "pages/search.html"
     fragment = "results"
     filters = SearchFilters

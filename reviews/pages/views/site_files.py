@@ -18,12 +18,12 @@ from prometheus_client.registry import Collector
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 
-from reviews.core.fields import WholeNumber
+from reviews.core.fields import IntegerField
 from reviews.core.links import origin, path_to
 from reviews.core.queries.health import jobs_waiting, recompute_lag
 from reviews.core.schema.reading import schema
-from reviews.core.serializers import Input, NoInput
-from reviews.core.views.base import Endpoint
+from reviews.core.serializers import InputSerializer, NoInput
+from reviews.core.views.base import BaseView
 from reviews.lib import limits
 from reviews.lib.errors import NotFound, NotPermitted
 from reviews.lib.markdown import escaped
@@ -31,9 +31,9 @@ from reviews.pages.queries.sitemaps import last_changes, public_projects, public
 from reviews.rubrics.queries.versions import newest_rubrics
 
 
-class SiteFile(Endpoint):
+class SiteFile(BaseView):
     media_type: ClassVar[str] = "text/plain; charset=utf-8"
-    filters: ClassVar[type[Input]] = NoInput
+    filters: ClassVar[type[InputSerializer]] = NoInput
 
     def content(self) -> str | bytes:
         raise NotImplementedError
@@ -72,8 +72,8 @@ class OpenApi(SiteFile):
         return json.dumps(schema(), separators=(",", ":"))
 
 
-class SitemapPart(Input):
-    part = WholeNumber(min_value=1, required=False, help_text="As the index of a large sitemap names it.")
+class SitemapPart(InputSerializer):
+    part = IntegerField(min_value=1, required=False, help_text="As the index of a large sitemap names it.")
 
 
 class Sitemap(SiteFile):

@@ -19,11 +19,11 @@ from reviews.projects.operations.subjects import (
 )
 from reviews.projects.queries.subjects import find_subject, matching, subjects_of
 from reviews.projects.serializers.subjects import SubjectChanges, SubjectFilters, SubjectInput, SubjectSummary
-from reviews.projects.views.base import InProject, InSubject
+from reviews.projects.views.base import ProjectResource, SubjectResource
 from reviews.reviewing.views.reviews import ReviewList
 
 
-class SubjectList(InProject, ListResource):
+class SubjectList(ProjectResource, ListResource):
     template = "pages/subjects.html"
     fragment = "results"
     tab = "subjects"
@@ -47,7 +47,7 @@ class SubjectList(InProject, ListResource):
         return answer["href"], f"Added {answer['title']}."
 
 
-class SubjectDetail(InSubject):
+class SubjectDetail(SubjectResource):
     output = SubjectDocument
     write_scope = Scope.REVIEW
     shows_gate = True
@@ -89,7 +89,7 @@ class SubjectDetail(InSubject):
         return find_subject(self.viewer, self.project, self.subject.slug)
 
 
-class ArchiveSubject(InSubject):
+class ArchiveSubject(SubjectResource):
     template = "pages/subject_archive.html"
     output = SubjectDocument
     input = NoInput

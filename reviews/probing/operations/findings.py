@@ -11,8 +11,9 @@ from reviews.lib.errors import FieldError, Invalid
 from reviews.lib.findings.signals import Outcome, Signals, signals_as_json
 from reviews.lib.findings.suggestions import names_in, suggest
 from reviews.models import Probe, Redaction, Scope, Subject
+from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import lock_subject
-from reviews.reviewing.operations.checks import NOT_REVIEWED, check_active
+from reviews.reviewing.operations.checks import NOT_REVIEWED
 from reviews.reviewing.operations.flags import flag
 from reviews.reviewing.queries.reviews import blanked_fingerprints
 

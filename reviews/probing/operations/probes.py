@@ -23,8 +23,9 @@ from reviews.probing.engine.page.client import Client
 from reviews.probing.engine.page.fetching import Fetcher
 from reviews.probing.operations.findings import store, store_failure
 from reviews.probing.queries.probes import pages_of
+from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
-from reviews.reviewing.operations.checks import NOT_REVIEWED, check_active
+from reviews.reviewing.operations.checks import NOT_REVIEWED
 from reviews.reviewing.queries.reviews import blanked_fingerprints
 
 _FAILURES_LISTED = 100

@@ -1,9 +1,7 @@
 from typing import TypedDict
 
-from rest_framework.serializers import IntegerField
-
-from reviews.core.fields import Line, Many, Shaped
-from reviews.core.serializers import Input
+from reviews.core.fields import IntegerField, ListField, SingleLineField, TypedJSONField
+from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from reviews.projects.serializers.jobs import JobDocument
 
@@ -20,14 +18,14 @@ class ProbeFailure(TypedDict):
 
 
 class ProbeBatch(BatchSummary):
-    failures = Shaped(
+    failures = TypedJSONField(
         list[ProbeFailure], source="result.failures", default=list, help_text="The first 100, each with why."
     )
 
 
-class PagesToProbe(Input):
-    subjects = Many(
-        child=Line(max_length=limits.SLUG),
+class PagesToProbe(InputSerializer):
+    subjects = ListField(
+        child=SingleLineField(max_length=limits.SLUG),
         max_length=limits.PAGES_PER_BATCH,
         allow_empty=False,
         required=False,

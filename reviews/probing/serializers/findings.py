@@ -3,20 +3,23 @@
 import re
 from typing import Any, TypedDict
 
-from rest_framework.serializers import (
-    BooleanField,
-    CharField,
-    DateTimeField,
-    DictField,
-    ListField,
-    SerializerMethodField,
-    ValidationError,
-)
+from rest_framework.serializers import CharField, DictField, SerializerMethodField, ValidationError
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import OPTIONAL, Choice, Computed, Line, OptionalText, Parsed, Shaped
+from reviews.core.fields import (
+    OPTIONAL,
+    BooleanField,
+    ChoiceField,
+    DateTimeField,
+    ListField,
+    NullableTextField,
+    ParsedField,
+    SingleLineField,
+    TypedJSONField,
+    TypedMethodField,
+)
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, Input, Output
+from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.citations import Kind
 from reviews.lib.findings.signals import Outcome, Signal, Source
@@ -29,11 +32,11 @@ from reviews.reviewing.serializers.documents import Cited
 from reviews.reviewing.serializers.scores import parse_commit
 
 
-class SignalInput(Input):
-    outcome = Choice([each.value for each in Outcome])
-    kind = Choice([each.value for each in Kind])
-    location = Line(max_length=limits.LOCATION)
-    detail = Line(max_length=limits.NOTE, allow_blank=True)
+class SignalInput(InputSerializer):
+    outcome = ChoiceField([each.value for each in Outcome])
+    kind = ChoiceField([each.value for each in Kind])
+    location = SingleLineField(max_length=limits.LOCATION)
+    detail = SingleLineField(max_length=limits.NOTE, allow_blank=True)
 
     def validate(self, attrs: dict[str, Any]) -> Signal:
         return Signal.from_json(attrs)
@@ -52,8 +55,8 @@ class SignalsByName(DictField):
         return super().to_internal_value(data)
 
 
-class SignalsInput(Input):
-    source = Choice([each.value for each in Source])  # type: ignore[assignment]
+class SignalsInput(InputSerializer):
+    source = ChoiceField([each.value for each in Source])  # type: ignore[assignment]
     signals = SignalsByName(help_text="As `anchorline probe --json` prints them.")
 
 
@@ -81,14 +84,14 @@ class Suggestion(TypedDict):
     unverified: list[str]
 
 
-class ProbeDocument(Output):
+class ProbeDocument(OutputSerializer):
     ref = CharField()
     source = CharField()  # type: ignore[assignment]
     probed_at = DateTimeField()
     author = Author(allow_null=True, help_text="Null for the schedule.")
     by_server = BooleanField(help_text="False for an upload.")
-    commit = OptionalText()
-    signals = Shaped(dict[str, Finding], source="stored_signals")
+    commit = NullableTextField()
+    signals = TypedJSONField(dict[str, Finding], source="stored_signals")
 
 
 class Gathering(Progress):
@@ -100,15 +103,15 @@ class Gathering(Progress):
         return STEPS[min(job.done, len(STEPS) - 1)] if job.is_running else "Waiting for a worker"
 
 
-class FindingsDocument(Output):
+class FindingsDocument(OutputSerializer):
     href = SerializerMethodField()
     subject = CharField(source="subject.slug")
-    url = OptionalText(source="subject.url")
-    gathering = Computed(Gathering | None, help_text="The probe that is under way, or null.")
+    url = NullableTextField(source="subject.url")
+    gathering = TypedMethodField(Gathering | None, help_text="The probe that is under way, or null.")
     error = SerializerMethodField(help_text="Why the server's last probe brought nothing.")
-    probes = Computed(list[ProbeDocument], help_text="The latest of the page, and of the checkout.")
-    suggestions = Computed(list[Suggestion])
-    dimensions = Computed(dict[str, list[NamedFinding]], help_text="The signals under each.")
+    probes = TypedMethodField(list[ProbeDocument], help_text="The latest of the page, and of the checkout.")
+    suggestions = TypedMethodField(list[Suggestion])
+    dimensions = TypedMethodField(dict[str, list[NamedFinding]], help_text="The signals under each.")
     flagged = ListField(
         child=CharField(), help_text="After an upload: the dimensions that need another look."
     )
@@ -142,4 +145,4 @@ class FindingsDocument(Output):
 
 
 class Upload(SignalsInput):
-    commit = Parsed(parse_commit, help_text="The one that a checkout was at.", **OPTIONAL)
+    commit = ParsedField(parse_commit, help_text="The one that a checkout was at.", **OPTIONAL)

@@ -1,12 +1,12 @@
-from rest_framework.serializers import CharField, DateTimeField, IntegerField
+from rest_framework.serializers import CharField
 
-from reviews.core.fields import Line, Parsed
-from reviews.core.serializers import Input, Output
+from reviews.core.fields import DateTimeField, IntegerField, ParsedField, SingleLineField
+from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.networks import parse_range
 
 
-class RangeDocument(Output):
+class RangeDocument(OutputSerializer):
     ref = CharField()
     id = IntegerField()
     network = CharField()
@@ -14,8 +14,10 @@ class RangeDocument(Output):
     created_at = DateTimeField()
 
 
-class RangeInput(Input):
-    network = Parsed(
+class RangeInput(InputSerializer):
+    network = ParsedField(
         parse_range, max_length=limits.TITLE, label="Range", style={"placeholder": "10.1.0.0/16"}
     )
-    note = Line(max_length=limits.TITLE, required=False, allow_blank=True, help_text="What is there.")
+    note = SingleLineField(
+        max_length=limits.TITLE, required=False, allow_blank=True, help_text="What is there."
+    )

@@ -1,9 +1,16 @@
 from typing import Any, TypedDict
 
-from rest_framework.serializers import CharField, IntegerField, SerializerMethodField
+from rest_framework.serializers import CharField, SerializerMethodField
 
-from reviews.core.fields import Later, Line, Many, Parsed, Shaped
-from reviews.core.serializers import Document, Input, Output
+from reviews.core.fields import (
+    DeferredField,
+    IntegerField,
+    ListField,
+    ParsedField,
+    SingleLineField,
+    TypedJSONField,
+)
+from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
 from reviews.probing.queries.sites import Preview
@@ -19,8 +26,8 @@ class SiteSummary(JobDocument):
     url = CharField(source="payload.url")
 
 
-class SiteInput(Input):
-    url = Parsed(
+class SiteInput(InputSerializer):
+    url = ParsedField(
         complete_url,
         max_length=limits.URL,
         label="Site or sitemap",
@@ -29,11 +36,11 @@ class SiteInput(Input):
     )
 
 
-class Patterns(Many):
+class Patterns(ListField):
     """A list or, as a query gives it, text with spaces or commas between them."""
 
     def __init__(self, **kwargs: Any) -> None:
-        child = Line(max_length=limits.PATH)
+        child = SingleLineField(max_length=limits.PATH)
         super().__init__(child=child, max_length=limits.PATTERNS, required=False, **kwargs)
 
     def to_internal_value(self, data: Any) -> list[Any]:
@@ -43,10 +50,10 @@ class Patterns(Many):
         return super().to_internal_value(given)
 
 
-class Choosing(Input):
+class Choosing(InputSerializer):
     include = Patterns(help_text="Paths like /docs, each with all below it. * stands for anything.")
     exclude = Patterns()
-    rubric = Line(max_length=limits.SLUG, default=_PAGE_RUBRIC)
+    rubric = SingleLineField(max_length=limits.SLUG, default=_PAGE_RUBRIC)
 
 
 class Section(TypedDict):
@@ -59,15 +66,15 @@ class ListedPage(TypedDict):
     new: bool
 
 
-class SiteDocument(Output):
-    sitemaps = Shaped(list[str], source="job.result.sitemaps", default=list)
-    warnings = Shaped(list[str], source="job.result.warnings", default=list)
+class SiteDocument(OutputSerializer):
+    sitemaps = TypedJSONField(list[str], source="job.result.sitemaps", default=list)
+    warnings = TypedJSONField(list[str], source="job.result.warnings", default=list)
     counts = SerializerMethodField(help_text="Pages listed, chosen, not yet subjects, and added at one time.")
     sections = SerializerMethodField()
     pages = SerializerMethodField(help_text="The first 100 that are chosen, the new ones first.")
 
     def get_fields(self) -> dict[str, Any]:
-        of_job = {name: Later(field) for name, field in SiteSummary().fields.items()}
+        of_job = {name: DeferredField(field) for name, field in SiteSummary().fields.items()}
         return {**of_job, **super().get_fields()}
 
     def to_representation(self, instance: Preview) -> Document:
@@ -87,7 +94,7 @@ class SiteDocument(Output):
         ]
 
 
-class AddedPagesDocument(Output):
+class AddedPagesDocument(OutputSerializer):
     ref = CharField(source="batch.ref")
     batch = BatchSummary(help_text="The probe of the new subjects.")
     created = AddedSubject(many=True)

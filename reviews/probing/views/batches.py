@@ -10,10 +10,10 @@ from reviews.models import Job, Scope
 from reviews.probing.operations.probes import ask_for_batch
 from reviews.probing.serializers.batches import BatchSummary, PagesToProbe, ProbeBatch
 from reviews.projects.queries.jobs import find_job, jobs_of
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 
 
-class ProbeBatchList(InProject, ListResource):
+class ProbeBatchList(ProjectResource, ListResource):
     template = "probing/probes.html"
     tab = "probes"
     output = BatchSummary
@@ -30,7 +30,7 @@ class ProbeBatchList(InProject, ListResource):
         return answer["href"], ""
 
 
-class ProbeBatchDetail(InProject):
+class ProbeBatchDetail(ProjectResource):
     template = "probing/batch.html"
     tab = "probes"
     output = ProbeBatch

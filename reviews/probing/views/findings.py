@@ -11,11 +11,11 @@ from reviews.models import Scope
 from reviews.probing.operations.findings import require_uploader, upload_findings
 from reviews.probing.operations.probes import ask_for_probe
 from reviews.probing.serializers.findings import FindingsDocument, Upload
-from reviews.projects.views.base import InSubject
+from reviews.projects.views.base import SubjectResource
 from reviews.reviewing.queries.findings import Findings, findings_of
 
 
-class OfFindings(InSubject):
+class FindingsResource(SubjectResource):
     template = "probing/findings.html"
     output = FindingsDocument
     write_scope = Scope.REVIEW
@@ -27,7 +27,7 @@ class OfFindings(InSubject):
         return answer["href"], ""
 
 
-class SubjectFindings(OfFindings):
+class SubjectFindings(FindingsResource):
     input = Upload
 
     def authorise(self) -> None:
@@ -38,7 +38,7 @@ class SubjectFindings(OfFindings):
         return replace(self.read(), flagged=flagged)
 
 
-class ProbeSubject(OfFindings):
+class ProbeSubject(FindingsResource):
     """The review screen posts here, and polls here, without leaving its page."""
 
     fragment = "beside_scores"

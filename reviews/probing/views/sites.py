@@ -20,10 +20,10 @@ from reviews.probing.serializers.sites import (
     SiteSummary,
 )
 from reviews.projects.queries.jobs import find_job, jobs_of
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 
 
-class SiteList(InProject, ListResource):
+class SiteList(ProjectResource, ListResource):
     template = "probing/sites.html"
     tab = "probes"
     output = SiteSummary
@@ -40,7 +40,7 @@ class SiteList(InProject, ListResource):
         return answer["href"], ""
 
 
-class SiteDetail(InProject):
+class SiteDetail(ProjectResource):
     template = "probing/site.html"
     fragment = "results"
     tab = "probes"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from reviews.core.queries.lookup import locking
 from reviews.core.viewer import Viewer
+from reviews.lib.errors import Conflict
 from reviews.models import Project, Scope, Subject
-from reviews.reviewing.operations.checks import check_active
 
 
 def hold_subjects(viewer: Viewer, scope: Scope, subject_ids: Sequence[int]) -> dict[Project, list[Subject]]:
@@ -21,3 +21,12 @@ def hold_subjects(viewer: Viewer, scope: Scope, subject_ids: Sequence[int]) -> d
         subject.project = by_id[subject.project_id]
         held[subject.project].append(subject)
     return held
+
+
+def check_active(subject: Subject) -> None:
+    if subject.archived_at:
+        raise Conflict(
+            f"{subject.title} is archived.",
+            code="archived",
+            suggestion="Have a manager restore it.",
+        )

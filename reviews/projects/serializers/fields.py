@@ -4,9 +4,9 @@ import re
 import unicodedata
 from typing import Any
 
-from reviews.core.fields import Choice, Many, Parsed
+from reviews.core.fields import ChoiceField, ListField, ParsedField
 from reviews.core.forms import shortened
-from reviews.core.serializers import Input
+from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from reviews.projects.queries.owners import ME, NOBODY, possible_owners
 from reviews.projects.queries.projects import reviewable_projects
@@ -21,10 +21,10 @@ def parse_tag(text: str) -> str:
     return tag
 
 
-class Tags(Many):
+class Tags(ListField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(
-            child=Parsed(parse_tag, max_length=limits.TAG),
+            child=ParsedField(parse_tag, max_length=limits.TAG),
             max_length=limits.TAGS_PER_SUBJECT,
             required=False,
             style={"widget": "text", "separator": ",", "placeholder": "docs, checkout"},
@@ -32,7 +32,7 @@ class Tags(Many):
         )
 
 
-class Owner(Choice):
+class Owner(ChoiceField):
     """A member's user name. Null, empty text and @none are nobody, and @me is the viewer."""
 
     def __init__(self) -> None:
@@ -50,7 +50,7 @@ class Owner(Choice):
         return data if data in (ME, NOBODY) else super().to_internal_value(data)
 
 
-class Assignee(Parsed):
+class Assignee(ParsedField):
     """For subjects in any projects, each of which checks the name against its own members."""
 
     def __init__(self) -> None:
@@ -75,7 +75,7 @@ class Assignee(Parsed):
         }
 
 
-class Triage(Input):
+class Triage(InputSerializer):
     owner = Assignee()
     add_tags = Tags()
     remove_tags = Tags()

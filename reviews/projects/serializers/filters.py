@@ -3,30 +3,30 @@
 from datetime import date
 from typing import Any
 
-from reviews.core.fields import Day, Line, Parsed
-from reviews.core.serializers import Input
+from reviews.core.fields import DateField, ParsedField, SingleLineField
+from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.projects.queries.owners import ME, NOBODY
 from reviews.projects.serializers.fields import parse_tag
 
 
-class ProjectFilter(Input):
-    project = Line(max_length=limits.SLUG, required=False)
+class ProjectFilter(InputSerializer):
+    project = SingleLineField(max_length=limits.SLUG, required=False)
 
 
 class ScopeFilters(ProjectFilter):
-    owner = Parsed(
+    owner = ParsedField(
         str.lower, max_length=limits.ACCOUNT, required=False, help_text=f"A user name, {ME} or {NOBODY}."
     )
-    tag = Parsed(parse_tag, max_length=limits.TAG, required=False)
+    tag = ParsedField(parse_tag, max_length=limits.TAG, required=False)
 
 
-class DateFilters(Input):
+class DateFilters(InputSerializer):
     """`from` and `to` are days in UTC, and both are included."""
 
     def get_fields(self) -> dict[str, Any]:
-        return {**super().get_fields(), "from": Day(required=False), "to": Day(required=False)}
+        return {**super().get_fields(), "from": DateField(required=False), "to": DateField(required=False)}
 
 
 def check_dates(first: date | None, last: date | None) -> None:

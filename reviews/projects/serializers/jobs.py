@@ -2,18 +2,18 @@
 
 from typing import Literal
 
-from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import Computed
+from reviews.core.fields import DateTimeField, IntegerField, TypedMethodField
 from reviews.core.links import path_to
-from reviews.core.serializers import Output
+from reviews.core.serializers import OutputSerializer
 from reviews.models import Job
 
 
-class Progress(Output):
+class Progress(OutputSerializer):
     ref = CharField()
-    state = Computed(Literal["waiting", "running", "done", "failed"])
+    state = TypedMethodField(Literal["waiting", "running", "done", "failed"])
     finished = SerializerMethodField()
     done = IntegerField()
     total = IntegerField(help_text="0 while it is not known.")

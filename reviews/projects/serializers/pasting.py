@@ -2,8 +2,8 @@
 
 from rest_framework.serializers import CharField, ValidationError
 
-from reviews.core.fields import Many, Text
-from reviews.core.serializers import Output
+from reviews.core.fields import ListField, TextField
+from reviews.core.serializers import OutputSerializer
 from reviews.lib import limits
 from reviews.projects.operations.subjects import NewSubject
 from reviews.projects.pasted_urls import read_list
@@ -11,8 +11,8 @@ from reviews.projects.serializers.subjects import UnderRubric
 
 
 class PastedAddresses(UnderRubric):
-    urls = Many(
-        child=Text(allow_blank=True, trim_whitespace=False),
+    urls = ListField(
+        child=TextField(allow_blank=True, trim_whitespace=False),
         # Room for a blank line after each address.
         max_length=2 * limits.URLS_PER_PASTE,
         label="Addresses",
@@ -34,14 +34,14 @@ class PastedAddresses(UnderRubric):
         return [NewSubject(each.title, each.url) for each in pasted.listed]
 
 
-class AddedSubject(Output):
+class AddedSubject(OutputSerializer):
     ref = CharField()
     slug = CharField()
     title = CharField()
     url = CharField()
 
 
-class AddedDocument(Output):
+class AddedDocument(OutputSerializer):
     created = AddedSubject(many=True)
     existing = AddedSubject(
         many=True, help_text="Those that the project already had at one of the addresses."

@@ -1,30 +1,34 @@
 from typing import Any
 
-from rest_framework.serializers import (
-    BooleanField,
-    CharField,
-    DateTimeField,
-    DictField,
-    IntegerField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, DictField, SerializerMethodField
 
-from reviews.core.fields import Choice, Computed, Line, OneOf, OptionalText, Parsed, WholeNumber, parse_slug
+from reviews.core.fields import (
+    BooleanField,
+    ChoiceField,
+    DateTimeField,
+    EnumField,
+    IntegerField,
+    NullableTextField,
+    ParsedField,
+    SingleLineField,
+    TypedMethodField,
+    parse_slug,
+)
 from reviews.core.links import path_to
-from reviews.core.serializers import Input, Output
+from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.citations import Forge
 from reviews.lib.url_parsing import repository_page
 from reviews.models import Project, Role, Scope
 
 
-class ProjectDocument(Output):
+class ProjectDocument(OutputSerializer):
     ref = CharField()
     href = SerializerMethodField()
     slug = CharField()
     name = CharField()
-    repository_url = OptionalText()
-    forge = OneOf(Forge, allow_null=True)
+    repository_url = NullableTextField()
+    forge = EnumField(Forge, allow_null=True)
     public = BooleanField()
     anonymous_reports = BooleanField()
     invented = BooleanField()
@@ -34,8 +38,8 @@ class ProjectDocument(Output):
     review_days = IntegerField()
     probe_days = IntegerField()
     created_at = DateTimeField()
-    role = Computed(Role | None)
-    scopes = Computed(list[Scope], help_text="What the viewer may do here.")
+    role = TypedMethodField(Role | None)
+    scopes = TypedMethodField(list[Scope], help_text="What the viewer may do here.")
 
     def get_href(self, project: Project) -> str:
         return path_to("project", project.slug)
@@ -48,14 +52,14 @@ class ProjectDocument(Output):
         return [scope.value for scope in Scope if self.context["viewer"].can(scope, project)]
 
 
-class Days(WholeNumber):
+class Days(IntegerField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**{"min_value": 1, "max_value": limits.SETTING_DAYS, "required": False, **kwargs})
 
 
-class ProjectChanges(Input):
-    name = Line(max_length=limits.TITLE, style={"placeholder": "Company website"})
-    repository_url = Parsed(
+class ProjectChanges(InputSerializer):
+    name = SingleLineField(max_length=limits.TITLE, style={"placeholder": "Company website"})
+    repository_url = ParsedField(
         repository_page,
         max_length=limits.URL,
         required=False,
@@ -65,7 +69,7 @@ class ProjectChanges(Input):
         help_text="With a GitHub or GitLab address, file evidence links to its lines.",
         style={"placeholder": "https://github.com/company/website"},
     )
-    forge = Choice(
+    forge = ChoiceField(
         [(Forge.GITHUB.value, "GitHub"), (Forge.GITLAB.value, "GitLab")],
         required=False,
         allow_blank=True,
@@ -91,7 +95,7 @@ class ProjectChanges(Input):
 
 
 class NewProject(ProjectChanges):
-    slug = Parsed(
+    slug = ParsedField(
         parse_slug,
         max_length=limits.SLUG,
         required=False,

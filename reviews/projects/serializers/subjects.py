@@ -3,18 +3,22 @@
 from typing import Any, TypedDict
 
 from django.utils import timezone
-from rest_framework.serializers import (
-    CharField,
+from rest_framework.serializers import CharField, SerializerMethodField, ValidationError
+
+from reviews.core.fields import (
+    BooleanField,
+    ChoiceField,
     DateTimeField,
     IntegerField,
     ListField,
-    SerializerMethodField,
-    ValidationError,
+    NullableTextField,
+    ParsedField,
+    SingleLineField,
+    TypedMethodField,
+    parse_slug,
 )
-
-from reviews.core.fields import Choice, Computed, Flag, Line, Many, OptionalText, Parsed, parse_slug
 from reviews.core.links import path_to
-from reviews.core.serializers import Input, Output
+from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
@@ -26,7 +30,7 @@ from scoring.rubric import Levels
 from scoring.shipped import TASK_RUBRIC
 
 
-class AboutSubject(Output):
+class AboutSubject(OutputSerializer):
     """For a row that has a `subject`, and names it."""
 
     href = SerializerMethodField()
@@ -44,7 +48,7 @@ class TaskName(TypedDict):
     key: str
 
 
-class SubjectSummary(Output):
+class SubjectSummary(OutputSerializer):
     ref = CharField()
     href = SerializerMethodField()
     project = CharField(source="project.slug")
@@ -52,13 +56,15 @@ class SubjectSummary(Output):
     title = CharField()
     rubric = CharField(source="rubric.key")
     rubric_version = IntegerField(source="rubric.version")
-    url = OptionalText()
+    url = NullableTextField()
     paths = ListField(child=CharField())
     archived = SerializerMethodField()
     version = IntegerField()
     reviewed_at = DateTimeField(allow_null=True)
     outdated = SerializerMethodField(help_text="It has had no review within the project's interval.")
-    levels = Computed(dict[str, int | None], help_text="Null is N/A, and an unscored dimension is absent.")
+    levels = TypedMethodField(
+        dict[str, int | None], help_text="Null is N/A, and an unscored dimension is absent."
+    )
     contested = ListField(child=CharField(), help_text="The dimensions that have an open challenge.")
     task = SerializerMethodField(help_text="Null for a subject that reviewers score.")
     result = AnyResult(source="current_result")
@@ -82,9 +88,9 @@ class SubjectSummary(Output):
 PAGE_RUBRIC = "agent-first-page"
 
 
-class SubjectChanges(Input):
-    title = Line(max_length=limits.TITLE, style={"placeholder": "Pricing"})
-    url = Parsed(
+class SubjectChanges(InputSerializer):
+    title = SingleLineField(max_length=limits.TITLE, style={"placeholder": "Pricing"})
+    url = ParsedField(
         complete_url,
         max_length=limits.URL,
         required=False,
@@ -93,8 +99,8 @@ class SubjectChanges(Input):
         label="Address",
         style={"placeholder": "https://example.com/pricing"},
     )
-    paths = Many(
-        child=Line(max_length=limits.PATH),
+    paths = ListField(
+        child=SingleLineField(max_length=limits.PATH),
         max_length=limits.PATHS_PER_SUBJECT,
         required=False,
         help_text="The repository's files that make it up, as globs, one a line.",
@@ -104,14 +110,14 @@ class SubjectChanges(Input):
     owner = Owner()
 
 
-class ReviewedRubric(Choice):
+class ReviewedRubric(ChoiceField):
     def to_internal_value(self, data: Any) -> Any:
         if data == TASK_RUBRIC:
             raise ValidationError("A task is added by its first run or recipe. Post that to the project.")
         return super().to_internal_value(data)
 
 
-class UnderRubric(Input):
+class UnderRubric(InputSerializer):
     def get_fields(self) -> dict[str, Any]:
         def choices() -> list[tuple[str, str]]:
             return [
@@ -125,7 +131,7 @@ class UnderRubric(Input):
 
 
 class SubjectInput(UnderRubric, SubjectChanges):
-    slug = Parsed(
+    slug = ParsedField(
         parse_slug,
         max_length=limits.SLUG,
         required=False,
@@ -134,5 +140,5 @@ class SubjectInput(UnderRubric, SubjectChanges):
 
 
 class SubjectFilters(PageFilters):
-    q = Line(max_length=limits.TITLE, required=False)
-    archived = Flag(default=False, help_text="List the archived subjects, in place of the others.")
+    q = SingleLineField(max_length=limits.TITLE, required=False)
+    archived = BooleanField(default=False, help_text="List the archived subjects, in place of the others.")

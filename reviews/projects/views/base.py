@@ -17,7 +17,7 @@ from reviews.projects.serializers.projects import ProjectDocument
 from reviews.projects.serializers.subjects import SubjectSummary
 
 
-class InProject(Resource):
+class ProjectResource(Resource):
     layout = "layouts/project.html"
     looked_up: ClassVar[Sequence[str]] = ("project",)
     tab: ClassVar[str] = ""
@@ -40,7 +40,7 @@ class InProject(Resource):
         return path_to(name, self.project.slug, *args)
 
 
-class InSubject(InProject):
+class SubjectResource(ProjectResource):
     looked_up: ClassVar[Sequence[str]] = ("project", "subject")
     tab = "subjects"
 
@@ -74,7 +74,7 @@ class InSubject(InProject):
         return self.project_path(name, self.subject.slug)
 
 
-class NamedAction(InProject):
+class VerbResource(ProjectResource):
     """One of several actions that share a page, which words itself by the verb."""
 
     verb: ClassVar[str]
@@ -87,7 +87,7 @@ Options = list[tuple[str, str]]
 _SELECTING = ("project", "rubric", "owner", "tag")
 
 
-class AcrossProjects(Resource):
+class CrossProjectResource(Resource):
     @cached_property
     def selection(self) -> Selection:
         return select(self.viewer, **{name: self.chosen[name] for name in _SELECTING if name in self.chosen})

@@ -11,10 +11,10 @@ from reviews.projects.operations.subjects import (
 )
 from reviews.projects.serializers.pasting import AddedDocument, PastedAddresses
 from reviews.projects.serializers.projects import ProjectDocument
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 
 
-class AddSubjects(InProject):
+class AddSubjects(ProjectResource):
     template = "projects/subjects_add.html"
     tab = "subjects"
     output = ProjectDocument

@@ -7,7 +7,7 @@ from django.db import transaction
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
-from reviews.disputes.operations.trials import try_deltas
+from reviews.disputes.operations.trials import record_delta_outcomes
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, NotFound, NotPermitted
 from reviews.models import Decision, Delta, Part, PullRequest, Scope
@@ -130,7 +130,7 @@ def _record(
     for part, decision in zip(parts, decisions, strict=True):
         part.decision, part.outcome = decision, ""
     Part.objects.bulk_update(parts, ["decision", "outcome"])
-    try_deltas(parts)
+    record_delta_outcomes(parts)
     change(viewer, "pull.updated", pull, pull.project, {}, even_if_same=True)
     after = {"subjects": [part.subject.slug for part in parts], "commit": pull.head and pull.head.commit}
     type_ = "pull.approved" if approved else "pull.rejected"

@@ -1,5 +1,5 @@
-from reviews.core.fields import OPTIONAL, Line, Parsed, Text
-from reviews.core.serializers import Input
+from reviews.core.fields import OPTIONAL, ParsedField, SingleLineField, TextField
+from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from reviews.pulls.serializers.deltas import parse_revision
 from reviews.reviewing.serializers.scores import BaseVersion, Scores
@@ -7,18 +7,20 @@ from reviews.reviewing.serializers.scores import BaseVersion, Scores
 _HIDDEN = {"widget": "hidden"}
 
 
-class OnWhatWasSeen(Input):
-    commit = Parsed(
+class OnWhatWasSeen(InputSerializer):
+    commit = ParsedField(
         parse_revision, help_text="409 unless this is the newest commit.", style=_HIDDEN, **OPTIONAL
     )
-    content = Line(
+    content = SingleLineField(
         max_length=64, help_text="409 unless this is still its `content`.", style=_HIDDEN, **OPTIONAL
     )
-    reason = Text(max_length=limits.NOTE, **OPTIONAL)
+    reason = TextField(max_length=limits.NOTE, **OPTIONAL)
 
 
 class DecisionInput(OnWhatWasSeen):
-    subject = Line(max_length=limits.SLUG, help_text="Decide for this one alone.", style=_HIDDEN, **OPTIONAL)
+    subject = SingleLineField(
+        max_length=limits.SLUG, help_text="Decide for this one alone.", style=_HIDDEN, **OPTIONAL
+    )
 
 
 class AmendmentInput(OnWhatWasSeen):

@@ -1,19 +1,22 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rest_framework.serializers import (
-    BooleanField,
-    CharField,
-    DateTimeField,
-    IntegerField,
-    ListField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import Later, Line, OneOf, Parsed, WholeNumber, pattern_parser
+from reviews.core.fields import (
+    BooleanField,
+    DateTimeField,
+    DeferredField,
+    EnumField,
+    IntegerField,
+    ListField,
+    ParsedField,
+    SingleLineField,
+    pattern_parser,
+)
 from reviews.core.links import absolute, path_to
-from reviews.core.serializers import Document, Input, Output
+from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.models import Decision, Delta, Gate, Part, PullRequest
 from reviews.pulls.comment import write_comment
@@ -26,7 +29,7 @@ from scoring.explanation import warnings_for
 parse_revision = pattern_parser(r"[0-9a-z][0-9a-z._-]{0,63}", "Give the commit's hash.", lower=True)
 
 
-class Branch(Line):
+class Branch(SingleLineField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(
             max_length=limits.BRANCH, required=False, allow_blank=True, allow_null=True, **kwargs
@@ -36,7 +39,7 @@ class Branch(Line):
         return super().to_internal_value(data).removeprefix("refs/heads/")
 
 
-class RunNumber(WholeNumber):
+class RunNumber(IntegerField):
     def __init__(self, **kwargs: Any) -> None:
         told = "The CI run's number, which orders calls that arrive out of order."
         super().__init__(
@@ -44,14 +47,14 @@ class RunNumber(WholeNumber):
         )
 
 
-class PushInput(Input):
-    commit = Parsed(parse_revision, help_text="The pull request's head commit.")
+class PushInput(InputSerializer):
+    commit = ParsedField(parse_revision, help_text="The pull request's head commit.")
     sequence = RunNumber()
     base_branch = Branch(help_text="The branch that it would merge into.")
 
 
 class DeltaInput(PushInput):
-    pull_request = WholeNumber(min_value=1, max_value=limits.PULL_NUMBER)
+    pull_request = IntegerField(min_value=1, max_value=limits.PULL_NUMBER)
     scores = Scores()
     base_version = BaseVersion()
 
@@ -91,13 +94,13 @@ class Judged:
         return judge(self.gate, self.delta.subject, self.delta, self.decision)
 
 
-class VerdictDocument(Output):
+class VerdictDocument(OutputSerializer):
     passed = BooleanField()
     reasons = ListField(child=CharField(), help_text="Why it fails, and what would pass.")
     overridden = ListField(child=CharField(), help_text="What would have failed, but for an approval.")
 
 
-class DecisionDocument(Output):
+class DecisionDocument(OutputSerializer):
     approved = BooleanField()
     amended = SerializerMethodField()
     reviewer = Author()
@@ -117,7 +120,7 @@ class DeltaSummary(Warned):
     rubric_version = IntegerField(source="delta.review.rubric.version")
     pull_request = IntegerField(source="pull.number")
     commit = CharField(source="delta.push.commit")
-    state = OneOf(["proposed", "superseded", *Part.Outcome.values])
+    state = EnumField(["proposed", "superseded", *Part.Outcome.values])
     author = Author(source="delta.review.author")
     from_probe = BooleanField(source="delta.from_probe", help_text="It then always needs approval.")
     posted_at = DateTimeField(source="delta.review.recorded_at")
@@ -142,7 +145,7 @@ class DeltaSummary(Warned):
 
 
 class DeltaDocument(DeltaSummary):
-    markdown = Later(str)
+    markdown = DeferredField(str)
 
     def to_representation(self, instance: Judged) -> Document:
         document = super().to_representation(instance)

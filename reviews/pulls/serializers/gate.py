@@ -1,27 +1,27 @@
 from typing import Any
 
-from rest_framework.serializers import BooleanField, CharField, ListField
+from rest_framework.serializers import CharField
 
-from reviews.core.fields import Choice, Many, OneOf, OptionalText
-from reviews.core.serializers import Input, Output
+from reviews.core.fields import BooleanField, ChoiceField, EnumField, ListField, NullableTextField
+from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.projects.queries.projects import bots_of
 from reviews.pulls.serializers.deltas import Branch
 from scoring.buckets import Bucket
 
 
-class GateDocument(Output):
+class GateDocument(OutputSerializer):
     no_worse_bucket = BooleanField()
     no_new_zero = BooleanField()
     no_lower_share = BooleanField()
     no_new_not_applicable = BooleanField()
     require_deltas = BooleanField()
-    minimum_bucket = OneOf(Bucket, allow_null=True)
-    default_branch = OptionalText()
+    minimum_bucket = EnumField(Bucket, allow_null=True)
+    default_branch = NullableTextField()
     trusted_bots = ListField(child=CharField())
 
 
-class GateChanges(Input):
+class GateChanges(InputSerializer):
     no_worse_bucket = BooleanField(label="Fail on a worse bucket")
     no_new_zero = BooleanField(label="Fail on a new 0")
     no_lower_share = BooleanField(label="Fail on a lower share of the maximum")
@@ -29,7 +29,7 @@ class GateChanges(Input):
     require_deltas = BooleanField(
         label="Fail on a touched subject with no delta", help_text="A delta may confirm a level unchanged."
     )
-    minimum_bucket = Choice(
+    minimum_bucket = ChoiceField(
         [bucket.value for bucket in Bucket if bucket is not Bucket.P0],
         allow_blank=True,
         allow_null=True,
@@ -46,8 +46,8 @@ class GateChanges(Input):
                 each.account.bot_name for each in bots_of(self.context["viewer"], self.context["project"])
             ]
 
-        trusted = Many(
-            child=Choice(bots),
+        trusted = ListField(
+            child=ChoiceField(bots),
             max_length=limits.PAGE_SIZE,
             help_text="A merge applies their deltas unapproved, except a change to N/A or one from a probe.",
             style={"widget": "checkboxes"},

@@ -3,19 +3,24 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rest_framework.serializers import (
+from rest_framework.serializers import CharField, SerializerMethodField, ValidationError
+
+from reviews.core.fields import (
+    OPTIONAL,
     BooleanField,
-    CharField,
+    ChoiceField,
     DateTimeField,
+    DeferredField,
+    EnumField,
     IntegerField,
     ListField,
-    SerializerMethodField,
-    ValidationError,
+    NullableTextField,
+    ParsedField,
+    SingleLineField,
+    TextField,
 )
-
-from reviews.core.fields import OPTIONAL, Choice, Later, Line, Many, OneOf, OptionalText, Parsed, Text
 from reviews.core.links import absolute, path_to
-from reviews.core.serializers import Document, Input, Output
+from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import globs, limits
 from reviews.lib.citations import link_to_pull
@@ -61,14 +66,14 @@ class JudgedPull:
         return judge_all(self.gate, self.parts)
 
 
-class PullSummary(Output):
+class PullSummary(OutputSerializer):
     ref = CharField(source="pull.ref")
     href = SerializerMethodField()
     number = IntegerField(source="pull.number")
     url = SerializerMethodField(help_text="On the project's forge.")
-    state = OneOf(PullRequest.State.values, source="pull.state")
+    state = EnumField(PullRequest.State.values, source="pull.state")
     commit = CharField(source="pull.head.commit", allow_null=True)
-    base_branch = OptionalText(source="pull.base_branch")
+    base_branch = NullableTextField(source="pull.base_branch")
     into_default_branch = SerializerMethodField()
     created_at = DateTimeField(source="pull.created_at")
     subjects = SerializerMethodField()
@@ -95,7 +100,7 @@ class PullSummary(Output):
         )
 
 
-class TouchedDocument(Output):
+class TouchedDocument(OutputSerializer):
     subject = CharField(source="subject.slug")
     title = CharField(source="subject.title")
     paths = ListField(child=CharField(), help_text="The first 20 changed files that touch it.")
@@ -114,7 +119,7 @@ class PullDocument(PullSummary):
     )
     touched = TouchedDocument(many=True)
     deltas = DeltaSummary(many=True)
-    markdown = Later(str, help_text="For a comment on the pull request.")
+    markdown = DeferredField(str, help_text="For a comment on the pull request.")
 
     def get_content(self, judged: JudgedPull) -> str:
         return content_of(judged.parts)
@@ -130,11 +135,11 @@ class PullDocument(PullSummary):
 
 
 class PullFilters(PageFilters):
-    state = Choice(PullRequest.State.values, required=False)
+    state = ChoiceField(PullRequest.State.values, required=False)
 
 
-class ProposalInput(Input):
-    subject = Line(max_length=limits.SLUG)
+class ProposalInput(InputSerializer):
+    subject = SingleLineField(max_length=limits.SLUG)
     scores = Scores(required=False)
     base_version = BaseVersion()
     findings = ProbedInput(required=False, help_text="A probe's, from which levels are proposed.")
@@ -146,9 +151,9 @@ class ProposalInput(Input):
 
 
 class PullInput(PushInput):
-    deltas = Many(child=ProposalInput(), max_length=limits.SUBJECTS_PER_BATCH, default=list)
-    changed_paths = Many(
-        child=Text(max_length=limits.CHANGED_PATH),
+    deltas = ListField(child=ProposalInput(), max_length=limits.SUBJECTS_PER_BATCH, default=list)
+    changed_paths = ListField(
+        child=TextField(max_length=limits.CHANGED_PATH),
         max_length=limits.CHANGED_PATHS,
         required=False,
         allow_null=True,
@@ -167,9 +172,9 @@ class PullInput(PushInput):
         return None if paths is None else sorted(set(filter(None, map(globs.tidy, paths))))
 
 
-class MergeInput(Input):
+class MergeInput(InputSerializer):
     base_branch = Branch(help_text="Where it was merged, if that is not the branch that was posted.")
-    commit = Parsed(
+    commit = ParsedField(
         parse_revision,
         help_text="The head commit that was merged. If the deltas are for another, they wait.",
         style={"widget": "hidden"},
@@ -177,5 +182,5 @@ class MergeInput(Input):
     )
 
 
-class CloseInput(Input):
+class CloseInput(InputSerializer):
     sequence = RunNumber(style={"widget": "hidden"})

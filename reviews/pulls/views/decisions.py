@@ -12,11 +12,11 @@ from reviews.projects.queries.subjects import find_subject
 from reviews.pulls.operations.decisions import amend, decide, require_decider
 from reviews.pulls.serializers.decisions import AmendmentInput, DecisionInput
 from reviews.pulls.serializers.pulls import JudgedPull
-from reviews.pulls.views.pulls import OfPull
+from reviews.pulls.views.pulls import PullResource
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 
 
-class Decides(OfPull):
+class DecisionResource(PullResource):
     def authorise(self) -> None:
         require_decider(self.viewer, self.pull)
 
@@ -24,7 +24,7 @@ class Decides(OfPull):
         return {"commit": doc["commit"], "content": doc["content"]}
 
 
-class ApprovePull(Decides):
+class ApprovePull(DecisionResource):
     template = "pulls/pull_decide.html"
     input = DecisionInput
     approves = True
@@ -45,7 +45,7 @@ class RejectPull(ApprovePull):
     approves = False
 
 
-class AmendDelta(Decides):
+class AmendDelta(DecisionResource):
     template = "pulls/pull_amend.html"
     input = AmendmentInput
 

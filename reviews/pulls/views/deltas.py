@@ -8,13 +8,13 @@ from reviews.core.serializers import Document
 from reviews.core.views.lists import ListResource
 from reviews.lib.errors import Refusal
 from reviews.models import Delta, Scope
-from reviews.projects.views.base import InSubject
+from reviews.projects.views.base import SubjectResource
 from reviews.pulls.operations.deltas import Proposal, post_proposals
 from reviews.pulls.queries.pulls import deltas_of, gate_of, parts_holding
 from reviews.pulls.serializers.deltas import DeltaDocument, DeltaInput, Judged
 
 
-class DeltaList(InSubject, ListResource):
+class DeltaList(SubjectResource, ListResource):
     template = "pulls/deltas.html"
     output = DeltaDocument
     write_scope = Scope.DELTA

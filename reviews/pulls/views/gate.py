@@ -1,13 +1,13 @@
 from typing import Any
 
 from reviews.models import Gate
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 from reviews.pulls.operations.gate import edit_gate
 from reviews.pulls.queries.pulls import gate_of
 from reviews.pulls.serializers.gate import GateChanges, GateDocument
 
 
-class GateSettings(InProject):
+class GateSettings(ProjectResource):
     template = "pulls/gate.html"
     tab = "pulls"
     output = GateDocument

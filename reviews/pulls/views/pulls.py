@@ -9,7 +9,7 @@ from reviews.lib import limits
 from reviews.lib.errors import NotFound
 from reviews.models import Part, PullRequest, Review, Scope, Subject
 from reviews.projects.queries.subjects import subjects_of, with_scores
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 from reviews.pulls.operations.deltas import Proposal, post_proposals
 from reviews.pulls.operations.merging import close_pull, merge_pull
 from reviews.pulls.queries.pulls import find_pull, gate_of, pulls_of
@@ -27,7 +27,7 @@ from scoring.engine import changes_between
 from scoring.versions import outdated_by
 
 
-class PullList(InProject, ListResource):
+class PullList(ProjectResource, ListResource):
     template = "pulls/pulls.html"
     tab = "pulls"
     filters = PullFilters
@@ -46,7 +46,7 @@ class PullList(InProject, ListResource):
         return [JudgedPull(pull, gate) for pull in rows]
 
 
-class OfPull(InProject):
+class PullResource(ProjectResource):
     tab = "pulls"
     output = PullDocument
     write_scope = Scope.DELTA
@@ -77,7 +77,7 @@ def _overtaken(proposal: Review, subject: Subject) -> set[str]:
     )
 
 
-class PullDetail(OfPull):
+class PullDetail(PullResource):
     template = "pulls/pull.html"
     input = PullInput
     creates = True
@@ -114,7 +114,7 @@ class PullDetail(OfPull):
         return self.read(superseded=posted.is_superseded)
 
 
-class MergePull(OfPull):
+class MergePull(PullResource):
     template = "pulls/pull_merge.html"
     input = MergeInput
 
@@ -123,7 +123,7 @@ class MergePull(OfPull):
         return self.read()
 
 
-class ClosePull(OfPull):
+class ClosePull(PullResource):
     template = "pulls/pull_close.html"
     input = CloseInput
 

@@ -7,6 +7,7 @@ from reviews.lib.citations import check_location
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import CurrentScore, Redaction, Subject
+from reviews.projects.operations.locking import check_active
 from reviews.reviewing.queries.reviews import blanked_fingerprints
 from scoring.engine import Result, Unscorable, calculate, check_level, find_dimension
 from scoring.explanation import spell_level
@@ -124,15 +125,6 @@ def _tell_conflict(subject: Subject, yours: Entry, theirs: CurrentScore) -> str:
             f"The anchors of {title} changed meanwhile, with version {subject.rubric.version} of the rubric."
         )
     return f"{author} scored {title} {level} on “{subject.title}” meanwhile{difference}."
-
-
-def check_active(subject: Subject) -> None:
-    if subject.archived_at:
-        raise Conflict(
-            f"{subject.title} is archived.",
-            code="archived",
-            suggestion="Have a manager restore it.",
-        )
 
 
 def _rubric_faults(rubric: Rubric, entry: Entry, *, repeated: bool) -> Iterator[tuple[str, str]]:

@@ -5,8 +5,8 @@ from reviews.core.operations.events import log
 from reviews.core.operations.idempotency import blank_stored_answers
 from reviews.core.viewer import Viewer
 from reviews.models import Comment, Scope, Thread
+from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import lock_subject
-from reviews.reviewing.operations.checks import check_active
 
 
 @transaction.atomic

@@ -15,8 +15,9 @@ from reviews.lib.citations import Citation
 from reviews.lib.entries import Entry
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Draft, Redaction, Scope, Subject
+from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import scored_like, with_scores
-from reviews.reviewing.operations.checks import check_active, check_entries
+from reviews.reviewing.operations.checks import check_entries
 from reviews.reviewing.queries.findings import findings_of
 from reviews.reviewing.queries.reviews import blanked_fingerprints, draft_for
 from scoring.rubric import Rubric

@@ -7,8 +7,9 @@ from reviews.core.viewer import Viewer
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import Project, Review, Scope, Subject
+from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import locked_for_scoring, subjects_of
-from reviews.reviewing.operations.checks import check_active, check_review
+from reviews.reviewing.operations.checks import check_review
 from reviews.reviewing.operations.drafts import drop_submitted
 from reviews.reviewing.operations.ledger import Submission, append_reviews
 from reviews.reviewing.queries.cautions import cautions_on

@@ -2,18 +2,26 @@
 
 from typing import Any, TypedDict
 
-from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import Computed, Later, OneOf, OptionalText, Shaped
-from reviews.core.serializers import Document, Output
+from reviews.core.fields import (
+    DateTimeField,
+    DeferredField,
+    EnumField,
+    IntegerField,
+    NullableTextField,
+    TypedJSONField,
+    TypedMethodField,
+)
+from reviews.core.serializers import Document, OutputSerializer
 from reviews.lib.citations import Kind
 from reviews.models import CurrentScore, Evidence, Reason, Score, Subject
 from reviews.projects.serializers.subjects import SubjectSummary
 
 
-class ReasonDocument(Output):
-    kind = OneOf(Reason.values, source="*")
+class ReasonDocument(OutputSerializer):
+    kind = EnumField(Reason.values, source="*")
     text = SerializerMethodField()
 
     def get_text(self, kind: str) -> str:
@@ -26,7 +34,7 @@ class Caution(TypedDict):
     detail: str
 
 
-class Cautions(Shaped):
+class Cautions(TypedJSONField):
     """For members only, since a caution can tell what a probe found."""
 
     def __init__(self, **kwargs: Any) -> None:
@@ -37,7 +45,7 @@ class Cautions(Shaped):
         return [{key: each[key] for key in ("code", "dimension", "detail")} for each in value if is_member]
 
 
-class Warned(Output):
+class Warned(OutputSerializer):
     """For a document with `cautions`. Its `warnings` are all that it warns of, as text."""
 
     warnings = SerializerMethodField()
@@ -60,13 +68,13 @@ class Cited(TypedDict):
     commit: str
 
 
-class EvidenceDocument(Output):
+class EvidenceDocument(OutputSerializer):
     id = IntegerField()
-    kind = OneOf(Kind)
+    kind = EnumField(Kind)
     location = CharField()
     note = CharField()
-    commit = OptionalText()
-    path = OptionalText()
+    commit = NullableTextField()
+    path = NullableTextField()
     first_line = IntegerField(allow_null=True)
     last_line = IntegerField(allow_null=True)
     link = SerializerMethodField()
@@ -79,11 +87,11 @@ class EvidenceDocument(Output):
         return evidence.redaction_id is not None
 
 
-class ScoreDocument(Output):
+class ScoreDocument(OutputSerializer):
     dimension = CharField()
     level = IntegerField(allow_null=True)
-    not_applicable = OptionalText()
-    confidence = OneOf(Score.Confidence.values, allow_null=True)
+    not_applicable = NullableTextField()
+    confidence = EnumField(Score.Confidence.values, allow_null=True)
     evidence = EvidenceDocument(many=True)
     author = Author(source="review.author")
     rubric_version = IntegerField(source="review.rubric.version")
@@ -96,13 +104,15 @@ _SOME_REASON = "Something that it rests on has changed."
 
 
 class OfficialScore(ScoreDocument):
-    changed_at_version = Later(int)
-    another_look = Later(str | None, help_text="Why it should be checked again, if it should.")
-    contested = Later(bool)
+    changed_at_version = DeferredField(int)
+    another_look = DeferredField(str | None, help_text="Why it should be checked again, if it should.")
+    contested = DeferredField(bool)
 
 
 class ScoredSubject(SubjectSummary):
-    scores = Computed(list[OfficialScore], help_text="The official score of each dimension that has one.")
+    scores = TypedMethodField(
+        list[OfficialScore], help_text="The official score of each dimension that has one."
+    )
 
     def get_scores(self, subject: Subject) -> list[Document]:
         score, is_member = (

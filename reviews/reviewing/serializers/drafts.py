@@ -1,10 +1,18 @@
 from dataclasses import asdict
 from typing import TypedDict
 
-from rest_framework.serializers import CharField, DateTimeField, IntegerField
+from rest_framework.serializers import CharField
 
-from reviews.core.fields import Computed, Line, Many, Shaped, Text
-from reviews.core.serializers import Document, Input
+from reviews.core.fields import (
+    DateTimeField,
+    IntegerField,
+    ListField,
+    SingleLineField,
+    TextField,
+    TypedJSONField,
+    TypedMethodField,
+)
+from reviews.core.serializers import Document, InputSerializer
 from reviews.lib import limits
 from reviews.lib.errors import Refusal
 from reviews.models import Draft
@@ -17,11 +25,11 @@ from reviews.rubrics.serializers.results import ResultDocument
 from scoring.explanation import warnings_for
 
 
-class DraftedScores(Input):
+class DraftedScores(InputSerializer):
     scores = Scores(DraftScore, allow_empty=True, required=False)
-    summary = Text(max_length=limits.DRAFT_TEXT, required=False, allow_blank=True)
-    replacing = Many(
-        child=Line(max_length=limits.SLUG),
+    summary = TextField(max_length=limits.DRAFT_TEXT, required=False, allow_blank=True)
+    replacing = ListField(
+        child=SingleLineField(max_length=limits.SLUG),
         max_length=limits.SCORES_PER_REVIEW,
         required=False,
         help_text="Keep the drafted dimensions that neither this nor `scores` names.",
@@ -47,12 +55,14 @@ class DraftFault(TypedDict):
 class DraftDocument(Warned):
     subject = CharField(source="subject.slug")
     version = IntegerField(source="subject.version")
-    scores = Shaped(list[DraftedScore], help_text="Only the dimensions that were changed or confirmed.")
+    scores = TypedJSONField(
+        list[DraftedScore], help_text="Only the dimensions that were changed or confirmed."
+    )
     summary = CharField()
     saved_at = DateTimeField(allow_null=True)
     result = ResultDocument(allow_null=True, help_text="If it were submitted. Null if all would be N/A.")
-    cautions = Computed(list[Caution], help_text="What submitting it would be warned of.")
-    refusals = Computed(list[DraftFault], help_text="What submitting it would be refused for.")
+    cautions = TypedMethodField(list[Caution], help_text="What submitting it would be warned of.")
+    refusals = TypedMethodField(list[DraftFault], help_text="What submitting it would be refused for.")
 
     def get_warnings(self, instance: Draft) -> list[str]:
         result = instance.result
@@ -86,11 +96,11 @@ class DraftDocument(Warned):
 
 
 class DraftInput(DraftedScores):
-    start_from = Line(
+    start_from = SingleLineField(
         max_length=limits.SLUG, required=False, help_text="A subject whose scores fill the rest."
     )
-    accept = Many(
-        child=Line(max_length=limits.SLUG),
+    accept = ListField(
+        child=SingleLineField(max_length=limits.SLUG),
         max_length=limits.SCORES_PER_REVIEW,
         required=False,
         help_text="Dimensions that take the level and the evidence that a probe suggests.",

@@ -1,7 +1,7 @@
-from rest_framework.serializers import CharField, IntegerField
+from rest_framework.serializers import CharField
 
-from reviews.core.fields import Computed, Line
-from reviews.core.serializers import Document, Input, Output
+from reviews.core.fields import IntegerField, SingleLineField, TypedMethodField
+from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.models import Subject
 from reviews.projects.serializers.subjects import SubjectSummary
@@ -13,8 +13,8 @@ class CitedEvidence(EvidenceDocument):
     dimension = CharField(source="score.dimension")
 
 
-class BlankInput(Input):
-    secret = Line(
+class BlankInput(InputSerializer):
+    secret = SingleLineField(
         min_length=6,
         max_length=limits.NOTE,
         required=False,
@@ -22,16 +22,18 @@ class BlankInput(Input):
         help_text="Paste it to blank it from this project's other evidence, summaries and drafts too.",
         style={"widget": "password", "autocomplete": "off"},
     )
-    reason = Line(max_length=limits.TITLE, required=False, allow_blank=True, help_text="Kept in the log.")
+    reason = SingleLineField(
+        max_length=limits.TITLE, required=False, allow_blank=True, help_text="Kept in the log."
+    )
 
 
-class BlankedDocument(Output):
+class BlankedDocument(OutputSerializer):
     ref = CharField(source="redaction.ref")
     pieces = IntegerField(help_text="How many pieces of evidence were blanked.")
 
 
 class Example(SubjectSummary):
-    scores = Computed(list[ScoreDocument])
+    scores = TypedMethodField(list[ScoreDocument])
 
     def get_scores(self, subject: Subject) -> list[Document]:
         # Its evidence links into its own project's repository.

@@ -1,15 +1,19 @@
-from rest_framework.serializers import (
-    CharField,
-    DateTimeField,
-    IntegerField,
-    ListField,
-    SerializerMethodField,
-)
+from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import OPTIONAL, Line, Many, OneOf, Parsed, Text, WholeNumber, pattern_parser
+from reviews.core.fields import (
+    OPTIONAL,
+    DateTimeField,
+    EnumField,
+    IntegerField,
+    ListField,
+    ParsedField,
+    SingleLineField,
+    TextField,
+    pattern_parser,
+)
 from reviews.core.links import path_to
-from reviews.core.serializers import Input, Output
+from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Review
@@ -38,7 +42,7 @@ class ReviewSummary(Warned):
 
 class ReviewDocument(ReviewSummary):
     author = Author()
-    cause = OneOf(Review.Cause.values)
+    cause = EnumField(Review.Cause.values)
     reasons = ReasonDocument(many=True, help_text="Why the scores changed.")
     pull_request = IntegerField(allow_null=True)
     summary = CharField()
@@ -53,26 +57,28 @@ _parse_subject = pattern_parser(r"[\w-]{1,64}(@[0-9]{1,9})?", "Give a subject's 
 
 
 class BatchFilters(PageFilters):
-    limit = WholeNumber(min_value=1, max_value=limits.PAGE_SIZE, default=limits.SUBJECTS_PER_BATCH)
-    dimension = Line(max_length=2 * limits.SLUG + 1, required=False, help_text="As rubric/dimension.")
-    q = Line(max_length=limits.TITLE, required=False)
+    limit = IntegerField(min_value=1, max_value=limits.PAGE_SIZE, default=limits.SUBJECTS_PER_BATCH)
+    dimension = SingleLineField(
+        max_length=2 * limits.SLUG + 1, required=False, help_text="As rubric/dimension."
+    )
+    q = SingleLineField(max_length=limits.TITLE, required=False)
 
 
-class BatchInput(Input):
-    subjects = Many(
-        child=Parsed(_parse_subject),
+class BatchInput(InputSerializer):
+    subjects = ListField(
+        child=ParsedField(_parse_subject),
         allow_empty=False,
         max_length=limits.SUBJECTS_PER_BATCH,
         help_text="Slugs. Written slug@version, each is checked as a review's base_version is.",
         error_messages=dict.fromkeys(("required", "empty"), "Choose at least one subject."),
     )
     scores = Scores()
-    summary = Text(max_length=limits.SUMMARY, **OPTIONAL)
+    summary = TextField(max_length=limits.SUMMARY, **OPTIONAL)
 
     def validate_subjects(self, named: list[str]) -> dict[str, int | None]:
         parts = (each.partition("@") for each in named)
         return {slug: int(version) if version else None for slug, _, version in parts}
 
 
-class BatchDocument(Output):
+class BatchDocument(OutputSerializer):
     reviews = ReviewSummary(many=True, source="*")

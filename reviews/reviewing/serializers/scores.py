@@ -2,10 +2,18 @@
 
 from typing import Any
 
-from rest_framework.serializers import BooleanField
-
-from reviews.core.fields import OPTIONAL, Choice, Line, Many, Parsed, Text, WholeNumber, pattern_parser
-from reviews.core.serializers import Input
+from reviews.core.fields import (
+    OPTIONAL,
+    BooleanField,
+    ChoiceField,
+    IntegerField,
+    ListField,
+    ParsedField,
+    SingleLineField,
+    TextField,
+    pattern_parser,
+)
+from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from reviews.lib.citations import COMMIT_PATTERN, Citation, Kind, detect_kind
 from reviews.lib.entries import Entry
@@ -14,7 +22,7 @@ from reviews.models import Score
 parse_commit = pattern_parser(COMMIT_PATTERN, "Give a commit's hash: 7 to 64 hexadecimal digits.", lower=True)
 
 
-class BaseVersion(WholeNumber):
+class BaseVersion(IntegerField):
     def __init__(self, **kwargs: Any) -> None:
         told = "The subject's version as you read it. If a dimension named here has changed since, 409."
         super().__init__(
@@ -22,32 +30,34 @@ class BaseVersion(WholeNumber):
         )
 
 
-class EvidenceInput(Input):
-    kind = Choice([kind.value for kind in Kind], help_text="Told from the location, if left out.", **OPTIONAL)
-    location = Line(
+class EvidenceInput(InputSerializer):
+    kind = ChoiceField(
+        [kind.value for kind in Kind], help_text="Told from the location, if left out.", **OPTIONAL
+    )
+    location = SingleLineField(
         max_length=limits.LOCATION,
         error_messages=dict.fromkeys(
             ("required", "blank"), "Say where you saw this, or where you looked for it."
         ),
     )
-    note = Text(max_length=limits.NOTE, **OPTIONAL)
-    commit = Parsed(parse_commit, **OPTIONAL)
+    note = TextField(max_length=limits.NOTE, **OPTIONAL)
+    commit = ParsedField(parse_commit, **OPTIONAL)
 
     def validate(self, attrs: dict[str, Any]) -> Citation:
         kind = attrs.get("kind") or detect_kind(attrs["location"]).value
         return Citation(**{**attrs, "kind": kind})
 
 
-class ScoreInput(Input):
+class ScoreInput(InputSerializer):
     null_differs = ("not_applicable",)
 
-    dimension = Line(max_length=limits.SLUG)
-    level = WholeNumber(required=False, allow_null=True)
-    not_applicable = Text(
+    dimension = SingleLineField(max_length=limits.SLUG)
+    level = IntegerField(required=False, allow_null=True)
+    not_applicable = TextField(
         max_length=limits.NOTE, help_text="Why it does not apply, in place of a level.", **OPTIONAL
     )
-    confidence = Choice(Score.Confidence.choices, **OPTIONAL)
-    evidence = Many(child=EvidenceInput(), max_length=limits.EVIDENCE_PER_SCORE, required=False)
+    confidence = ChoiceField(Score.Confidence.choices, **OPTIONAL)
+    evidence = ListField(child=EvidenceInput(), max_length=limits.EVIDENCE_PER_SCORE, required=False)
     base_version = BaseVersion(help_text="In place of the review's.")
 
     def validate(self, attrs: dict[str, Any]) -> Entry:
@@ -61,7 +71,7 @@ class ScoreInput(Input):
         return Entry(**{**attrs, **said})
 
 
-class Scores(Many):
+class Scores(ListField):
     def __init__(
         self, score: type[ScoreInput] = ScoreInput, *, allow_empty: bool = False, **kwargs: Any
     ) -> None:
@@ -75,28 +85,28 @@ class Scores(Many):
         )
 
 
-class Summarised(Input):
+class Summarised(InputSerializer):
     scores = Scores()
-    summary = Text(max_length=limits.SUMMARY, **OPTIONAL)
+    summary = TextField(max_length=limits.SUMMARY, **OPTIONAL)
 
 
 class ReviewInput(Summarised):
     base_version = BaseVersion()
 
 
-class DraftEvidence(Input):
+class DraftEvidence(InputSerializer):
     """Half-typed or too long, it is kept. Only a review has to be right."""
 
-    kind = Choice([kind.value for kind in Kind], allow_blank=True, default="")
-    location = Text(max_length=limits.DRAFT_TEXT, allow_blank=True, default="")
-    note = Text(max_length=limits.DRAFT_TEXT, allow_blank=True, default="")
-    commit = Text(max_length=limits.DRAFT_TEXT, allow_blank=True, default="")
+    kind = ChoiceField([kind.value for kind in Kind], allow_blank=True, default="")
+    location = TextField(max_length=limits.DRAFT_TEXT, allow_blank=True, default="")
+    note = TextField(max_length=limits.DRAFT_TEXT, allow_blank=True, default="")
+    commit = TextField(max_length=limits.DRAFT_TEXT, allow_blank=True, default="")
 
     def validate(self, attrs: dict[str, Any]) -> Citation:
         return Citation(**attrs)
 
 
 class DraftScore(ScoreInput):
-    not_applicable = Text(max_length=limits.DRAFT_TEXT, **OPTIONAL)
-    evidence = Many(child=DraftEvidence(), max_length=2 * limits.EVIDENCE_PER_SCORE, required=False)
+    not_applicable = TextField(max_length=limits.DRAFT_TEXT, **OPTIONAL)
+    evidence = ListField(child=DraftEvidence(), max_length=2 * limits.EVIDENCE_PER_SCORE, required=False)
     confirmed = BooleanField(required=False)

@@ -7,13 +7,13 @@ from django.db.models import QuerySet
 from reviews.core.serializers import Document, NoInput
 from reviews.core.views.lists import ListResource
 from reviews.models import Comment, Scope, Thread
-from reviews.projects.views.base import InSubject
+from reviews.projects.views.base import SubjectResource
 from reviews.reviewing.operations.comments import add_comment, remove_comment
 from reviews.reviewing.queries.comments import comments_on, find_comment
 from reviews.reviewing.serializers.comments import CommentDocument, CommentInput
 
 
-class OfThread(InSubject):
+class ThreadResource(SubjectResource):
     write_scope = Scope.REVIEW
 
     @property
@@ -30,7 +30,7 @@ class OfThread(InSubject):
         }
 
 
-class CommentList(OfThread, ListResource):
+class CommentList(ThreadResource, ListResource):
     template = "reviewing/comments.html"
     output = CommentDocument
     order = ("id",)
@@ -49,7 +49,7 @@ class CommentList(OfThread, ListResource):
         return self.thread_path(), "Comment added."
 
 
-class RemoveComment(OfThread):
+class RemoveComment(ThreadResource):
     template = "reviewing/comment_remove.html"
     output = CommentDocument
     input = NoInput

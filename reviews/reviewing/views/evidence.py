@@ -6,13 +6,13 @@ from reviews.core.serializers import Document
 from reviews.core.views.lists import ListResource
 from reviews.models import Evidence, Subject
 from reviews.projects.queries.subjects import examples_for
-from reviews.projects.views.base import InProject, InSubject
+from reviews.projects.views.base import ProjectResource, SubjectResource
 from reviews.reviewing.operations.redactions import Blanked, blank_evidence
 from reviews.reviewing.queries.reviews import find_evidence, recent_evidence
 from reviews.reviewing.serializers.evidence import BlankedDocument, BlankInput, CitedEvidence, Example
 
 
-class RecentEvidence(InProject, ListResource):
+class RecentEvidence(ProjectResource, ListResource):
     template = "reviewing/evidence.html"
     output = CitedEvidence
 
@@ -20,7 +20,7 @@ class RecentEvidence(InProject, ListResource):
         return recent_evidence(self.viewer, self.project)
 
 
-class BlankEvidence(InProject):
+class BlankEvidence(ProjectResource):
     template = "reviewing/evidence_blank.html"
     tab = "subjects"
     output = CitedEvidence
@@ -44,7 +44,7 @@ class BlankEvidence(InProject):
         return self.project_path("subject", self.evidence.score.review.subject.slug), notice
 
 
-class ExampleList(InSubject, ListResource):
+class ExampleList(SubjectResource, ListResource):
     template = "reviewing/examples.html"
     output = Example
     order = ("id",)

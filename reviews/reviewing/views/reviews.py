@@ -6,17 +6,17 @@ from django.http import QueryDict
 from reviews.core.serializers import Document
 from reviews.core.views.lists import ListResource
 from reviews.models import Review, Scope
-from reviews.projects.views.base import InSubject
+from reviews.projects.views.base import SubjectResource
 from reviews.reviewing.operations.reviews import record_review
 from reviews.reviewing.queries.reviews import find_review, history_of
 from reviews.reviewing.serializers.reviews import ReviewDocument
 from reviews.reviewing.serializers.scores import ReviewInput
 from reviews.reviewing.sheet import as_review
-from reviews.reviewing.views.screen import TakesSheet
+from reviews.reviewing.views.screen import SheetResource
 from reviews.reviewing.walk import Walk
 
 
-class ReviewList(TakesSheet, ListResource):
+class ReviewList(SheetResource, ListResource):
     template = "reviewing/reviews.html"
     output = ReviewDocument
     order = ("-version",)
@@ -54,7 +54,7 @@ class ReviewList(TakesSheet, ListResource):
         return walk.end_path(), f"{notice} Nothing else is waiting here."
 
 
-class ReviewDetail(InSubject):
+class ReviewDetail(SubjectResource):
     template = "reviewing/review.html"
     output = ReviewDocument
 

@@ -18,7 +18,7 @@ from reviews.models import Review, Scope, Subject
 from reviews.projects.queries.projects import adopted_rubrics
 from reviews.projects.queries.subjects import active_subjects, matching
 from reviews.projects.serializers.subjects import SubjectSummary
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 from reviews.reviewing.operations.reviews import record_reviews
 from reviews.reviewing.serializers.reviews import BatchDocument, BatchFilters, BatchInput
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
@@ -26,7 +26,7 @@ from reviews.reviewing.views.evidence import RecentEvidence
 from scoring.rubric import Dimension, Rubric
 
 
-class ScoreMany(InProject, ListResource):
+class ScoreMany(ProjectResource, ListResource):
     """Its list is of the subjects that can be given the chosen dimension."""
 
     template = "reviewing/score_many.html"

@@ -21,8 +21,8 @@ from reviews.core.viewer import Viewer
 from reviews.core.views.resource import Resource, view_at
 from reviews.lib.errors import FieldError, Refusal
 from reviews.models import Account, Draft, Scope
-from reviews.projects.views.base import InSubject
-from reviews.reviewing.operations.checks import check_active
+from reviews.projects.operations.locking import check_active
+from reviews.projects.views.base import SubjectResource
 from reviews.reviewing.operations.drafts import save_draft
 from reviews.reviewing.queries.reviews import draft_for
 from reviews.reviewing.serializers.drafts import DraftDocument, DraftedScores
@@ -34,7 +34,7 @@ def _pass_text(account: Account) -> str:
     return f"{account.pk}.{account.get_session_auth_hash()[:16]}"
 
 
-class TakesSheet(InSubject):
+class SheetResource(SubjectResource):
     """A resource that the review screen posts to."""
 
     screen_route: ClassVar[str] = "draft"
@@ -77,7 +77,7 @@ class TakesSheet(InSubject):
         return reverse(self.screen_route, kwargs=self.kwargs)
 
 
-class ReviewScreen(TakesSheet):
+class ReviewScreen(SheetResource):
     template = "reviewing/draft.html"
     layout = "layouts/page.html"
     fragment = "rail"

@@ -5,8 +5,17 @@ from typing import Any
 import yaml
 from rest_framework.serializers import ValidationError
 
-from reviews.core.fields import Choice, Flag, Line, Many, Parsed, Text, WholeNumber, pattern_parser
-from reviews.core.serializers import Input
+from reviews.core.fields import (
+    BooleanField,
+    ChoiceField,
+    IntegerField,
+    ListField,
+    ParsedField,
+    SingleLineField,
+    TextField,
+    pattern_parser,
+)
+from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.lib.outlines import BadOutline, read_outline
@@ -27,23 +36,23 @@ _TAKEN_IDS = (
 _MISSING: dict[str, Any] = {"required": "This key is missing.", "null": "Fill this in."}
 
 
-def _prose(**kwargs: Any) -> Text:
-    return Text(max_length=limits.NOTE, error_messages=_MISSING, **kwargs)
+def _prose(**kwargs: Any) -> TextField:
+    return TextField(max_length=limits.NOTE, error_messages=_MISSING, **kwargs)
 
 
-def _line(**kwargs: Any) -> Line:
-    return Line(max_length=limits.TITLE, error_messages=_MISSING, **kwargs)
+def _line(**kwargs: Any) -> SingleLineField:
+    return SingleLineField(max_length=limits.TITLE, error_messages=_MISSING, **kwargs)
 
 
-def _lines() -> Many:
-    return Many(child=_prose(), max_length=limits.LINES_IN_A_RUBRICS_LIST, required=False)
+def _lines() -> ListField:
+    return ListField(child=_prose(), max_length=limits.LINES_IN_A_RUBRICS_LIST, required=False)
 
 
-def _number(most: int, least: int = 0, **kwargs: Any) -> WholeNumber:
-    return WholeNumber(min_value=least, max_value=most, error_messages=_MISSING, **kwargs)
+def _number(most: int, least: int = 0, **kwargs: Any) -> IntegerField:
+    return IntegerField(min_value=least, max_value=most, error_messages=_MISSING, **kwargs)
 
 
-class Part(Input):
+class Part(InputSerializer):
     default_error_messages = {"invalid": "Give keys and their values here."}
 
 
@@ -57,15 +66,15 @@ class AnchorInput(Part):
 
 
 class DimensionInput(Part):
-    key = Parsed(_parse_key, max_length=limits.SLUG, error_messages=_MISSING)
+    key = ParsedField(_parse_key, max_length=limits.SLUG, error_messages=_MISSING)
     title = _line()
     question = _prose(allow_blank=True, default="")
     top = _number(limits.ANCHORS_PER_DIMENSION - 1, 1, required=False)
     notes = _lines()
     examine = _lines()
     not_applicable_when = _prose(required=False)
-    always_applies = Flag(required=False)
-    anchors = Many(
+    always_applies = BooleanField(required=False)
+    anchors = ListField(
         child=AnchorInput(),
         min_length=2,
         max_length=limits.ANCHORS_PER_DIMENSION,
@@ -81,7 +90,7 @@ class DimensionInput(Part):
 
 
 class BandInput(Part):
-    bucket = Choice([each.value for each in Bucket], error_messages=_MISSING)
+    bucket = ChoiceField([each.value for each in Bucket], error_messages=_MISSING)
     lowest = _number(limits.RUBRIC_SCALE)
     highest = _number(limits.RUBRIC_SCALE)
     rating = _line(required=False)
@@ -90,7 +99,7 @@ class BandInput(Part):
 
 class CapInput(Part):
     at_or_under = _number(limits.ANCHORS_PER_DIMENSION)
-    bucket = Choice([Bucket.P0.value, Bucket.P1.value], error_messages=_MISSING)
+    bucket = ChoiceField([Bucket.P0.value, Bucket.P1.value], error_messages=_MISSING)
 
 
 class AdviceInput(Part):
@@ -102,11 +111,11 @@ class SourceInput(Part):
     title = _line(allow_blank=True, default="")
     publisher = _line(allow_blank=True, default="")
     edition = _line(allow_blank=True, default="")
-    url = Parsed(complete_url, max_length=limits.URL, required=False)
+    url = ParsedField(complete_url, max_length=limits.URL, required=False)
 
 
 class DefinitionInput(Part):
-    key = Parsed(_parse_key, max_length=limits.SLUG, error_messages=_MISSING)
+    key = ParsedField(_parse_key, max_length=limits.SLUG, error_messages=_MISSING)
     version = _number(1_000_000, 1, required=False)
     title = _line()
     subject_noun = _line(default="subject")
@@ -114,11 +123,11 @@ class DefinitionInput(Part):
     source = SourceInput(default={"title": "", "publisher": "", "edition": ""})  # type: ignore[assignment]
     ours = _lines()
     scale = _number(limits.RUBRIC_SCALE, len(Bucket) - 1, required=False)
-    allows_not_applicable = Flag(required=False)
-    bands = Many(child=BandInput(), max_length=limits.LINES_IN_A_RUBRICS_LIST, error_messages=_MISSING)
-    caps = Many(child=CapInput(), max_length=limits.LINES_IN_A_RUBRICS_LIST, required=False)
-    guidance = Many(child=AdviceInput(), max_length=limits.LINES_IN_A_RUBRICS_LIST, required=False)
-    dimensions = Many(child=DimensionInput(), allow_empty=False, max_length=limits.SCORES_PER_REVIEW)
+    allows_not_applicable = BooleanField(required=False)
+    bands = ListField(child=BandInput(), max_length=limits.LINES_IN_A_RUBRICS_LIST, error_messages=_MISSING)
+    caps = ListField(child=CapInput(), max_length=limits.LINES_IN_A_RUBRICS_LIST, required=False)
+    guidance = ListField(child=AdviceInput(), max_length=limits.LINES_IN_A_RUBRICS_LIST, required=False)
+    dimensions = ListField(child=DimensionInput(), allow_empty=False, max_length=limits.SCORES_PER_REVIEW)
 
     def validate_key(self, key: str) -> str:
         if key == TASK_RUBRIC:
@@ -162,7 +171,7 @@ def _in_order(value: Any, field: Any) -> Any:
     """As the fields are declared, since PostgreSQL keeps an object's keys in an order of its own."""
     if isinstance(value, list):
         return [_in_order(each, getattr(field, "child", None)) for each in value]
-    if isinstance(value, dict) and isinstance(field, Input):
+    if isinstance(value, dict) and isinstance(field, InputSerializer):
         keys = dict.fromkeys(key for key in (*field.fields, *value) if key in value)
         return {key: _in_order(value[key], field.fields.get(key)) for key in keys}
     return value

@@ -2,20 +2,21 @@
 
 from typing import TypedDict
 
-from rest_framework.serializers import CharField, IntegerField, ListField, SerializerMethodField
+from rest_framework.serializers import CharField, SerializerMethodField
 
+from reviews.core.fields import IntegerField, ListField
 from reviews.core.links import path_to
-from reviews.core.serializers import Output
+from reviews.core.serializers import OutputSerializer
 from reviews.rubrics.queries.previews import Preview, Shift
 
 
-class DifferenceDocument(Output):
+class DifferenceDocument(OutputSerializer):
     place = CharField()
     before = CharField(allow_null=True)
     after = CharField(allow_null=True)
 
 
-class ShiftDocument(Output):
+class ShiftDocument(OutputSerializer):
     href = SerializerMethodField()
     project = CharField(source="standing.subject.project.slug")
     subject = CharField(source="standing.subject.slug")
@@ -34,7 +35,7 @@ class BucketMove(TypedDict):
     subjects: int
 
 
-class PreviewDocument(Output):
+class PreviewDocument(OutputSerializer):
     from_version = IntegerField(source="old.version", allow_null=True)
     to_version = IntegerField(source="new.version")
     differences = DifferenceDocument(many=True, help_text="Each text or threshold that differs.")

@@ -1,16 +1,18 @@
-from rest_framework.serializers import (
+from rest_framework.serializers import CharField, DictField, FloatField, SerializerMethodField
+
+from reviews.core.fields import (
     BooleanField,
-    CharField,
-    DictField,
-    FloatField,
+    DeferredField,
+    EnumField,
     IntegerField,
     ListField,
-    SerializerMethodField,
+    NullableTextField,
+    TextField,
+    TypedJSONField,
+    TypedMethodField,
 )
-
-from reviews.core.fields import Computed, Later, OneOf, OptionalText, Shaped, Text, WholeNumber
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, Input, Output
+from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.rubrics.queries.previews import Preview
 from reviews.rubrics.serializers.previews import PreviewDocument
@@ -19,13 +21,13 @@ from scoring.experience import Assessment
 from scoring.rubric import Rubric
 
 
-class AnchorDocument(Output):
+class AnchorDocument(OutputSerializer):
     level = IntegerField()
     text = CharField()
     patterns = ListField(child=CharField())
 
 
-class DimensionDocument(Output):
+class DimensionDocument(OutputSerializer):
     key = CharField()
     title = CharField()
     question = CharField()
@@ -33,28 +35,28 @@ class DimensionDocument(Output):
     anchors = AnchorDocument(many=True)
     notes = ListField(child=CharField())
     examine = ListField(child=CharField())
-    not_applicable_when = OptionalText()
+    not_applicable_when = NullableTextField()
     always_applies = BooleanField()
 
 
-class RunDimensionDocument(Output):
+class RunDimensionDocument(OutputSerializer):
     key = CharField()
     title = CharField()
     question = CharField()
     top = IntegerField(default=Assessment.max)
-    anchors = Shaped(list[AnchorDocument], default=list)
+    anchors = TypedJSONField(list[AnchorDocument], default=list)
     penalty = IntegerField(help_text="For each of these codes that a counted report has.")
     friction = ListField(child=CharField())
 
 
-class TierDocument(Output):
+class TierDocument(OutputSerializer):
     key = CharField()
     weight = FloatField()
     cap = IntegerField()
     needs_trust = BooleanField()
 
 
-class RunRulesDocument(Output):
+class RunRulesDocument(OutputSerializer):
     outcomes = DictField(child=FloatField())
     tiers = TierDocument(source="tier_list", many=True)
     fresh_days = IntegerField()
@@ -66,34 +68,34 @@ class RunRulesDocument(Output):
     user_presence_friction = ListField(child=CharField())
 
 
-class BandDocument(Output):
-    key = OptionalText()
-    risk_level = OptionalText()
-    bucket = OneOf(Bucket)
+class BandDocument(OutputSerializer):
+    key = NullableTextField()
+    risk_level = NullableTextField()
+    bucket = EnumField(Bucket)
     lowest = IntegerField()
     highest = IntegerField()
     rating = CharField(allow_null=True)
     meaning = CharField()
 
 
-class CapDocument(Output):
+class CapDocument(OutputSerializer):
     at_or_under = IntegerField()
-    bucket = OneOf(Bucket)
+    bucket = EnumField(Bucket)
 
 
-class AdviceDocument(Output):
+class AdviceDocument(OutputSerializer):
     title = CharField()
     text = CharField()
 
 
-class SourceDocument(Output):
+class SourceDocument(OutputSerializer):
     title = CharField()
     publisher = CharField()
     edition = CharField()
     url = CharField(allow_null=True)
 
 
-class RubricDocument(Output):
+class RubricDocument(OutputSerializer):
     ref = SerializerMethodField()
     href = SerializerMethodField()
     key = CharField()
@@ -110,7 +112,7 @@ class RubricDocument(Output):
     bands = BandDocument(many=True)
     caps = CapDocument(many=True)
     guidance = AdviceDocument(many=True)
-    dimensions = Computed(list[DimensionDocument | RunDimensionDocument])
+    dimensions = TypedMethodField(list[DimensionDocument | RunDimensionDocument])
     runs = RunRulesDocument(allow_null=True, help_text="For a rubric that reports of runs are scored by.")
 
     def get_dimensions(self, rubric: Rubric) -> list[Document]:
@@ -126,15 +128,15 @@ class RubricDocument(Output):
 
 
 class PublishedRubric(RubricDocument):
-    preview = Later(PreviewDocument)
+    preview = DeferredField(PreviewDocument)
 
     def to_representation(self, instance: Preview) -> Document:
         preview = PreviewDocument().to_representation(instance)
         return {**super().to_representation(instance.new), "preview": preview}
 
 
-class RubricFile(Input):
-    text = Text(
+class RubricFile(InputSerializer):
+    text = TextField(
         max_length=limits.RUBRIC_TEXT,
         trim_whitespace=False,
         label="Rubric",
@@ -143,5 +145,5 @@ class RubricFile(Input):
     )
 
 
-class VersionFilter(Input):
-    version = WholeNumber(min_value=1, required=False, help_text="The newest, if left out.")
+class VersionFilter(InputSerializer):
+    version = IntegerField(min_value=1, required=False, help_text="The newest, if left out.")

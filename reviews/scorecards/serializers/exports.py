@@ -1,7 +1,14 @@
-from rest_framework.serializers import CharField, DateTimeField, IntegerField, SerializerMethodField
+from rest_framework.serializers import CharField, SerializerMethodField
 
-from reviews.core.fields import Choice, OneOf, OptionalText, Shaped
-from reviews.core.serializers import Output
+from reviews.core.fields import (
+    ChoiceField,
+    DateTimeField,
+    EnumField,
+    IntegerField,
+    NullableTextField,
+    TypedJSONField,
+)
+from reviews.core.serializers import OutputSerializer
 from reviews.core.views.lists import PageFilters
 from reviews.models import Score, Subject
 from reviews.scorecards.formats.writing import WRITERS
@@ -9,20 +16,20 @@ from scoring.buckets import Bucket
 from scoring.engine import Result
 
 
-class ScorecardEvidence(Output):
+class ScorecardEvidence(OutputSerializer):
     type = CharField(source="kind")
     description = CharField(source="note")
     location = CharField()
     result = CharField(default="")
-    commit = OptionalText()
+    commit = NullableTextField()
 
 
-class ScorecardDimension(Output):
+class ScorecardDimension(OutputSerializer):
     name = CharField(source="dimension")
     score = IntegerField(source="level", allow_null=True, help_text="Null is N/A.")
-    confidence = OptionalText()
+    confidence = NullableTextField()
     evidence = ScorecardEvidence(source="entry.evidence", many=True)
-    findings = Shaped(list[str], default=list)
+    findings = TypedJSONField(list[str], default=list)
     notes = SerializerMethodField()
     scoredBy = CharField(source="review.author.display_name")
     scoredAt = DateTimeField(source="review.observed_at")
@@ -31,37 +38,37 @@ class ScorecardDimension(Output):
         return f"N/A: {score.not_applicable}" if score.level is None else None
 
 
-class ScorecardSubject(Output):
+class ScorecardSubject(OutputSerializer):
     name = CharField(source="title")
     slug = CharField()
-    url = OptionalText()
+    url = NullableTextField()
 
 
-class ScorecardRubricDimension(Output):
+class ScorecardRubricDimension(OutputSerializer):
     key = CharField()
     title = CharField()
     top = IntegerField()
 
 
-class ScorecardRubric(Output):
+class ScorecardRubric(OutputSerializer):
     id = CharField()
     subjectNoun = CharField(source="subject_noun")
     scale = IntegerField(allow_null=True)
     dimensions = ScorecardRubricDimension(many=True)
 
 
-class ScorecardOverall(Output):
+class ScorecardOverall(OutputSerializer):
     rawScore = IntegerField(source="total")
     maxApplicable = IntegerField(source="max")
     scaledScore = IntegerField(source="scaled", allow_null=True)
     rating = SerializerMethodField()
-    bucket = OneOf(Bucket, allow_null=True)
+    bucket = EnumField(Bucket, allow_null=True)
 
     def get_rating(self, result: Result) -> str | None:
         return result.rating and result.rating.lower()
 
 
-class Scorecard(Output):
+class Scorecard(OutputSerializer):
     """Its keys are spelt as that format has them."""
 
     version = SerializerMethodField(help_text="Of the format.")
@@ -71,7 +78,7 @@ class Scorecard(Output):
     dimensions = ScorecardDimension(
         source="official_scores", many=True, help_text="An unscored one is absent."
     )
-    findingClusters = Shaped(list[str], default=list)
+    findingClusters = TypedJSONField(list[str], default=list)
     overall = ScorecardOverall(source="result")
     rubric = ScorecardRubric()
 
@@ -80,4 +87,4 @@ class Scorecard(Output):
 
 
 class ExportFilters(PageFilters):
-    files = Choice(list(WRITERS), default="md", help_text="What `format=zip` holds.")
+    files = ChoiceField(list(WRITERS), default="md", help_text="What `format=zip` holds.")

@@ -3,16 +3,19 @@ from dataclasses import replace
 from typing import Any
 
 from django.template.defaultfilters import pluralize
-from rest_framework.serializers import (
-    CharField,
-    DictField,
-    IntegerField,
-    SerializerMethodField,
-    ValidationError,
-)
+from rest_framework.serializers import CharField, DictField, SerializerMethodField, ValidationError
 
-from reviews.core.fields import OPTIONAL, Choice, Day, Line, Parsed, Shaped, Text
-from reviews.core.serializers import Input
+from reviews.core.fields import (
+    OPTIONAL,
+    ChoiceField,
+    DateField,
+    IntegerField,
+    ParsedField,
+    SingleLineField,
+    TextField,
+    TypedJSONField,
+)
+from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
 from reviews.models import Job
@@ -41,7 +44,7 @@ class ImportSummary(JobDocument):
 
 
 class ImportDocument(ImportSummary):
-    scorecards = Shaped(
+    scorecards = TypedJSONField(
         list[dict[str, Any]],
         source="result.scorecards",
         help_text="As `anchorline score` prints them, with `action`. At most 1,000, the faulty first.",
@@ -58,26 +61,26 @@ class Base64(CharField):
         return text
 
 
-class FileInput(Input):
-    name = Line(max_length=limits.PATH)
+class FileInput(InputSerializer):
+    name = SingleLineField(max_length=limits.PATH)
     base64 = Base64(allow_blank=True)
 
 
-class ImportInput(Input):
+class ImportInput(InputSerializer):
     file = FileInput(required=False, help_text="A form sends it as a file.")
-    text = Text(required=False, trim_whitespace=False, label="Or paste them", style={"rows": 6})
-    subject = Line(max_length=limits.TITLE, help_text="For a card that names none.", **OPTIONAL)
-    site = Parsed(
+    text = TextField(required=False, trim_whitespace=False, label="Or paste them", style={"rows": 6})
+    subject = SingleLineField(max_length=limits.TITLE, help_text="For a card that names none.", **OPTIONAL)
+    site = ParsedField(
         complete_url,
         max_length=limits.TITLE,
         help_text="Makes an address of a subject like /pricing.",
         style={"placeholder": "https://example.com"},
         **OPTIONAL,
     )
-    date = Day(
+    date = DateField(
         required=False, help_text="For a card that has none. With no date, it replaces no dated score."
     )
-    date_order = Choice(
+    date_order = ChoiceField(
         [(DateOrder.DAY_FIRST.value, "3 April"), (DateOrder.MONTH_FIRST.value, "4 March")],
         label="03/04/2026 means",
         style={"blank_label": "Ask, if the file does not show"},

@@ -9,14 +9,14 @@ from reviews.core.views.lists import ListResource
 from reviews.lib.errors import NotFound
 from reviews.models import Subject
 from reviews.projects.queries.subjects import active_subjects, with_scores
-from reviews.projects.views.base import InProject, InSubject
+from reviews.projects.views.base import ProjectResource, SubjectResource
 from reviews.scorecards.formats.writing import as_folder, as_markdown, as_spreadsheet
 from reviews.scorecards.serializers.exports import ExportFilters, Scorecard
 
 _SUBJECTS_PER_QUERY = 200
 
 
-class SubjectScorecard(InSubject):
+class SubjectScorecard(SubjectResource):
     template = "scorecards/scorecard.html"
     exports = (Markdown,)
     output = Scorecard
@@ -36,7 +36,7 @@ class SubjectScorecard(InSubject):
         return {**super().frame(), "markdown": as_markdown(self.document())}
 
 
-class ProjectScorecards(InProject, ListResource):
+class ProjectScorecards(ProjectResource, ListResource):
     template = "scorecards/scorecards.html"
     tab = "subjects"
     exports = (Csv, Zip)

@@ -10,13 +10,13 @@ from reviews.core.serializers import Document
 from reviews.core.views.lists import ListResource
 from reviews.lib import limits
 from reviews.models import Job, Scope
-from reviews.projects.views.base import InProject
+from reviews.projects.views.base import ProjectResource
 from reviews.scorecards.operations import check_upload, start_import
 from reviews.scorecards.queries.imports import imports_of
 from reviews.scorecards.serializers.imports import ImportDocument, ImportInput, ImportSummary
 
 
-class ImportList(InProject, ListResource):
+class ImportList(ProjectResource, ListResource):
     template = "scorecards/imports.html"
     tab = "subjects"
     output = ImportSummary
@@ -48,7 +48,7 @@ class ImportList(InProject, ListResource):
         return answer["href"], ""
 
 
-class ImportDetail(InProject):
+class ImportDetail(ProjectResource):
     template = "scorecards/import.html"
     tab = "subjects"
     output = ImportDocument

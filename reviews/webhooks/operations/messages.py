@@ -9,7 +9,7 @@ from uuid import uuid4
 from django.conf import settings
 from django.urls import reverse
 
-from reviews.core.operations.enqueueing import RUN_JOBS, ask_for
+from reviews.core.operations.enqueueing import RUN_JOBS, enqueue
 from reviews.models import Job, Project, Webhook
 
 TEST = "webhook.test"
@@ -39,5 +39,5 @@ def send_test(webhook: Webhook, now: datetime) -> Job:
         webhook, TEST
     )
     job.save()
-    ask_for(RUN_JOBS[Job.Kind.DELIVERY])
+    enqueue(RUN_JOBS[Job.Kind.DELIVERY])
     return job

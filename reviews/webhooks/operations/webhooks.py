@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviews.core.operations.changes import change, lock
-from reviews.core.operations.enqueueing import RUN_JOBS, ask_for
+from reviews.core.operations.enqueueing import RUN_JOBS, enqueue
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
@@ -72,7 +72,7 @@ def retry_delivery(*, viewer: Viewer, webhook: Webhook, delivery: Job) -> Job:
     if not webhook.deliveries.filter(pk=delivery.pk).update(**values):
         raise Conflict("This delivery is no longer kept.")
     _log(viewer, "delivery.retried", webhook, {"delivery": delivery.ref})
-    ask_for(RUN_JOBS[Job.Kind.DELIVERY])
+    enqueue(RUN_JOBS[Job.Kind.DELIVERY])
     delivery.refresh_from_db()
     return delivery
 
