@@ -1,23 +1,22 @@
-"""The text of a file, in whichever encoding an editor or a spreadsheet saved it."""
+"""Turn an uploaded file's bytes into text."""
 
 import re
 
 from charset_normalizer import from_bytes
 
-_LIKELIEST = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+from reviews.lib.errors import Unreadable
+
+# A few accents fit dozens of code pages, so only the one that Windows usually saves in is considered.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
-def decode(raw: bytes) -> tuple[str, str | None]:
-    """The text, with one kind of line end. Then the code page that it was taken for, if it is not Unicode."""
-    try:
-        text, encoding = raw.decode(), "utf_8"
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        # A few accents fit many code pages, so the usual ones get the first try.
-        match = from_bytes(raw, cp_isolation=_LIKELIEST).best() or from_bytes(raw).best()
-        text, encoding = (
-            (str(match), match.encoding) if match else (raw.decode("cp1252", "replace"), "cp1252")
-        )
-    text = re.sub(r"\r{0,2}\n|\r", "\n", text.lstrip("\ufeff"))
-    return text.replace("\0", "").rstrip("\x1a"), None if encoding.startswith("utf") else encoding
+def decode(raw: bytes) -> tuple[str, str]:
+    """Return the text, with Unix line ends and no control padding, and the encoding that it was read in."""
+    # Validity decides, not how the text looks: UTF-8 that is full of symbols would lose to a code page.
+    match = from_bytes(
+        raw, steps=1, chunk_size=1, threshold=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise Unreadable("It is not text in UTF-8, UTF-16 or Windows-1252.", suggestion="Save it as UTF-8.")
+    text = re.sub(r"\r{0,2}\n|\r", "\n", str(match))
+    return text.replace("\0", "").lstrip("\ufeff").rstrip("\x1a"), match.encoding

@@ -118,14 +118,14 @@ class _Reader:
             raise Unreadable(
                 "It is an old Excel file, or has a password.", suggestion="Save it as XLSX or CSV."
             )
-        text, code_page = decode(raw)
+        text, encoding = decode(raw)
         if text.count("\n") > limits.IMPORT_LINES:
             raise TooLarge(f"{name} has more than {limits.IMPORT_LINES:,} lines.", suggestion="Split it.")
         for cards in (self._cards(each, name) for each in self._readings(text, name)):
             if first := next(cards, None):
-                if code_page:
+                if not encoding.startswith("utf"):
                     first.warnings.append(
-                        f"The file is not in Unicode, and is read as {code_page}. Check its accents."
+                        f"The file is not in Unicode, and is read as {encoding}. Check its accents."
                     )
                 return chain([first], cards)
         return iter(())
