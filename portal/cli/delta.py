@@ -15,7 +15,7 @@ from portal.cli.headers import header_option, read_headers
 from portal.cli.output import ExitCode, dry_run_option, json_option, report, report_table, warn
 from reviews.lib import limits
 from reviews.lib.errors import Refusal, Unreachable
-from reviews.pulls import comment
+from reviews.pulls.comment import marker, spell_changes, spell_result
 
 if TYPE_CHECKING:
     from portal.bot.client import Client
@@ -206,9 +206,7 @@ def _publish(job: "Job", project: str, answer: Answer, *, comment: bool) -> str 
     if not comment or job.forge is None or not (has_news or job.forge.token):
         return None
     try:
-        return job.forge.keep_comment(
-            answer["number"], comment.marker(project), answer["markdown"], create=has_news
-        )
+        return job.forge.keep_comment(answer["number"], marker(project), answer["markdown"], create=has_news)
     except Refusal as refusal:
         warn(f"No comment was posted. {refusal.detail} {refusal.suggestion}")
         return None
@@ -221,13 +219,13 @@ def _skip(why: str, as_json: bool) -> None:
 
 
 def _show(answer: Answer, client: "Client", as_json: bool) -> None:
-    spell = comment.spell_result
+    spell = spell_result
     rows = [
         [
             each["subject"],
             spell(each["before"]),
             spell(each["after"]),
-            comment.spell_changes(each),
+            spell_changes(each),
             each["state"],
         ]
         for each in answer["deltas"]

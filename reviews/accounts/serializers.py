@@ -10,6 +10,7 @@ from reviews.core.fields import (
     TypedMethodField,
     pattern_parser,
 )
+from reviews.core.filters import FilterSet
 from reviews.core.links import absolute, path_to
 from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
 from reviews.lib import limits
@@ -38,7 +39,9 @@ class FirstPassword(InputSerializer):
 
 
 class PasswordChange(InputSerializer):
-    current_password = PasswordField()
+    current_password = PasswordField(
+        description="The one that you have now.", example="correct horse battery"
+    )
     new_password = PasswordField(new=True)
 
 
@@ -79,15 +82,24 @@ class SessionDocument(OutputSerializer):
     account = Author(allow_null=True)
 
 
-class ReturnAddress(InputSerializer):
-    next = SingleLineField(max_length=4000, required=False, style={"widget": "hidden"})
+class ReturnAddress(FilterSet):
+    next = SingleLineField(
+        max_length=4000,
+        required=False,
+        style={"widget": "hidden"},
+        description="Where to go on.",
+        example="/backlog/",
+    )
 
 
 class Credentials(ReturnAddress):
     username = SingleLineField(
-        max_length=limits.USERNAME, label="User name", style={"autocomplete": "username", "autofocus": True}
+        max_length=limits.USERNAME,
+        label="User name",
+        style={"autocomplete": "username", "autofocus": True},
+        description="A user name.",
     )
-    password = PasswordField()
+    password = PasswordField(description="The account's own.")
 
 
 class SignInLinkDocument(OutputSerializer):

@@ -2,6 +2,9 @@ from django.urls import path
 
 from reviews.accounts.views import people, sessions
 
+API_SECTION = "Access"
+PATH_PARAMETERS = {"username": ("A user name.", "admin")}
+
 site_urls = [
     path("sign-in/", sessions.SignIn.as_view(), name="sign-in"),
     path("sign-in/<slug:secret>/", sessions.UseSignInLink.as_view(), name="sign-in-link"),

@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from reviews.core.event_types import EVENT_TYPES, MANAGERS_ONLY, OPEN_READS, OPEN_WRITES
+from reviews.core.event_types import Audience, public_read_types, types_seen_by
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Account, Event, FeedHead, Project, ReadEvent, Scope
@@ -31,15 +31,15 @@ def visible_writes(viewer: Viewer) -> QuerySet[Event]:
     joined = [each for each in projects if viewer.role_in(each)]
     allowed = (
         Q(project__in=_managed(viewer, projects))
-        | Q(~Q(type__in=MANAGERS_ONLY), project__in=joined)
-        | Q(project__in=projects, type__in=OPEN_WRITES)
+        | Q(~Q(type__in=types_seen_by(Audience.MANAGERS)), project__in=joined)
+        | Q(project__in=projects, type__in=types_seen_by(Audience.PUBLIC))
     )
     return Event.objects.filter(allowed | Q(project=None) if viewer.administers else allowed)
 
 
 def visible_reads(viewer: Viewer) -> QuerySet[ReadEvent]:
     projects = list(visible_projects(viewer))
-    ordinary = Q(type__in=OPEN_READS) | Q(actor=viewer.account) if viewer.account else Q(type__in=OPEN_READS)
+    ordinary = Q(type__in=public_read_types()) | (Q(actor=viewer.account) if viewer.account else Q())
     allowed = Q(project__in=_managed(viewer, projects)) | Q(ordinary, project__in=projects)
     return ReadEvent.objects.filter(allowed | Q(Q() if viewer.administers else ordinary, project=None))
 
@@ -67,25 +67,20 @@ def _managed(viewer: Viewer, projects: list[Project]) -> list[Project]:
     return [each for each in projects if viewer.can(Scope.MANAGE, each)]
 
 
-_NEVER_IN_A_PROJECT = (
-    "account.edited",
-    "account.password_changed",
-    "allowed_range.",
-    "rubric.published",
-    "sign_in_link.",
-)
-
-
 def events_of(viewer: Viewer, project: Project) -> QuerySet[Event]:
     """For members only, even in a public project: it names people and their roles."""
     viewer.require_member(project)
     events = Event.objects.filter(project=project).select_related("actor", "subject")
-    return events if viewer.can(Scope.MANAGE, project) else events.exclude(type__in=MANAGERS_ONLY)
+    return (
+        events
+        if viewer.can(Scope.MANAGE, project)
+        else events.exclude(type__in=types_seen_by(Audience.MANAGERS))
+    )
 
 
 def event_types_for(viewer: Viewer, project: Project) -> list[str]:
-    hidden = () if viewer.can(Scope.MANAGE, project) else MANAGERS_ONLY
-    return [each for each in EVENT_TYPES if each not in hidden and not each.startswith(_NEVER_IN_A_PROJECT)]
+    managers = [Audience.MANAGERS] if viewer.can(Scope.MANAGE, project) else []
+    return types_seen_by(Audience.PUBLIC, Audience.MEMBERS, *managers)
 
 
 def find_actor(viewer: Viewer, project: Project, username: str) -> Account:

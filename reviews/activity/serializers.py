@@ -1,11 +1,13 @@
 from collections.abc import Iterator, Mapping
+from datetime import date
 from typing import Any, Literal, TypedDict
 
+from django.db.models import Q
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.activity.queries import knows_particulars
-from reviews.core.event_types import EVENT_TYPES
+from reviews.activity.queries import event_types_for, find_actor, knows_particulars
+from reviews.core.event_types import action_of, event_types
 from reviews.core.fields import (
     ChoiceField,
     DateField,
@@ -20,11 +22,14 @@ from reviews.core.fields import (
     TypedMethodField,
     pattern_parser,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.links import REF_PATTERN, path_to
 from reviews.core.serializers import Document, OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Event, ReadEvent
+from reviews.models.waivers import end_of, start_of
+from reviews.projects.queries.subjects import find_subject_ids
 from reviews.projects.serializers.filters import DateFilters, ProjectFilter
 from scoring.explanation import spell_level
 
@@ -52,7 +57,7 @@ class FeedEvent(OutputSerializer):
         return "write" if isinstance(event, Event) else "read"
 
     def get_action(self, event: AnyEvent) -> str:
-        return EVENT_TYPES.get(event.type) or f"read {event.type.removesuffix('.read').replace('_', ' ')}"
+        return action_of(event.type) or f"read {event.type.removesuffix('.read').replace('_', ' ')}"
 
     def get_href(self, event: AnyEvent) -> str:
         return path_to("ref", event.ref)
@@ -82,6 +87,22 @@ class FeedFilters(ProjectFilter, PageFilters):
         max_length=limits.SLUG, required=False, help_text="A type, or the part of one before its dot."
     )
 
+    def filter_project(self, slug: str) -> Q:
+        return Q(project=self.view.selection.project)
+
+    def filter_subject(self, slug: str) -> Q:
+        if (project := self.view.selection.project) is None:
+            raise Invalid(FieldError("/project", "Give the project of that subject too."))
+        return Q(subject__in=find_subject_ids(self.view.viewer, project, [slug]))
+
+    def filter_ref(self, ref: str) -> Q:
+        named = Q(ref=ref) if "@" in ref else Q(ref__startswith=f"{ref}@")
+        # Nothing writes to the backlog itself, so its writes are those to its subjects.
+        return named | Q(type__in=event_types(), subject__isnull=False) if ref == "page:backlog" else named
+
+    def filter_type(self, wanted: str) -> Q:
+        return Q(type=wanted) | Q(type__startswith=f"{wanted}.")
+
 
 class Resumption(TypedDict):
     resume: str
@@ -105,7 +126,7 @@ class FieldChange(TypedDict):
 
 class EventDocument(OutputSerializer):
     id = IntegerField()
-    type = EnumField(EVENT_TYPES)
+    type = EnumField(event_types())
     action = SerializerMethodField(help_text="The type in words.")
     ref = CharField(help_text="What changed, at the version that the change gave it.")
     known_as = NullableTextField()
@@ -121,7 +142,7 @@ class EventDocument(OutputSerializer):
     trace_id = CharField()
 
     def get_action(self, event: Event) -> str:
-        return EVENT_TYPES.get(event.type, event.type)
+        return action_of(event.type) or event.type
 
     def get_changes(self, event: Event) -> list[FieldChange]:
         before, after = dict(_spelt(event.before or {})), dict(_spelt(event.after or {}))
@@ -146,5 +167,29 @@ class EventFilters(DateFilters, PageFilters):
     type = SingleLineField(
         max_length=limits.SLUG, required=False, help_text="A type, or the part of one before its dot."
     )
-    actor = ParsedField(str.lower, max_length=limits.ACCOUNT, required=False)
-    subject = SingleLineField(max_length=limits.SLUG, required=False)
+    actor = ParsedField(
+        str.lower,
+        max_length=limits.ACCOUNT,
+        required=False,
+        description="A user name or `@me`.",
+        example="@me",
+    )
+    subject = SingleLineField(max_length=limits.SLUG, required=False, description="A subject's slug.")
+
+    def filter_type(self, wanted: str) -> Q:
+        known = event_types_for(self.view.viewer, self.view.project)
+        if types := [each for each in known if wanted in (each, each.partition(".")[0])]:
+            return Q(type__in=types)
+        raise Invalid(FieldError("/type", one_of(known)))
+
+    def filter_actor(self, username: str) -> Q:
+        return Q(actor=find_actor(self.view.viewer, self.view.project, username))
+
+    def filter_subject(self, slug: str) -> Q:
+        return Q(subject__in=find_subject_ids(self.view.viewer, self.view.project, [slug]))
+
+    def filter_from(self, day: date) -> Q:
+        return Q(occurred_at__gte=start_of(day))
+
+    def filter_to(self, day: date) -> Q:
+        return Q(occurred_at__lt=end_of(day))

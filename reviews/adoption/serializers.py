@@ -46,4 +46,6 @@ class AdoptionDocument(AdoptionSummary):
 
 
 class Adopting(InputSerializer):
-    version = IntegerField(min_value=1, max_value=1_000_000, style={"widget": "hidden"})
+    version = IntegerField(
+        min_value=1, max_value=1_000_000, style={"widget": "hidden"}, description="A version's number."
+    )

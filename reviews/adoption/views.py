@@ -8,43 +8,59 @@ from reviews.adoption.operations import adopt_version
 from reviews.adoption.queries import adoptions_of, find_adoption
 from reviews.adoption.serializers import Adopting, AdoptionDocument, AdoptionSummary
 from reviews.core.serializers import Document
-from reviews.core.views.lists import ListResource
+from reviews.core.views import ApiDocs, ListResource, WritableResource
 from reviews.models import Adoption
 from reviews.projects.views.base import ProjectResource
 from reviews.rubrics.serializers.rubrics import VersionFilter
 
 
 class AdoptionList(ProjectResource, ListResource):
-    template = "adoption/adoptions.html"
+    template_name = "adoption/adoptions.html"
     layout = "layouts/governance.html"
     tab = "adoptions"
-    output = AdoptionSummary
-    order = ("rubric_key",)
+    serializer_class = AdoptionSummary
+    ordering = ("rubric_key",)
+    read_docs = ApiDocs(
+        "list_adoptions",
+        "you need the version of each rubric that a project scores under",
+        not_for="the wording of a version, which `get_rubric` has",
+    )
 
     def read(self) -> QuerySet[Adoption]:
         return adoptions_of(self.viewer, self.project)
 
 
-class AdoptionDetail(ProjectResource):
-    template = "adoption/adoption.html"
+class AdoptionDetail(ProjectResource, WritableResource):
+    template_name = "adoption/adoption.html"
     layout = "layouts/governance.html"
     tab = "adoptions"
-    filters = VersionFilter
-    output = AdoptionDocument
-    input = Adopting
-    answer = AdoptionSummary
+    filter_class = VersionFilter
+    serializer_class = AdoptionDocument
+    input_serializer_class = Adopting
+    response_serializer_class = AdoptionSummary
+    success_message = "{title} is at version {version} here."
+    read_docs = ApiDocs(
+        "get_adoption",
+        "you want to know which subjects another version of a rubric would move",
+        not_for="making that change, which `adopt_rubric` does",
+    )
+    write_docs = ApiDocs(
+        "adopt_rubric",
+        "a project should score under another published version, and you have read its preview",
+        not_for="trying one out, since scores that it drops stay dropped",
+        example={"version": 1},
+    )
 
     def read(self) -> Adoption:
         return find_adoption(self.viewer, self.project, self.kwargs["rubric"])
 
-    @property
-    def serializer_context(self) -> dict[str, Any]:
-        return {**super().serializer_context, "version": self.chosen.get("version")}
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {**super().get_serializer_context(), "version": self.filter_values.get("version")}
 
     def write(self, version: int) -> Adoption:
         return adopt_version(
             viewer=self.viewer, project=self.project, key=self.kwargs["rubric"], version=version
         )
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.project_path("adoptions"), f"{answer['title']} is at version {answer['version']} here."
+    def get_success_url(self, document: Document) -> str:
+        return self.project_url("adoptions")

@@ -2,6 +2,9 @@ from django.urls import path
 
 from reviews.agent_runs.views import preflight, recipes, runs, tasks
 
+API_SECTION = "Tasks"
+PUBLIC_READS = ["runs", "preflight"]
+
 project_urls = [
     path("api/v1/runs", runs.RunList.as_view(), name="runs"),
     path("api/v1/preflight", preflight.Preflight.as_view(), name="preflight"),

@@ -1,8 +1,6 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import reduce
-from operator import or_
 from typing import Any
 
 from django.db import connection
@@ -10,12 +8,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
-from reviews.lib.errors import FieldError, Invalid, one_of
-from reviews.models import Coverage, FollowUp, Link, Severity, Standing, Subject, Tally
+from reviews.models import Coverage, Link, Severity, Standing, Subject, Tally
 from reviews.models.subjects import STANDING_IS_DUE
 from reviews.projects.queries.selection import Selection
 from reviews.rubrics.queries.versions import all_rubrics
-from scoring.remedies import weak_levels
 from scoring.rubric import Dimension
 
 MEASURES = ("subjects", "overdue", "waived", *Coverage.values)
@@ -65,25 +61,24 @@ class Counts:
     """The severities that have more rows than were counted."""
 
 
-def standings(selection: Selection, **conditions: Any) -> QuerySet[Standing]:
+def standings(selection: Selection, *conditions: Q) -> QuerySet[Standing]:
     return _narrowed(Standing.objects.alias(disagreement=_DISAGREES), selection, conditions)
 
 
-def rows_to_show(selection: Selection, **conditions: Any) -> QuerySet[Any]:
+def rows_to_show(selection: Selection, *conditions: Q) -> QuerySet[Any]:
     """As named tuples, since four models for each row would take longer than all the rest."""
     return _narrowed(_ROWS, selection, conditions)
 
 
-def _narrowed(rows: QuerySet[Any], selection: Selection, conditions: Mapping[str, Any]) -> QuerySet[Any]:
-    wanted = [_condition(selection.viewer, name, value) for name, value in conditions.items()]
-    if selection.rubric_key:
-        wanted.append(Q(rubric_key=selection.rubric_key))
-    return rows.filter(selection.in_projects, selection.owned(), selection.tagged(), *wanted).order_by("rank")
+def _narrowed(rows: QuerySet[Any], selection: Selection, conditions: Iterable[Q]) -> QuerySet[Any]:
+    of_rubric = Q(rubric_key=selection.rubric_key) if selection.rubric_key else Q()
+    selected = (selection.in_projects, selection.owned(), selection.tagged(), of_rubric)
+    return rows.filter(*selected, *conditions).order_by("rank")
 
 
-def listed_under(rows: QuerySet[Standing], severity: Severity) -> QuerySet[Standing]:
+def listed_under(severity: Severity) -> Q:
     # A range of ranks, so that the index which orders the rows also selects them.
-    return rows.filter(rank__range=severity.ranks)
+    return Q(rank__range=severity.ranks)
 
 
 def sums_by_severity(selection: Selection) -> dict[str, dict[str, int]]:
@@ -103,9 +98,9 @@ def tallied_as(selection: Selection, conditions: Mapping[str, Any]) -> str | Non
     return next(flags, conditions.get("coverage")) if conditions else "subjects"
 
 
-def count_up_to_limit(selection: Selection, conditions: Mapping[str, Any]) -> Counts:
-    bare = standings(selection, **conditions).order_by().values("pk")
-    counted = {each.label: listed_under(bare, each)[: limits.COUNTED + 1].count() for each in Severity}  # type: ignore[arg-type]
+def count_up_to_limit(selection: Selection, *conditions: Q) -> Counts:
+    bare = standings(selection, *conditions).order_by().values("pk")
+    counted = {each.label: bare.filter(listed_under(each))[: limits.COUNTED + 1].count() for each in Severity}
     return Counts(
         {label: min(count, limits.COUNTED) for label, count in counted.items()},
         [label for label, count in counted.items() if count > limits.COUNTED],
@@ -130,41 +125,3 @@ def count_recomputing(selection: Selection, now: datetime) -> int:
 def dimensions_of(viewer: Viewer, rubric_key: str = "") -> dict[str, Dimension]:
     """Of every version, since projects score under different ones."""
     return {each.key: each for rubric in all_rubrics(viewer, rubric_key) for each in rubric.dimensions}
-
-
-def _condition(viewer: Viewer, name: str, value: Any) -> Q:
-    match name:
-        case "q":
-            return Q(search_text__contains=value.casefold())
-        case "waived":
-            return Q(waived_until__isnull=not value)
-        case "weak":
-            return _is_weak_in(viewer, value)
-        case "fix":
-            return _is_lifted_by(viewer, value)
-    return Q(**{name: value})
-
-
-def _is_weak_in(viewer: Viewer, key: str) -> Q:
-    weak = [
-        Q(rubric_version=rubric.id, **{f"levels__{key}__in": weak_levels(rubric.by_key[key])})
-        for rubric in all_rubrics(viewer)
-        if key in rubric.by_key
-    ]
-    if not weak:
-        raise Invalid(FieldError("/weak", one_of(dimensions_of(viewer))))
-    return reduce(or_, weak)
-
-
-def _is_lifted_by(viewer: Viewer, step: str) -> Q:
-    steps = {
-        FollowUp.step_key(dimension.key, anchor.level): (dimension.key, anchor.level)
-        for rubric in all_rubrics(viewer)
-        for dimension in rubric.dimensions
-        for anchor in dimension.anchors[1:]
-    }
-    if step not in steps:
-        raise Invalid(FieldError("/fix", one_of(steps)))
-    key, target = steps[step]
-    # With `exact`, since a dimension may be called `contains`.
-    return Q(**{f"levels__{key}__exact": target - 1, f"fixes__{key}__exact": True})

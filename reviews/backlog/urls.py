@@ -2,6 +2,9 @@ from django.urls import path
 
 from reviews.backlog.views import backlog, bulk, queue
 
+API_SECTION = "Backlog"
+PUBLIC_READS = ["backlog"]
+
 site_urls = [
     path("backlog/", backlog.Backlog.as_view(), name="backlog"),
     path("backlog/edit/", bulk.EditMany.as_view(), name="edit-many"),

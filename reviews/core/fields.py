@@ -15,7 +15,20 @@ from reviews.models.accounts import USERNAME_PATTERN
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
 
 
-class TextField(serializers.CharField):
+class Described:
+    """Add to a DRF field what the schema says of it and, for a filter, what it selects.
+
+    `description` goes only into the schema, where `help_text` is shown in forms too.
+    """
+
+    def __init__(
+        self, *args: Any, description: str = "", example: Any = None, lookup: str = "", **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        self.description, self.example, self.lookup = description, example, lookup
+
+
+class TextField(Described, serializers.CharField):
     default_error_messages = {
         "required": "Fill this in.",
         "blank": "Fill this in.",
@@ -84,7 +97,7 @@ class PasswordField(TextField):
         super().__init__(max_length=limits.PASSWORD, trim_whitespace=False, style=style, **kwargs)
 
 
-class ChoiceField(serializers.ChoiceField):
+class ChoiceField(Described, serializers.ChoiceField):
     """Any letter case is accepted. Choices that take a query are given as a function."""
 
     offer: Callable[[], Any] | None = None
@@ -114,7 +127,7 @@ class ChoiceField(serializers.ChoiceField):
         raise serializers.ValidationError(one_of(self.choices))
 
 
-class IntegerField(serializers.IntegerField):
+class IntegerField(Described, serializers.IntegerField):
     default_error_messages = {
         "invalid": "Give a whole number.",
         "min_value": "Give at least {min_value}.",
@@ -122,11 +135,11 @@ class IntegerField(serializers.IntegerField):
     }
 
 
-class BooleanField(serializers.BooleanField):
+class BooleanField(Described, serializers.BooleanField):
     default_error_messages = {"invalid": one_of(["true", "false"])}
 
 
-class DateField(serializers.DateField):
+class DateField(Described, serializers.DateField):
     default_error_messages = {"required": "Fill this in.", "invalid": "Give a day, like 2027-01-31."}
 
     def to_internal_value(self, value: Any) -> date:
@@ -137,7 +150,7 @@ class DateField(serializers.DateField):
         return day
 
 
-class DateTimeField(serializers.DateTimeField):
+class DateTimeField(Described, serializers.DateTimeField):
     default_error_messages = dict.fromkeys(
         ("invalid", "overflow", "make_aware"),
         "Give a time like 2027-01-31T09:30:00Z. With no zone, it is UTC.",
@@ -150,7 +163,7 @@ class DateTimeField(serializers.DateTimeField):
         return moment
 
 
-class ListField(serializers.ListField):
+class ListField(Described, serializers.ListField):
     default_error_messages = {
         "required": "Give at least one.",
         "empty": "Give at least one.",

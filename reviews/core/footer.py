@@ -11,8 +11,6 @@ from reviews.core.linked_data import as_script, describe_page
 from reviews.core.links import absolute, origin, path_to, route_of, with_query
 from reviews.core.queries.quotas import Quota
 from reviews.core.schema.reading import Operation, operation_at, operations
-from reviews.core.serializers import Document
-from reviews.disputes.queries.calibration import Rejections, brier_of, rejections_in
 from reviews.models.base import make_ref
 
 if TYPE_CHECKING:
@@ -22,8 +20,8 @@ if TYPE_CHECKING:
 def ref_of(resource: "Resource") -> str:
     """Of what it shows, else of what that lies in, else of its section of the site."""
     section = resource.request.path.split("/")[1] or "home"
-    holder = resource.about() or resource.within()
-    return resource.shown.get("ref") or (holder.ref if holder else make_ref("page", section))
+    holder = resource.get_subject() or resource.get_project()
+    return resource.document.get("ref") or (holder.ref if holder else make_ref("page", section))
 
 
 @dataclass(frozen=True)
@@ -33,14 +31,15 @@ class Call:
 
 
 class PageFooter:
-    def __init__(self, resource: "Resource", doc: Document) -> None:
-        self._resource, self._request, self._doc = resource, resource.request, doc
+    def __init__(self, resource: "Resource") -> None:
+        self._resource, self._request, self._doc = resource, resource.request, resource.document
         self._viewer, self._route = resource.viewer, route_of(resource.request)
-        self._filters = {name: resource.params[name] for name in resource.chosen if resource.params.get(name)}
+        self._filters = {
+            name: resource.params[name] for name in resource.filter_values if resource.params.get(name)
+        }
         self.ref = ref_of(resource)
         self.name = self.ref.partition("@")[0]
-        self.project = resource.concerns()
-        self.shows_gate = resource.shows_gate
+        self.project = resource.get_activity_project()
         self.daily_writes = settings.DAILY_QUOTAS["writes"]
 
     @property
@@ -61,27 +60,19 @@ class PageFooter:
         """Its own read and write, and the writes that contribute to it."""
         own = [each for method in ("GET", "POST") if (each := operation_at(self._route, method))]
         related = [operations()[name] for each in own for name in each.related]
-        if related and (subject := self._resource.about()) and subject.is_task:
+        if related and (subject := self._resource.get_subject()) and subject.is_task:
             related = [operations()["report_run"]]
         return list(filter(None, map(self._call, (*own, *related))))
 
     @property
     def activity_path(self) -> str:
-        project, subject = self.project, self._resource.about()
+        project, subject = self.project, self._resource.get_subject()
         where = {"project": project.slug} if project else {"ref": self.name}
         return with_query(path_to("activity"), {**where, "subject": subject.slug} if subject else where)
 
     @property
     def quota(self) -> Quota | None:
         return self._resource.quota
-
-    @property
-    def rejections(self) -> Rejections:
-        return rejections_in(self._viewer, self.project)
-
-    @property
-    def brier(self) -> float | None:
-        return brier_of(self._viewer)
 
     def _call(self, operation: Operation) -> Call | None:
         is_own, viewer = operation.route == self._route, self._viewer
@@ -93,5 +84,5 @@ class PageFooter:
                 operation,
                 operation.curl(with_query(address, self._filters), with_token=not viewer.is_anonymous),
             )
-        body = self._resource.example(operation.id, operation.example)
+        body = self._resource.get_example_body(operation.id, operation.example)
         return None if body is None else Call(operation, operation.curl(address, body))

@@ -12,7 +12,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from rest_framework import serializers
 from rest_framework.settings import api_settings
 
-from reviews.core.fields import AnyField, BooleanField, DateTimeField, DeferredField, IntegerField
+from reviews.core.fields import AnyField, BooleanField, DateTimeField, DeferredField, Described, IntegerField
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 
@@ -75,7 +75,7 @@ def _converter(field: AnyField) -> Callable[[Any], Any]:
     return plain.get(type(field), field.to_representation)
 
 
-class InputSerializer(serializers.Serializer[Any]):
+class InputSerializer(Described, serializers.Serializer[Any]):
     """Drives validation and the form alike, and refuses keys that it does not know."""
 
     null_differs: ClassVar[Container[str]] = ()

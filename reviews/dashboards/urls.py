@@ -2,6 +2,13 @@ from django.urls import path
 
 from reviews.dashboards.views import badges, dashboards, reports
 
+API_SECTION = "Badges"
+PATH_PARAMETERS = {
+    "badge": ("The badge link's id.", 1),
+    "secret": ("The secret part of the link.", "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"),
+}
+PUBLIC_READS = ["dashboard", "regressions", "report", "project-dashboard"]
+
 site_urls = [
     path("dashboard/", dashboards.Dashboard.as_view(), name="dashboard"),
     path("regressions/", reports.RegressionList.as_view(), name="regressions"),

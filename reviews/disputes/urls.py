@@ -2,6 +2,9 @@ from django.urls import include, path
 
 from reviews.disputes.views import blind, calibration, challenges, rounds
 
+API_SECTION = "Governance"
+PUBLIC_READS = ["challenge", "challenges", "calibration"]
+
 _challenge_urls = [
     path("", challenges.ChallengeDetail.as_view(), name="challenge"),
     path("ruling/", challenges.RuleOnChallenge.as_view(), name="ruling"),

@@ -1,5 +1,7 @@
+from functools import cached_property
 from typing import Any
 
+from django.db.models import Q
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
@@ -13,16 +15,18 @@ from reviews.core.fields import (
     SingleLineField,
     TextField,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.lib.url_parsing import complete_url
 from reviews.models import FollowUp
 from reviews.projects.serializers.fields import Owner
 from reviews.projects.serializers.filters import ScopeFilters
 from reviews.projects.serializers.subjects import AboutSubject
 from reviews.reviewing.serializers.comments import WHO_READS
+from reviews.rubrics.queries.versions import all_rubrics
 
 STATES = [*FollowUp.State.choices, ("any", "Any state")]
 
@@ -53,9 +57,25 @@ class FollowUpDocument(AboutSubject):
 
 
 class FollowUpFilters(ScopeFilters, PageFilters):
-    state = ChoiceField(STATES, default=FollowUp.State.OPEN.value)
-    dimension = SingleLineField(max_length=limits.SLUG, required=False)
-    zero = BooleanField(required=False)
+    state = ChoiceField(STATES, default=FollowUp.State.OPEN.value, description="Where it stands.")
+    dimension = SingleLineField(max_length=limits.SLUG, required=False, description="A dimension's key.")
+    zero = BooleanField(required=False, description="Only steps up from 0 or only the others.")
+
+    def filter_state(self, state: str) -> Q:
+        return Q() if state == "any" else Q(state=state)
+
+    def filter_dimension(self, key: str) -> Q:
+        if key not in self.dimensions:
+            raise Invalid(FieldError("/dimension", one_of(self.dimensions)))
+        return Q(dimension=key)
+
+    def filter_zero(self, zero: bool) -> Q:
+        is_zero = Q(author=None, target=1)
+        return is_zero if zero else ~is_zero
+
+    @cached_property
+    def dimensions(self) -> dict[str, str]:
+        return {key: title for each in all_rubrics(self.view.viewer) for key, title in each.titles.items()}
 
 
 class Assignment(InputSerializer):
@@ -68,6 +88,7 @@ class Assignment(InputSerializer):
         allow_null=True,
         label="Tracker link",
         style={"placeholder": "https://github.com/company/website/issues/12"},
+        description="Where the work is tracked.",
     )
 
 
@@ -77,7 +98,9 @@ class NewFollowUp(Assignment):
             lambda: list(self.context["subject"].rubric.titles.items()),
             help_text="The one where its cause lies, so that the defect is counted once.",
         )
-        text = TextField(max_length=limits.NOTE, label="What needs doing", style={"rows": 3})
+        text = TextField(
+            max_length=limits.NOTE, label="What needs doing", description="The text.", style={"rows": 3}
+        )
         return {"text": text, "dimension": dimension, **super().get_fields()}
 
 

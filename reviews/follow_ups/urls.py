@@ -2,6 +2,10 @@ from django.urls import include, path
 
 from reviews.follow_ups import views
 
+API_SECTION = "Follow-ups"
+PATH_PARAMETERS = {"follow_up": ("The follow-up's key.", "write-path-to-1")}
+PUBLIC_READS = ["follow-ups"]
+
 _follow_up_urls = [
     path("", views.FollowUpDetail.as_view(), name="follow-up"),
     path("comments/", views.FollowUpComments.as_view(), name="comments"),

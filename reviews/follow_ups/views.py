@@ -3,8 +3,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from reviews.core.serializers import Document
-from reviews.core.views.lists import ListResource
+from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.follow_ups.operations import add_follow_up, comment_on_follow_up, edit_follow_up
 from reviews.follow_ups.queries import (
     find_follow_up,
@@ -19,101 +18,129 @@ from reviews.follow_ups.serializers import (
     NewFollowUp,
 )
 from reviews.lib import limits
-from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Comment, FollowUp, Scope
 from reviews.projects.views.base import CrossProjectResource, SubjectResource
 from reviews.reviewing.views.comments import CommentList, RemoveComment, ThreadResource
-from reviews.rubrics.queries.versions import all_rubrics
 
 
 class FollowUpList(CrossProjectResource, ListResource):
-    template = "follow_ups/follow_ups.html"
+    template_name = "follow_ups/follow_ups.html"
     layout = "layouts/remediation.html"
-    fragment = "results"
-    filters = FollowUpFilters
-    output = FollowUpDocument
+    partial_name = "results"
+    filter_class = FollowUpFilters
+    filters: FollowUpFilters
+    serializer_class = FollowUpDocument
+    read_docs = ApiDocs(
+        "list_follow_ups",
+        "you want the zeros and the assigned or discussed work across projects",
+        not_for="steps that are only implied, which `list_subject_follow_ups` includes",
+    )
 
     def read(self) -> QuerySet[FollowUp]:
-        rows, chosen = stored_follow_ups(self.selection), self.chosen
-        if chosen["state"] != "any":
-            rows = rows.filter(state=chosen["state"])
-        if "dimension" in chosen:
-            if chosen["dimension"] not in (known := self._dimensions):
-                raise Invalid(FieldError("/dimension", one_of(known)))
-            rows = rows.filter(dimension=chosen["dimension"])
-        if "zero" in chosen:
-            rows = (rows.filter if chosen["zero"] else rows.exclude)(author=None, target=1)
-        return rows
+        return stored_follow_ups(self.selection)
 
-    def frame(self) -> dict[str, Any]:
-        dimensions = list(self._dimensions.items())
-        return {"options": {**self.scope_options(), "dimension": dimensions, "state": STATES}}
-
-    @cached_property
-    def _dimensions(self) -> dict[str, str]:
-        return {key: title for each in all_rubrics(self.viewer) for key, title in each.titles.items()}
+    def get_context_data(self) -> dict[str, Any]:
+        dimensions = list(self.filters.dimensions.items())
+        return {
+            **super().get_context_data(),
+            "options": {**self.scope_options(), "dimension": dimensions, "state": STATES},
+        }
 
 
-class SubjectFollowUps(SubjectResource, ListResource):
-    template = "follow_ups/subject_follow_ups.html"
-    output = FollowUpDocument
-    order = ("place",)
+class SubjectFollowUps(SubjectResource, ListCreateResource):
+    template_name = "follow_ups/subject_follow_ups.html"
+    serializer_class = FollowUpDocument
+    ordering = ("place",)
     write_scope = Scope.REVIEW
-    input = NewFollowUp
+    input_serializer_class = NewFollowUp
+    success_message = "Follow-up added."
+    read_docs = ApiDocs(
+        "list_subject_follow_ups",
+        "you want every step that would raise one subject, with the anchor to meet",
+        not_for="work across subjects, which `list_follow_ups` gives",
+    )
+    write_docs = ApiDocs(
+        "add_follow_up",
+        "you found a defect that the step to the next anchor does not describe",
+        not_for="that step itself, which exists already and `edit_follow_up` assigns",
+        example={"dimension": "write-path", "text": "Show the write limit beside the form."},
+    )
 
     def read(self) -> list[FollowUp]:
         return follow_ups_of(self.viewer, self.subject)
 
-    def path(self) -> str:
-        return self.subject_path("subject-follow-ups")
+    def get_list_url(self) -> str:
+        return self.subject_url("subject-follow-ups")
 
-    @property
-    def serializer_context(self) -> dict[str, Any]:
-        return {**super().serializer_context, "subject": self.subject}
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {**super().get_serializer_context(), "subject": self.subject}
 
     def write(self, **data: Any) -> FollowUp:
         return add_follow_up(viewer=self.viewer, subject=self.subject, **data)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], "Follow-up added."
-
 
 class FollowUpResource(ThreadResource):
-    looked_up = ("project", "subject", "thread")
+    shared_with_panels = ("project", "subject", "thread")
 
     @cached_property
     def thread(self) -> FollowUp:
         return find_follow_up(self.viewer, self.subject, self.kwargs["follow_up"])
 
-    def thread_path(self) -> str:
-        return self.project_path("follow-up", self.subject.slug, self.thread.key)
+    def thread_url(self) -> str:
+        return self.project_url("follow-up", self.subject.slug, self.thread.key)
 
 
 class FollowUpComments(FollowUpResource, CommentList):
+    read_docs = ApiDocs(
+        "list_follow_up_comments",
+        "you want what people have said on one follow-up, oldest first",
+        not_for="changes to its owner or state, which the audit log has",
+    )
+    write_docs = ApiDocs(
+        "add_follow_up_comment",
+        "you have something to say about one follow-up to all who can see the project",
+        not_for="contesting a score, which `open_challenge` does",
+        example={"text": "I will take this next week."},
+    )
+
     def write(self, text: str) -> Comment:
         return comment_on_follow_up(viewer=self.viewer, subject=self.subject, key=self.thread.key, text=text)
 
 
 class RemoveFollowUpComment(FollowUpResource, RemoveComment):
-    pass
+    write_docs = ApiDocs(
+        "remove_follow_up_comment",
+        "a comment on a follow-up should no longer be shown to anyone",
+        not_for="a secret that is in evidence too, which `blank_evidence` removes",
+    )
 
 
-class FollowUpDetail(FollowUpResource):
-    template = "follow_ups/follow_up.html"
-    output = FollowUpDocument
-    input = FollowUpChanges
-    edits = True
+class FollowUpDetail(FollowUpResource, WritableResource):
+    template_name = "follow_ups/follow_up.html"
+    serializer_class = FollowUpDocument
+    input_serializer_class = FollowUpChanges
+    partial_update = True
+    read_docs = ApiDocs(
+        "get_follow_up",
+        "you need one follow-up's text, owner, state and link to a tracker",
+        not_for="its discussion, which `list_follow_up_comments` has",
+    )
+    write_docs = ApiDocs(
+        "edit_follow_up",
+        "a follow-up needs an owner or a tracker link, or a reviewer's own is done",
+        not_for="closing a step, which only a higher score does",
+        example={"owner": "@me"},
+    )
 
     def read(self) -> FollowUp:
         return self.thread
 
-    def frame(self) -> dict[str, Any]:
-        comments = self.panel(FollowUpComments, limit=limits.PAGE_SIZE)
-        return {**super().frame(), "comments": comments}
+    def get_context_data(self) -> dict[str, Any]:
+        comments = self.get_panel(FollowUpComments, limit=limits.PAGE_SIZE)
+        return {**super().get_context_data(), "comments": comments}
 
-    @property
-    def serializer_context(self) -> dict[str, Any]:
-        return {**super().serializer_context, "owner": self.thread.owner}
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {**super().get_serializer_context(), "owner": self.thread.owner}
 
     def write(self, comment: str = "", **changes: Any) -> FollowUp:
         target: dict[str, Any] = {"viewer": self.viewer, "subject": self.subject, "key": self.thread.key}

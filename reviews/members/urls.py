@@ -2,6 +2,12 @@ from django.urls import path
 
 from reviews.members.views import invitations, members, tokens
 
+API_SECTION = "Access"
+PATH_PARAMETERS = {
+    "bot": ("The bot's name within its project.", "invented-a"),
+    "member": ("The membership's id.", 1),
+}
+
 site_urls = [
     path("join/<slug:secret>/", invitations.Join.as_view(), name="join"),
     path("tokens/", tokens.TokenList.as_view(), name="tokens"),

@@ -2,6 +2,25 @@ from django.urls import path
 
 from reviews.pages.views import calculator, drafts, home, projects, reference, refs, search, subjects
 
+API_SECTION = "The site"
+PATH_PARAMETERS = {
+    "ref": ("As type:id@version.", "subject:1@1"),
+    "operation": ("The operation's id.", "get_subject"),
+    "code": ("The problem's code.", "not_found"),
+}
+PUBLIC_READS = [
+    "home",
+    "search",
+    "reference",
+    "operation",
+    "errors",
+    "error",
+    "calculator",
+    "project",
+    "subjects",
+    "subject",
+]
+
 site_urls = [
     path("", home.Home.as_view(), name="home"),
     path("search/", search.Search.as_view(), name="search"),

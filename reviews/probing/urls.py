@@ -2,6 +2,9 @@ from django.urls import path
 
 from reviews.probing.views import batches, findings, ranges, sites
 
+API_SECTION = "Probes"
+PATH_PARAMETERS = {"site": ("A host or a site's id.", "example.com")}
+
 site_urls = [
     path("allowed-ranges/", ranges.RangeList.as_view(), name="allowed-ranges"),
     path("allowed-ranges/<int:range>/remove/", ranges.RemoveRange.as_view(), name="remove-range"),

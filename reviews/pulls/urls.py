@@ -2,6 +2,10 @@ from django.urls import include, path
 
 from reviews.pulls.views import decisions, deltas, gate, pulls
 
+API_SECTION = "Pull requests"
+PATH_PARAMETERS = {"pull": ("The pull request's number.", 7)}
+PUBLIC_READS = ["pull", "pulls", "deltas"]
+
 _pull_urls = [
     path("", pulls.PullDetail.as_view(), name="pull"),
     path("approve/", decisions.ApprovePull.as_view(), name="approve-pull"),

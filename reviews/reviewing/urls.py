@@ -2,6 +2,10 @@ from django.urls import path
 
 from reviews.reviewing.views import evidence, reviews, score_many
 
+API_SECTION = "Reviews"
+PATH_PARAMETERS = {"evidence": ("What shows it.", None)}
+PUBLIC_READS = ["reviews", "review"]
+
 project_urls = [
     path("score-many/", score_many.ScoreMany.as_view(), name="score-many"),
     path("recent-evidence/", evidence.RecentEvidence.as_view(), name="recent-evidence"),

@@ -5,21 +5,23 @@ from collections.abc import Mapping
 from django.utils import timezone
 
 from reviews.core.fields import BooleanField, ChoiceField
+from reviews.core.filters import FilterSet
 from reviews.core.links import path_to, with_query
-from reviews.core.serializers import InputSerializer
 from reviews.core.viewer import Viewer
 from reviews.models import Subject
 from reviews.reviewing.queries.queue import REASONS, Queue
 
 
-class ReasonFilter(InputSerializer):
-    reason = ChoiceField(list(REASONS.items()), required=False)
+class ReasonFilter(FilterSet):
+    reason = ChoiceField(list(REASONS.items()), required=False, description="Why.")
 
 
 class WalkFilters(ReasonFilter):
     """Which part of the queue the review screen's "Save and next" follows."""
 
-    all_projects = BooleanField(required=False)
+    all_projects = BooleanField(
+        required=False, description="The review screen follows the queue into other projects."
+    )
 
 
 class Walk:

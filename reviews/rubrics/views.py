@@ -4,10 +4,12 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse, QueryDict
 
 from reviews.core.renderers import Yaml
-from reviews.core.serializers import Document
-from reviews.core.views.exports import as_download
-from reviews.core.views.lists import ListResource
-from reviews.core.views.resource import Resource
+from reviews.core.views import (
+    ApiDocs,
+    ExportableResource,
+    ListCreateResource,
+    as_download,
+)
 from reviews.lib.decoding import decode
 from reviews.rubrics.operations import publish_rubric
 from reviews.rubrics.queries.previews import Preview
@@ -18,46 +20,65 @@ from scoring.rubric import Definition, Rubric
 from scoring.versions import differences
 
 
-class RubricList(ListResource):
-    template = "rubrics/rubrics.html"
-    output = RubricDocument
-    order = ("key",)
-    input = RubricFile
-    answer = PublishedRubric
-    takes_files = True
+class RubricList(ListCreateResource):
+    template_name = "rubrics/rubrics.html"
+    serializer_class = RubricDocument
+    ordering = ("key",)
+    input_serializer_class = RubricFile
+    response_serializer_class = PublishedRubric
+    accepts_files = True
+    success_message = "Published version {version}. Each project adopts it under Governance."
+    read_docs = ApiDocs(
+        "list_rubrics",
+        "you need the keys, dimensions and anchors of every rubric at its newest version",
+        not_for="the versions that a project uses, which `list_adoptions` gives",
+    )
+    write_docs = ApiDocs(
+        "publish_rubric",
+        "a site admin has a new rubric, or a new version of one, in YAML or JSON",
+        not_for="moving a project to it, which `adopt_rubric` does",
+        example={
+            "text": (
+                "{key: docs, title: Docs, dimensions: [{key: clarity, title: Clarity, anchors: [None, "
+                "Some, Good, Best]}], bands: [{bucket: P0, lowest: 0, highest: 0}, {bucket: P1, lowest: "
+                "1, highest: 1}, {bucket: P2, lowest: 2, highest: 2}, {bucket: Healthy, lowest: 3, "
+                "highest: 3}]}"
+            )
+        },
+    )
 
     def read(self) -> list[Rubric]:
         return list(newest_rubrics(self.viewer).values())
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         self.viewer.require_admin()
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
         # As text, so that a refused or previewed file is in the form for the next try.
-        data = super().read_form(form)
+        data = super().parse_form(form)
         file = data.pop("file", None)
         return {**data, "text": decode(file.read())[0]} if isinstance(file, UploadedFile) else data
 
-    def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
+    def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
         return {"definition": read_definition(data["text"])}
 
     def write(self, definition: Definition) -> Preview:
         return publish_rubric(viewer=self.viewer, definition=definition)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer[
-            "href"
-        ], f"Published version {answer['version']}. Each project adopts it under Governance."
 
-
-class RubricDetail(Resource):
-    template = "rubrics/rubric.html"
-    exports = (Yaml,)
-    filters = VersionFilter
-    output = RubricDocument
+class RubricDetail(ExportableResource):
+    template_name = "rubrics/rubric.html"
+    export_renderers = (Yaml,)
+    filter_class = VersionFilter
+    serializer_class = RubricDocument
+    read_docs = ApiDocs(
+        "get_rubric",
+        "you need the anchors that a level must meet, or the thresholds of the buckets",
+        not_for="working out a total, which `calculate_result` does",
+    )
 
     def read(self) -> Rubric:
-        return find_rubric(self.viewer, self.kwargs["rubric"], self.chosen.get("version"))
+        return find_rubric(self.viewer, self.kwargs["rubric"], self.filter_values.get("version"))
 
     def export(self) -> HttpResponse:
         """The file that it was published from, less its comments."""
@@ -66,10 +87,11 @@ class RubricDetail(Resource):
         response = HttpResponse(text, content_type=f"{Yaml.media_type}; charset=utf-8")
         return as_download(response, f"{rubric.key}.v{rubric.version}.yaml")
 
-    def frame(self) -> dict[str, Any]:
+    def get_context_data(self) -> dict[str, Any]:
         rubric, versions = self.read(), all_rubrics(self.viewer, self.kwargs["rubric"])
         earlier = [each for each in versions if each.version < rubric.version]
         return {
+            **super().get_context_data(),
             "versions": [each.version for each in versions],
             "differences": differences(earlier[-1], rubric) if earlier else [],
         }

@@ -14,6 +14,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
+from reviews.disputes.queries.calibration import brier_of, rejections_in
 from reviews.templatetags import charts, queries
 from scoring.explanation import spell_level
 from scoring.models import load_rubric
@@ -34,6 +35,9 @@ for tag in (
     register.simple_tag(tag)
 for function in (queries.as_query, queries.as_parameter, queries.including):
     register.filter(function.__name__, function)
+# Tags, so that the footer in `core` need not import `disputes`.
+register.simple_tag(rejections_in)
+register.simple_tag(brier_of)
 register.filter("level", spell_level)
 register.filter("as_json", json.dumps)
 

@@ -13,9 +13,9 @@ from reviews.core.fields import (
     ParsedField,
     TextField,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Ending, Waiver
 from reviews.projects.queries.projects import adopted_rubrics
@@ -62,7 +62,7 @@ class WaiverDocument(WaiverSummary):
 
 
 class DimensionWaiver(WaiverTerms):
-    tag = ParsedField(parse_tag, max_length=limits.TAG, style={"suggestions": "tags"})
+    tag = ParsedField(parse_tag, max_length=limits.TAG, style={"suggestions": "tags"}, description="A tag.")
 
     def get_fields(self) -> dict[str, Any]:
         def dimensions() -> list[tuple[str, str]]:
@@ -70,11 +70,17 @@ class DimensionWaiver(WaiverTerms):
             return [(each.key, each.title) for rubric in rubrics for each in rubric.dimensions]
 
         fields = super().get_fields()
-        return {"dimension": ChoiceField(dimensions), "tag": fields.pop("tag"), **fields}
+        return {
+            "dimension": ChoiceField(dimensions, description="A dimension's key."),
+            "tag": fields.pop("tag"),
+            **fields,
+        }
 
 
 class WaiverFilters(PageFilters):
-    active = BooleanField(required=False)
+    active = BooleanField(
+        required=False, lookup="is_active", description="Only those that are in force or only the others."
+    )
 
 
 class CoverDocument(AboutSubject):

@@ -2,6 +2,8 @@ from django.urls import path
 
 from reviews.waivers import views
 
+API_SECTION = "Waivers"
+
 project_urls = [
     path("waivers/", views.WaiverList.as_view(), name="waivers"),
     path("waivers/<int:waiver>/", views.WaiverDetail.as_view(), name="waiver"),

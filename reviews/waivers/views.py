@@ -4,8 +4,8 @@ from typing import Any, ClassVar
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from reviews.core.serializers import Document, NoInput, OutputSerializer
-from reviews.core.views.lists import ListResource
+from reviews.core.serializers import OutputSerializer
+from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.models import Cover, Waiver
 from reviews.projects.queries.selection import tags_in_use
 from reviews.projects.views.base import ProjectResource
@@ -14,32 +14,45 @@ from reviews.waivers.queries import covers_of, find_waiver, waivers_of
 from reviews.waivers.serializers import CoverDocument, DimensionWaiver, WaiverDocument, WaiverFilters
 
 
-class WaiverList(ProjectResource, ListResource):
-    template = "waivers/waivers.html"
+class WaiverList(ProjectResource, ListCreateResource):
+    template_name = "waivers/waivers.html"
     tab = "waivers"
-    filters = WaiverFilters
-    output = WaiverDocument
-    input = DimensionWaiver
+    filter_class = WaiverFilters
+    serializer_class = WaiverDocument
+    input_serializer_class = DimensionWaiver
+    success_message = "Waiver granted. No score has changed."
+    read_docs = ApiDocs(
+        "list_waivers",
+        "you want a project's waivers, with their reasons and last days",
+        not_for="the subjects under one, which `list_waiver_subjects` gives",
+    )
+    write_docs = ApiDocs(
+        "create_waiver",
+        "one dimension should not count toward deadlines for the subjects with a tag",
+        not_for="whole subjects, which `waive_subjects` covers by name",
+        example={
+            "dimension": "write-path",
+            "tag": "docs",
+            "reason": "These pages are read-only.",
+            "expires_on": "2027-06-30",
+        },
+    )
 
     def read(self) -> QuerySet[Waiver]:
-        waivers = waivers_of(self.viewer, self.project, timezone.now())
-        return waivers.filter(**{"is_active": self.chosen["active"]}) if "active" in self.chosen else waivers
+        return waivers_of(self.viewer, self.project, timezone.now())
 
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "tags": tags_in_use(self.viewer, self.project)}
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "tags": tags_in_use(self.viewer, self.project)}
 
     def write(self, **data: Any) -> Waiver:
         waiver = waive_dimension(viewer=self.viewer, project=self.project, **data)
         return find_waiver(self.viewer, self.project, waiver.pk, timezone.now())
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], "Waiver granted. No score has changed."
-
 
 class WaiverResource(ProjectResource):
     tab = "waivers"
-    looked_up = ("project", "waiver")
-    output: ClassVar[type[OutputSerializer]] = WaiverDocument
+    shared_with_panels = ("project", "waiver")
+    serializer_class: ClassVar[type[OutputSerializer]] = WaiverDocument
 
     @cached_property
     def waiver(self) -> Waiver:
@@ -50,31 +63,43 @@ class WaiverResource(ProjectResource):
 
 
 class CoverList(WaiverResource, ListResource):
-    template = "waivers/waiver_subjects.html"
-    output = CoverDocument
-    order = ("id",)
+    template_name = "waivers/waiver_subjects.html"
+    serializer_class = CoverDocument
+    ordering = ("id",)
+    read_docs = ApiDocs(
+        "list_waiver_subjects",
+        "you want the subjects that a waiver covers or has covered, and until when",
+        not_for="their scores, which a waiver never changes",
+    )
 
     def read(self) -> QuerySet[Cover]:
         return covers_of(self.viewer, self.waiver)
 
-    def path(self) -> str:
-        return self.project_path("waiver-subjects", self.waiver.pk)
+    def get_list_url(self) -> str:
+        return self.project_url("waiver-subjects", self.waiver.pk)
 
 
 class WaiverDetail(WaiverResource):
-    template = "waivers/waiver.html"
+    template_name = "waivers/waiver.html"
+    read_docs = ApiDocs(
+        "get_waiver",
+        "you need one waiver's reason and state, and who granted it",
+        not_for="the subjects under it, which `list_waiver_subjects` gives",
+    )
 
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "covers": self.panel(CoverList)}
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "covers": self.get_panel(CoverList)}
 
 
-class RevokeWaiver(WaiverResource):
-    template = "waivers/waiver_revoke.html"
-    input = NoInput
+class RevokeWaiver(WaiverResource, WritableResource):
+    template_name = "waivers/waiver_revoke.html"
+    success_message = "The waiver has ended, and the clocks run again from where they stopped."
+    write_docs = ApiDocs(
+        "revoke_waiver",
+        "a waiver should end before its last day, so that the clocks run again",
+        not_for="one that has expired, which has ended by itself",
+    )
 
     def write(self) -> Waiver:
         revoke_waiver(viewer=self.viewer, waiver=self.waiver)
         return find_waiver(self.viewer, self.project, self.waiver.pk, timezone.now())
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], "The waiver has ended, and the clocks run again from where they stopped."

@@ -14,9 +14,9 @@ from reviews.core.fields import (
     TypedJSONField,
     TypedMethodField,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
 from reviews.models import Job, Notice, Webhook
@@ -45,7 +45,9 @@ class NewWebhook(WebhookDocument):
 
 
 class WebhookSettings(InputSerializer):
-    name = SingleLineField(max_length=limits.TITLE, required=False, allow_blank=True)
+    name = SingleLineField(
+        max_length=limits.TITLE, required=False, allow_blank=True, description="What it is called."
+    )
     events = ListField(
         child=ChoiceField(Notice.choices),
         allow_empty=False,
@@ -53,6 +55,7 @@ class WebhookSettings(InputSerializer):
         default=Notice.values,
         label="Tell it when",
         style={"widget": "checkboxes"},
+        description="What it is told of.",
     )
     allow_private = BooleanField(
         required=False, label="Allow a private address", help_text="Only a site admin can."
@@ -65,9 +68,14 @@ class WebhookInput(WebhookSettings):
         max_length=limits.URL,
         label="Address",
         style={"placeholder": "https://example.com/hook"},
+        description="Its address.",
     )
     style = ChoiceField(
-        Webhook.Style.choices, default=Webhook.Style.STANDARD.value, label="Send", style={"widget": "radios"}
+        Webhook.Style.choices,
+        default=Webhook.Style.STANDARD.value,
+        label="Send",
+        style={"widget": "radios"},
+        description="The form of its messages.",
     )  # type: ignore[assignment]
 
 
@@ -103,4 +111,4 @@ class DeliveryDocument(OutputSerializer):
 
 
 class DeliveryFilters(PageFilters):
-    state = ChoiceField(Job.State.values, required=False)
+    state = ChoiceField(Job.State.values, required=False, lookup="state", description="Where it stands.")

@@ -2,6 +2,8 @@ from django.urls import include, path
 
 from reviews.webhooks import views
 
+API_SECTION = "Events"
+
 _webhook_urls = [
     path("", views.WebhookDetail.as_view(), name="webhook"),
     path("test/", views.TryWebhook.as_view(), name="test-webhook"),

@@ -3,8 +3,8 @@ from typing import Any, ClassVar
 
 from django.db.models import QuerySet
 
-from reviews.core.serializers import Document, NoInput, OutputSerializer
-from reviews.core.views.lists import ListResource
+from reviews.core.serializers import Document, OutputSerializer
+from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.models import Job, Webhook
 from reviews.projects.views.base import ProjectResource
 from reviews.webhooks.operations.webhooks import (
@@ -25,13 +25,25 @@ from reviews.webhooks.serializers import (
 )
 
 
-class WebhookList(ProjectResource, ListResource):
-    template = "webhooks/webhooks.html"
+class WebhookList(ProjectResource, ListCreateResource):
+    template_name = "webhooks/webhooks.html"
     tab = "webhooks"
-    output = WebhookDocument
-    input = WebhookInput
-    answer = NewWebhook
+    serializer_class = WebhookDocument
+    input_serializer_class = WebhookInput
+    response_serializer_class = NewWebhook
     secret_keys = ("secret",)
+    success_message = "Webhook added. Deliveries are signed with this secret, which is shown only this once."
+    read_docs = ApiDocs(
+        "list_webhooks",
+        "a manager wants a project's webhooks, and how their last deliveries went",
+        not_for="their addresses or secrets, which are never shown",
+    )
+    write_docs = ApiDocs(
+        "create_webhook",
+        "a service or a Slack channel should hear of regressions and missed deadlines",
+        not_for="every event, which `follow_feed` gives",
+        example={"url": "https://example.com/hook"},
+    )
 
     def read(self) -> QuerySet[Webhook]:
         return webhooks_of(self.viewer, self.project)
@@ -39,16 +51,11 @@ class WebhookList(ProjectResource, ListResource):
     def write(self, **data: Any) -> Webhook:
         return create_webhook(viewer=self.viewer, project=self.project, **data)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer[
-            "href"
-        ], "Webhook added. Deliveries are signed with this secret, which is shown only this once."
-
 
 class WebhookResource(ProjectResource):
     tab = "webhooks"
-    looked_up = ("project", "webhook")
-    output: ClassVar[type[OutputSerializer]] = WebhookDocument
+    shared_with_panels = ("project", "webhook")
+    serializer_class: ClassVar[type[OutputSerializer]] = WebhookDocument
 
     @cached_property
     def webhook(self) -> Webhook:
@@ -57,67 +64,97 @@ class WebhookResource(ProjectResource):
     def read(self) -> Any:
         return self.webhook
 
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "webhook": self.serialize(WebhookDocument, self.webhook)}
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "webhook": self.serialize(WebhookDocument, self.webhook)}
 
-    def webhook_path(self, name: str = "webhook") -> str:
-        return self.project_path(name, self.webhook.pk)
+    def webhook_url(self, name: str = "webhook") -> str:
+        return self.project_url(name, self.webhook.pk)
 
 
 class DeliveryList(WebhookResource, ListResource):
-    template = "webhooks/deliveries.html"
-    filters = DeliveryFilters
-    output = DeliveryDocument
+    template_name = "webhooks/deliveries.html"
+    filter_class = DeliveryFilters
+    serializer_class = DeliveryDocument
+    read_docs = ApiDocs(
+        "list_deliveries",
+        "a message did not arrive, and you want each attempt with its status",
+        not_for="older messages than 30 days, which are forgotten",
+    )
 
     def read(self) -> QuerySet[Job]:
-        deliveries = deliveries_of(self.viewer, self.webhook)
-        return deliveries.filter(state=self.chosen["state"]) if "state" in self.chosen else deliveries
+        return deliveries_of(self.viewer, self.webhook)
 
-    def path(self) -> str:
-        return self.webhook_path("deliveries")
+    def get_list_url(self) -> str:
+        return self.webhook_url("deliveries")
 
 
-class WebhookDetail(WebhookResource):
-    template = "webhooks/webhook.html"
-    input = WebhookChanges
-    edits = True
+class WebhookDetail(WebhookResource, WritableResource):
+    template_name = "webhooks/webhook.html"
+    input_serializer_class = WebhookChanges
+    partial_update = True
+    read_docs = ApiDocs(
+        "get_webhook",
+        "a manager needs one webhook's settings, and whether it is paused",
+        not_for="what it has sent, which `list_deliveries` has",
+    )
+    write_docs = ApiDocs(
+        "edit_webhook",
+        "a webhook should pause, take another name, or tell of other things",
+        not_for="another address, which takes a new webhook",
+        example={"paused": True},
+    )
 
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "deliveries": self.panel(DeliveryList, limit=15)}
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "deliveries": self.get_panel(DeliveryList, limit=15)}
 
     def write(self, **changes: Any) -> Webhook:
         return edit_webhook(viewer=self.viewer, webhook=self.webhook, **changes)
 
 
-class TryWebhook(WebhookResource):
-    template = "webhooks/webhook_test.html"
-    input = NoInput
-    answer = DeliveryDocument
+class TryWebhook(WebhookResource, WritableResource):
+    template_name = "webhooks/webhook_test.html"
+    response_serializer_class = DeliveryDocument
     creates = True
+    success_message = "A test is on its way."
+    write_docs = ApiDocs(
+        "test_webhook",
+        "you want a signed test message sent, to check the receiver",
+        not_for="sending a real message again, which `retry_delivery` does",
+    )
 
     def write(self) -> Job:
         job = try_webhook(viewer=self.viewer, webhook=self.webhook)
         return find_delivery(self.viewer, self.webhook, job.pk)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.webhook_path(), "A test is on its way."
+    def get_success_url(self, document: Document) -> str:
+        return self.webhook_url()
 
 
-class RemoveWebhook(WebhookResource):
-    template = "webhooks/webhook_remove.html"
-    input = NoInput
+class RemoveWebhook(WebhookResource, WritableResource):
+    template_name = "webhooks/webhook_remove.html"
+    success_message = "Webhook removed."
+    write_docs = ApiDocs(
+        "remove_webhook",
+        "a receiver is gone for good, and its deliveries may go too",
+        not_for="a break, for which `edit_webhook` pauses it",
+    )
 
     def write(self) -> Webhook:
         return remove_webhook(viewer=self.viewer, webhook=self.webhook)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.project_path("webhooks"), "Webhook removed."
+    def get_success_url(self, document: Document) -> str:
+        return self.project_url("webhooks")
 
 
-class RetryDelivery(WebhookResource):
-    template = "webhooks/delivery_retry.html"
-    output = DeliveryDocument
-    input = NoInput
+class RetryDelivery(WebhookResource, WritableResource):
+    template_name = "webhooks/delivery_retry.html"
+    serializer_class = DeliveryDocument
+    success_message = "It is on its way again."
+    write_docs = ApiDocs(
+        "retry_delivery",
+        "a receiver works again, and should get a message that had failed",
+        not_for="checking a new receiver, which `test_webhook` does",
+    )
 
     def read(self) -> Job:
         return find_delivery(self.viewer, self.webhook, self.kwargs["delivery"])
@@ -125,5 +162,5 @@ class RetryDelivery(WebhookResource):
     def write(self) -> Job:
         return retry_delivery(viewer=self.viewer, webhook=self.webhook, delivery=self.read())
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.webhook_path(), "It is on its way again."
+    def get_success_url(self, document: Document) -> str:
+        return self.webhook_url()

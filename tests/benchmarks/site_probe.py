@@ -8,7 +8,7 @@ import requests
 
 from tests.benchmarks.harness import print_header, print_row
 from tests.live import Portal, eventually
-from tests.reviews.probing.engine.sites import ROBOTS, Site, pages, sitemap
+from tests.reviews.probing.sites import ROBOTS, Site, pages, sitemap
 
 PATHS = [f"/docs/{number}" for number in range(200)]
 LATENCY, GOAL = 0.05, 0.25

@@ -6,7 +6,7 @@ from tests.bodies import SURFACE, score
 from tests.browser.conftest import assert_accessible
 from tests.live import eventually
 from tests.portal.stand_ins import Receiver
-from tests.reviews.probing.engine.sites import Site, pages, sitemap
+from tests.reviews.probing.sites import Site, pages, sitemap
 from tests.routes import (
     CARD,
     FINDINGS,

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import assert_accessible
 from tests.browser.test_journeys import press
-from tests.reviews.scorecards.formats.test_reading import CASES
+from tests.reviews.scorecards.test_reading import CASES
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import assert_accessible
 from tests.browser.test_journeys import press
-from tests.reviews.probing.engine.sites import PAGE, ROBOTS, Site, page, pages, sitemap
+from tests.reviews.probing.sites import PAGE, ROBOTS, Site, page, pages, sitemap
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 

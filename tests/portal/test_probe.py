@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests.live import free_port
-from tests.reviews.probing.engine.sites import Site, page
+from tests.reviews.probing.sites import Site, page
 
 
 def run(*arguments):

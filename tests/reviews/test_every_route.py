@@ -10,6 +10,7 @@ from django.urls import resolve
 
 from reviews.core.error_codes import ERROR_CODES
 from reviews.core.operations.feed import store_reads
+from reviews.core.views import WritableResource
 from reviews.core.views.resource import Resource
 from reviews.models import Event
 from reviews.pages.queries.refs import REF_TYPES
@@ -125,7 +126,7 @@ def test_every_route_is_listed_and_on_the_base_view(paths):
     for name, path in paths.items():
         view = resolve(path).func.view_class
         assert issubclass(view, Resource)
-        assert (view.input is not None) == (name in WRITABLE)
+        assert issubclass(view, WritableResource) == (name in WRITABLE)
 
 
 @roles_and_visibilities("manager-private")

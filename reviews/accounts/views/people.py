@@ -19,19 +19,33 @@ from reviews.accounts.serializers import (
     ResetLinkDocument,
 )
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, NoInput
-from reviews.core.views.base import client_address
-from reviews.core.views.lists import ListResource
-from reviews.core.views.resource import Resource
+from reviews.core.serializers import Document
+from reviews.core.views import (
+    ApiDocs,
+    ListResource,
+    WritableResource,
+    client_address,
+)
 from reviews.models import Account, SignInLink
 
 
-class OwnAccount(Resource):
-    template = "accounts/account.html"
+class OwnAccount(WritableResource):
+    template_name = "accounts/account.html"
     layout = "layouts/account.html"
-    output = AccountDocument
-    input = AccountChanges
-    edits = True
+    serializer_class = AccountDocument
+    input_serializer_class = AccountChanges
+    partial_update = True
+    read_docs = ApiDocs(
+        "get_account",
+        "you want to know whose token or sign-in you are using",
+        not_for="your role in a project, which `get_project` tells",
+    )
+    write_docs = ApiDocs(
+        "edit_account",
+        "the name that is shown beside your scores should change",
+        not_for="your user name, which always stays the same",
+        example={"name": "Invented Reviewer"},
+    )
 
     def read(self) -> Account:
         return self.viewer.signed_in
@@ -40,24 +54,32 @@ class OwnAccount(Resource):
         return accounts.rename_self(viewer=self.viewer, **changes)
 
 
-class OwnPassword(Resource):
-    template = "accounts/account_password.html"
+class OwnPassword(WritableResource):
+    template_name = "accounts/account_password.html"
     layout = "layouts/account.html"
-    output = AccountDocument
-    input = PasswordChange
-    other_input = FirstPassword
-    meter = None
+    serializer_class = AccountDocument
+    input_serializer_class = PasswordChange
+    alternative_input_serializer_class = FirstPassword
+    quota_kind = None
+    success_message = "Password saved. Any other browser is signed out."
+    write_docs = ApiDocs(
+        "change_password",
+        "you are signed in with a browser, and want another password",
+        not_for="a lost password, which takes a link from `create_reset_link`",
+        example={"current_password": "correct horse battery", "new_password": "another long phrase"},
+        caller="browser",
+    )
 
     def read(self) -> Account:
         return self.viewer.signed_in
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         self.viewer.require_session()
 
-    def takes_other_input(self) -> bool:
+    def uses_alternative_input(self) -> bool:
         return not self.viewer.signed_in.has_usable_password()
 
-    def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
+    def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
         if "current_password" in data:
             accounts.check_password(
                 username=self.viewer.signed_in.username,
@@ -70,25 +92,30 @@ class OwnPassword(Resource):
     def write(self, new_password: str) -> Account:
         return accounts.change_password(viewer=self.viewer, new_password=new_password)
 
-    def committed(self, written: Account) -> None:
+    def after_commit(self, written: Account) -> None:
         update_session_auth_hash(self.request._request, written)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return path_to("account"), "Password saved. Any other browser is signed out."
+    def get_success_url(self, document: Document) -> str:
+        return path_to("account")
 
 
 class PersonList(ListResource):
-    template = "accounts/people.html"
-    output = PersonDocument
-    order = ("username",)
+    template_name = "accounts/people.html"
+    serializer_class = PersonDocument
+    ordering = ("username",)
+    read_docs = ApiDocs(
+        "list_people",
+        "a site admin wants everyone who has an account on this server",
+        not_for="the members of a project, which `list_members` gives",
+    )
 
     def read(self) -> QuerySet[Account]:
         return all_people(self.viewer)
 
 
-class PersonResource(Resource):
-    meter = None
-    output = PersonDocument
+class PersonResource(WritableResource):
+    quota_kind = None
+    serializer_class = PersonDocument
 
     @cached_property
     def person(self) -> Account:
@@ -97,7 +124,7 @@ class PersonResource(Resource):
     def read(self) -> Account:
         return self.person
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         self.read()
 
 
@@ -109,9 +136,21 @@ _SETTERS: dict[str, Callable[..., Account]] = {
 
 
 class PersonDetail(PersonResource):
-    template = "accounts/person.html"
-    input = PersonChanges
-    edits = True
+    template_name = "accounts/person.html"
+    input_serializer_class = PersonChanges
+    partial_update = True
+    read_docs = ApiDocs(
+        "get_person",
+        "a site admin needs one person's rights, and when they last signed in",
+        not_for="their roles in projects, which `list_members` gives",
+    )
+    write_docs = ApiDocs(
+        "edit_person",
+        "a person should become or stop being a site admin, or has left the company",
+        not_for="a role in one project, which `edit_member` sets",
+        example={"is_admin": True},
+        caller="browser",
+    )
 
     def write(self, **changes: Any) -> Account:
         for name, setter in _SETTERS.items():
@@ -119,21 +158,30 @@ class PersonDetail(PersonResource):
                 setter(viewer=self.viewer, account=self.person, **{name: changes[name]})
         return self.person
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        stepped_down = self.person == self.viewer.account and not (answer["is_admin"] and answer["is_active"])
-        return path_to("home" if stepped_down else "people"), "Saved."
+    def get_success_url(self, document: Document) -> str:
+        stepped_down = self.person == self.viewer.account and not (
+            document["is_admin"] and document["is_active"]
+        )
+        return path_to("home" if stepped_down else "people")
 
 
 class IssueResetLink(PersonResource):
-    template = "accounts/person_reset.html"
-    input = NoInput
-    answer = ResetLinkDocument
+    template_name = "accounts/person_reset.html"
+    response_serializer_class = ResetLinkDocument
     creates = True
     secret_keys = ("link",)
+    write_docs = ApiDocs(
+        "create_reset_link",
+        "a person has lost their password, and a site admin sends them a way in",
+        not_for="a newcomer, who needs `create_invitation`",
+        caller="browser",
+    )
 
     def write(self) -> SignInLink:
         return accounts.issue_sign_in_link(viewer=self.viewer, account=self.person)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        notice = f"Send this link to {self.person.display_name}. It works once, within 24 hours."
-        return path_to("person", self.person.username), notice
+    def get_success_url(self, document: Document) -> str:
+        return path_to("person", self.person.username)
+
+    def get_success_message(self, document: Document) -> str:
+        return f"Send this link to {self.person.display_name}. It works once, within 24 hours."

@@ -19,20 +19,23 @@ from reviews.accounts.serializers import (
     SignInLinkDocument,
 )
 from reviews.core.links import path_to, with_query
-from reviews.core.serializers import Document, NoInput
-from reviews.core.views.base import client_address
-from reviews.core.views.resource import Resource
+from reviews.core.serializers import Document
+from reviews.core.views import (
+    ApiDocs,
+    WritableResource,
+    client_address,
+)
 from reviews.models import Account, SignInLink
 
 
-class SignInResource(Resource):
+class SignInResource(WritableResource):
     """A form whose credentials are in the request itself."""
 
     layout = "layouts/narrow.html"
-    meter = None
-    observed = False
+    quota_kind = None
+    logs_reads = False
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         pass
 
     def sign_in(self, account: Account) -> None:
@@ -45,24 +48,32 @@ def return_path(wanted: str) -> str:
 
 
 class SignIn(SignInResource):
-    template = "accounts/sign_in.html"
-    filters = ReturnAddress
-    output = SessionDocument
-    input = Credentials
+    template_name = "accounts/sign_in.html"
+    filter_class = ReturnAddress
+    serializer_class = SessionDocument
+    input_serializer_class = Credentials
+    success_message = ""
+    write_docs = ApiDocs(
+        "create_session",
+        "a person signs a browser in with a user name and a password",
+        not_for="a program, which sends a bearer token with each request",
+        example={"username": "admin", "password": "correct horse battery"},
+        caller="browser",
+    )
 
     def read(self) -> Any:
         return self.viewer
 
-    def initial_values(self, doc: Document) -> dict[str, Any]:
-        return self.chosen
+    def get_initial(self) -> dict[str, Any]:
+        return self.filter_values
 
-    def frame(self) -> dict[str, Any]:
+    def get_context_data(self) -> dict[str, Any]:
         if settings.SINGLE_SIGN_ON is None:
-            return {}
-        path = with_query(path_to("openid_connect_login"), self.chosen)
-        return {"sso": {"name": settings.SINGLE_SIGN_ON.name, "path": path}}
+            return super().get_context_data()
+        path = with_query(path_to("openid_connect_login"), self.filter_values)
+        return {**super().get_context_data(), "sso": {"name": settings.SINGLE_SIGN_ON.name, "path": path}}
 
-    def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
+    def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
         account = check_password(
             username=data["username"].lower(),
             password=data["password"],
@@ -74,17 +85,23 @@ class SignIn(SignInResource):
     def write(self, account: Account) -> dict[str, Account]:
         return {"account": account}
 
-    def committed(self, written: dict[str, Account]) -> None:
+    def after_commit(self, written: dict[str, Account]) -> None:
         self.sign_in(written["account"])
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return return_path(self.posted_form.get("next", "")), ""
+    def get_success_url(self, document: Document) -> str:
+        return return_path(self.form_data.get("next", ""))
 
 
 class SignOut(SignInResource):
-    template = "accounts/sign_out.html"
-    output = SessionDocument
-    input = NoInput
+    template_name = "accounts/sign_out.html"
+    serializer_class = SessionDocument
+    success_message = "You are signed out."
+    write_docs = ApiDocs(
+        "end_session",
+        "a person is done in this browser, and it should be signed out",
+        not_for="ending a token, which `revoke_token` does",
+        caller="browser",
+    )
 
     def read(self) -> Any:
         return self.viewer
@@ -92,21 +109,29 @@ class SignOut(SignInResource):
     def write(self) -> dict[str, None]:
         return {"account": None}
 
-    def committed(self, written: Any) -> None:
+    def after_commit(self, written: Any) -> None:
         auth.logout(self.request._request)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return path_to("sign-in"), "You are signed out."
+    def get_success_url(self, document: Document) -> str:
+        return path_to("sign-in")
 
 
 class UseSignInLink(SignInResource):
     """Only the POST uses the link up, so a chat program's preview of it does not."""
 
-    template = "accounts/sign_in_link.html"
-    output = SignInLinkDocument
-    input = NewPassword
-    other_input = ReplacementPassword
-    answer = SessionDocument
+    template_name = "accounts/sign_in_link.html"
+    serializer_class = SignInLinkDocument
+    input_serializer_class = NewPassword
+    alternative_input_serializer_class = ReplacementPassword
+    response_serializer_class = SessionDocument
+    success_message = ""
+    write_docs = ApiDocs(
+        "use_sign_in_link",
+        "a browser holds a one-time link, and its person may choose a password",
+        not_for="a program, which sends a bearer token instead",
+        example={"new_password": "correct horse battery"},
+        caller="browser",
+    )
 
     @cached_property
     def link(self) -> SignInLink:
@@ -115,14 +140,14 @@ class UseSignInLink(SignInResource):
     def read(self) -> SignInLink:
         return self.link
 
-    def takes_other_input(self) -> bool:
+    def uses_alternative_input(self) -> bool:
         return self.link.account.has_usable_password()
 
     def write(self, **data: str) -> dict[str, Account]:
         return {"account": use_sign_in_link(viewer=self.viewer, link=self.link, **data)}
 
-    def committed(self, written: dict[str, Account]) -> None:
+    def after_commit(self, written: dict[str, Account]) -> None:
         self.sign_in(written["account"])
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return path_to("home"), ""
+    def get_success_url(self, document: Document) -> str:
+        return path_to("home")

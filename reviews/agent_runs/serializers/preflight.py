@@ -31,9 +31,16 @@ class Advice:
 class Question(Route):
     """The last three are taken, so that a client may send them, and change no answer."""
 
-    agent_profile = Description(required=False, allow_null=True)
-    intent = TextField(max_length=limits.NOTE, required=False, allow_blank=True, allow_null=True)
-    constraints = Description(required=False, allow_null=True)
+    agent_profile = Description(required=False, allow_null=True, description="What the agent says of itself.")
+    intent = TextField(
+        max_length=limits.NOTE,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        description="What the agent means to do.",
+        example="Track an order",
+    )
+    constraints = Description(required=False, allow_null=True, description="What the agent may not do.")
 
 
 class ScorePart(OutputSerializer):

@@ -13,9 +13,9 @@ from reviews.core.fields import (
     ListField,
     SingleLineField,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Recipe
 
@@ -56,7 +56,7 @@ class RecipeInput(Route):
 
 
 class RecipeFilters(RouteFilters, PageFilters):
-    state = ChoiceField(Recipe.State.values, required=False)
+    state = ChoiceField(Recipe.State.values, required=False, lookup="state", description="Where it stands.")
 
 
 class Retirement(InputSerializer):

@@ -8,7 +8,14 @@ from typing import Any
 from rest_framework.serializers import FloatField, JSONField, ValidationError
 
 from reviews.agent_runs.serializers.tasks import Route
-from reviews.core.fields import ChoiceField, DateTimeField, IntegerField, ListField, SingleLineField
+from reviews.core.fields import (
+    ChoiceField,
+    DateTimeField,
+    Described,
+    IntegerField,
+    ListField,
+    SingleLineField,
+)
 from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from scoring.run_rules import RunRules
@@ -17,7 +24,7 @@ _LARGEST = 10**12
 _UNSET: dict[str, Any] = {"required": False, "allow_null": True}
 
 
-class Amount(FloatField):
+class Amount(Described, FloatField):
     default_error_messages = {"invalid": f"Give a number from 0 to {_LARGEST:,}."}
 
     def to_internal_value(self, data: Any) -> float:
@@ -27,7 +34,7 @@ class Amount(FloatField):
         return amount
 
 
-class Description(JSONField):
+class Description(Described, JSONField):
     """An object whose keys are the sender's own. It is kept, and decides nothing."""
 
     def to_internal_value(self, data: Any) -> Any:
@@ -53,18 +60,41 @@ class Friction(ListField):
         # What a form offers. A program may send any code.
         vars(code)["choices"] = {each: each.replace("_", " ") for each in rules.friction_codes}
         super().__init__(
-            child=code, max_length=limits.FRICTION_CODES, style={"widget": "checkboxes"}, **_UNSET
+            child=code,
+            description="Codes for what got in the way.",
+            max_length=limits.FRICTION_CODES,
+            style={"widget": "checkboxes"},
+            **_UNSET,
         )
 
 
 class RunEvidence(InputSerializer):
-    id = SingleLineField(max_length=limits.TITLE, **_UNSET)
-    hash = SingleLineField(max_length=limits.TITLE, **_UNSET)
-    uri = SingleLineField(max_length=limits.RUN_ADDRESS, **_UNSET)
-    artifact_types = ListField(
-        child=SingleLineField(max_length=limits.FRICTION_CODE), max_length=limits.ARTIFACT_TYPES, **_UNSET
+    id = SingleLineField(max_length=limits.TITLE, description="Its id.", **_UNSET)
+    hash = SingleLineField(
+        max_length=limits.TITLE,
+        description="Of a record that is kept elsewhere.",
+        example="sha256:9f86d081",
+        **_UNSET,
     )
-    signature = SingleLineField(max_length=limits.SIGNATURE, **_UNSET)
+    uri = SingleLineField(
+        max_length=limits.RUN_ADDRESS,
+        description="Where a record is kept.",
+        example="https://example.com/runs/42",
+        **_UNSET,
+    )
+    artifact_types = ListField(
+        child=SingleLineField(max_length=limits.FRICTION_CODE),
+        max_length=limits.ARTIFACT_TYPES,
+        description="What kinds of record exist.",
+        example=["screenshot"],
+        **_UNSET,
+    )
+    signature = SingleLineField(
+        max_length=limits.SIGNATURE,
+        description="Of a record that is kept elsewhere.",
+        example="c2lnbmVk",
+        **_UNSET,
+    )
 
 
 class Attempt(InputSerializer):
@@ -77,9 +107,11 @@ class Attempt(InputSerializer):
         outcomes = [(key, key.replace("_", " ").capitalize()) for key in rules.outcomes]
         return {
             **super().get_fields(),
-            "outcome": ChoiceField(outcomes, style={"widget": "radios"}),
+            "outcome": ChoiceField(outcomes, description="How it ended.", style={"widget": "radios"}),
             "friction": Friction(rules),
-            "source_tier": ChoiceField(list(rules.tiers), **_UNSET),
+            "source_tier": ChoiceField(
+                list(rules.tiers), description="How far the report can be trusted.", **_UNSET
+            ),
         }
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:
@@ -87,11 +119,15 @@ class Attempt(InputSerializer):
 
 
 class RunInput(Route, Attempt):
-    steps = IntegerField(min_value=0, max_value=_LARGEST, **_UNSET)
-    duration_sec = Amount(label="Seconds taken", style={"widget": "text"}, **_UNSET)
-    token_cost_usd = Amount(**_UNSET)
-    access_fee_usd = Amount(**_UNSET)
-    record_id = SingleLineField(max_length=limits.TITLE, **_UNSET)
-    agent_profile = Description(**_UNSET)
-    evidence = RunEvidence(**_UNSET)
-    reporter = Description(**_UNSET)
+    steps = IntegerField(min_value=0, max_value=_LARGEST, description="How many steps it took.", **_UNSET)
+    duration_sec = Amount(
+        label="Seconds taken", style={"widget": "text"}, description="How long it took.", **_UNSET
+    )
+    token_cost_usd = Amount(description="What the model's tokens cost.", example=0.04, **_UNSET)
+    access_fee_usd = Amount(description="What the site charged.", **_UNSET)
+    record_id = SingleLineField(
+        max_length=limits.TITLE, description="The sender's own id for it.", example="run-42", **_UNSET
+    )
+    agent_profile = Description(description="What the agent says of itself.", **_UNSET)
+    evidence = RunEvidence(description="What shows it.", **_UNSET)
+    reporter = Description(description="What the sender says of itself.", **_UNSET)

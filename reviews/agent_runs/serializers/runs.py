@@ -1,10 +1,13 @@
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Literal, TypedDict
 
+from django.db.models import Q
 from django.utils import timezone
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
+from reviews.agent_runs.queries.tasks import task_at
 from reviews.agent_runs.serializers.tasks import RouteFilters
 from reviews.core.fields import (
     BooleanField,
@@ -16,11 +19,12 @@ from reviews.core.fields import (
     TypedJSONField,
     TypedMethodField,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Run, Scope
+from reviews.models.tasks import WAITS_FOR_TRUST
 from scoring.buckets import Bucket
 from scoring.experience import Assessment, LeftOut
 from scoring.preflight import decide
@@ -129,9 +133,20 @@ class Receipt(OutputSerializer):
 class RunFilters(RouteFilters, PageFilters):
     waiting = BooleanField(required=False, help_text="Anonymous, and neither trusted nor dismissed.")
 
+    def filter_waiting(self, waiting: bool) -> Q:
+        return WAITS_FOR_TRUST if waiting else ~WAITS_FOR_TRUST
+
+    def get_conditions(self, values: Mapping[str, Any]) -> dict[str, Q]:
+        conditions = super().get_conditions(values)
+        if "site" in values and "task" in values:
+            # By the task's id, so that the index which orders the runs also selects them.
+            task = task_at(self.view.viewer, self.view.project, values["site"], values["task"])
+            conditions |= {"site": Q(), "task": Q(task=task)}
+        return conditions
+
 
 class Dismissal(InputSerializer):
-    reason = SingleLineField(max_length=limits.NOTE)
+    reason = SingleLineField(max_length=limits.NOTE, description="Why.")
     erase = BooleanField(
         required=False,
         label="Erase its details for good",

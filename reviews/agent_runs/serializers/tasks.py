@@ -1,7 +1,5 @@
-from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Q
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.core.fields import (
@@ -12,6 +10,7 @@ from reviews.core.fields import (
     ParsedField,
     SingleLineField,
 )
+from reviews.core.filters import FilterSet
 from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.url_parsing import site_of
@@ -32,13 +31,21 @@ def parse_task_key(text: str) -> str:
 class Site(ParsedField):
     def __init__(self, **kwargs: Any) -> None:
         style = {"placeholder": "example.com"}
-        super().__init__(site_of, max_length=limits.RUN_ADDRESS, style=style, **kwargs)
+        super().__init__(
+            site_of,
+            max_length=limits.RUN_ADDRESS,
+            style=style,
+            description="A host or a site's id.",
+            **kwargs,
+        )
 
 
 class TaskKey(ParsedField):
     def __init__(self, **kwargs: Any) -> None:
         style = {"placeholder": "subscriptions.cancel"}
-        super().__init__(parse_task_key, max_length=limits.TASK_KEY, style=style, **kwargs)
+        super().__init__(
+            parse_task_key, max_length=limits.TASK_KEY, style=style, description="A task's key.", **kwargs
+        )
 
 
 class Route(InputSerializer):
@@ -46,20 +53,9 @@ class Route(InputSerializer):
     task = TaskKey()
 
 
-class RouteFilters(InputSerializer):
-    site = Site(required=False)
-    task = TaskKey(required=False)
-
-
-def on_route(chosen: Mapping[str, Any]) -> Q:
-    """Those filters, for rows that have a `task`."""
-    return Q(
-        **{
-            path: chosen[name]
-            for name, path in (("site", "task__site"), ("task", "task__key"))
-            if name in chosen
-        }
-    )
+class RouteFilters(FilterSet):
+    site = Site(required=False, lookup="task__site")
+    task = TaskKey(required=False, lookup="task__key")
 
 
 class LinkDocument(OutputSerializer):
@@ -82,8 +78,10 @@ class LinkInput(InputSerializer):
     )
 
 
-class HistoryFilters(InputSerializer):
-    days = IntegerField(min_value=1, max_value=limits.TREND_DAYS, default=60)
+class HistoryFilters(FilterSet):
+    days = IntegerField(
+        min_value=1, max_value=limits.TREND_DAYS, default=60, description="How many days back."
+    )
 
 
 class ReadingDocument(OutputSerializer):

@@ -6,7 +6,7 @@ from typing import Any
 from reviews.core.authentication import ReportingClientAuthentication
 from reviews.core.problems import Problem
 from reviews.core.serializers import Document
-from reviews.core.views.resource import Resource
+from reviews.core.views import Resource, WritableResource
 from reviews.lib import limits
 from reviews.lib.errors import Invalid
 from reviews.lib.sensitive import find_sensitive
@@ -21,15 +21,15 @@ def _without(value: Any, pointers: set[str], pointer: str = "") -> Any:
     return "[taken out]" if pointer in pointers else value
 
 
-class SecretCheckingResource(Resource):
-    largest_body = limits.RUN_BYTES
+class SecretCheckingResource(WritableResource):
+    max_body_size = limits.RUN_BYTES
 
-    def accept_write(self) -> tuple[bool, dict[str, Any]]:
+    def read_request(self) -> tuple[bool, dict[str, Any]]:
         """Before validation, whose messages may quote what was sent."""
-        dry_run, body = super().accept_write()
+        dry_run, body = super().read_request()
         if found := list(islice(find_sensitive(body), limits.ERRORS_LISTED)):
-            if self.typed is not None:
-                self.typed = _without(body, {each.pointer for each in found})
+            if self.submitted_data is not None:
+                self.submitted_data = _without(body, {each.pointer for each in found})
             refusal = Invalid(*found)
             refusal.code, refusal.suggestion = (
                 "sensitive_data",
@@ -44,6 +44,6 @@ class ReportingClientResource(Resource):
 
     authentication_classes = (ReportingClientAuthentication, *Resource.authentication_classes)  # type: ignore[assignment]
 
-    def describe(self, problem: Problem) -> Document:
-        document = super().describe(problem)
+    def get_problem_document(self, problem: Problem) -> Document:
+        document = super().get_problem_document(problem)
         return {**document, "message": document["detail"]}

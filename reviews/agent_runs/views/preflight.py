@@ -8,32 +8,45 @@ from reviews.agent_runs.serializers.preflight import Advice, PreflightDocument, 
 from reviews.agent_runs.serializers.tasks import RouteFilters
 from reviews.agent_runs.views.base import ReportingClientResource
 from reviews.core.serializers import Document
+from reviews.core.views import ApiDocs, WritableResource
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Scope
 from reviews.projects.views.base import ProjectResource
 from scoring.experience import Assessment
 
 
-class Preflight(ReportingClientResource, ProjectResource):
+class Preflight(ReportingClientResource, ProjectResource, WritableResource):
     """It reads the task's reports and not its standing, so it is right even when the worker is behind."""
 
-    template = "agent_runs/preflight.html"
+    template_name = "agent_runs/preflight.html"
     tab = "runs"
-    filters = RouteFilters
-    output = PreflightDocument
+    filter_class = RouteFilters
+    serializer_class = PreflightDocument
     write_scope = Scope.READ
-    input = Question
-    stores = False
+    input_serializer_class = Question
+    has_side_effects = False
+    read_docs = ApiDocs(
+        "get_preflight",
+        "an agent is about to try a task, and can put its question in the address",
+        not_for="telling of an attempt, which `report_run` does",
+    )
+    write_docs = ApiDocs(
+        "ask_preflight",
+        "an agent is about to try a task, and its client posts the question",
+        not_for="telling of an attempt, since this stores nothing",
+        example={"site": "example.com", "task": "orders.track"},
+        caller="anyone",
+    )
 
     def read(self) -> Advice:
-        if len(self.chosen) == 1:
+        if len(self.filter_values) == 1:
             raise Invalid(
-                FieldError("/task" if "site" in self.chosen else "/site", "Give both site and task.")
+                FieldError("/task" if "site" in self.filter_values else "/site", "Give both site and task.")
             )
-        return self._advise(self.chosen.get("site"), self.chosen.get("task"))
+        return self._advise(self.filter_values.get("site"), self.filter_values.get("task"))
 
-    def initial_values(self, doc: Document) -> Document:
-        return doc
+    def get_initial(self) -> Document:
+        return self.document
 
     def write(self, site: str, task: str, **_: Any) -> Advice:
         return self._advise(site, task)
@@ -50,5 +63,6 @@ class Preflight(ReportingClientResource, ProjectResource):
             )
         return Advice(site, task, found, found.assess(now))
 
-    def answer_browser(self, answer: Document) -> HttpResponse:
-        return self.page(doc=answer)
+    def form_valid(self, document: Document) -> HttpResponse:
+        self.document = document
+        return self.render_page()

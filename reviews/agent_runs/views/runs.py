@@ -1,5 +1,5 @@
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 from django.db.models import QuerySet
 from django.http import QueryDict
@@ -10,31 +10,45 @@ from reviews.agent_runs.queries.tasks import (
     find_run,
     require_reporter,
     runs_in,
-    task_at,
     task_rubric,
 )
 from reviews.agent_runs.serializers.reports import RunInput
 from reviews.agent_runs.serializers.runs import Dismissal, Receipt, RunDocument, RunFilters
-from reviews.agent_runs.serializers.tasks import on_route
 from reviews.agent_runs.views.base import ReportingClientResource, SecretCheckingResource
 from reviews.core.queries.quotas import QuotaKind
-from reviews.core.serializers import Document, InputSerializer, NoInput
-from reviews.core.views.base import client_address
-from reviews.core.views.lists import ListResource
+from reviews.core.serializers import Document, InputSerializer
+from reviews.core.views import (
+    ApiDocs,
+    ListCreateResource,
+    WritableResource,
+    client_address,
+)
 from reviews.models import Project, Run, Scope
-from reviews.models.tasks import WAITS_FOR_TRUST
 from reviews.projects.views.base import ProjectResource, VerbResource
 
 
-class RunList(ReportingClientResource, SecretCheckingResource, ProjectResource, ListResource):
-    template = "agent_runs/runs.html"
+class RunList(ReportingClientResource, SecretCheckingResource, ProjectResource, ListCreateResource):
+    template_name = "agent_runs/runs.html"
     tab = "runs"
-    filters = RunFilters
-    output = RunDocument
-    order = ("-occurred_at", "-id")
-    meter = QuotaKind.REPORTS
-    input = RunInput
-    answer = Receipt
+    filter_class = RunFilters
+    serializer_class = RunDocument
+    ordering = ("-occurred_at", "-id")
+    quota_kind = QuotaKind.REPORTS
+    input_serializer_class = RunInput
+    response_serializer_class = Receipt
+    success_message = "Run recorded."
+    read_docs = ApiDocs(
+        "list_runs",
+        "you want the reports behind a task's score, or those that wait for trust",
+        not_for="the score itself, which `get_preflight` gives",
+    )
+    write_docs = ApiDocs(
+        "report_run",
+        "an agent has tried a task on a site, whether or not it succeeded",
+        not_for="secrets or personal data, which are refused",
+        example={"site": "example.com", "task": "orders.track", "outcome": "success"},
+        caller="anyone",
+    )
 
     @cached_property
     def project(self) -> Project:
@@ -43,20 +57,12 @@ class RunList(ReportingClientResource, SecretCheckingResource, ProjectResource, 
         return super().project
 
     def read(self) -> QuerySet[Run]:
-        runs, chosen = runs_in(self.viewer, self.project), self.chosen
-        if "site" in chosen and "task" in chosen:
-            # By its id, so that the index which orders the runs also selects them.
-            runs = runs.filter(task=task_at(self.viewer, self.project, chosen["site"], chosen["task"]))
-        else:
-            runs = runs.filter(on_route(chosen))
-        if "waiting" in chosen:
-            runs = runs.filter(WAITS_FOR_TRUST if chosen["waiting"] else ~WAITS_FOR_TRUST)
-        return runs
+        return runs_in(self.viewer, self.project)
 
-    def path(self) -> str:
-        return self.project_path("runs")
+    def get_list_url(self) -> str:
+        return self.project_url("runs")
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         require_reporter(self.viewer, self.project)
         if self.viewer.is_anonymous:
             admit_stranger(project=self.project, address=client_address(self))
@@ -65,15 +71,15 @@ class RunList(ReportingClientResource, SecretCheckingResource, ProjectResource, 
         """Someone who is not signed in has no session to be ridden on."""
         return super().needs_csrf_token() and not self.viewer.is_anonymous
 
-    def input_serializer(self, **kwargs: Any) -> InputSerializer:
+    def get_input_serializer(self, **kwargs: Any) -> InputSerializer:
         rules = task_rubric(self.viewer, self.project).run_rules
         return RunInput(context={"run_rules": rules}, **kwargs)
 
-    def initial_values(self, doc: Document) -> dict[str, Any]:
-        return {name: self.chosen.get(name) for name in ("site", "task")}
+    def get_initial(self) -> dict[str, Any]:
+        return {name: self.filter_values.get(name) for name in ("site", "task")}
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
-        data = super().read_form(form)
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
+        data = super().parse_form(form)
         if uri := form.get("_evidence", "").strip():
             data["evidence"] = {"uri": uri}
         if stack := form.get("_agent", "").strip():
@@ -83,33 +89,41 @@ class RunList(ReportingClientResource, SecretCheckingResource, ProjectResource, 
     def write(self, **data: Any) -> Run:
         return report_run(viewer=self.viewer, project=self.project, **data)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.project_path("subject", answer["subject"]), "Run recorded."
+    def get_success_url(self, document: Document) -> str:
+        return self.project_url("subject", document["subject"])
 
 
 class RunDetail(ProjectResource):
-    template = "agent_runs/run.html"
+    template_name = "agent_runs/run.html"
     tab = "runs"
-    output = RunDocument
+    serializer_class = RunDocument
+    read_docs = ApiDocs(
+        "get_run",
+        "you need one report's details, and the weight that it has now",
+        not_for="the score of its task, which `get_preflight` gives",
+    )
 
     def read(self) -> Run:
         return find_run(self.viewer, self.project, self.kwargs["run"])
 
 
-class JudgeRun(VerbResource, RunDetail):
-    template = "agent_runs/run_judge.html"
+class JudgeRun(VerbResource, RunDetail, WritableResource):
+    template_name = "agent_runs/run_judge.html"
     write_scope = Scope.REVIEW
-    input: ClassVar[type[InputSerializer]] = NoInput
-    answer = Receipt
+    response_serializer_class = Receipt
+    success_message = "The run is now {run[trust][level]}."
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.project_path(
-            "subject", answer["subject"]
-        ), f"The run is now {answer['run']['trust']['level']}."
+    def get_success_url(self, document: Document) -> str:
+        return self.project_url("subject", document["subject"])
 
 
 class TrustRun(JudgeRun):
     verb = "Trust"
+    write_docs = ApiDocs(
+        "trust_run",
+        "a person has checked an anonymous report, which should now count",
+        not_for="a report that came with a token, which counts already",
+    )
 
     def write(self) -> Run:
         return trust_run(viewer=self.viewer, run=self.read())
@@ -117,6 +131,11 @@ class TrustRun(JudgeRun):
 
 class RestoreRun(JudgeRun):
     verb = "Restore"
+    write_docs = ApiDocs(
+        "restore_run",
+        "a report was dismissed by mistake, and should count again",
+        not_for="bringing back erased details, which are gone for good",
+    )
 
     def write(self) -> Run:
         return restore_run(viewer=self.viewer, run=self.read())
@@ -124,7 +143,13 @@ class RestoreRun(JudgeRun):
 
 class DismissRun(SecretCheckingResource, JudgeRun):
     verb = "Dismiss"
-    input = Dismissal
+    input_serializer_class = Dismissal
+    write_docs = ApiDocs(
+        "dismiss_run",
+        "a report is wrong or was a test, and should stop counting",
+        not_for="an old failure that was real, which ages out by itself",
+        example={"reason": "It was a test."},
+    )
 
     def write(self, **data: Any) -> Run:
         return dismiss_run(viewer=self.viewer, run=self.read(), **data)

@@ -5,63 +5,21 @@ from rest_framework.serializers import CharField, SerializerMethodField
 from reviews.accounts.serializers import Author
 from reviews.core.fields import (
     BooleanField,
-    ChoiceField,
     DateTimeField,
     EnumField,
     IntegerField,
     ListField,
     NullableTextField,
-    ParsedField,
-    SingleLineField,
     TypedJSONField,
     TypedMethodField,
 )
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, OutputSerializer
-from reviews.core.views.lists import PageFilters
-from reviews.lib import limits
 from reviews.models import Coverage, Severity
 from reviews.models.base import make_ref
-from reviews.projects.serializers.filters import ScopeFilters
 from reviews.projects.serializers.subjects import TaskName
 from scoring.buckets import Bucket
 from scoring.models import load_rubric
-
-SORTS = [
-    ("severity", "Worst first"),
-    ("age", "Longest in its bucket"),
-    ("due", "Due soonest"),
-    ("changed", "Last changed"),
-]
-
-
-class RowFilters(ScopeFilters):
-    bucket = ChoiceField(Severity.labels, required=False)
-    rubric = SingleLineField(max_length=limits.SLUG, required=False)
-    q = SingleLineField(
-        max_length=limits.TITLE, required=False, help_text="Text in the title, slug or address, in any case."
-    )
-    weak = ParsedField(
-        str.lower,
-        max_length=limits.SLUG,
-        required=False,
-        help_text="A dimension under half of its top level.",
-    )
-    fix = SingleLineField(
-        max_length=2 * limits.SLUG,
-        required=False,
-        help_text="A step that lifts the bucket, as write-path-to-1.",
-    )
-    coverage = ChoiceField(Coverage.choices, required=False)
-    capped = BooleanField(required=False)
-    overdue = BooleanField(required=False)
-    waived = BooleanField(required=False, help_text="A waiver has stopped its clock.")
-    low_confidence = BooleanField(required=False, help_text="Of any current score, or of a task's result.")
-    disagreement = BooleanField(required=False, help_text="Reviewers and runs disagree about it.")
-
-
-class BacklogFilters(RowFilters, PageFilters):
-    sort = ChoiceField(SORTS, required=False)
 
 
 class DeadlineDocument(OutputSerializer):

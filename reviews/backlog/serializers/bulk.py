@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework.serializers import ValidationError
 
-from reviews.backlog.serializers.backlog import RowFilters
+from reviews.backlog.serializers.filters import RowFilters
 from reviews.core.fields import (
     IntegerField,
     ListField,
@@ -11,6 +11,7 @@ from reviews.core.fields import (
     TypedJSONField,
     pattern_parser,
 )
+from reviews.core.filters import FilterSet
 from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.projects.serializers.fields import Triage
@@ -55,7 +56,7 @@ class Edited(OutputSerializer):
     refs = TypedJSONField(list[str], help_text="Of those that changed.")
 
 
-class Prefill(InputSerializer):
+class Prefill(FilterSet):
     subject = SingleLineField(
         max_length=2 * limits.SLUG + 1, required=False, help_text="For the form to start with."
     )

@@ -12,8 +12,8 @@ from reviews.core.fields import (
     TextField,
     pattern_parser,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.serializers import InputSerializer, OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Subject
 from reviews.projects.serializers.filters import ProjectFilter
@@ -62,7 +62,7 @@ class Confirmation(InputSerializer):
         error_messages=dict.fromkeys(("required", "empty"), "Choose at least one subject."),
         style={"rows": 5},
     )
-    summary = TextField(max_length=limits.SUMMARY, **OPTIONAL)
+    summary = TextField(max_length=limits.SUMMARY, description="A remark on the whole.", **OPTIONAL)
 
 
 class ConfirmedReview(AboutSubject):

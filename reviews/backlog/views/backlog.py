@@ -8,15 +8,20 @@ from django.utils import timezone
 
 from reviews.backlog import queries
 from reviews.backlog.csv_export import backlog_as_csv
-from reviews.backlog.serializers.backlog import SORTS, BacklogCounts, BacklogFilters, BacklogRow
+from reviews.backlog.serializers.backlog import BacklogCounts, BacklogRow
+from reviews.backlog.serializers.filters import SORTS, BacklogFilters
 from reviews.core.forms import Form
 from reviews.core.links import origin, path_to
 from reviews.core.pagination import rows_after
 from reviews.core.renderers import Csv, is_htmx
 from reviews.core.serializers import Document
-from reviews.core.views.exports import as_download
-from reviews.core.views.lists import ListResource
-from reviews.models import Coverage, Project, Scope, Severity
+from reviews.core.views import (
+    ApiDocs,
+    ExportableResource,
+    ListResource,
+    as_download,
+)
+from reviews.models import Coverage, Project, Scope
 from reviews.projects.queries.projects import reviewable_projects
 from reviews.projects.serializers.fields import Triage
 from reviews.projects.views.base import CrossProjectResource
@@ -39,51 +44,42 @@ _TOTALS_HOLD_UNDER = {
     "limit",
     "cursor",
 }
-_CONDITIONS = (
-    "q",
-    "weak",
-    "fix",
-    "coverage",
-    "capped",
-    "overdue",
-    "waived",
-    "low_confidence",
-    "disagreement",
-)
 
 
-class Backlog(CrossProjectResource, ListResource):
-    template = "backlog/backlog.html"
+class Backlog(CrossProjectResource, ListResource, ExportableResource):
+    template_name = "backlog/backlog.html"
     layout = "layouts/remediation.html"
-    fragment = "results"
-    exports = (Csv,)
-    shows_gate = True
-    filters = BacklogFilters
-    output = BacklogRow
+    partial_name = "results"
+    export_renderers = (Csv,)
+    filter_class = BacklogFilters
+    serializer_class = BacklogRow
+    read_docs = ApiDocs(
+        "list_backlog",
+        "you need to know what to fix first, or how many subjects are in each bucket",
+        not_for="evidence, which `get_subject` gives for one subject",
+        related_writes=["edit_subjects"],
+    )
 
     def read(self) -> QuerySet[Any]:
-        rows = queries.rows_to_show(self.selection, **self._conditions)
-        return (
-            queries.listed_under(rows, Severity[self.chosen["bucket"].upper()])
-            if "bucket" in self.chosen
-            else rows
-        )
+        return queries.rows_to_show(self.selection)
 
-    def ordering(self) -> Sequence[str]:
-        return _ORDERS[self.chosen.get("sort", "severity")]
+    def get_ordering(self) -> Sequence[str]:
+        return _ORDERS[self.filter_values.get("sort", "severity")]
 
-    def path(self) -> str:
+    def get_list_url(self) -> str:
         return path_to("backlog")
 
-    def beside_rows(self) -> BacklogCounts:
+    def get_extra_keys(self) -> BacklogCounts:
         recomputing = queries.count_recomputing(self.selection, timezone.now())
         sums = queries.sums_by_severity(self.selection)
-        measure = queries.tallied_as(self.selection, self._conditions)
-        counts = (
-            queries.Counts(sums[measure], [])
-            if measure
-            else queries.count_up_to_limit(self.selection, self._conditions)
-        )
+        # The counts are of every bucket, whichever is listed.
+        conditions = {name: each for name, each in self.conditions.items() if name != "bucket"}
+        if measure := queries.tallied_as(
+            self.selection, {name: self.filter_values[name] for name in conditions}
+        ):
+            counts = queries.Counts(sums[measure], [])
+        else:
+            counts = queries.count_up_to_limit(self.selection, *conditions.values())
         return {
             "counts": counts.by_severity,
             "counts_cut_off": counts.cut_off,
@@ -93,15 +89,16 @@ class Backlog(CrossProjectResource, ListResource):
 
     def export(self) -> StreamingHttpResponse:
         """Every row, from one snapshot that is read a chunk at a time."""
-        rows = rows_after(self.read(), self.ordering(), None)
-        documents = map(self.output(context=self.serializer_context).to_representation, rows.iterator(500))  # type: ignore[union-attr]
+        rows: Any = rows_after(self.get_rows(), self.get_ordering(), None)
+        serializer = self.serializer_class(context=self.get_serializer_context())
+        documents = map(serializer.to_representation, rows.iterator(500))
         dimensions = list(queries.dimensions_of(self.viewer, self.selection.rubric_key))
         lines = backlog_as_csv(documents, dimensions, origin(self.request))
         response = StreamingHttpResponse(lines, content_type="text/csv; charset=utf-8")
         return as_download(response, f"backlog-{timezone.now():%Y-%m-%d}.csv")
 
-    def example(self, operation: str, body: Document) -> Document | None:
-        rows, own = self.shown.get("results", ()), {each.slug for each in self._reviewable}
+    def get_example_body(self, operation: str, body: Document) -> Document | None:
+        rows, own = self.document.get("results", ()), {each.slug for each in self._reviewable}
         row = min(rows, key=lambda each: each["project"] not in own, default=None)
         return row and {**body, "subjects": [f"{row['project']}/{row['subject']}"]}
 
@@ -109,16 +106,18 @@ class Backlog(CrossProjectResource, ListResource):
     def _reviewable(self) -> list[Project]:
         return reviewable_projects(self.viewer)
 
-    def frame(self) -> dict[str, Any]:
+    def get_context_data(self) -> dict[str, Any]:
         reviewable = self._reviewable
-        frame = {
+        context = {
+            **super().get_context_data(),
+            "shows_quality_gate": True,
             "reviewable": [each.slug for each in reviewable],
             "coverages": Coverage.choices,
-            "totals_apply": self.chosen.keys() <= _TOTALS_HOLD_UNDER,
-            "narrowed": self.chosen.keys() - {"project", "limit", "sort"},
+            "totals_apply": self.filter_values.keys() <= _TOTALS_HOLD_UNDER,
+            "narrowed": self.filter_values.keys() - {"project", "limit", "sort"},
         }
         if is_htmx(self.request):
-            return frame
+            return context
         options = {
             **self.scope_options(),
             "rubric": [(each.key, each.title) for each in newest_rubrics(self.viewer).values()],
@@ -128,12 +127,10 @@ class Backlog(CrossProjectResource, ListResource):
             "sort": SORTS[1:],
         }
         return {
-            **frame,
+            **context,
             "options": options,
-            "triage": Form(Triage(context={"viewer": self.viewer, "projects": reviewable}), self.typed or {}),
+            "triage": Form(
+                Triage(context={"viewer": self.viewer, "projects": reviewable}), self.submitted_data or {}
+            ),
             "may_waive": any(self.viewer.can(Scope.MANAGE, each) for each in reviewable),
         }
-
-    @cached_property
-    def _conditions(self) -> dict[str, Any]:
-        return {name: self.chosen[name] for name in _CONDITIONS if name in self.chosen}

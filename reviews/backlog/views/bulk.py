@@ -6,12 +6,12 @@ from django.http import HttpResponse, QueryDict
 from django.template.defaultfilters import pluralize
 from rest_framework.request import Request
 
-from reviews.backlog.serializers.backlog import RowFilters
 from reviews.backlog.serializers.bulk import BulkLimits, Edited, Edits, Prefill, Targets, Waived, WaiveInput
+from reviews.backlog.serializers.filters import RowFilters
 from reviews.backlog.views.backlog import Backlog
 from reviews.core.links import path_to, with_query
 from reviews.core.serializers import Document
-from reviews.core.views.resource import Resource
+from reviews.core.views import ApiDocs, Resource, WritableResource
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Scope, Waiver
@@ -21,44 +21,44 @@ from reviews.projects.queries.subjects import find_named
 from reviews.waivers.operations import waive_subjects
 
 
-class BulkAction(Resource):
+class BulkAction(WritableResource):
     """The backlog's page has one form for all of these, from which each takes its own fields."""
 
-    output = BulkLimits
+    serializer_class = BulkLimits
     write_scope: ClassVar[Scope]
 
     def read(self) -> dict[str, int]:
-        self.authorise()
+        self.check_write_permission()
         return {"max_subjects": limits.SUBJECTS_PER_BULK_ACTION}
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         self.viewer.require_somewhere(self.write_scope, reviewable_projects(self.viewer))
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
-        data = super().read_form(form)
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
+        data = super().parse_form(form)
         if "_all" in form:
             filters = {
-                name: value for name, value in self.form_filters().items() if name in RowFilters().fields
+                name: value for name, value in self.get_page_filters().items() if name in RowFilters().fields
             }
             data = {**data, "subjects": [], "matching": filters}
         return data
 
-    def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
+    def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
         names, filters = data.pop("subjects", []), data.pop("matching", None)
         if filters is not None:
             return {**data, "subject_ids": self._matching(filters, "subject")}
         return {**data, "subject_ids": find_named(self.viewer, names)}
 
     def back_to_backlog(self) -> str:
-        return with_query(path_to("backlog"), self.form_filters())
+        return with_query(path_to("backlog"), self.get_page_filters())
 
     def _matching(self, filters: dict[str, Any], *columns: str) -> list[Any]:
         allowed = [
             each for each in reviewable_projects(self.viewer) if self.viewer.can(self.write_scope, each)
         ]
         rows = (
-            self.sibling(Backlog, filters)
-            .read()
+            self.make_view(Backlog, filters)
+            .get_rows()
             .filter(project__in=allowed)
             .values_list(*columns, flat=len(columns) == 1)
         )
@@ -72,64 +72,80 @@ class BulkAction(Resource):
 
 
 class EditMany(BulkAction):
-    template = "backlog/edit_many.html"
+    template_name = "backlog/edit_many.html"
     write_scope = Scope.REVIEW
-    input = Edits
-    answer = Edited
+    input_serializer_class = Edits
+    response_serializer_class = Edited
+    write_docs = ApiDocs(
+        "edit_subjects",
+        "many subjects need one owner, or the same tags added or removed",
+        not_for="changing scores, which `score_subjects` does for many at once",
+        example={"subjects": ["demo/checkout"], "add_tags": ["urgent"]},
+    )
 
-    def form_page(self) -> type[Resource]:
-        return Backlog if "_filters" in self.posted_form else EditMany
+    def get_form_view(self) -> type[Resource]:
+        return Backlog if "_filters" in self.form_data else EditMany
 
     def write(self, **data: Any) -> Triaged:
         return triage(viewer=self.viewer, **data)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        notice = f"Changed {answer['changed']:,} subject{pluralize(answer['changed'])}."
-        if unchanged := answer["subjects"] - answer["changed"]:
+    def get_success_url(self, document: Document) -> str:
+        return self.back_to_backlog()
+
+    def get_success_message(self, document: Document) -> str:
+        notice = f"Changed {document['changed']:,} subject{pluralize(document['changed'])}."
+        if unchanged := document["subjects"] - document["changed"]:
             notice += f" {unchanged:,} needed no change."
-        return self.back_to_backlog(), notice
+        return notice
 
 
 class WaiveMany(BulkAction):
-    template = "backlog/waive_many.html"
-    filters = Prefill
+    template_name = "backlog/waive_many.html"
+    filter_class = Prefill
     write_scope = Scope.MANAGE
-    input = WaiveInput
-    answer = Waived
+    input_serializer_class = WaiveInput
+    response_serializer_class = Waived
+    success_message = "Waived until the end of {waivers[0][expires_on]}. No score has changed."
     creates = True
+    write_docs = ApiDocs(
+        "waive_subjects",
+        "a manager accepts that some subjects stay as they are until a date",
+        not_for="one dimension across a tag, which `create_waiver` covers",
+        example={"subjects": ["demo/checkout"], "reason": "It is being rebuilt.", "expires_on": "2027-06-30"},
+    )
 
-    def initial_values(self, doc: Document) -> dict[str, Any]:
-        return {"subjects": list(self.chosen.values())}
+    def get_initial(self) -> dict[str, Any]:
+        return {"subjects": list(self.filter_values.values())}
 
     def post(self, request: Request, **kwargs: Any) -> HttpResponse:
         if "_ask" not in request.POST:
             return super().post(request, **kwargs)
         # From the backlog, which sends the ticked rows here to be asked for the terms.
-        _, body = self.accept_write()
+        _, body = self.read_request()
         targets = Targets(
             data={name: value for name, value in body.items() if name in Targets().fields}
         ).checked()
         names = targets.get("subjects") or map(
             "/".join, self._matching(targets["matching"], "project__slug", "subject__slug")
         )
-        self.typed = {"subjects": list(names)}
-        return self.page()
+        self.submitted_data = {"subjects": list(names)}
+        return self.render_page()
 
-    def form_page(self) -> type[Resource]:
-        return Backlog if "_ask" in self.posted_form else WaiveMany
+    def get_form_view(self) -> type[Resource]:
+        return Backlog if "_ask" in self.form_data else WaiveMany
 
-    def frame(self) -> dict[str, Any]:
-        return {"back": self.back_to_backlog(), "backlog_filters": self.form_filters()}
-
-    def form_again(self, **page: Any) -> Any:
-        return super().form_again(**self.frame(), **page)
+    def get_context_data(self) -> dict[str, Any]:
+        return {
+            **super().get_context_data(),
+            "back": self.back_to_backlog(),
+            "backlog_filters": self.get_page_filters(),
+        }
 
     def write(self, **data: Any) -> list[Waiver]:
         return waive_subjects(viewer=self.viewer, **data)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        names = set((self.typed or {}).get("subjects", ()))
-        notice = f"Waived until the end of {answer['waivers'][0]['expires_on']}. No score has changed."
-        if len(names) == 1 and not self.form_filters():
-            return path_to("subject", *names.pop().strip().split("/")), notice
-        return self.back_to_backlog(), notice
+    def get_success_url(self, document: Document) -> str:
+        names = set((self.submitted_data or {}).get("subjects", ()))
+        if len(names) == 1 and not self.get_page_filters():
+            return path_to("subject", *names.pop().strip().split("/"))
+        return self.back_to_backlog()

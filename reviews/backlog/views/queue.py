@@ -17,8 +17,12 @@ from reviews.backlog.serializers.queue import (
 )
 from reviews.core.links import path_to, with_query
 from reviews.core.serializers import Document
-from reviews.core.views.lists import ListResource
-from reviews.core.views.resource import Resource
+from reviews.core.views import (
+    ApiDocs,
+    ListResource,
+    Resource,
+    WritableResource,
+)
 from reviews.lib import limits
 from reviews.models import Review, Scope, Subject
 from reviews.projects.queries.projects import reviewable_projects
@@ -29,11 +33,16 @@ from reviews.reviewing.queries.queue import REASONS, Queue
 
 
 class ReviewQueue(CrossProjectResource, ListResource):
-    template = "backlog/queue.html"
-    fragment = "results"
-    filters = QueueFilters
-    output = WaitingSubject
-    order = ("place", "id")
+    template_name = "backlog/queue.html"
+    partial_name = "results"
+    filter_class = QueueFilters
+    serializer_class = WaitingSubject
+    ordering = ("place", "id")
+    read_docs = ApiDocs(
+        "list_queue",
+        "you are a reviewer, and want the subjects that most need a review",
+        not_for="remediation order, which `list_backlog` gives by severity",
+    )
 
     @cached_property
     def queue(self) -> Queue:
@@ -41,42 +50,49 @@ class ReviewQueue(CrossProjectResource, ListResource):
         return Queue(self.viewer, timezone.now(), self.selection.project)
 
     def read(self) -> QuerySet[Subject]:
-        return self.queue.waiting(self.chosen.get("reason", ""))
+        return self.queue.waiting(self.filter_values.get("reason", ""))
 
-    def path(self) -> str:
+    def get_list_url(self) -> str:
         return path_to("queue")
 
-    def beside_rows(self) -> QueueCounts:
+    def get_extra_keys(self) -> QueueCounts:
         return {"counts": self.queue.counts(), "runs_to_trust": self.queue.runs_to_trust()}
 
-    def frame(self) -> dict[str, Any]:
+    def get_context_data(self) -> dict[str, Any]:
         walk = {
-            "reason": self.chosen.get("reason"),
-            "all_projects": None if "project" in self.chosen else "true",
+            "reason": self.filter_values.get("reason"),
+            "all_projects": None if "project" in self.filter_values else "true",
         }
         return {
+            **super().get_context_data(),
             "options": {"project": self.project_options()},
             "reasons": REASONS,
             "walk": with_query("", {name: value for name, value in walk.items() if value}),
         }
 
 
-class ConfirmMany(Resource):
-    template = "backlog/confirm_many.html"
-    output = BulkLimits
-    input = Confirmation
-    answer = Confirmed
+class ConfirmMany(WritableResource):
+    template_name = "backlog/confirm_many.html"
+    serializer_class = BulkLimits
+    input_serializer_class = Confirmation
+    response_serializer_class = Confirmed
     creates = True
+    write_docs = ApiDocs(
+        "confirm_subjects",
+        "you have checked that the current scores of some subjects still hold",
+        not_for="a level that has changed, which takes `create_review`",
+        example={"subjects": ["demo/checkout"]},
+    )
 
     def read(self) -> dict[str, int]:
-        self.authorise()
+        self.check_write_permission()
         return {"max_subjects": limits.SUBJECTS_PER_BATCH}
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         self.viewer.require_somewhere(Scope.REVIEW, reviewable_projects(self.viewer))
 
-    def form_page(self) -> type[Resource]:
-        return ReviewQueue if "_filters" in self.posted_form else ConfirmMany
+    def get_form_view(self) -> type[Resource]:
+        return ReviewQueue if "_filters" in self.form_data else ConfirmMany
 
     def write(self, subjects: list[str], summary: str = "") -> list[Review]:
         parts = [each.partition("@") for each in subjects]
@@ -84,7 +100,9 @@ class ConfirmMany(Resource):
         versions = {pk: int(seen) if seen else None for pk, (_, _, seen) in zip(ids, parts, strict=True)}
         return confirm_reviews(viewer=self.viewer, versions=versions, summary=summary)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        count = len(answer["reviews"])
-        notice = f"Confirmed the scores of {count} subject{pluralize(count)} as still true."
-        return with_query(path_to("queue"), self.form_filters()), notice
+    def get_success_url(self, document: Document) -> str:
+        return with_query(path_to("queue"), self.get_page_filters())
+
+    def get_success_message(self, document: Document) -> str:
+        count = len(document["reviews"])
+        return f"Confirmed the scores of {count} subject{pluralize(count)} as still true."

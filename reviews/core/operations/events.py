@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from reviews.core.event_types import EVENT_TYPES
+from reviews.core.event_types import event_types
 from reviews.core.operations.bulk_insert import Row, insert
 from reviews.core.viewer import Viewer
 from reviews.models import Event, Project, Subject
@@ -26,8 +26,8 @@ def event(
     after: State = None,
 ) -> Row:
     """An event that is not yet stored, for `log_all`."""
-    if type_ not in EVENT_TYPES:
-        raise ValueError(f"Add {type_} to the event types, or the audit log cannot tell of it.")
+    if type_ not in event_types():
+        raise ValueError(f"Add {type_} to EVENT_TYPES in its feature's events.py, for the audit log.")
     return {
         "type": type_,
         "ref": ref,

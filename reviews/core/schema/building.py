@@ -1,25 +1,26 @@
-"""Making the OpenAPI document from the routes, their serializers and `operations.yaml`."""
+"""Build the OpenAPI document from the URLs, their views and their serializers."""
 
 import json
 import re
+from collections import ChainMap
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
-from typing import Any, NotRequired, TypedDict, get_type_hints
+from typing import Any, NotRequired, TypedDict, cast, get_type_hints
 
-import yaml
 from django.core.exceptions import ImproperlyConfigured
 from django.urls import URLResolver, get_resolver
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.settings import patched_settings
 from drf_spectacular.validation import validate_schema
 
+from reviews.apps import feature_modules
 from reviews.core.error_codes import ERROR_CODES
 from reviews.core.renderers import PROBLEM_JSON
-from reviews.core.schema.components import TERMS, Components, Schema, example_of
-from reviews.core.schema.reading import BROWSER_ONLY
-from reviews.core.views.lists import ListResource
-from reviews.core.views.resource import Resource
+from reviews.core.schema.components import Components, Schema
+from reviews.core.schema.examples import example_of
+from reviews.core.schema.reading import BROWSER_ONLY, operations, schema
+from reviews.core.views import ApiDocs, ListResource, Resource, WritableResource
 
 _ABOUT = (
     "Each address answers HTML to a browser and JSON to a program. Send `Authorization: Bearer TOKEN`; a "
@@ -28,7 +29,7 @@ _ABOUT = (
 _SETTINGS = {"OAS_VERSION": "3.1.0", "ENUM_GENERATE_CHOICE_DESCRIPTION": False}
 _READ_ERRORS, _WRITE_ERRORS = (401, 403, 404, 422), (400, 401, 403, 404, 409, 413, 422, 429)
 _SIGNED_IN = [{"token": []}, *BROWSER_ONLY]
-_WRITERS = {"browser": BROWSER_ONLY, "anyone": [*_SIGNED_IN, {}], None: _SIGNED_IN}
+_CALLERS = {"browser": BROWSER_ONLY, "anyone": [*_SIGNED_IN, {}], "account": _SIGNED_IN}
 _PARAMETER = re.compile(r"<(\w+):(\w+)>")
 
 
@@ -45,15 +46,25 @@ def build_schema() -> str:
     return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
 
 
-def _routes(
-    patterns: Iterable[Any], path: str = "/", space: str = ""
-) -> Iterator[tuple[str, tuple[str, Any]]]:
+def _routes(patterns: Iterable[Any], path: str = "/", namespace: str = "") -> Iterator[tuple[str, str, Any]]:
+    """Yield each route's name, pattern and view class."""
     for each in patterns:
         if isinstance(each, URLResolver):
-            inner = f"{each.namespace}:" if each.namespace else space
+            inner = f"{each.namespace}:" if each.namespace else namespace
             yield from _routes(each.url_patterns, path + str(each.pattern), inner)
         elif each.name != "nowhere" and hasattr(each.callback, "view_class"):
-            yield space + each.name, (path + str(each.pattern), each.callback.view_class)
+            yield namespace + each.name, path + str(each.pattern), each.callback.view_class
+
+
+def _committed_position(route: tuple[str, str, Any]) -> int:
+    """Keep the order of the committed file, so that its diffs stay small. A new route goes last."""
+    committed = [each.route for each in operations().values()]
+    return committed.index(route[0]) if route[0] in committed else len(committed)
+
+
+def _section_of(view: Any) -> str:
+    feature = view.__module__.split(".")[1]
+    return str(view.api_section or import_module(f"reviews.{feature}.urls").API_SECTION)
 
 
 class _Builder:
@@ -73,25 +84,24 @@ class _Builder:
         }
 
     def document(self) -> Schema:
-        groups = yaml.safe_load(Path(__file__).with_name("operations.yaml").read_text())
-        routes, paths = dict(_routes(get_resolver().url_patterns)), {}
-        for group, entries in groups.items():
-            for route, entry in entries.items():
-                pattern, view = routes.pop(route)
-                common = {"tags": [group], "x-route": route}
-                paths[_PARAMETER.sub(r"{\2}", pattern)] = {
-                    method: {**operation, **common}
-                    for method, operation in self._operations(pattern, view, entry)
-                }
-        if routes:
-            raise ImproperlyConfigured(f"Describe these in operations.yaml: {', '.join(routes)}.")
+        sections: dict[str, list[tuple[str, str, Any]]] = {tag["name"]: [] for tag in schema()["tags"]}
+        for route, pattern, view in sorted(_routes(get_resolver().url_patterns), key=_committed_position):
+            sections.setdefault(_section_of(view), []).append((route, pattern, view))
+        paths = {
+            _PARAMETER.sub(r"{\2}", pattern): {
+                method: {**operation, "tags": [section], "x-route": route}
+                for method, operation in self._operations(pattern, view)
+            }
+            for section, routes in sections.items()
+            for route, pattern, view in routes
+        }
         schemas = self._components.registry.build({})["schemas"]
         return {
             "openapi": _SETTINGS["OAS_VERSION"],
             "info": {"title": "Anchorline", "version": version("anchorline"), "description": _ABOUT},
             "servers": [{"url": "/"}],
             "security": [*_SIGNED_IN, {}],
-            "tags": [{"name": group} for group in groups],
+            "tags": [{"name": section} for section, routes in sections.items() if routes],
             "paths": paths,
             "components": {
                 "securitySchemes": {
@@ -109,45 +119,40 @@ class _Builder:
             },
         }
 
-    def _operations(self, pattern: str, view: Any, entry: Schema) -> Iterator[tuple[str, Schema]]:
+    def _operations(self, pattern: str, view: Any) -> Iterator[tuple[str, Schema]]:
         in_path = [self._path_parameter(kind, name) for kind, name in _PARAMETER.findall(pattern)]
-        write = _described(entry["post"]) if "post" in entry else {}
-        name = write.get("operationId", "")
-        read = _described(
-            entry.get("get")
-            or f"preview_{name} | you want to see what `{name}` would act on, or its form "
-            "| making that change or checking it, which a POST or its dry run does"
-        )
-        contribute = {"x-contribute": entry["contribute"]} if "contribute" in entry else {}
+        read, write = _docs_of(view)
         reading = self._reading(view, in_path)
-        if "redirects" in entry:
-            reading["responses"]["302"] = {"description": entry["redirects"]}
-        yield "get", {**read, **reading, **contribute}
+        if read.redirect:
+            reading["responses"]["302"] = {"description": read.redirect}
+        related = {"x-contribute": list(read.related_writes)} if read.related_writes else {}
+        yield "get", {**_described(read), **reading, **related}
         if write:
-            writing = self._writing(view, in_path, entry.get("example", {}))
-            writing["security"] = _WRITERS[entry.get("writer")]
-            yield "post", {**write, **writing}
-            if view.edits:
-                alias = (
-                    f"patch_{name.partition('_')[2]} | your client edits with PATCH, and sends only the keys"
+            writing = {
+                **self._writing(view, in_path, dict(write.example)),
+                "security": _CALLERS[write.caller],
+            }
+            yield "post", {**_described(write), **writing}
+            if view.partial_update:
+                alias = ApiDocs(
+                    f"patch_{write.id.partition('_')[2]}",
+                    "your client edits with PATCH, and sends only the keys that change",
+                    not_for=f"more than `{write.id}`, which is the same",
                 )
-                yield (
-                    "patch",
-                    {**_described(f"{alias} that change | more than `{name}`, which is the same"), **writing},
-                )
+                yield "patch", {**_described(alias), **writing}
 
     def _reading(self, view: Any, in_path: list[Schema]) -> Schema:
         filters = [
             _parameter(name, "query", key, key.pop("description", ""), key.pop("examples", [None])[0])
-            for name, key in self._components.of_filters(view.filters).get("properties", {}).items()
+            for name, key in self._components.of_filters(view.filter_class).get("properties", {}).items()
         ]
         if issubclass(view, Resource):
+            exports = getattr(view, "export_renderers", ())
             content = {"application/json": {"schema": self._document_of(view)}}
-            content |= {kind: {} for kind in ("text/html", *(each.media_type for each in view.exports))}
-            formats = {"type": "string", "enum": ["json", "html", *(each.format for each in view.exports)]}
-            filters += [_parameter("format", "query", formats, "In place of `Accept`.", "json")] * bool(
-                view.exports
-            )
+            content |= {kind: {} for kind in ("text/html", *(each.media_type for each in exports))}
+            if exports:
+                formats = {"type": "string", "enum": ["json", "html", *(each.format for each in exports)]}
+                filters.append(_parameter("format", "query", formats, "In place of `Accept`.", "json"))
         else:
             content = {view.media_type.partition(";")[0]: {"schema": {}}}
         answers = {
@@ -156,14 +161,14 @@ class _Builder:
         }
         return {"parameters": [*in_path, *filters], "responses": answers | _refusals(_READ_ERRORS)}
 
-    def _writing(self, view: type[Resource], in_path: list[Schema], example: Schema) -> Schema:
+    def _writing(self, view: type[WritableResource], in_path: list[Schema], example: Schema) -> Schema:
         kinds = [
-            self._components.of_body(each, partial=view.edits)
-            for each in (view.input, view.other_input)
+            self._components.of_body(each, partial=view.partial_update)
+            for each in (view.input_serializer_class, view.alternative_input_serializer_class)
             if each
         ]
         body = {"schema": kinds[0] if len(kinds) == 1 else {"anyOf": kinds}, "example": example}
-        answer = self._components.of_type(view.answer or view.output)
+        answer = self._components.of_type(view.response_serializer_class or view.serializer_class)
         rehearsed = {"allOf": [answer, {"type": "object", "properties": {"dry_run": {"const": True}}}]}
         answers = {"200": _answer("What it gave or, in a dry run, would give.", rehearsed)}
         if view.creates:
@@ -175,10 +180,10 @@ class _Builder:
         }
 
     def _document_of(self, view: type[Resource]) -> Schema:
-        row = self._components.of_type(view.output)
+        row = self._components.of_type(view.serializer_class)
         if not issubclass(view, ListResource):
             return row
-        beside = self._components.of_type(get_type_hints(view.beside_rows)["return"]).get("properties", {})
+        beside = self._components.of_type(get_type_hints(view.get_extra_keys)["return"]).get("properties", {})
         following = {
             "type": ["string", "null"],
             "description": "The address of the next page, if there is one.",
@@ -188,7 +193,8 @@ class _Builder:
 
     def _path_parameter(self, kind: str, name: str) -> Schema:
         schema = {"type": "integer", "minimum": 1} if kind == "int" else {"type": "string", "minLength": 1}
-        meaning, usual = TERMS[name]
+        declared = ChainMap(*(getattr(urls, "PATH_PARAMETERS", {}) for urls in feature_modules("urls")))
+        meaning, usual = declared.get(name, (f"The {name}'s id.", 1))
         self._parameters[name] = _parameter(name, "path", schema, meaning, example_of(schema, usual))
         return _ref("parameters", name)
 
@@ -222,12 +228,25 @@ class _Problem(TypedDict):
     errors: NotRequired[list[_FieldError]]
 
 
-def _described(entry: str) -> Schema:
-    name, when, not_for = entry.split(" | ")
+def _docs_of(view: type) -> tuple[ApiDocs, ApiDocs | None]:
+    """Return a view's own docs, never inherited ones. An action needs none for its GET."""
+    read, write = vars(view).get("read_docs"), vars(view).get("write_docs")
+    if (needed := "write_docs" if issubclass(view, WritableResource) else "read_docs") not in vars(view):
+        raise ImproperlyConfigured(f"Give {view.__name__} its `{needed}`.")
+    if read is None and write is not None:
+        read = ApiDocs(
+            f"preview_{write.id}",
+            f"you want to see what `{write.id}` would act on, or its form",
+            not_for="making that change or checking it, which a POST or its dry run does",
+        )
+    return cast("ApiDocs", read), write
+
+
+def _described(docs: ApiDocs) -> Schema:
     return {
-        "operationId": name,
-        "summary": name.replace("_", " ").capitalize(),
-        "description": f"Use this when {when}. Do not use it for {not_for}.",
+        "operationId": docs.id,
+        "summary": docs.id.replace("_", " ").capitalize(),
+        "description": f"Use this when {docs.when}. Do not use it for {docs.not_for}.",
     }
 
 

@@ -1,25 +1,20 @@
 """The JSON Schema of serializers and of the types that stand beside them."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints, is_typeddict
 
-import yaml
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ComponentRegistry, resolve_type_hint
 from rest_framework import serializers
 from rest_framework.fields import Field
 
 from reviews.core.fields import ChoiceField, EnumField, TypedJSONField, TypedMethodField
+from reviews.core.schema.examples import SAMPLE_VALUES, example_of
 from reviews.core.serializers import InputSerializer
 from scoring.shipped import TASK_RUBRIC, shipped_rubric
 
 Schema = dict[str, Any]
-
-TERMS: Mapping[str, list[Any]] = yaml.safe_load(Path(__file__).with_name("terms.yaml").read_text())
-_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
-_FORMATS = {"date-time": "2026-10-01T09:30:00Z", "date": "2026-10-01"}
 
 
 class Components(AutoSchema):
@@ -51,7 +46,7 @@ class Components(AutoSchema):
             return {"type": "object", "additionalProperties": self.of_type(parts[1]) or True}
         if is_typeddict(shape):
             keys = {name: self.of_type(each) for name, each in get_type_hints(shape).items()}
-            return _explained({"type": "object", "properties": keys, "required": list(keys)}, is_input=False)
+            return _described({"type": "object", "properties": keys, "required": list(keys)}, {})
         if isinstance(shape, type) and issubclass(shape, serializers.Serializer):
             return dict(self.resolve_serializer(shape(context=self.context), "response").ref)
         return (
@@ -60,18 +55,14 @@ class Components(AutoSchema):
 
     def get_serializer_name(self, serializer: Any, direction: str) -> str:
         name = type(serializer).__name__.removesuffix("Document")
-        return (
-            f"{name.removesuffix('Input')}Input"
-            if isinstance(serializer, InputSerializer)
-            else name
-        )
+        return f"{name.removesuffix('Input')}Input" if isinstance(serializer, InputSerializer) else name
 
     def _map_basic_serializer(self, serializer: Any, direction: str) -> Schema:
         schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
         schema.pop("description", None)
         if isinstance(serializer, InputSerializer):
-            return _explained({**schema, "additionalProperties": False}, is_input=True)
-        return _explained({**schema, "required": list(serializer.fields)}, is_input=False)
+            return _described({**schema, "additionalProperties": False}, serializer.fields)
+        return _described({**schema, "required": list(serializer.fields)}, serializer.fields)
 
     def _map_serializer_field(self, field: Any, direction: str, bypass_extensions: bool = False) -> Schema:
         if isinstance(field, TypedJSONField | TypedMethodField):
@@ -96,27 +87,12 @@ def _either(options: list[Schema]) -> Schema:
     return {"anyOf": options}
 
 
-def _explained(schema: Schema, *, is_input: bool) -> Schema:
+def _described(schema: Schema, fields: Any) -> Schema:
     for name, key in schema.get("properties", {}).items():
-        meaning, example = TERMS.get(name, ("", None))
-        if is_input and meaning:
-            key.setdefault("description", meaning)
-        if (example := example_of(key, example)) is not None:
+        field = fields.get(name)
+        if description := getattr(field, "description", ""):
+            key.setdefault("description", description)
+        own = getattr(field, "example", None)
+        if (example := example_of(key, SAMPLE_VALUES.get(name) if own is None else own)) is not None:
             key["examples"] = [example]
     return schema
-
-
-def example_of(key: Schema, usual: Any) -> Any:
-    """The usual one for its name if that fits. None where only its parts can have one."""
-    types = key["type"] if isinstance(key.get("type"), list) else [key.get("type")]
-    if "enum" in key:
-        return usual if usual and usual in key["enum"] else key["enum"][0]
-    if "format" in key and key["format"] in _FORMATS:
-        return _FORMATS[key["format"]]
-    if _TYPES.get(type(usual)) in types and not isinstance(usual, list | dict):
-        return usual
-    if isinstance(usual, list) and "array" in types and key["items"].get("type") == "string":
-        return usual if "enum" not in key["items"] else key["items"]["enum"][:1]
-    if "integer" in types or "number" in types:
-        return key.get("default", max(key.get("minimum", 0), 1))
-    return True if "boolean" in types else None

@@ -22,6 +22,7 @@ from reviews.core.links import origin, path_to, with_query
 from reviews.core.problems import Problem
 from reviews.core.queries.quotas import Quota, QuotaKind, quota_of
 from reviews.core.renderers import PROBLEM_JSON, Page, is_htmx
+from reviews.core.schema.docs import ApiDocs
 from reviews.core.serializers import Document
 from reviews.core.telemetry import VIEWER, trace_id_of
 from reviews.core.viewer import Viewer
@@ -39,12 +40,21 @@ class BaseView(APIView):
     permission_classes = ()
     metadata_class = None
 
-    largest_body: ClassVar[int] = limits.BODY_BYTES
-    meter: ClassVar[QuotaKind | None] = QuotaKind.WRITES
+    max_body_size: ClassVar[int] = limits.BODY_BYTES
+    quota_kind: ClassVar[QuotaKind | None] = QuotaKind.WRITES
     """The daily quota that a write counts against. Nothing that secures an account has one."""
+
+    read_docs: ClassVar[ApiDocs]
+    write_docs: ClassVar[ApiDocs]
+    api_section: ClassVar[str] = ""
+    """Its heading in the API reference, if that is not the `API_SECTION` of its feature's urls.py."""
 
     viewer: Viewer
     params: Mapping[str, Any] = {}
+
+    @property
+    def allowed_methods(self) -> list[str]:
+        return ["GET", "HEAD"]
 
     @property
     def wants_html(self) -> bool:
@@ -52,7 +62,7 @@ class BaseView(APIView):
 
     @property
     def quota(self) -> Quota | None:
-        return quota_of(self.viewer, self.meter or QuotaKind.WRITES, timezone.now())
+        return quota_of(self.viewer, self.quota_kind or QuotaKind.WRITES, timezone.now())
 
     def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         super().setup(request, *args, **kwargs)
@@ -65,7 +75,7 @@ class BaseView(APIView):
         self.viewer.token = request.auth if isinstance(request.auth, Token) else None
         if request.method not in self.allowed_methods:
             raise MethodNotAllowed(str(request.method))
-        parsers.check_size(request, self.largest_body)
+        parsers.check_size(request, self.max_body_size)
         for name, values in request.query_params.lists():
             if len(set(values)) > 1:
                 raise Invalid(FieldError(f"/{name[:100]}", "Give this parameter once."))
@@ -97,29 +107,32 @@ class BaseView(APIView):
         if problem is None:
             raise exc
         if self.wants_html:
-            response = self.refuse_browser(problem)
+            response = self.handle_browser_error(problem)
         else:
             self.request.accepted_renderer, self.request.accepted_media_type = JSONRenderer(), PROBLEM_JSON
-            response = Response(self.describe(problem), problem.status, content_type=PROBLEM_JSON)
+            response = Response(self.get_problem_document(problem), problem.status, content_type=PROBLEM_JSON)
         for name, value in problem.headers.items():
             response[name] = value
         return response
 
-    def describe(self, problem: Problem) -> Document:
+    def get_problem_document(self, problem: Problem) -> Document:
         # A host name that is refused must not be linked to.
         site = settings.PUBLIC_URL if problem.refusal.code == "unknown_host" else origin(self.request)
         instance = escape_uri_path(self.request.path)
         return problem.document(instance=instance, trace_id=self.viewer.trace_id, origin=site)
 
-    def refuse_browser(self, problem: Problem) -> HttpResponse:
+    def handle_browser_error(self, problem: Problem) -> HttpResponse:
         if problem.status == 401 and problem.refusal.code != "bad_token":
             query = urlencode({"next": self.request.get_full_path()})
             return self.redirect(f"{path_to('sign-in')}?{query}", status=302)
-        return self.problem_page(problem)
+        return self.render_problem(problem)
 
-    def problem_page(self, problem: Problem) -> Response:
+    def render_problem(self, problem: Problem) -> Response:
         return self.render(
-            "core/problem.html", "layouts/narrow.html", {"doc": self.describe(problem)}, problem.status
+            "core/problem.html",
+            "layouts/narrow.html",
+            {"doc": self.get_problem_document(problem)},
+            problem.status,
         )
 
 

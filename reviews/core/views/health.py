@@ -9,6 +9,7 @@ from rest_framework.serializers import CharField
 
 from reviews.core.fields import EnumField, IntegerField
 from reviews.core.queries.health import broker_state, recompute_lag
+from reviews.core.schema.docs import ApiDocs
 from reviews.core.serializers import OutputSerializer
 from reviews.core.views.resource import Resource
 
@@ -19,10 +20,15 @@ class HealthDocument(OutputSerializer):
 
 class Health(Resource):
     authentication_classes = ()  # type: ignore[assignment]
-    template = "core/health.html"
-    output: ClassVar[type[OutputSerializer]] = HealthDocument
+    template_name = "core/health.html"
+    serializer_class: ClassVar[type[OutputSerializer]] = HealthDocument
     layout = "layouts/narrow.html"
-    observed = False
+    logs_reads = False
+    read_docs = ApiDocs(
+        "get_health",
+        "a supervisor wants to know that the process is up and reaches its database",
+        not_for="the state of the worker, which `get_readiness` tells",
+    )
 
     def read(self) -> dict[str, str]:
         with connection.cursor() as cursor:
@@ -40,8 +46,13 @@ class ReadinessDocument(OutputSerializer):
 
 
 class Readiness(Health):
-    template = "core/readiness.html"
-    output = ReadinessDocument
+    template_name = "core/readiness.html"
+    serializer_class = ReadinessDocument
+    read_docs = ApiDocs(
+        "get_readiness",
+        "a load balancer or an operator wants the state of the database, the broker and the backlog",
+        not_for="restarting the process, since an outage elsewhere fails it too",
+    )
 
     def read(self) -> dict[str, Any]:
         lag, broker = recompute_lag(timezone.now()).seconds, broker_state()

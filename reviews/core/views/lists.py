@@ -1,68 +1,78 @@
-from collections.abc import Mapping, Sequence
+"""Resources that list rows, a page at a time."""
+
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, ClassVar
 
-from rest_framework.response import Response
+from django.db.models import Q
 
-from reviews.core.fields import IntegerField, SingleLineField
+from reviews.core.filters import FilterSet, PageFilters
 from reviews.core.links import absolute, with_query
 from reviews.core.pagination import Order, Rows, cursor_after, rows_after
-from reviews.core.serializers import Document, InputSerializer
+from reviews.core.serializers import Document
 from reviews.core.views.resource import Resource
-from reviews.lib import limits
-from reviews.lib.errors import FieldError
-
-
-class PageFilters(InputSerializer):
-    limit = IntegerField(min_value=1, max_value=limits.PAGE_SIZE, default=50)
-    cursor = SingleLineField(
-        max_length=500, required=False, help_text="From the `next` address of the page before."
-    )
+from reviews.core.views.writing import WritableResource
 
 
 class ListResource(Resource):
-    """`read` gives a queryset or a short list, and `output` serializes one row of it."""
+    """Filter and page the queryset or short list that `read` returns. `serializer_class` is for one row."""
 
-    filters: ClassVar[type[InputSerializer]] = PageFilters
-    order: ClassVar[Order] = ("-id",)
-    creates = True
+    filter_class: ClassVar[type[FilterSet]] = PageFilters
+    ordering: ClassVar[Order] = ("-id",)
 
     def read(self) -> Rows:
         raise NotImplementedError
 
-    def ordering(self) -> Order:
-        """For a list whose order is the reader's choice."""
-        return self.order
+    def get_ordering(self) -> Order:
+        return self.ordering
 
-    def enrich(self, rows: list[Any]) -> list[Any]:
-        """Add to a page's rows what is cheaper to fetch for all of them at once."""
-        return rows
-
-    def path(self) -> str:
-        """The list's own address, which is not the request's when the list is a panel."""
+    def get_list_url(self) -> str:
+        """Return the list's own URL. Override it for a list that other pages show as a panel."""
         return self.own_path or self.request.path
 
-    def beside_rows(self) -> Mapping[str, Any]:
-        """More keys, whose schema is an override's annotation."""
+    def get_extra_keys(self) -> Mapping[str, Any]:
+        """Return more keys for the document. The schema takes them from the override's return type."""
         return {}
 
-    def first_rows(self, count: int) -> list[Any]:
-        return list(rows_after(self.read(), self.ordering(), self.chosen.get("cursor"))[:count])
+    def prepare_rows(self, rows: list[Any]) -> list[Any]:
+        """Add to one page of rows what is cheaper to fetch for all of them at once."""
+        return rows
 
-    def address_after(self, row: Any) -> str:
-        cursor = cursor_after(row, self.ordering())
-        return absolute(self.request, with_query(self.path(), {**self.params, "cursor": cursor}))
+    @cached_property
+    def conditions(self) -> dict[str, Q]:
+        return self.filters.get_conditions(self.filter_values)
 
-    def document(self) -> Document:
-        beside, limit = self.beside_rows(), self.chosen["limit"]
-        found, row = self.first_rows(limit + 1), self.output(context=self.serializer_context)
+    def get_rows(self) -> Any:
+        rows: Any = self.read()
+        return rows.filter(*self.conditions.values()) if self.conditions else rows
+
+    def get_first_rows(self, count: int) -> list[Any]:
+        cursor = self.filter_values.get("cursor")
+        return list(rows_after(self.get_rows(), self.get_ordering(), cursor)[:count])
+
+    def get_next_url(self, last_row: Any) -> str:
+        cursor = cursor_after(last_row, self.get_ordering())
+        return absolute(self.request, with_query(self.get_list_url(), {**self.params, "cursor": cursor}))
+
+    def get_document(self) -> Document:
+        extra, limit = self.get_extra_keys(), self.filter_values["limit"]
+        rows = self.get_first_rows(limit + 1)
+        serializer = self.serializer_class(context=self.get_serializer_context())
         return {
-            "results": list(map(row.to_representation, self.enrich(found[:limit]))),
-            "next": self.address_after(found[limit - 1]) if len(found) > limit else None,
-            **beside,
+            "results": list(map(serializer.to_representation, self.prepare_rows(rows[:limit]))),
+            "next": self.get_next_url(rows[limit - 1]) if len(rows) > limit else None,
+            **extra,
         }
 
-    def page(self, *, status: int = 200, errors: Sequence[FieldError] = (), **extra: Any) -> Response:
-        # The page may be shown again at the address that its form posts to, so `request` cannot tell these.
-        kept = {name: self.params[name] for name in self.chosen if self.params.get(name) and name != "cursor"}
-        links = {"kept_filters": kept, "first_page": with_query(self.path(), kept)}
-        return super().page(status=status, errors=errors, **links, **extra)
+    def get_context_data(self) -> dict[str, Any]:
+        # Not from the request, since a refused form shows this page at the URL that it posted to.
+        names = (name for name in self.filter_values if self.params.get(name) and name != "cursor")
+        kept = {name: self.params[name] for name in names}
+        first_page = with_query(self.get_list_url(), kept)
+        return {**super().get_context_data(), "kept_filters": kept, "first_page": first_page}
+
+
+class ListCreateResource(ListResource, WritableResource):
+    """A list that a POST adds to."""
+
+    creates = True

@@ -1,73 +1,220 @@
-"""How any write is run: rehearsed, repeated, or done."""
+"""A resource that takes a POST, from a program or from a form."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+from urllib.parse import parse_qsl
 
+from django.contrib import messages
 from django.db import transaction
+from django.http import HttpResponse, QueryDict
 from django.utils import timezone
-from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from reviews.core.fields import SingleLineField
+from reviews.core.authentication import check_csrf
+from reviews.core.fields import BooleanField, SingleLineField
+from reviews.core.forms import Form, form_to_data
 from reviews.core.operations.idempotency import Answer, Attempt, digest_request, without_secrets
 from reviews.core.operations.quotas import check_quota, use_quota
-from reviews.core.serializers import Document, InputSerializer
+from reviews.core.parsers import read_body
+from reviews.core.problems import Problem
+from reviews.core.serializers import Document, InputSerializer, NoInput, OutputSerializer
+from reviews.core.views.resource import Resource
 from reviews.lib import limits
-from reviews.lib.errors import FieldError, Invalid
-
-if TYPE_CHECKING:
-    from reviews.core.views.resource import Resource
+from reviews.lib.errors import Conflict, FieldError, Invalid, Refusal, TooMany
+from reviews.models import Scope
 
 
 class WriteOptions(InputSerializer):
-    """The query of a write. A misspelt `dry_run` must not be ignored."""
+    """The query string of a write. It is strict, so that a misspelt `dry_run` is not ignored."""
 
-    dry_run = serializers.BooleanField(default=False)
+    dry_run = BooleanField(default=False)
     format = SingleLineField(required=False)
 
 
-def run_write(resource: "Resource", body: dict[str, Any], *, dry_run: bool) -> Answer:
-    attempt = None if dry_run or not resource.stores else _attempt(resource, body)
-    # Before validation, since a request that has succeeded once may not be valid a second time.
-    if attempt and (earlier := attempt.earlier_answer()):
-        return earlier
+class WritableResource(Resource):
+    """Validate the body and pass it to `write`, with dry runs, idempotency keys and quotas."""
 
-    meter = resource.meter if resource.stores else None
-    if meter:
-        check_quota(viewer=resource.viewer, meter=meter, now=timezone.now())
-    data = resource.prepare(resource.input_serializer(data=body).checked())
-    written: list[Any] = []
+    input_serializer_class: ClassVar[type[InputSerializer]] = NoInput
+    alternative_input_serializer_class: ClassVar[type[InputSerializer] | None] = None
+    """Takes its place when `uses_alternative_input`. The schema lists both."""
+    response_serializer_class: ClassVar[type[OutputSerializer] | None] = None
+    """For what `write` returns, if `serializer_class` does not fit it."""
+    write_scope: ClassVar[Scope] = Scope.MANAGE
+    success_message: ClassVar[str] = "Saved."
+    """May name keys of the response in braces, as `Added {title}.` does."""
+    creates: bool = False
+    partial_update: ClassVar[bool] = False
+    """The body names only the keys that change, and the form starts from the document."""
+    has_side_effects: ClassVar[bool] = True
+    """False for a POST that only computes. It then needs no CSRF token, quota or transaction."""
+    accepts_files: ClassVar[bool] = False
+    secret_keys: ClassVar[Sequence[str]] = ()
+    """Keys of the response that are shown once: not to a repeated request, nor to a dry run."""
 
-    def write() -> Document:
-        written.append(resource.write(**data))
-        return resource.serialize(resource.answer or resource.output, written[0])
+    form_data: QueryDict = QueryDict()
 
-    if not resource.stores:
-        return Answer({**write(), **({"dry_run": True} if dry_run else {})})
-    with transaction.atomic():
-        if attempt:
-            answer = attempt.run(write, project=resource.within(), secret_keys=resource.secret_keys)
+    def check_write_permission(self) -> None:
+        """Refuse a write before its body is read. The operation checks again."""
+        subject = self.get_subject()
+        if project := subject.project if subject else self.get_project():
+            self.viewer.require(self.write_scope, project)
         else:
-            answer = Answer(write())
-        if dry_run:
-            transaction.set_rollback(True)
-            return Answer({**without_secrets(answer.document, resource.secret_keys), "dry_run": True})
-        if meter and written:
-            use_quota(viewer=resource.viewer, meter=meter, now=timezone.now())
-    if written:
-        resource.committed(written[0])
-    return answer
+            self.viewer.require_person()
 
+    def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
+        """Turn valid input into the arguments of `write`. This runs before the transaction starts."""
+        return data
 
-def _attempt(resource: "Resource", body: dict[str, Any]) -> Attempt | None:
-    key = resource.request.headers.get("Idempotency-Key")
-    once = resource.posted_form.get("_once")
-    if resource.viewer.account is None or (key is None and not once):
-        return None
-    digest = digest_request([resource.request.path, body])
-    if key is None:
-        # A form's key stops a double click. With the digest in it, a corrected form counts as a new request.
-        key = f"form:{digest_request([once, digest])}"
-    if not re.fullmatch(rf"[ -~]{{1,{limits.IDEMPOTENCY_KEY}}}", key):
-        detail = f"Make the header 1 to {limits.IDEMPOTENCY_KEY} printable ASCII characters, such as a UUID."
-        raise Invalid(FieldError("/Idempotency-Key", detail))
-    return Attempt(resource.viewer.account, key, digest, timezone.now())
+    def write(self, *args: Any, **data: Any) -> Any:
+        """Call an operation, and return what the response shows."""
+        raise NotImplementedError
+
+    def after_commit(self, written: Any) -> None:
+        """Do what a dry run could not roll back, such as signing a browser in."""
+
+    def uses_alternative_input(self) -> bool:
+        return False
+
+    def needs_csrf_token(self) -> bool:
+        return self.has_side_effects and self.viewer.token is None
+
+    def get_input_serializer(self, **kwargs: Any) -> InputSerializer:
+        alternative = self.alternative_input_serializer_class if self.uses_alternative_input() else None
+        serializer_class = alternative or self.input_serializer_class
+        return serializer_class(context=self.get_serializer_context(), partial=self.partial_update, **kwargs)
+
+    @property
+    def allowed_methods(self) -> list[str]:
+        return [*super().allowed_methods, "POST", *(["PATCH"] if self.partial_update else [])]
+
+    def post(self, request: Request, **kwargs: Any) -> HttpResponse:
+        dry_run, body = self.read_request()
+        answer = self._run_write(body, dry_run=dry_run)
+        document = answer.document
+        if self.wants_html and dry_run:
+            return self._make_form_view().render_page(dry_run=document)
+        if self.wants_html:
+            return self.form_valid(document)
+        created = self.creates and not dry_run
+        headers = {"Idempotent-Replayed": "true"} if answer.repeated else {}
+        if created and "href" in document:
+            headers["Location"] = document["href"]
+        return Response(document, status=201 if created else 200, headers=headers)
+
+    patch = post
+
+    def read_request(self) -> tuple[bool, dict[str, Any]]:
+        """Return whether this is a dry run, and the body as a program would have sent it."""
+        self.check_write_permission()
+        body = read_body(self.request, with_files=self.accepts_files)
+        if self.needs_csrf_token():
+            check_csrf(self.request)
+        dry_run = WriteOptions(data=dict(self.params)).checked()["dry_run"]
+        if isinstance(body, QueryDict):
+            self.form_data = body
+            body = self.submitted_data = self.parse_form(body)
+        return dry_run, body
+
+    def _run_write(self, body: dict[str, Any], *, dry_run: bool) -> Answer:
+        attempt = None if dry_run or not self.has_side_effects else self._get_attempt(body)
+        # Before validation, since a request that has succeeded once may not be valid a second time.
+        if attempt and (earlier := attempt.earlier_answer()):
+            return earlier
+
+        quota_kind = self.quota_kind if self.has_side_effects else None
+        if quota_kind:
+            check_quota(viewer=self.viewer, kind=quota_kind, now=timezone.now())
+        data = self.prepare_write(self.get_input_serializer(data=body).checked())
+        written: list[Any] = []
+
+        def write() -> Document:
+            written.append(self.write(**data))
+            return self.serialize(self.response_serializer_class or self.serializer_class, written[0])
+
+        if not self.has_side_effects:
+            return Answer({**write(), **({"dry_run": True} if dry_run else {})})
+        with transaction.atomic():
+            if attempt:
+                answer = attempt.run(write, project=self.get_project(), secret_keys=self.secret_keys)
+            else:
+                answer = Answer(write())
+            if dry_run:
+                transaction.set_rollback(True)
+                return Answer({**without_secrets(answer.document, self.secret_keys), "dry_run": True})
+            if quota_kind and written:
+                use_quota(viewer=self.viewer, kind=quota_kind, now=timezone.now())
+        if written:
+            self.after_commit(written[0])
+        return answer
+
+    def _get_attempt(self, body: dict[str, Any]) -> Attempt | None:
+        key, form_key = self.request.headers.get("Idempotency-Key"), self.form_data.get("_once")
+        if self.viewer.account is None or (key is None and not form_key):
+            return None
+        digest = digest_request([self.request.path, body])
+        if key is None:
+            # A form's key stops a double click. With the digest in it, a corrected form is a new request.
+            key = f"form:{digest_request([form_key, digest])}"
+        if not re.fullmatch(rf"[ -~]{{1,{limits.IDEMPOTENCY_KEY}}}", key):
+            detail = (
+                f"Make the header 1 to {limits.IDEMPOTENCY_KEY} printable ASCII characters, such as a UUID."
+            )
+            raise Invalid(FieldError("/Idempotency-Key", detail))
+        return Attempt(self.viewer.account, key, digest, timezone.now())
+
+    # Forms.
+
+    def get_initial(self) -> Mapping[str, Any]:
+        return self.document if self.partial_update else {}
+
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
+        return form_to_data(self.get_input_serializer(), form)
+
+    def get_success_url(self, document: Document) -> str:
+        return str(document.get("href", self.request.path))
+
+    def get_success_message(self, document: Document) -> str:
+        return self.success_message.format_map(document)
+
+    def get_form_view(self) -> type[Resource]:
+        """Return the view whose page holds the form that posts here."""
+        return type(self)
+
+    def get_page_filters(self) -> dict[str, str]:
+        """Return the filters of the page that the form was on, from its hidden `_filters` field."""
+        return dict(parse_qsl(self.form_data.get("_filters", "")))
+
+    def get_context_data(self) -> dict[str, Any]:
+        values = {**self.get_initial(), **(self.submitted_data or {})}
+        return {
+            **super().get_context_data(),
+            "form": Form(self.get_input_serializer(), values, self.form_errors),
+            "quota": self.quota if self.quota_kind and self.has_side_effects else None,
+        }
+
+    def form_valid(self, document: Document) -> HttpResponse:
+        if message := self.get_success_message(document):
+            messages.success(self.request._request, message)
+        # Messages travel in a cookie, so a secret reaches the next page without being stored.
+        for secret in filter(None, map(document.get, self.secret_keys)):
+            messages.info(self.request._request, secret, extra_tags="secret")
+        return self.redirect(self.get_success_url(document), status=303)
+
+    def handle_browser_error(self, problem: Problem) -> HttpResponse:
+        """Show a form again with what was typed, if its user can correct the error."""
+        if self.submitted_data is None or not isinstance(problem.refusal, Invalid | Conflict | TooMany):
+            return super().handle_browser_error(problem)
+        try:
+            view = self._make_form_view()
+            view.form_errors, view.problem = problem.refusal.errors, self.get_problem_document(problem)
+            return view.render_page(status=problem.status)
+        except Refusal as gone:
+            # The form's page no longer exists, which matters more than the error in the form.
+            return self.render_problem(Problem.of(gone) or problem)
+
+    def _make_form_view(self) -> Resource:
+        # A new view, since a write that was rolled back may have changed the objects cached on this one.
+        submission = {"form_data": self.form_data, "submitted_data": self.submitted_data}
+        return self.make_view(self.get_form_view(), self.get_page_filters(), **submission)

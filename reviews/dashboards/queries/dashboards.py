@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from reviews.backlog.queries import rows_to_show
 from reviews.models import Account, DayTally, FollowUp, LevelTally, Move, Project, Severity
@@ -113,7 +113,7 @@ def heat_maps(selection: Selection, sums: list[LevelSum], rows: int) -> list[Hea
             Column(each, [subjects.get((rubric.id, each.key, anchor.level), 0) for anchor in each.anchors])
             for each in rubric.dimensions
         ]
-        worst = rows_to_show(selection, rubric_key=rubric.key, rubric_version=rubric.id)
+        worst = rows_to_show(selection, Q(rubric_key=rubric.key, rubric_version=rubric.id))
         maps.append(HeatMap(rubric, columns, list(worst[:rows])))
     return maps
 

@@ -94,7 +94,7 @@ def _position(row: Any) -> Position:
 
 def _overdue_now(selection: Selection) -> Iterator[Line]:
     for row in (
-        standings(selection, overdue=True).values_list("subject", "due_at", *_AFTER, named=True).iterator()
+        standings(selection, Q(overdue=True)).values_list("subject", "due_at", *_AFTER, named=True).iterator()
     ):
         yield Line(row.subject, _position(row), due_at=row.due_at)
 

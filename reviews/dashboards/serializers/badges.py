@@ -2,9 +2,9 @@ from rest_framework.serializers import CharField
 
 from reviews.accounts.serializers import Author
 from reviews.core.fields import DateTimeField, EnumField, IntegerField, SingleLineField, TypedMethodField
+from reviews.core.filters import PageFilters
 from reviews.core.links import absolute, path_to
 from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Badge
 from scoring.buckets import Bucket
@@ -25,7 +25,11 @@ class BadgeLinkInput(InputSerializer):
         help_text="Its slug. Left empty, the badge is the whole project's.",
     )
     label = SingleLineField(  # type: ignore[assignment]
-        max_length=limits.TITLE, required=False, allow_blank=True, label="Where it is used"
+        max_length=limits.TITLE,
+        required=False,
+        allow_blank=True,
+        label="Where it is used",
+        description="A note for managers.",
     )
 
 
@@ -47,4 +51,6 @@ class NewBadgeLink(BadgeLink):
 
 
 class BadgeLinkFilters(PageFilters):
-    subject = SingleLineField(max_length=limits.SLUG, required=False)
+    subject = SingleLineField(
+        max_length=limits.SLUG, required=False, lookup="subject__slug", description="A subject's slug."
+    )

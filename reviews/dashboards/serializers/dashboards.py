@@ -3,14 +3,15 @@ from rest_framework.serializers import CharField, DictField, FloatField, Seriali
 from reviews.accounts.serializers import Author
 from reviews.backlog.serializers.backlog import BacklogRow
 from reviews.core.fields import DateField, IntegerField, ListField
-from reviews.core.serializers import InputSerializer, OutputSerializer
+from reviews.core.filters import FilterSet
+from reviews.core.serializers import OutputSerializer
 from reviews.dashboards.queries.dashboards import LevelSum
 from reviews.dashboards.serializers.reports import Regression
 from reviews.lib import limits
 from reviews.projects.serializers.filters import ProjectFilter
 
 
-class SpanFilter(InputSerializer):
+class SpanFilter(FilterSet):
     days = IntegerField(
         min_value=2, max_value=limits.TREND_DAYS, default=90, help_text="How far back the trend goes."
     )

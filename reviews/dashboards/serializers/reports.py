@@ -12,8 +12,8 @@ from reviews.core.fields import (
     IntegerField,
     TypedJSONField,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.serializers import OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.models import Move, Severity
 from reviews.projects.serializers.filters import DateFilters, ScopeFilters
 from reviews.projects.serializers.subjects import AboutSubject

@@ -7,9 +7,13 @@ from django.utils import timezone
 
 from reviews.core.links import absolute
 from reviews.core.renderers import Svg
-from reviews.core.serializers import Document, NoInput
-from reviews.core.views.lists import ListResource
-from reviews.core.views.resource import Resource
+from reviews.core.serializers import Document
+from reviews.core.views import (
+    ApiDocs,
+    ExportableResource,
+    ListCreateResource,
+    WritableResource,
+)
 from reviews.dashboards.operations import create_badge, revoke_badge
 from reviews.dashboards.queries.badges import Face, badges_of, face_of, face_with_secret, find_badge
 from reviews.dashboards.serializers.badges import (
@@ -25,55 +29,85 @@ from reviews.projects.queries.subjects import find_subject
 from reviews.projects.views.base import ProjectResource, SubjectResource
 
 
-class BadgeResource(Resource):
-    template = "dashboards/badge.html"
-    exports = (Svg,)
-    output = BadgeDocument
+class BadgeResource(ExportableResource):
+    template_name = "dashboards/badge.html"
+    export_renderers = (Svg,)
+    serializer_class = BadgeDocument
 
     def export(self) -> HttpResponse:
         return HttpResponse(
-            render_to_string("dashboards/parts/badge.svg", self.document()), content_type=Svg.media_type
+            render_to_string("dashboards/parts/badge.svg", self.get_document()), content_type=Svg.media_type
         )
 
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "image": absolute(self.request, f"{self.request.path}?format=svg")}
+    def get_context_data(self) -> dict[str, Any]:
+        return {
+            **super().get_context_data(),
+            "image": absolute(self.request, f"{self.request.path}?format=svg"),
+        }
 
 
 class ProjectBadge(BadgeResource, ProjectResource):
     tab = "overview"
+    read_docs = ApiDocs(
+        "get_project_badge",
+        "a README should show how a public project stands, as an image",
+        not_for="a private project, which needs `create_badge_link`",
+    )
 
     def read(self) -> Face:
         return face_of(self.viewer, self.project, None, timezone.now())
 
 
 class SubjectBadge(BadgeResource, SubjectResource):
+    read_docs = ApiDocs(
+        "get_subject_badge",
+        "a README should show one subject's bucket and total, as an image",
+        not_for="a subject of a private project, which needs `create_badge_link`",
+    )
+
     def read(self) -> Face:
         return face_of(self.viewer, self.project, self.subject, timezone.now())
 
 
 class SecretBadge(BadgeResource):
     layout = "layouts/narrow.html"
-    observed = False
+    logs_reads = False
+    read_docs = ApiDocs(
+        "get_linked_badge",
+        "you hold a badge's secret address, and have no account to send",
+        not_for="anything more than the badge, which that address never gives",
+    )
 
     def read(self) -> Face:
         return face_with_secret(self.kwargs["secret"], timezone.now())
 
 
-class BadgeLinkList(ProjectResource, ListResource):
-    template = "dashboards/badge_links.html"
+class BadgeLinkList(ProjectResource, ListCreateResource):
+    template_name = "dashboards/badge_links.html"
     tab = "overview"
-    filters = BadgeLinkFilters
-    output = BadgeLink
-    input = BadgeLinkInput
-    answer = NewBadgeLink
+    filter_class = BadgeLinkFilters
+    serializer_class = BadgeLink
+    input_serializer_class = BadgeLinkInput
+    response_serializer_class = NewBadgeLink
     secret_keys = ("link",)
+    success_message = "Use this as the address of an image. It is shown only this once."
+    read_docs = ApiDocs(
+        "list_badge_links",
+        "a manager wants to know which secret badge addresses are in use",
+        not_for="the addresses themselves, which are shown only once",
+    )
+    write_docs = ApiDocs(
+        "create_badge_link",
+        "a private project's badge should show where nobody is signed in",
+        not_for="a public project, whose badge needs no secret",
+        example={"label": "README"},
+    )
 
     def read(self) -> QuerySet[Badge]:
-        live = badges_of(self.viewer, self.project).filter(ended_at=None)
-        return live.filter(subject__slug=self.chosen["subject"]) if "subject" in self.chosen else live
+        return badges_of(self.viewer, self.project).filter(ended_at=None)
 
-    def initial_values(self, doc: Document) -> dict[str, Any]:
-        return {"subject": self.chosen.get("subject")}
+    def get_initial(self) -> dict[str, Any]:
+        return {"subject": self.filter_values.get("subject")}
 
     def write(self, subject: str = "", label: str = "") -> Badge:
         try:
@@ -82,15 +116,17 @@ class BadgeLinkList(ProjectResource, ListResource):
             raise Invalid(FieldError("/subject", f"{absent.detail} {absent.suggestion}")) from None
         return create_badge(viewer=self.viewer, project=self.project, subject=about, label=label)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.request.path, "Use this as the address of an image. It is shown only this once."
 
-
-class RevokeBadgeLink(ProjectResource):
-    template = "dashboards/badge_link_revoke.html"
+class RevokeBadgeLink(ProjectResource, WritableResource):
+    template_name = "dashboards/badge_link_revoke.html"
     tab = "overview"
-    output = BadgeLink
-    input = NoInput
+    serializer_class = BadgeLink
+    success_message = "Badge address revoked."
+    write_docs = ApiDocs(
+        "revoke_badge_link",
+        "a secret badge address has spread too far, or is no longer needed",
+        not_for="a public project's badge, which follows its visibility",
+    )
 
     def read(self) -> Badge:
         return find_badge(self.viewer, self.project, self.kwargs["badge"])
@@ -98,5 +134,5 @@ class RevokeBadgeLink(ProjectResource):
     def write(self) -> Badge:
         return revoke_badge(viewer=self.viewer, badge=self.read())
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.project_path("badge-links"), "Badge address revoked."
+    def get_success_url(self, document: Document) -> str:
+        return self.project_url("badge-links")

@@ -6,8 +6,9 @@ from django.utils import timezone
 from rest_framework.request import Request
 
 from reviews.backlog.queries import count_recomputing, sums_by_severity
+from reviews.core.filters import FilterSet
 from reviews.core.links import path_to, with_query
-from reviews.core.serializers import InputSerializer
+from reviews.core.views import ApiDocs
 from reviews.dashboards.queries import dashboards
 from reviews.dashboards.serializers.dashboards import DashboardDocument, DashboardFilters, SpanFilter
 from reviews.models import Coverage
@@ -19,13 +20,20 @@ _SPANS = (30, 90, 365)
 
 
 class Dashboard(CrossProjectResource):
-    template = "dashboards/dashboard.html"
+    template_name = "dashboards/dashboard.html"
     layout = "layouts/remediation.html"
-    filters: ClassVar[type[InputSerializer]] = DashboardFilters
-    output = DashboardDocument
+    filter_class: ClassVar[type[FilterSet]] = DashboardFilters
+    serializer_class = DashboardDocument
+    api_section = "Backlog"
+    read_docs = ApiDocs(
+        "get_dashboard",
+        "you want counts, trends and the best fixes over every project that you can see",
+        not_for="single rows, which `list_backlog` pages through",
+        redirect="With `project`, to `get_project_dashboard`.",
+    )
 
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
-        if "project" not in self.chosen or self.selection.project is None:
+        if "project" not in self.filter_values or self.selection.project is None:
             return super().get(request, **kwargs)
         # Its neighbours take `project` as a filter, so people will try it here.
         others = {name: value for name, value in self.params.items() if name != "project"}
@@ -48,14 +56,14 @@ class Dashboard(CrossProjectResource):
             "by_project": dashboards.shares_by_project(selection),
             "regressions": dashboards.regressions(selection)[:_REGRESSIONS],
             "heat_maps": dashboards.heat_maps(selection, levels, _HEAT_MAP_ROWS),
-            "trend": dashboards.trend(selection, sums["subjects"], now.date(), self.chosen["days"]),
+            "trend": dashboards.trend(selection, sums["subjects"], now.date(), self.filter_values["days"]),
             "recomputing": recomputing,
         }
 
-    def frame(self) -> dict[str, Any]:
+    def get_context_data(self) -> dict[str, Any]:
         project = self.selection.project
         return {
-            **super().frame(),
+            **super().get_context_data(),
             "spans": _SPANS,
             "coverages": Coverage.choices,
             "scope": f"project={project.slug}&" if project else "",
@@ -65,7 +73,13 @@ class Dashboard(CrossProjectResource):
 class ProjectDashboard(Dashboard, ProjectResource):
     layout = ProjectResource.layout
     tab = "dashboard"
-    filters = SpanFilter
+    filter_class = SpanFilter
+    api_section = "Backlog"
+    read_docs = ApiDocs(
+        "get_project_dashboard",
+        "you want counts, trends and the best fixes within one project",
+        not_for="a comparison of projects, which `get_dashboard` has",
+    )
 
     @cached_property
     def selection(self) -> Selection:

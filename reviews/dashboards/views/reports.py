@@ -8,7 +8,7 @@ from django.utils import timezone
 from reviews.core.links import origin, path_to
 from reviews.core.renderers import Markdown
 from reviews.core.serializers import Document
-from reviews.core.views.lists import ListResource
+from reviews.core.views import ApiDocs, ExportableResource, ListResource
 from reviews.dashboards.markdown import SECTION_TITLES, report_as_markdown
 from reviews.dashboards.queries.dashboards import regressions
 from reviews.dashboards.queries.reports import report
@@ -26,48 +26,66 @@ from scoring.deadlines import Period
 
 
 class RegressionList(CrossProjectResource, ListResource):
-    template = "dashboards/regressions.html"
+    template_name = "dashboards/regressions.html"
     layout = "layouts/remediation.html"
-    fragment = "results"
-    filters = RegressionFilters
-    output = Regression
-    order = ("-at", "-id")
+    partial_name = "results"
+    filter_class = RegressionFilters
+    serializer_class = Regression
+    ordering = ("-at", "-id")
+    api_section = "Backlog"
+    read_docs = ApiDocs(
+        "list_regressions",
+        "you want to know which subjects got worse, when, and whether they recovered",
+        not_for="what is bad now, which `list_backlog` tells",
+    )
 
     def read(self) -> QuerySet[Move]:
         return regressions(self.selection)
 
-    def path(self) -> str:
+    def get_list_url(self) -> str:
         return path_to("regressions")
 
-    def frame(self) -> dict[str, Any]:
-        return {"options": self.scope_options()}
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "options": self.scope_options()}
 
 
 _DEFAULT_SPAN = timedelta(days=30)
 
 
-class Report(CrossProjectResource):
-    template = "dashboards/report.html"
+class Report(CrossProjectResource, ExportableResource):
+    template_name = "dashboards/report.html"
     layout = "layouts/remediation.html"
-    fragment = "results"
-    exports = (Markdown,)
-    filters = ReportFilters
-    output = ReportDocument
+    partial_name = "results"
+    export_renderers = (Markdown,)
+    filter_class = ReportFilters
+    serializer_class = ReportDocument
+    api_section = "Backlog"
+    read_docs = ApiDocs(
+        "get_report",
+        "you need what was fixed, got worse or ran late between two days",
+        not_for="polling, since it reads every change in its period",
+    )
 
     def read(self) -> dict[str, Any]:
         now = timezone.now()
-        last = self.chosen.get("to", now.date())
-        first = self.chosen.get("from", last - _DEFAULT_SPAN)
+        last = self.filter_values.get("to", now.date())
+        first = self.filter_values.get("from", last - _DEFAULT_SPAN)
         check_dates(first, last)
         sections = report(self.selection, Period(start_of(first), end_of(last)), now)
-        return {**self.chosen, "owner": self.selection.owner_name, "from": first, "to": last, **sections}
+        return {
+            **self.filter_values,
+            "owner": self.selection.owner_name,
+            "from": first,
+            "to": last,
+            **sections,
+        }
 
-    def document(self) -> Document:
-        document = super().document()
+    def get_document(self) -> Document:
+        document = super().get_document()
         return {**document, "markdown": report_as_markdown(document, origin(self.request))}
 
     def export(self) -> HttpResponse:
-        return HttpResponse(self.document()["markdown"], content_type="text/markdown; charset=utf-8")
+        return HttpResponse(self.get_document()["markdown"], content_type="text/markdown; charset=utf-8")
 
-    def frame(self) -> dict[str, Any]:
-        return {"options": self.scope_options(), "sections": SECTION_TITLES}
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "options": self.scope_options(), "sections": SECTION_TITLES}

@@ -13,9 +13,9 @@ from reviews.core.fields import (
     SingleLineField,
     TextField,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Challenge, Ruling
 from reviews.projects.serializers.subjects import AboutSubject
@@ -63,7 +63,9 @@ class ChallengeDocument(ChallengeSummary, Warned):
 
 
 class ChallengeFilters(PageFilters):
-    state = ChoiceField(Challenge.State.choices, required=False)
+    state = ChoiceField(
+        Challenge.State.choices, required=False, lookup="state", description="Where it stands."
+    )
 
 
 class ChallengeInput(ScoreInput):
@@ -77,14 +79,17 @@ class ChallengeInput(ScoreInput):
         return {"score": super().validate(attrs), "reason": reason}
 
 
-class OfDimension(ChallengeFilters):
+class SubjectChallengeFilters(ChallengeFilters):
     dimension = SingleLineField(
-        max_length=limits.SLUG, required=False, help_text="As HTML, its form comes too."
+        max_length=limits.SLUG, required=False, help_text="As HTML, its form comes too.", lookup="dimension"
     )
 
 
 class RulingInput(InputSerializer):
-    upheld = BooleanField(error_messages={"required": "Say whether the challenge is upheld: true or false."})
+    upheld = BooleanField(
+        error_messages={"required": "Say whether the challenge is upheld: true or false."},
+        description="Whether the challenger is right.",
+    )
     reason = TextField(max_length=limits.NOTE, help_text="A ruling is final.", style={"rows": 3})
 
 

@@ -14,9 +14,9 @@ from reviews.core.fields import (
     ListField,
     TextField,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.disputes.queries.rounds import (
     Comparison,
     compare,
@@ -112,7 +112,7 @@ class RoundDocument(RoundSummary):
 
 
 class RoundFilters(PageFilters):
-    state = ChoiceField(Round.State.choices, required=False)
+    state = ChoiceField(Round.State.choices, required=False, lookup="state", description="Where it stands.")
 
 
 class RoundInput(InputSerializer):
@@ -137,4 +137,4 @@ class Settlement(InputSerializer):
         help_text="By dimension, one of the levels that were given. Left out, the lowest.",
     )
     base_version = BaseVersion()
-    summary = TextField(max_length=limits.NOTE, **OPTIONAL)
+    summary = TextField(max_length=limits.NOTE, description="A remark on the whole.", **OPTIONAL)

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import QueryDict
 
 from reviews.core.serializers import Document
-from reviews.core.views.lists import ListResource
+from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.disputes.operations.rounds import check_awaited, require_seat, submit
 from reviews.disputes.queries.rounds import find_round, submissions_to
 from reviews.disputes.serializers.rounds import SubmissionDocument
@@ -21,24 +21,39 @@ class SeatResource(RoundResource, SheetResource):
     screen_route = "blind-draft"
     write_scope = Scope.REVIEW
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         require_seat(self.viewer, self.round)
 
 
 class BlindDraft(SeatResource, ReviewScreen):
     """It has none of the aids that would show a level: not even a probe's, which would pull all one way."""
 
-    input = DraftedScores
+    input_serializer_class = DraftedScores
+    read_docs = ApiDocs(
+        "get_blind_draft",
+        "you have a seat in a blind round, and want your unfinished review for it",
+        not_for="your ordinary draft, which `get_draft` has",
+    )
+    write_docs = ApiDocs(
+        "save_blind_draft",
+        "your review for a blind round is not finished, and should be kept",
+        not_for="handing it in, which `submit_blind_review` does",
+        example={
+            "scores": [
+                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
+            ]
+        },
+    )
 
     @property
     def round_key(self) -> int:
         return self.round.pk
 
-    def aids(self) -> dict[str, Any]:
-        return {"blind": self.round_path(), "submit_path": self.round_path("submissions")}
+    def get_screen_context(self) -> dict[str, Any]:
+        return {"blind": self.round_url(), "submit_path": self.round_url("submissions")}
 
     def read(self) -> Draft:
-        if self.typed is None:
+        if self.submitted_data is None:
             check_awaited(self.viewer, self.round)
         return super().read()
 
@@ -47,25 +62,41 @@ class BlindDraft(SeatResource, ReviewScreen):
         return super().write(**data)
 
 
-class SubmissionList(SeatResource, ListResource):
-    template = "disputes/submissions.html"
-    output = SubmissionDocument
-    order = ("id",)
-    input = Summarised
+class SubmissionList(SeatResource, ListCreateResource):
+    template_name = "disputes/submissions.html"
+    serializer_class = SubmissionDocument
+    ordering = ("id",)
+    input_serializer_class = Summarised
+    success_message = "Submitted."
+    read_docs = ApiDocs(
+        "list_blind_reviews",
+        "you want what has been submitted to a blind round, once yours is not awaited",
+        not_for="a comparison of levels, which `get_round` has",
+    )
+    write_docs = ApiDocs(
+        "submit_blind_review",
+        "you have a seat in a blind round, and have scored every dimension",
+        not_for="official scores, which change only with `settle_round`",
+        example={
+            "scores": [
+                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
+            ]
+        },
+    )
 
     def read(self) -> list[Review]:
         return submissions_to(self.viewer, self.round)
 
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "round_path": self.round_path()}
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "round_path": self.round_url()}
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
-        return as_review(super().read_form(form))
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
+        return as_review(super().parse_form(form))
 
     def write(self, **data: Any) -> Review:
         submit(viewer=self.viewer, round_=self.round, **data)
         submitted = submissions_to(self.viewer, find_round(self.viewer, self.subject, self.round.pk))
         return next(each for each in submitted if each.author == self.viewer.account)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.round_path(), "Submitted."
+    def get_success_url(self, document: Document) -> str:
+        return self.round_url()

@@ -1,15 +1,20 @@
 from reviews.core.serializers import Document
-from reviews.core.views.resource import Resource
+from reviews.core.views import ApiDocs, Resource
 from reviews.disputes.queries.calibration import TrackRecord, agreement_in, record_of, rejections_in
 from reviews.disputes.serializers.calibration import CalibrationDocument, RecordDocument
 from reviews.projects.views.base import ProjectResource
 
 
 class Calibration(ProjectResource):
-    template = "disputes/calibration.html"
+    template_name = "disputes/calibration.html"
     layout = "layouts/governance.html"
     tab = "calibration"
-    output = CalibrationDocument
+    serializer_class = CalibrationDocument
+    read_docs = ApiDocs(
+        "get_calibration",
+        "you want a project's rejection rate, and how far its reviewers agree",
+        not_for="your own leniency or Brier score, which `get_record` has",
+    )
 
     def read(self) -> Document:
         return {
@@ -19,9 +24,14 @@ class Calibration(ProjectResource):
 
 
 class OwnRecord(Resource):
-    template = "disputes/record.html"
+    template_name = "disputes/record.html"
     layout = "layouts/account.html"
-    output = RecordDocument
+    serializer_class = RecordDocument
+    read_docs = ApiDocs(
+        "get_record",
+        "you want to know how your own scores have fared under rulings and approvals",
+        not_for="anyone else's record, which is never shown",
+    )
 
     def read(self) -> TrackRecord:
         return record_of(self.viewer)

@@ -1,26 +1,24 @@
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
 from django.http import QueryDict
-from rest_framework.response import Response
 
-from reviews.core.serializers import Document, NoInput
-from reviews.core.views.lists import ListResource
+from reviews.core.serializers import Document
+from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.disputes.operations.challenges import open_challenge, rule, withdraw_challenge
 from reviews.disputes.queries.challenges import challenges_in, find_challenge, require_judge
 from reviews.disputes.serializers.challenges import (
     ChallengeDocument,
     ChallengeFilters,
     ChallengeInput,
-    OfDimension,
     RulingAnswer,
     RulingInput,
+    SubjectChallengeFilters,
 )
 from reviews.lib import limits
-from reviews.lib.errors import FieldError, NotPermitted, SignInNeeded
+from reviews.lib.errors import NotPermitted, SignInNeeded
 from reviews.models import Challenge, Ruling, Scope
 from reviews.projects.views.base import ProjectResource, SubjectResource
 from reviews.reviewing.serializers.documents import ScoreDocument
@@ -29,47 +27,58 @@ from reviews.reviewing.views.comments import CommentList, RemoveComment, ThreadR
 
 
 class ChallengeList(ProjectResource, ListResource):
-    template = "disputes/challenges.html"
+    template_name = "disputes/challenges.html"
     layout = "layouts/governance.html"
     tab = "challenges"
-    filters = ChallengeFilters
-    output = ChallengeDocument
+    filter_class = ChallengeFilters
+    serializer_class = ChallengeDocument
+    read_docs = ApiDocs(
+        "list_challenges",
+        "you want a project's challenges, such as the open ones that need a ruling",
+        not_for="those to one subject, which `list_subject_challenges` gives",
+    )
 
     def read(self) -> QuerySet[Challenge]:
-        challenges = challenges_in(self.viewer, self.project)
-        return challenges.filter(state=self.chosen["state"]) if "state" in self.chosen else challenges
+        return challenges_in(self.viewer, self.project)
 
 
-class SubjectChallenges(SubjectResource, ChallengeList):
-    template = "disputes/subject_challenges.html"
+class SubjectChallenges(SubjectResource, ChallengeList, ListCreateResource):
+    template_name = "disputes/subject_challenges.html"
     layout = "layouts/project.html"
-    filters = OfDimension
+    filter_class = SubjectChallengeFilters
     write_scope = Scope.REVIEW
-    input = ChallengeInput
+    input_serializer_class = ChallengeInput
+    success_message = "Challenge opened. A manager will rule on it."
+    read_docs = ApiDocs(
+        "list_subject_challenges",
+        "you want to know which of one subject's scores are or were contested",
+        not_for="its official history, which `list_reviews` has",
+    )
+    write_docs = ApiDocs(
+        "open_challenge",
+        "you hold that someone's score is wrong, have evidence, and want a manager to rule",
+        not_for="a page that has since changed, which takes `create_review`",
+        example={"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]},
+    )
 
     def read(self) -> QuerySet[Challenge]:
-        challenges = super().read().filter(subject=self.subject)
-        return (
-            challenges.filter(dimension=self.chosen["dimension"])
-            if "dimension" in self.chosen
-            else challenges
-        )
+        return super().read().filter(subject=self.subject)
 
-    def path(self) -> str:
-        return self.subject_path("subject-challenges")
+    def get_list_url(self) -> str:
+        return self.subject_url("subject-challenges")
 
-    def page(self, *, status: int = 200, errors: Sequence[FieldError] = (), **extra: Any) -> Response:
-        key = self.chosen.get("dimension")
+    def get_context_data(self) -> dict[str, Any]:
+        context, key = super().get_context_data(), self.filter_values.get("dimension")
         if key in self.subject.current and self.viewer.can(Scope.REVIEW, self.project):
-            typed = {name: value for name, value in (self.typed or {}).items() if name != "reason"}
-            on_sheet = [replace(each, pointer=f"/scores/0{each.pointer}") for each in errors]
+            typed = {name: value for name, value in (self.submitted_data or {}).items() if name != "reason"}
+            on_sheet = [replace(each, pointer=f"/scores/0{each.pointer}") for each in self.form_errors]
             sheet = Sheet(self.subject.rubric, [{**typed, "dimension": key}], self.subject, on_sheet)
             official = self.serialize(ScoreDocument, self.subject.current[key].score)
-            extra |= {"sheet": sheet, "row": sheet.rows[key], "score": official}
-        return super().page(status=status, errors=errors, **extra)
+            context |= {"sheet": sheet, "row": sheet.rows[key], "score": official}
+        return context
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
-        data = as_review(read_sheet(form, super().read_form))
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
+        data = as_review(read_sheet(form, super().parse_form))
         score: dict[str, Any] = next(iter(data.pop("scores")), {})
         return {**data, **{name: value for name, value in score.items() if name != "base_version"}}
 
@@ -77,40 +86,56 @@ class SubjectChallenges(SubjectResource, ChallengeList):
         opened = open_challenge(viewer=self.viewer, subject=self.subject, **data)
         return find_challenge(self.viewer, self.subject, opened.pk)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], "Challenge opened. A manager will rule on it."
-
 
 class ChallengeResource(ThreadResource):
-    looked_up = ("project", "subject", "thread")
+    shared_with_panels = ("project", "subject", "thread")
 
     @cached_property
     def thread(self) -> Challenge:
         return find_challenge(self.viewer, self.subject, self.kwargs["challenge"])
 
-    def thread_path(self) -> str:
-        return self.project_path("challenge", self.subject.slug, self.thread.pk)
+    def thread_url(self) -> str:
+        return self.project_url("challenge", self.subject.slug, self.thread.pk)
 
 
 class ChallengeComments(ChallengeResource, CommentList):
-    pass
+    read_docs = ApiDocs(
+        "list_challenge_comments",
+        "you want the discussion of one challenge, oldest comment first",
+        not_for="the reason for its ruling, which `get_challenge` has",
+    )
+    write_docs = ApiDocs(
+        "add_challenge_comment",
+        "you have an argument or a question for the parties to a challenge",
+        not_for="deciding it, which only `rule_on_challenge` does",
+        example={"text": "I will take this next week."},
+    )
 
 
 class RemoveChallengeComment(ChallengeResource, RemoveComment):
-    pass
+    write_docs = ApiDocs(
+        "remove_challenge_comment",
+        "a comment on a challenge should no longer be shown to anyone",
+        not_for="taking the challenge back, which `withdraw_challenge` does",
+    )
 
 
 class ChallengeDetail(ChallengeResource):
-    template = "disputes/challenge.html"
-    output = ChallengeDocument
+    template_name = "disputes/challenge.html"
+    serializer_class = ChallengeDocument
+    read_docs = ApiDocs(
+        "get_challenge",
+        "you need both sides of one challenge, and its ruling if it has one",
+        not_for="its discussion, which `list_challenge_comments` has",
+    )
 
     def read(self) -> Challenge:
         return self.thread
 
-    def frame(self) -> dict[str, Any]:
+    def get_context_data(self) -> dict[str, Any]:
         return {
-            **super().frame(),
-            "comments": self.panel(ChallengeComments, limit=limits.PAGE_SIZE),
+            **super().get_context_data(),
+            "comments": self.get_panel(ChallengeComments, limit=limits.PAGE_SIZE),
             "dimension": self.thread.rubric.by_key[self.thread.dimension],
             "may_rule": self._may_rule(),
             "quota": self.quota,
@@ -124,29 +149,35 @@ class ChallengeDetail(ChallengeResource):
         return True
 
 
-class RuleOnChallenge(ChallengeDetail):
-    input = RulingInput
-    answer = RulingAnswer
+class RuleOnChallenge(ChallengeDetail, WritableResource):
+    input_serializer_class = RulingInput
+    response_serializer_class = RulingAnswer
     creates = True
+    write_docs = ApiDocs(
+        "rule_on_challenge",
+        "you manage the project, are no party, and have weighed both sides for good",
+        not_for="an opinion, which `add_challenge_comment` takes",
+        example={"upheld": True, "reason": "The form posts to the API."},
+    )
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         require_judge(self.viewer, self.thread)
 
     def write(self, **data: Any) -> Ruling:
         return rule(viewer=self.viewer, challenge=self.thread, **data)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], f"Upheld. {answer['result']['explanation']}" if answer[
-            "upheld"
-        ] else "Dismissed."
+    def get_success_message(self, document: Document) -> str:
+        return f"Upheld. {document['result']['explanation']}" if document["upheld"] else "Dismissed."
 
 
-class WithdrawChallenge(ChallengeDetail):
-    input = NoInput
+class WithdrawChallenge(ChallengeDetail, WritableResource):
+    success_message = "Challenge withdrawn."
+    write_docs = ApiDocs(
+        "withdraw_challenge",
+        "you opened a challenge, and no longer hold that the score is wrong",
+        not_for="someone else's challenge, which takes `rule_on_challenge`",
+    )
 
     def write(self) -> Challenge:
         withdraw_challenge(viewer=self.viewer, challenge=self.thread)
         return self.thread
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], "Challenge withdrawn."

@@ -6,8 +6,8 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import QueryDict
 
-from reviews.core.serializers import Document, NoInput
-from reviews.core.views.lists import ListResource
+from reviews.core.serializers import Document
+from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.disputes.operations.rounds import cancel_round, open_round, settle_round
 from reviews.disputes.queries.rounds import (
     find_round,
@@ -26,22 +26,38 @@ from reviews.reviewing.sheet import NOT_APPLICABLE
 
 
 class RoundList(ProjectResource, ListResource):
-    template = "disputes/rounds.html"
+    template_name = "disputes/rounds.html"
     layout = "layouts/governance.html"
     tab = "rounds"
-    filters = RoundFilters
-    output = RoundSummary
+    filter_class = RoundFilters
+    serializer_class = RoundSummary
+    read_docs = ApiDocs(
+        "list_rounds",
+        "you want a project's blind rounds, with who has submitted to each",
+        not_for="measures of agreement, which `get_calibration` has",
+    )
 
     def read(self) -> QuerySet[Round]:
-        rounds = rounds_in(self.viewer, self.project)
-        return rounds.filter(state=self.chosen["state"]) if "state" in self.chosen else rounds
+        return rounds_in(self.viewer, self.project)
 
 
-class SubjectRounds(SubjectResource, RoundList):
-    template = "disputes/subject_rounds.html"
+class SubjectRounds(SubjectResource, RoundList, ListCreateResource):
+    template_name = "disputes/subject_rounds.html"
     layout = "layouts/project.html"
-    input = RoundInput
-    answer = RoundDocument
+    input_serializer_class = RoundInput
+    response_serializer_class = RoundDocument
+    success_message = "Asked. Each reviewer finds it on their home page."
+    read_docs = ApiDocs(
+        "list_subject_rounds",
+        "you want the blind rounds of one subject, open or ended",
+        not_for="the submissions to one, which `get_round` compares",
+    )
+    write_docs = ApiDocs(
+        "open_round",
+        "two or more reviewers should score a subject without seeing each other's levels",
+        not_for="one disputed dimension, which `open_challenge` settles",
+        example={"reviewers": ["invented-1", "invented-2"]},
+    )
 
     def read(self) -> QuerySet[Round]:
         return super().read().filter(subject=self.subject)
@@ -50,57 +66,68 @@ class SubjectRounds(SubjectResource, RoundList):
         opened = open_round(viewer=self.viewer, subject=self.subject, reviewers=reviewers)
         return find_round(self.viewer, self.subject, opened.pk)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], "Asked. Each reviewer finds it on their home page."
-
 
 class RoundResource(SubjectResource):
     @cached_property
     def round(self) -> Round:
         return find_round(self.viewer, self.subject, self.kwargs["round"])
 
-    def round_path(self, name: str = "round") -> str:
-        return self.project_path(name, self.subject.slug, self.round.pk)
+    def round_url(self, name: str = "round") -> str:
+        return self.project_url(name, self.subject.slug, self.round.pk)
 
 
 class RoundDetail(RoundResource):
-    template = "disputes/round.html"
-    output = RoundDocument
+    template_name = "disputes/round.html"
+    serializer_class = RoundDocument
+    read_docs = ApiDocs(
+        "get_round",
+        "you want a blind round's submissions side by side, once yours is not awaited",
+        not_for="the official scores, which `get_subject` gives",
+    )
 
     def read(self) -> Round:
         # Not `self.round`, which a write may have outdated.
         return find_round(self.viewer, self.subject, self.kwargs["round"])
 
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "rubric": self.round.rubric, "quota": self.quota}
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "rubric": self.round.rubric, "quota": self.quota}
 
 
-class SettleRound(RoundDetail):
-    input = Settlement
+class SettleRound(RoundDetail, WritableResource):
+    input_serializer_class = Settlement
+    success_message = "Settled. These are the official scores now."
+    write_docs = ApiDocs(
+        "settle_round",
+        "the blind reviews are in, and a manager chooses the levels that become official",
+        not_for="ending it with no change, which `cancel_round` does",
+        example={"levels": {"write-path": 2}},
+    )
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
         rest = form.copy()
         picked = {
             name.removeprefix("levels."): rest.pop(name)[-1] for name in form if name.startswith("levels.")
         }
         levels = {key: None if level == NOT_APPLICABLE else level for key, level in picked.items()}
-        return {**super().read_form(rest), "levels": levels}
+        return {**super().parse_form(rest), "levels": levels}
 
     def write(self, **data: Any) -> Round:
         settle_round(viewer=self.viewer, round_=self.round, **data)
         return self.read()
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.subject_path("subject"), "Settled. These are the official scores now."
+    def get_success_url(self, document: Document) -> str:
+        return self.subject_url("subject")
 
 
-class CancelRound(RoundDetail):
-    template = "disputes/round_cancel.html"
-    input = NoInput
+class CancelRound(RoundDetail, WritableResource):
+    template_name = "disputes/round_cancel.html"
+    success_message = "Round cancelled."
+    write_docs = ApiDocs(
+        "cancel_round",
+        "a blind round should end without any change to the official scores",
+        not_for="one whose reviews should count, which `settle_round` ends",
+    )
 
     def write(self) -> Round:
         cancel_round(viewer=self.viewer, round_=self.round)
         return self.read()
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], "Round cancelled."

@@ -28,7 +28,9 @@ ROLES = [
 
 
 def role_choice(**kwargs: Any) -> ChoiceField:
-    return ChoiceField(ROLES, style={"widget": "radios"}, **kwargs)
+    return ChoiceField(
+        ROLES, description="What it may do in the project.", style={"widget": "radios"}, **kwargs
+    )
 
 
 class MemberDocument(OutputSerializer):
@@ -53,7 +55,12 @@ class BotDocument(MemberDocument):
 
 
 class BotInput(InputSerializer):
-    name = ParsedField(parse_username, max_length=limits.USERNAME, style={"placeholder": "ci"})
+    name = ParsedField(
+        parse_username,
+        max_length=limits.USERNAME,
+        style={"placeholder": "ci"},
+        description="What it is called.",
+    )
     role = role_choice(default=Role.REVIEWER.value)
 
 
@@ -86,7 +93,11 @@ class NewInvitation(InvitationDocument):
 
 class Newcomer(InputSerializer):
     username = ParsedField(
-        parse_username, max_length=limits.USERNAME, label="User name", style={"autocomplete": "username"}
+        parse_username,
+        max_length=limits.USERNAME,
+        label="User name",
+        style={"autocomplete": "username"},
+        description="A user name.",
     )
     name = SingleLineField(
         max_length=limits.TITLE, required=False, allow_blank=True, help_text="Shown beside your scores."

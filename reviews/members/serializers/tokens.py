@@ -70,9 +70,14 @@ class BotTokenInput(InputSerializer):
         max_length=len(Scope),
         initial=[Scope.READ.value],
         style={"widget": "checkboxes"},
+        description="What it may be used for.",
     )
     expires_in_days = IntegerField(
-        min_value=1, max_value=limits.TOKEN_DAYS, default=DEFAULT_DAYS, label="Days until it expires"
+        min_value=1,
+        max_value=limits.TOKEN_DAYS,
+        default=DEFAULT_DAYS,
+        label="Days until it expires",
+        description="Days until it stops working.",
     )
 
     def get_fields(self) -> dict[str, Any]:
@@ -101,6 +106,7 @@ class OwnTokenInput(BotTokenInput):
 
         project = ChoiceField(
             projects,
+            description="A project's slug.",
             required=False,
             allow_blank=True,
             allow_null=True,
@@ -114,4 +120,8 @@ class TierInput(InputSerializer):
         def tiers() -> list[tuple[str, str]]:
             return tier_choices(task_rubric(self.context["viewer"], self.context["project"]).run_rules)
 
-        return {"highest_tier": ChoiceField(tiers, style={"widget": "radios"})}
+        return {
+            "highest_tier": ChoiceField(
+                tiers, description="The most that its reports may claim.", style={"widget": "radios"}
+            )
+        }

@@ -6,7 +6,7 @@ from django.utils import timezone
 from reviews.accounts.views.sessions import SignInResource
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, NoInput
-from reviews.core.views.lists import ListResource
+from reviews.core.views import ApiDocs, ListCreateResource, WritableResource
 from reviews.members.operations.invitations import accept_invitation, invite, revoke_invitation
 from reviews.members.queries import find_invitation, invitation_with_secret, invitations_to
 from reviews.members.serializers.members import (
@@ -20,13 +20,25 @@ from reviews.models import Invitation, Membership
 from reviews.projects.views.base import ProjectResource
 
 
-class InvitationList(ProjectResource, ListResource):
-    template = "members/invitations.html"
+class InvitationList(ProjectResource, ListCreateResource):
+    template_name = "members/invitations.html"
     tab = "members"
-    output = InvitationDocument
-    input = InvitationInput
-    answer = NewInvitation
+    serializer_class = InvitationDocument
+    input_serializer_class = InvitationInput
+    response_serializer_class = NewInvitation
     secret_keys = ("link",)
+    success_message = "Send this link to the person whom you invite. It works once, within 7 days."
+    read_docs = ApiDocs(
+        "list_invitations",
+        "a manager wants the invitations to a project that are still open",
+        not_for="their links, which are shown only once",
+    )
+    write_docs = ApiDocs(
+        "create_invitation",
+        "a person should join a project, by a link that works once",
+        not_for="a program, which `create_bot` gives an account",
+        example={"role": "reviewer"},
+    )
 
     def read(self) -> QuerySet[Invitation]:
         return invitations_to(self.viewer, self.project).filter(Invitation.live_at(timezone.now()))
@@ -34,18 +46,17 @@ class InvitationList(ProjectResource, ListResource):
     def write(self, **data: str) -> Invitation:
         return invite(viewer=self.viewer, project=self.project, **data)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return (
-            self.request.path,
-            "Send this link to the person whom you invite. It works once, within 7 days.",
-        )
 
-
-class RevokeInvitation(ProjectResource):
-    template = "members/invitation_revoke.html"
+class RevokeInvitation(ProjectResource, WritableResource):
+    template_name = "members/invitation_revoke.html"
     tab = "members"
-    output = InvitationDocument
-    input = NoInput
+    serializer_class = InvitationDocument
+    success_message = "Invitation revoked."
+    write_docs = ApiDocs(
+        "revoke_invitation",
+        "an invitation went to the wrong person, and has not been used",
+        not_for="someone who has joined, whom `remove_member` removes",
+    )
 
     def read(self) -> Invitation:
         return find_invitation(self.viewer, self.project, self.kwargs["invitation"])
@@ -53,15 +64,23 @@ class RevokeInvitation(ProjectResource):
     def write(self) -> Invitation:
         return revoke_invitation(viewer=self.viewer, invitation=self.read())
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.project_path("invitations"), "Invitation revoked."
+    def get_success_url(self, document: Document) -> str:
+        return self.project_url("invitations")
 
 
 class Join(SignInResource):
-    template = "members/join.html"
-    output = Offer
-    input = Newcomer
-    other_input = NoInput
+    template_name = "members/join.html"
+    serializer_class = Offer
+    input_serializer_class = Newcomer
+    alternative_input_serializer_class = NoInput
+    success_message = "You are a {role} of {project_name}."
+    write_docs = ApiDocs(
+        "accept_invitation",
+        "a browser holds an invitation's link, with or without an account",
+        not_for="a program, which works as a bot with a token",
+        example={"username": "newcomer", "password": "correct horse battery"},
+        caller="browser",
+    )
 
     @cached_property
     def invitation(self) -> Invitation:
@@ -70,17 +89,15 @@ class Join(SignInResource):
     def read(self) -> Invitation:
         return self.invitation
 
-    def takes_other_input(self) -> bool:
+    def uses_alternative_input(self) -> bool:
         return not self.viewer.is_anonymous
 
     def write(self, **newcomer: str) -> Membership:
         return accept_invitation(viewer=self.viewer, invitation=self.invitation, **newcomer)
 
-    def committed(self, written: Membership) -> None:
+    def after_commit(self, written: Membership) -> None:
         if self.viewer.is_anonymous:
             self.sign_in(written.account)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return path_to(
-            "project", answer["project"]
-        ), f"You are a {answer['role']} of {answer['project_name']}."
+    def get_success_url(self, document: Document) -> str:
+        return path_to("project", document["project"])

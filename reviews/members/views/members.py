@@ -5,8 +5,8 @@ from functools import cached_property
 from django.db.models import QuerySet
 
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, NoInput
-from reviews.core.views.lists import ListResource
+from reviews.core.serializers import Document
+from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.members.operations.members import change_role, create_bot, remove_member
 from reviews.members.queries import find_member, people_of
 from reviews.members.serializers.members import BotDocument, BotInput, MemberChanges, MemberDocument
@@ -16,10 +16,15 @@ from reviews.projects.views.base import ProjectResource
 
 
 class MemberList(ProjectResource, ListResource):
-    template = "members/members.html"
+    template_name = "members/members.html"
     tab = "members"
-    output = MemberDocument
-    order = ("id",)
+    serializer_class = MemberDocument
+    ordering = ("id",)
+    read_docs = ApiDocs(
+        "list_members",
+        "you need the people of a project with their roles, or the user name of one",
+        not_for="its bots, which `list_bots` gives",
+    )
 
     def read(self) -> QuerySet[Membership]:
         return people_of(self.viewer, self.project)
@@ -27,7 +32,7 @@ class MemberList(ProjectResource, ListResource):
 
 class MemberResource(ProjectResource):
     tab = "members"
-    output = MemberDocument
+    serializer_class = MemberDocument
 
     @cached_property
     def member(self) -> Membership:
@@ -36,45 +41,79 @@ class MemberResource(ProjectResource):
     def read(self) -> Membership:
         return self.member
 
-    def list_path(self, answer: Document) -> str:
-        return self.project_path("bots" if answer["account"]["is_bot"] else "members")
+    def list_path(self, document: Document) -> str:
+        return self.project_url("bots" if document["account"]["is_bot"] else "members")
 
 
-class MemberDetail(MemberResource):
-    template = "members/member.html"
-    input = MemberChanges
-    edits = True
+class MemberDetail(MemberResource, WritableResource):
+    template_name = "members/member.html"
+    input_serializer_class = MemberChanges
+    partial_update = True
+    success_message = "{account[name]} is now a {role}."
+    read_docs = ApiDocs(
+        "get_member",
+        "you need the role that one person or bot has in a project",
+        not_for="what you may do yourself, which `get_project` tells",
+    )
+    write_docs = ApiDocs(
+        "edit_member",
+        "a person or a bot needs a stronger or a weaker role in a project",
+        not_for="making a site admin, which `edit_person` does",
+        example={"role": "reviewer"},
+    )
 
     def write(self, role: str | None = None) -> Membership:
         return change_role(viewer=self.viewer, member=self.member, role=role or self.member.role)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.list_path(answer), f"{answer['account']['name']} is now a {answer['role']}."
+    def get_success_url(self, document: Document) -> str:
+        return self.list_path(document)
 
 
-class RemoveMember(MemberResource):
-    meter = None
-    template = "members/member_remove.html"
-    input = NoInput
+class RemoveMember(MemberResource, WritableResource):
+    quota_kind = None
+    template_name = "members/member_remove.html"
+    write_docs = ApiDocs(
+        "remove_member",
+        "a person or a bot should lose its access to one project",
+        not_for="removing their reviews, which stay in the history",
+    )
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         self.viewer.require_member(self.project)
 
     def write(self) -> Membership:
         return remove_member(viewer=self.viewer, member=self.member)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        if answer["account"]["username"] == self.viewer.signed_in.username:
-            return path_to("projects"), f"You left {self.project.name}."
-        return self.list_path(answer), f"Removed {answer['account']['name']}."
+    def get_success_url(self, document: Document) -> str:
+        return path_to("projects") if self._is_leaving(document) else self.list_path(document)
+
+    def get_success_message(self, document: Document) -> str:
+        if self._is_leaving(document):
+            return f"You left {self.project.name}."
+        return f"Removed {document['account']['name']}."
+
+    def _is_leaving(self, document: Document) -> bool:
+        return bool(document["account"]["username"] == self.viewer.signed_in.username)
 
 
-class BotList(ProjectResource, ListResource):
-    template = "members/bots.html"
+class BotList(ProjectResource, ListCreateResource):
+    template_name = "members/bots.html"
     tab = "bots"
-    output = BotDocument
-    order = ("id",)
-    input = BotInput
+    serializer_class = BotDocument
+    ordering = ("id",)
+    input_serializer_class = BotInput
+    success_message = "Created {name}. Now give it a token."
+    read_docs = ApiDocs(
+        "list_bots",
+        "you need the bots of a project, with their names and roles",
+        not_for="their tokens, which `list_bot_tokens` gives",
+    )
+    write_docs = ApiDocs(
+        "create_bot",
+        "a program needs an account that belongs to the project, and outlives you",
+        not_for="a script of your own, for which `create_token` does",
+        example={"name": "nightly"},
+    )
 
     def read(self) -> QuerySet[Membership]:
         return bots_of(self.viewer, self.project)
@@ -82,7 +121,5 @@ class BotList(ProjectResource, ListResource):
     def write(self, **data: str) -> Membership:
         return create_bot(viewer=self.viewer, project=self.project, **data)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.project_path(
-            "bot-tokens", answer["name"]
-        ), f"Created {answer['name']}. Now give it a token."
+    def get_success_url(self, document: Document) -> str:
+        return self.project_url("bot-tokens", document["name"])

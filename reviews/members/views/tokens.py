@@ -6,9 +6,13 @@ from django.utils import timezone
 
 from reviews.accounts.serializers import Author
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, InputSerializer, NoInput
-from reviews.core.views.lists import ListResource
-from reviews.core.views.resource import Resource
+from reviews.core.serializers import Document, InputSerializer
+from reviews.core.views import (
+    ApiDocs,
+    ListCreateResource,
+    ListResource,
+    WritableResource,
+)
 from reviews.members.operations.tokens import create_token, revoke_token, set_highest_tier
 from reviews.members.queries import find_bot, find_reporting_token, find_token, reporting_tokens, tokens_of
 from reviews.members.serializers.tokens import (
@@ -18,18 +22,31 @@ from reviews.members.serializers.tokens import (
     TierInput,
     TokenDocument,
 )
-from reviews.models import Account, Token
+from reviews.models import Account, Scope, Token
 from reviews.projects.queries.projects import find_project
 from reviews.projects.views.base import ProjectResource
 
 
-class TokenList(ListResource):
-    template = "members/tokens.html"
+class TokenList(ListCreateResource):
+    template_name = "members/tokens.html"
     layout = "layouts/account.html"
-    output = TokenDocument
-    input: ClassVar[type[InputSerializer]] = OwnTokenInput
-    answer = NewToken
+    serializer_class = TokenDocument
+    input_serializer_class: ClassVar[type[InputSerializer]] = OwnTokenInput
+    response_serializer_class = NewToken
     secret_keys = ("token",)
+    success_message = "Copy this token now. It is not stored, and cannot be shown again."
+    read_docs = ApiDocs(
+        "list_tokens",
+        "you want your own tokens, with their scopes and when they expire",
+        not_for="their secrets, which are never stored",
+    )
+    write_docs = ApiDocs(
+        "create_token",
+        "you are signed in with a browser, and a script should act as you",
+        not_for="a request with a token, which cannot make another",
+        example={"name": "CI", "scopes": ["delta"]},
+        caller="browser",
+    )
 
     @property
     def owner(self) -> Account:
@@ -38,7 +55,7 @@ class TokenList(ListResource):
     def read(self) -> QuerySet[Token]:
         return tokens_of(self.viewer, self.owner)
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         self.read()
         self.viewer.require_session()
 
@@ -46,42 +63,59 @@ class TokenList(ListResource):
         confined_to = find_project(self.viewer, project) if project else None
         return create_token(viewer=self.viewer, account=self.owner, project=confined_to, **data)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.request.path, "Copy this token now. It is not stored, and cannot be shown again."
-
 
 class BotTokenList(ProjectResource, TokenList):
     tab = "bots"
-    input = BotTokenInput
+    input_serializer_class = BotTokenInput
+    read_docs = ApiDocs(
+        "list_bot_tokens",
+        "a manager wants one bot's tokens, with their scopes and when they expire",
+        not_for="their secrets, which are never stored",
+    )
+    write_docs = ApiDocs(
+        "create_bot_token",
+        "a manager who is signed in with a browser gives a bot a way in",
+        not_for="a request with a token, which cannot make another",
+        example={"name": "CI", "scopes": ["delta"]},
+        caller="browser",
+    )
 
     @cached_property
     def owner(self) -> Account:
         return find_bot(self.viewer, self.project, self.kwargs["bot"]).account
 
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "bot": self.serialize(Author, self.owner)}
+    def check_write_permission(self) -> None:
+        self.viewer.require(Scope.MANAGE, self.project)
+
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "bot": self.serialize(Author, self.owner)}
 
 
-class RevokeToken(Resource):
-    meter = None
-    template = "members/token_revoke.html"
-    output = TokenDocument
-    input = NoInput
+class RevokeToken(WritableResource):
+    quota_kind = None
+    template_name = "members/token_revoke.html"
+    serializer_class = TokenDocument
+    success_message = "Revoked {name}."
+    write_docs = ApiDocs(
+        "revoke_token",
+        "a token has leaked or is not needed, and must stop working at once",
+        not_for="a pause, since a revoked token never works again",
+    )
 
     def read(self) -> Token:
         return find_token(self.viewer, self.kwargs["token"])
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         self.read()
 
     def write(self) -> Token:
         return revoke_token(viewer=self.viewer, token=self.read())
 
-    def frame(self) -> dict[str, Any]:
-        return {"list_path": self.list_path}
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "list_path": self.list_path}
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.list_path, f"Revoked {answer['name']}."
+    def get_success_url(self, document: Document) -> str:
+        return self.list_path
 
     @property
     def list_path(self) -> str:
@@ -90,20 +124,39 @@ class RevokeToken(Resource):
 
 
 class ReporterList(ProjectResource, ListResource):
-    template = "members/reporters.html"
+    template_name = "members/reporters.html"
     tab = "runs"
-    output = TokenDocument
+    serializer_class = TokenDocument
+    api_section = "Tasks"
+    read_docs = ApiDocs(
+        "list_reporters",
+        "a manager wants the tokens that report to a project, with their highest tiers",
+        not_for="their reports, which `list_runs` gives",
+    )
 
     def read(self) -> list[Token]:
         return reporting_tokens(self.viewer, self.project, timezone.now())
 
 
-class ReporterDetail(ProjectResource):
-    template = "members/reporter.html"
+class ReporterDetail(ProjectResource, WritableResource):
+    template_name = "members/reporter.html"
     tab = "runs"
-    output = TokenDocument
-    input = TierInput
-    edits = True
+    serializer_class = TokenDocument
+    input_serializer_class = TierInput
+    partial_update = True
+    success_message = "Saved. Earlier reports keep their tier."
+    api_section = "Tasks"
+    read_docs = ApiDocs(
+        "get_reporter",
+        "a manager needs the highest tier that one token's reports may claim",
+        not_for="the token's secret, which is never stored",
+    )
+    write_docs = ApiDocs(
+        "edit_reporter",
+        "one token's later reports should be able to weigh more, or less",
+        not_for="reports that it has sent, which keep their tier",
+        example={"highest_tier": "synthetic_canary"},
+    )
 
     def read(self) -> Token:
         return find_reporting_token(self.viewer, self.project, self.kwargs["token"], timezone.now())
@@ -117,5 +170,5 @@ class ReporterDetail(ProjectResource):
             highest_tier=highest_tier or token.highest_tier,
         )
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.project_path("reporters"), "Saved. Earlier reports keep their tier."
+    def get_success_url(self, document: Document) -> str:
+        return self.project_url("reporters")

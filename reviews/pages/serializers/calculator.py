@@ -28,8 +28,8 @@ class ReportToTry(RunInput):
     count = IntegerField(
         min_value=1, max_value=limits.REPORTS_PER_CALCULATION, required=False, help_text="Of such reports."
     )
-    trusted = BooleanField(required=False)
-    dismissed = BooleanField(required=False)
+    trusted = BooleanField(required=False, description="As if a reviewer had trusted it.")
+    dismissed = BooleanField(required=False, description="As if a reviewer had dismissed it.", example=False)
 
     def validate_age_hours(self, hours: float) -> float:
         if hours > _OLDEST_HOURS:
@@ -38,8 +38,10 @@ class ReportToTry(RunInput):
 
 
 class ReportsToTry(InputSerializer):
-    reports = ListField(child=ReportToTry(), max_length=limits.REPORTS_PER_CALCULATION)
-    recipe = BooleanField(required=False, label="An approved recipe exists")
+    reports = ListField(
+        child=ReportToTry(), max_length=limits.REPORTS_PER_CALCULATION, description="The runs to score."
+    )
+    recipe = BooleanField(required=False, label="An approved recipe exists", description="The recipe's id.")
 
 
 class CalculationDocument(OutputSerializer):

@@ -4,8 +4,8 @@ from datetime import datetime
 from rest_framework.serializers import CharField, ValidationError
 
 from reviews.core.fields import ChoiceField, DateTimeField, EnumField, SingleLineField
+from reviews.core.filters import PageFilters
 from reviews.core.serializers import OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Project, Subject
 from reviews.pages.queries.search import SEARCHES

@@ -8,7 +8,7 @@ from django.http import HttpResponse, QueryDict
 from django.utils import timezone
 
 from reviews.core.serializers import Document
-from reviews.core.views.resource import Resource
+from reviews.core.views import ApiDocs, WritableResource
 from reviews.lib import limits
 from reviews.lib.entries import Entry
 from reviews.lib.errors import FieldError, Invalid
@@ -24,46 +24,54 @@ _FORM_ROWS = 5
 _FORM_COLUMNS = ("count", "source_tier", "outcome", "friction", "age_days")
 
 
-class Calculator(Resource):
-    fragment = "outcome"
-    output = CalculationDocument
-    input = LevelsToTry
-    other_input = ReportsToTry
-    stores = False
+class Calculator(WritableResource):
+    partial_name = "outcome"
+    serializer_class = CalculationDocument
+    input_serializer_class = LevelsToTry
+    alternative_input_serializer_class = ReportsToTry
+    has_side_effects = False
+    api_section = "Rubrics"
+    write_docs = ApiDocs(
+        "calculate_result",
+        "you want the total, cap and bucket of some levels or reports, with nothing stored",
+        not_for="checking evidence, which a dry run of `create_review` does",
+        example={"scores": [{"dimension": "write-path", "level": 3}]},
+        caller="anyone",
+    )
 
     @cached_property
     def rubric(self) -> Rubric:
         return find_rubric(self.viewer, self.kwargs["rubric"])
 
-    def template_name(self) -> str:
+    def get_template_name(self) -> str:
         return "pages/calculator_runs.html" if self.rubric.runs else "pages/calculator.html"
 
     def read(self) -> Result | Assessment:
         return self._assess([]) if self.rubric.runs else calculate(self.rubric, {})
 
-    def frame(self) -> dict[str, Any]:
+    def get_context_data(self) -> dict[str, Any]:
+        context = {**super().get_context_data(), "rubric": self.rubric}
         if self.rubric.runs:
-            return {"rubric": self.rubric, "rows": self._rows}
-        return {"rubric": self.rubric, "sheet": Sheet(self.rubric, (self.typed or {}).get("scores", []))}
+            return {**context, "rows": self._rows}
+        return {**context, "sheet": Sheet(self.rubric, (self.submitted_data or {}).get("scores", []))}
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         """Anyone may calculate."""
 
-    def example(self, operation: str, body: Document) -> Document:
+    def get_example_body(self, operation: str, body: Document) -> Document:
         if self.rubric.runs:
             return {"reports": [{"outcome": "success"}]}
         return {"scores": [{"dimension": self.rubric.dimensions[0].key, "level": 1}]}
 
-    def takes_other_input(self) -> bool:
+    def uses_alternative_input(self) -> bool:
         return self.rubric.runs is not None
 
-    @property
-    def serializer_context(self) -> dict[str, Any]:
-        return {**super().serializer_context, "run_rules": self.rubric.runs}
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {**super().get_serializer_context(), "run_rules": self.rubric.runs}
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
         if self.rubric.runs is None:
-            return as_review(read_sheet(form, super().read_form))
+            return as_review(read_sheet(form, super().parse_form))
         reports = [_as_report(row) for row in self._rows if row["count"] not in ("", "0")]
         return {"reports": reports, "recipe": form.get("recipe", "false")}
 
@@ -73,8 +81,9 @@ class Calculator(Resource):
         check_entries(self.rubric, scores, supported=False)
         return result_with(self.rubric, {}, scores)
 
-    def answer_browser(self, answer: Document) -> HttpResponse:
-        return self.page(doc=answer)
+    def form_valid(self, document: Document) -> HttpResponse:
+        self.document = document
+        return self.render_page()
 
     @property
     def _rows(self) -> list[dict[str, str]]:

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 
 from reviews.agent_runs.views.tasks import LinkList
 from reviews.core.serializers import Document
+from reviews.core.views import ApiDocs
 from reviews.lib import limits
 from reviews.probing.views.findings import SubjectFindings
 from reviews.projects.queries.subjects import scored_like
@@ -22,51 +23,71 @@ _SUBJECTS_TO_START_FROM = 50
 
 
 class DraftPage(ReviewScreen):
-    filters = WalkFilters
-    input = DraftInput
+    filter_class = WalkFilters
+    input_serializer_class = DraftInput
+    api_section = "Reviews"
+    read_docs = ApiDocs(
+        "get_draft",
+        "you want your unfinished review, with what submitting it would be warned of",
+        not_for="anyone else's draft, which is never shown",
+    )
+    write_docs = ApiDocs(
+        "save_draft",
+        "a review is not finished, and you want it kept for yourself",
+        not_for="changing official scores, which takes `create_review` once you are done",
+        example={
+            "scores": [
+                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
+            ]
+        },
+    )
 
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
         if self.wants_html and (round_ := rounds_awaiting(self.viewer).filter(subject=self.subject).first()):
-            return self.redirect(self.project_path("blind-draft", self.subject.slug, round_.pk), status=302)
+            return self.redirect(self.project_url("blind-draft", self.subject.slug, round_.pk), status=302)
         return super().get(request, **kwargs)
 
-    def aids(self) -> dict[str, Any]:
-        score = ScoreDocument(context=self.serializer_context)
+    def get_screen_context(self) -> dict[str, Any]:
+        score = ScoreDocument(context=self.get_serializer_context())
         others = scored_like(self.viewer, self.subject).prefetch_related(None).values("slug", "title")
         return {
-            "submit_path": self.subject_path("reviews"),
+            "submit_path": self.subject_url("reviews"),
             "official": {
                 key: {**score.to_representation(each.score), "another_look": each.another_look}
                 for key, each in self.subject.current.items()
             },
             "others": others[:_SUBJECTS_TO_START_FROM],
-            "links": self.panel(LinkList),
-            "examples": self.panel(ExampleList),
-            "findings": self.panel(SubjectFindings),
-            "walk": {name: self.params[name] for name in self.chosen},
-            "recent": self.panel(RecentEvidence, limit=limits.PAGE_SIZE),
+            "links": self.get_panel(LinkList),
+            "examples": self.get_panel(ExampleList),
+            "findings": self.get_panel(SubjectFindings),
+            "walk": {name: self.params[name] for name in self.filter_values},
+            "recent": self.get_panel(RecentEvidence, limit=limits.PAGE_SIZE),
         }
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
-        data = super().read_form(form)
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
+        data = super().parse_form(form)
         if "_accept" in form:
             data["accept"] = [form["_accept"]]
         if form.get("_then") == "copy":
             data["start_from"] = form.get("_start_from", "")
         return data
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        if self.posted_form.get("_then") == "skip":
-            walk = Walk(self.viewer, self.subject, self.form_filters())
-            return walk.next_path() or walk.end_path(), f"Skipped {self.subject.title}."
-        here, notice = super().landing(answer)
-        if self.posted_form.get("_then") != "copy":
-            return here, notice
-        kept = len((self.typed or {})["scores"])
-        copied = len(answer["scores"]) - kept
-        notice = (
+    def get_success_url(self, document: Document) -> str:
+        if self.form_data.get("_then") != "skip":
+            return super().get_success_url(document)
+        walk = Walk(self.viewer, self.subject, self.get_page_filters())
+        return walk.next_path() or walk.end_path()
+
+    def get_success_message(self, document: Document) -> str:
+        if self.form_data.get("_then") == "skip":
+            return f"Skipped {self.subject.title}."
+        if self.form_data.get("_then") != "copy":
+            return super().get_success_message(document)
+        kept = len((self.submitted_data or {})["scores"])
+        copied = len(document["scores"]) - kept
+        message = (
             f"Copied {copied} score{pluralize(copied)}. Check that each level and its evidence hold here."
         )
         if kept:
-            notice += f" Kept the {kept} already in your draft; discard the draft first to replace those."
-        return here, notice
+            message += f" Kept the {kept} already in your draft; discard the draft first to replace those."
+        return message

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from reviews.backlog.views.backlog import Backlog
 from reviews.core.links import path_to
-from reviews.core.views.resource import Resource
+from reviews.core.views import ApiDocs, Resource
 from reviews.dashboards.views.reports import RegressionList
 from reviews.disputes.queries.challenges import challenges_to_rule
 from reviews.models import Role
@@ -21,8 +21,14 @@ _LINKS = ("backlog", "dashboard", "regressions", "follow-ups", "report", "queue"
 
 
 class Home(Resource):
-    template = "pages/home.html"
-    output = HomeDocument
+    template_name = "pages/home.html"
+    serializer_class = HomeDocument
+    api_section = "Backlog"
+    read_docs = ApiDocs(
+        "get_home",
+        "you want a short view of the drafts, subjects and decisions that wait for you",
+        not_for="the whole of any of those, which each have a list",
+    )
 
     def read(self) -> dict[str, Any]:
         require_something_visible(self.viewer)
@@ -35,12 +41,13 @@ class Home(Resource):
             "links": {name: path_to(name) for name in _LINKS},
         }
 
-    def frame(self) -> dict[str, Any]:
-        frame = {
-            "backlog": self.panel(Backlog, limit=_ROWS),
-            "projects": self.panel(ProjectList, limit=_ROWS),
+    def get_context_data(self) -> dict[str, Any]:
+        context = {
+            **super().get_context_data(),
+            "backlog": self.get_panel(Backlog, limit=_ROWS),
+            "projects": self.get_panel(ProjectList, limit=_ROWS),
         }
         if self.viewer.is_admin or Role.MANAGER in self.viewer.roles.values():
-            frame["regressions"] = self.panel(RegressionList, limit=_ROWS)
-            frame["overdue"] = self.panel(Backlog, overdue="true", sort="due", limit=_ROWS)
-        return frame
+            context["regressions"] = self.get_panel(RegressionList, limit=_ROWS)
+            context["overdue"] = self.get_panel(Backlog, overdue="true", sort="due", limit=_ROWS)
+        return context

@@ -5,7 +5,7 @@ from typing import Any
 from reviews.core.error_codes import ERROR_CODES, ErrorCode
 from reviews.core.links import path_to
 from reviews.core.schema.reading import Operation, operations, schema
-from reviews.core.views.resource import Resource
+from reviews.core.views import ApiDocs, Resource
 from reviews.lib.errors import NotFound
 from reviews.pages.serializers.reference import (
     ErrorDocument,
@@ -16,8 +16,13 @@ from reviews.pages.serializers.reference import (
 
 
 class Reference(Resource):
-    template = "pages/reference.html"
-    output = ReferenceDocument
+    template_name = "pages/reference.html"
+    serializer_class = ReferenceDocument
+    read_docs = ApiDocs(
+        "list_operations",
+        "you want a short list of what can be called, and when to call each",
+        not_for="generating a client, for which `get_openapi` has the schemas",
+    )
 
     def read(self) -> dict[str, Any]:
         groups = [
@@ -31,8 +36,13 @@ class Reference(Resource):
 
 
 class OperationDetail(Resource):
-    template = "pages/operation.html"
-    output = OperationDocument
+    template_name = "pages/operation.html"
+    serializer_class = OperationDocument
+    read_docs = ApiDocs(
+        "get_operation",
+        "you know an operation's id, and need its arguments and an example",
+        not_for="the nested keys of its answer, which `get_openapi` has",
+    )
 
     def read(self) -> Operation:
         if operation := operations().get(self.kwargs["operation"]):
@@ -41,16 +51,26 @@ class OperationDetail(Resource):
 
 
 class ErrorList(Resource):
-    template = "pages/errors.html"
-    output = ErrorIndex
+    template_name = "pages/errors.html"
+    serializer_class = ErrorIndex
+    read_docs = ApiDocs(
+        "list_error_codes",
+        "you write a client, and want every `code` that a problem can have",
+        not_for="errors that have happened, which the server's log has",
+    )
 
     def read(self) -> list[ErrorCode]:
         return list(ERROR_CODES.values())
 
 
 class ErrorDetail(Resource):
-    template = "pages/error.html"
-    output = ErrorDocument
+    template_name = "pages/error.html"
+    serializer_class = ErrorDocument
+    read_docs = ApiDocs(
+        "get_error_code",
+        "a problem's `doc_uri` led you here, and you want its cause and remedy",
+        not_for="the faulty fields, which the problem's own `errors` names",
+    )
 
     def read(self) -> ErrorCode:
         if error := ERROR_CODES.get(self.kwargs["code"]):

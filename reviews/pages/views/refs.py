@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qsl
 
+from django.http import HttpResponse
 from django.urls import NoReverseMatch, resolve
 
 from reviews import models
 from reviews.core.links import path_to
 from reviews.core.serializers import Document
-from reviews.core.views.resource import Resource
+from reviews.core.views import ApiDocs, Resource, view_at
 from reviews.lib.errors import NotFound, NotPermitted, SignInNeeded
 from reviews.models import Account, Job, Project, Review, Subject, Token
 from reviews.pages.queries.refs import fields_at, find_by_ref, holder_of, scores_at
@@ -83,9 +84,15 @@ class Location:
 
 
 class ResolveRef(Resource):
-    template = "pages/ref.html"
-    output = RefDocument
-    observed = False
+    template_name = "pages/ref.html"
+    serializer_class = RefDocument
+    logs_reads = False
+    api_section = "Backlog"
+    read_docs = ApiDocs(
+        "resolve_ref",
+        "you hold a ref, from any answer or event, and need the thing or an old version of it",
+        not_for="finding something by its name, which `search_records` does",
+    )
 
     def read(self) -> Document:
         try:
@@ -94,11 +101,11 @@ class ResolveRef(Resource):
             # The same, whatever the cause: that something exists is a secret too.
             raise self.viewer.not_found("You can see nothing with this ref.") from None
 
-    def page(self, **page: Any) -> Any:
-        """A person is taken to the thing itself, unless it is an old version."""
-        if self.shown["ref"] == self.shown["latest"]:
-            return self.redirect(self.shown["href"], status=302)
-        return super().page(**page)
+    def render_page(self, **kwargs: Any) -> HttpResponse:
+        """Take a person to the thing itself, unless they asked for an old version."""
+        if self.document["ref"] == self.document["latest"]:
+            return self.redirect(self.document["href"], status=302)
+        return super().render_page(**kwargs)
 
     def _resolve(self) -> Document:
         name, _, asked = self.kwargs["ref"].partition("@")
@@ -114,7 +121,7 @@ class ResolveRef(Resource):
             "version": version,
             "latest": f"{name}@{location.latest}",
             "href": location.href,
-            "document": page.document(),
+            "document": page.get_document(),
             "as_it_was": self._past(location.thing, name, version, page)
             if version < location.latest
             else None,
@@ -137,14 +144,13 @@ class ResolveRef(Resource):
 
     def _resource_at(self, href: str) -> Resource:
         path, _, query = href.partition("?")
-        match = resolve(path)
-        page = self.sibling(match.func.view_class, dict(parse_qsl(query)))  # type: ignore[attr-defined]
-        page.kwargs, page.own_path = match.kwargs, path
-        return page
+        return self.make_view(
+            view_at(path), dict(parse_qsl(query)), kwargs=resolve(path).kwargs, own_path=path
+        )
 
     def _past(self, thing: Any, name: str, version: int, page: Resource) -> Document | None:
         if not isinstance(thing, Subject):
-            return thing and fields_at(self.viewer, name, version, page.within())
+            return thing and fields_at(self.viewer, name, version, page.get_project())
         past = scores_at(self.viewer, thing, version)
         return {
             "levels": past.result.levels,

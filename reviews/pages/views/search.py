@@ -2,7 +2,7 @@ from typing import Any
 
 from reviews.core.links import path_to
 from reviews.core.pagination import last_seen
-from reviews.core.views.lists import ListResource
+from reviews.core.views import ApiDocs, ListResource
 from reviews.models import Evidence, FollowUp, Project, Subject
 from reviews.pages.queries.search import SEARCHES
 from reviews.pages.serializers.search import RESULT_TYPES, Hit, SearchFilters, SearchResult
@@ -26,21 +26,35 @@ def _hit(place: int, type_: str, found: Subject | Evidence | FollowUp) -> Hit:
 
 
 class Search(CrossProjectResource, ListResource):
-    template = "pages/search.html"
-    fragment = "results"
-    filters = SearchFilters
-    output = SearchResult
-    order = ("place",)
+    template_name = "pages/search.html"
+    partial_name = "results"
+    filter_class = SearchFilters
+    serializer_class = SearchResult
+    ordering = ("place",)
+    api_section = "Backlog"
+    read_docs = ApiDocs(
+        "search_records",
+        "you know some words of a subject, its evidence or a follow-up, and not where it is",
+        not_for="filtering by bucket or owner, which `list_backlog` does",
+    )
 
-    def first_rows(self, count: int) -> list[Hit]:
-        selection, words, hits = self.selection, self.chosen.get("q", "").split(), list[Hit]()
-        seen = last_seen(self.chosen.get("cursor"), "place")
+    def get_first_rows(self, count: int) -> list[Hit]:
+        selection, words, hits = self.selection, self.filter_values.get("q", "").split(), list[Hit]()
+        seen = last_seen(self.filter_values.get("cursor"), "place")
         for end, (type_, search) in enumerate(SEARCHES.items(), 1):
             last_place = end * _IDS_PER_TYPE
-            if words and len(hits) < count and seen < last_place and self.chosen.get("type", type_) == type_:
+            if (
+                words
+                and len(hits) < count
+                and seen < last_place
+                and self.filter_values.get("type", type_) == type_
+            ):
                 rows = search(selection, words).filter(pk__lt=last_place - seen).order_by("-id")
                 hits += (_hit(last_place - row.pk, type_, row) for row in rows[: count - len(hits)])
         return hits
 
-    def frame(self) -> dict[str, Any]:
-        return {"options": {"project": self.project_options(), "type": RESULT_TYPES}}
+    def get_context_data(self) -> dict[str, Any]:
+        return {
+            **super().get_context_data(),
+            "options": {"project": self.project_options(), "type": RESULT_TYPES},
+        }

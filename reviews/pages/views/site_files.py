@@ -19,11 +19,11 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 
 from reviews.core.fields import IntegerField
+from reviews.core.filters import FilterSet
 from reviews.core.links import origin, path_to
 from reviews.core.queries.health import jobs_waiting, recompute_lag
 from reviews.core.schema.reading import schema
-from reviews.core.serializers import InputSerializer, NoInput
-from reviews.core.views.base import BaseView
+from reviews.core.views import ApiDocs, BaseView
 from reviews.lib import limits
 from reviews.lib.errors import NotFound, NotPermitted
 from reviews.lib.markdown import escaped
@@ -33,7 +33,7 @@ from reviews.rubrics.queries.versions import newest_rubrics
 
 class SiteFile(BaseView):
     media_type: ClassVar[str] = "text/plain; charset=utf-8"
-    filters: ClassVar[type[InputSerializer]] = NoInput
+    filter_class: ClassVar[type[FilterSet]] = FilterSet
 
     def content(self) -> str | bytes:
         raise NotImplementedError
@@ -45,20 +45,28 @@ class SiteFile(BaseView):
         """For a refusal."""
         return JSONRenderer(), JSONRenderer.media_type
 
-    @property
-    def allowed_methods(self) -> list[str]:
-        return ["GET", "HEAD"]
-
     def filled(self, template: str, **context: Any) -> str:
         return render_to_string(f"pages/site_files/{template}", {"origin": origin(self.request), **context})
 
 
 class Robots(SiteFile):
+    read_docs = ApiDocs(
+        "get_robots_txt",
+        "a crawler wants to know what it may fetch, and where the sitemap is",
+        not_for="access rules, which every address enforces by itself",
+    )
+
     def content(self) -> str:
         return self.filled("robots.txt")
 
 
 class Llms(SiteFile):
+    read_docs = ApiDocs(
+        "get_llms_txt",
+        "an agent meets this portal for the first time, and needs a short map",
+        not_for="private projects, which it never names",
+    )
+
     def content(self) -> str:
         projects = [(escaped(each.name), each.slug) for each in public_projects()[: limits.PAGE_SIZE]]
         rubrics = [(escaped(each.title), each.key) for each in newest_rubrics(self.viewer).values()]
@@ -67,21 +75,31 @@ class Llms(SiteFile):
 
 class OpenApi(SiteFile):
     media_type = "application/json"
+    read_docs = ApiDocs(
+        "get_openapi",
+        "you generate a client or tools, and need every schema and example",
+        not_for="a quick look, since it is large and `list_operations` is not",
+    )
 
     def content(self) -> str:
         return json.dumps(schema(), separators=(",", ":"))
 
 
-class SitemapPart(InputSerializer):
+class SitemapPart(FilterSet):
     part = IntegerField(min_value=1, required=False, help_text="As the index of a large sitemap names it.")
 
 
 class Sitemap(SiteFile):
     media_type = "application/xml"
-    filters = SitemapPart
+    filter_class = SitemapPart
+    read_docs = ApiDocs(
+        "get_sitemap",
+        "a crawler wants every public page, with when it last changed",
+        not_for="private projects, which it never lists for anyone",
+    )
 
     def content(self) -> str:
-        part = self.filters(data={"part": self.params.get("part", 1)}).checked()["part"]
+        part = self.filter_class(data={"part": self.params.get("part", 1)}).checked()["part"]
         parts = max(math.ceil(public_subjects().count() / limits.SITEMAP_PAGES), 1)
         if part > parts:
             raise NotFound("The sitemap has no such part.")
@@ -103,6 +121,11 @@ class Sitemap(SiteFile):
 
 class Metrics(SiteFile):
     media_type = CONTENT_TYPE_PLAIN_0_0_4
+    read_docs = ApiDocs(
+        "get_metrics",
+        "Prometheus scrapes request counts and recompute lag, with a site admin's token",
+        not_for="counts of scores, which `get_dashboard` has",
+    )
 
     def content(self) -> bytes:
         self.viewer.require_identity()

@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from reviews.agent_runs.views.recipes import RecipeList
 from reviews.agent_runs.views.runs import RunList
 from reviews.agent_runs.views.tasks import LinkList, TaskHistory
-from reviews.core.serializers import Document, NoInput
-from reviews.core.views.lists import ListResource
+from reviews.core.serializers import Document
+from reviews.core.views import ApiDocs, ListCreateResource, WritableResource
 from reviews.disputes.views.challenges import SubjectChallenges
 from reviews.follow_ups.views import SubjectFollowUps
 from reviews.models import Scope, Subject
@@ -17,83 +17,112 @@ from reviews.projects.operations.subjects import (
     edit_subject,
     set_archived,
 )
-from reviews.projects.queries.subjects import find_subject, matching, subjects_of
+from reviews.projects.queries.subjects import find_subject, subjects_of
 from reviews.projects.serializers.subjects import SubjectChanges, SubjectFilters, SubjectInput, SubjectSummary
 from reviews.projects.views.base import ProjectResource, SubjectResource
 from reviews.reviewing.views.reviews import ReviewList
 
 
-class SubjectList(ProjectResource, ListResource):
-    template = "pages/subjects.html"
-    fragment = "results"
+class SubjectList(ProjectResource, ListCreateResource):
+    template_name = "pages/subjects.html"
+    partial_name = "results"
     tab = "subjects"
-    filters = SubjectFilters
-    output = SubjectSummary
+    filter_class = SubjectFilters
+    serializer_class = SubjectSummary
     write_scope = Scope.REVIEW
-    input = SubjectInput
-    answer = SubjectDocument
+    input_serializer_class = SubjectInput
+    response_serializer_class = SubjectDocument
+    success_message = "Added {title}."
+    api_section = "Subjects"
+    read_docs = ApiDocs(
+        "list_subjects",
+        "you need a project's subjects with their levels, or the slug of one",
+        not_for="an order by severity, which `list_backlog` gives",
+    )
+    write_docs = ApiDocs(
+        "create_subject",
+        "one page or package should be scored, and the project does not have it yet",
+        not_for="a task, which its first run adds",
+        example={"title": "Careers", "rubric": "agent-first-page", "url": "https://example.com/careers"},
+    )
 
     def read(self) -> QuerySet[Subject]:
-        subjects = subjects_of(self.viewer, self.project).filter(
-            archived_at__isnull=not self.chosen["archived"]
-        )
-        return matching(subjects, self.chosen["q"]) if "q" in self.chosen else subjects
+        return subjects_of(self.viewer, self.project)
 
     def write(self, **data: Any) -> Subject:
         created = create_subject(viewer=self.viewer, project=self.project, **data)
         return find_subject(self.viewer, self.project, created.slug)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], f"Added {answer['title']}."
 
-
-class SubjectDetail(SubjectResource):
-    output = SubjectDocument
+class SubjectDetail(SubjectResource, WritableResource):
+    serializer_class = SubjectDocument
     write_scope = Scope.REVIEW
-    shows_gate = True
-    input = SubjectChanges
-    edits = True
+    input_serializer_class = SubjectChanges
+    partial_update = True
+    api_section = "Subjects"
+    read_docs = ApiDocs(
+        "get_subject",
+        "you need one subject's result and evidence, or its `version` before a review",
+        not_for="its earlier scores, which `list_reviews` has",
+        related_writes=["create_review", "open_challenge"],
+    )
+    write_docs = ApiDocs(
+        "edit_subject",
+        "a subject's title, address, paths, owner or tags must change",
+        not_for="its scores, which only `create_review` and its like change",
+        example={"tags": ["docs"]},
+    )
 
     def read(self) -> Subject:
         return self.subject
 
-    def frame(self) -> dict[str, Any]:
-        panels: dict[str, Any] = {"follow_ups": self.panel(SubjectFollowUps), "links": self.panel(LinkList)}
-        if not self.subject.is_task:
-            findings = self.panel(SubjectFindings) if self.viewer.role_in(self.project) else None
-            history = self.panel(ReviewList, limit=20)
-            panels |= {"history": history, "findings": findings}
-            if self.subject.contested:
-                panels["challenges"] = self.panel(SubjectChallenges, state="open")
-            return {**super().frame(), **panels}
-        route = {"site": self.subject.task.site, "task": self.subject.task.key}
+    def get_context_data(self) -> dict[str, Any]:
         return {
-            **super().frame(),
-            **panels,
-            "route": route,
-            "history": self.panel(TaskHistory),
-            "runs": self.panel(RunList, **route, limit=20),
-            "recipes": self.panel(RecipeList, **route, limit=5),
-            "approved": self.panel(RecipeList, **route, state="approved"),
+            **super().get_context_data(),
+            "shows_quality_gate": True,
+            "follow_ups": self.get_panel(SubjectFollowUps),
+            "links": self.get_panel(LinkList),
+            **(self._task_panels() if self.subject.is_task else self._review_panels()),
         }
 
-    def template_name(self) -> str:
+    def _review_panels(self) -> dict[str, Any]:
+        return {
+            "findings": self.get_panel(SubjectFindings) if self.viewer.role_in(self.project) else None,
+            "history": self.get_panel(ReviewList, limit=20),
+            "challenges": self.get_panel(SubjectChallenges, state="open") if self.subject.contested else None,
+        }
+
+    def _task_panels(self) -> dict[str, Any]:
+        route = {"site": self.subject.task.site, "task": self.subject.task.key}
+        return {
+            "route": route,
+            "history": self.get_panel(TaskHistory),
+            "runs": self.get_panel(RunList, **route, limit=20),
+            "recipes": self.get_panel(RecipeList, **route, limit=5),
+            "approved": self.get_panel(RecipeList, **route, state="approved"),
+        }
+
+    def get_template_name(self) -> str:
         return "pages/task.html" if self.subject.is_task else "pages/subject.html"
 
-    @property
-    def serializer_context(self) -> dict[str, Any]:
-        return {**super().serializer_context, "owner": self.subject.owner}
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {**super().get_serializer_context(), "owner": self.subject.owner}
 
     def write(self, **changes: Any) -> Subject:
         edit_subject(viewer=self.viewer, subject=self.subject, **changes)
         return find_subject(self.viewer, self.project, self.subject.slug)
 
 
-class ArchiveSubject(SubjectResource):
-    template = "pages/subject_archive.html"
-    output = SubjectDocument
-    input = NoInput
+class ArchiveSubject(SubjectResource, WritableResource):
+    template_name = "pages/subject_archive.html"
+    serializer_class = SubjectDocument
     archives = True
+    api_section = "Subjects"
+    write_docs = ApiDocs(
+        "archive_subject",
+        "a page or package is gone, and should leave the backlog with its history kept",
+        not_for="putting work off, which `waive_subjects` does until a date",
+    )
 
     def read(self) -> Subject:
         return self.subject
@@ -101,10 +130,16 @@ class ArchiveSubject(SubjectResource):
     def write(self) -> Subject:
         return set_archived(viewer=self.viewer, subject=self.subject, archived=self.archives)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], f"{'Archived' if self.archives else 'Restored'} {answer['title']}."
+    def get_success_message(self, document: Document) -> str:
+        return f"{'Archived' if self.archives else 'Restored'} {document['title']}."
 
 
 class RestoreSubject(ArchiveSubject):
-    template = "pages/subject_restore.html"
+    template_name = "pages/subject_restore.html"
     archives = False
+    api_section = "Subjects"
+    write_docs = ApiDocs(
+        "restore_subject",
+        "an archived subject is in use again, and belongs back in the backlog",
+        not_for="bringing back older scores, which takes a new review",
+    )

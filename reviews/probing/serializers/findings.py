@@ -33,10 +33,10 @@ from reviews.reviewing.serializers.scores import parse_commit
 
 
 class SignalInput(InputSerializer):
-    outcome = ChoiceField([each.value for each in Outcome])
-    kind = ChoiceField([each.value for each in Kind])
-    location = SingleLineField(max_length=limits.LOCATION)
-    detail = SingleLineField(max_length=limits.NOTE, allow_blank=True)
+    outcome = ChoiceField([each.value for each in Outcome], description="How it ended.")
+    kind = ChoiceField([each.value for each in Kind], description="What sort it is.")
+    location = SingleLineField(max_length=limits.LOCATION, description="Where it was seen or looked for.")
+    detail = SingleLineField(max_length=limits.NOTE, allow_blank=True, description="In words.")
 
     def validate(self, attrs: dict[str, Any]) -> Signal:
         return Signal.from_json(attrs)
@@ -56,7 +56,7 @@ class SignalsByName(DictField):
 
 
 class SignalsInput(InputSerializer):
-    source = ChoiceField([each.value for each in Source])  # type: ignore[assignment]
+    source = ChoiceField([each.value for each in Source], description="What was probed.")  # type: ignore[assignment]
     signals = SignalsByName(help_text="As `anchorline probe --json` prints them.")
 
 

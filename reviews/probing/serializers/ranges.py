@@ -16,7 +16,11 @@ class RangeDocument(OutputSerializer):
 
 class RangeInput(InputSerializer):
     network = ParsedField(
-        parse_range, max_length=limits.TITLE, label="Range", style={"placeholder": "10.1.0.0/16"}
+        parse_range,
+        max_length=limits.TITLE,
+        label="Range",
+        style={"placeholder": "10.1.0.0/16"},
+        description="In CIDR notation.",
     )
     note = SingleLineField(
         max_length=limits.TITLE, required=False, allow_blank=True, help_text="What is there."

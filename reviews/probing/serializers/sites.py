@@ -10,6 +10,7 @@ from reviews.core.fields import (
     SingleLineField,
     TypedJSONField,
 )
+from reviews.core.filters import FilterSet
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
@@ -50,10 +51,12 @@ class Patterns(ListField):
         return super().to_internal_value(given)
 
 
-class Choosing(InputSerializer):
-    include = Patterns(help_text="Paths like /docs, each with all below it. * stands for anything.")
-    exclude = Patterns()
-    rubric = SingleLineField(max_length=limits.SLUG, default=_PAGE_RUBRIC)
+class Choosing(FilterSet):
+    include = Patterns(
+        help_text="Paths like /docs, each with all below it. * stands for anything.", example=["/docs"]
+    )
+    exclude = Patterns(description="Paths to leave out.", example=["/blog"])
+    rubric = SingleLineField(max_length=limits.SLUG, default=_PAGE_RUBRIC, description="A rubric's key.")
 
 
 class Section(TypedDict):

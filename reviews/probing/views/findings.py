@@ -6,7 +6,8 @@ from typing import Any
 from django.http import HttpResponse
 
 from reviews.core.renderers import is_htmx
-from reviews.core.serializers import Document, NoInput
+from reviews.core.serializers import Document
+from reviews.core.views import ApiDocs, WritableResource
 from reviews.models import Scope
 from reviews.probing.operations.findings import require_uploader, upload_findings
 from reviews.probing.operations.probes import ask_for_probe
@@ -15,22 +16,41 @@ from reviews.projects.views.base import SubjectResource
 from reviews.reviewing.queries.findings import Findings, findings_of
 
 
-class FindingsResource(SubjectResource):
-    template = "probing/findings.html"
-    output = FindingsDocument
+class FindingsResource(SubjectResource, WritableResource):
+    template_name = "probing/findings.html"
+    serializer_class = FindingsDocument
     write_scope = Scope.REVIEW
+    success_message = ""
 
     def read(self) -> Findings:
         return findings_of(self.viewer, self.subject)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], ""
-
 
 class SubjectFindings(FindingsResource):
-    input = Upload
+    input_serializer_class = Upload
+    read_docs = ApiDocs(
+        "get_findings",
+        "you want the facts that probes saw of a subject, and the levels that they suggest",
+        not_for="official scores, since a suggestion is none",
+    )
+    write_docs = ApiDocs(
+        "upload_findings",
+        "you ran `anchorline probe` yourself, on a checkout or a page behind sign-in",
+        not_for="a public page, which `probe_subject` has the server fetch",
+        example={
+            "source": "page",
+            "signals": {
+                "llms_txt": {
+                    "outcome": "missing",
+                    "kind": "url",
+                    "location": "https://example.com/llms.txt",
+                    "detail": "It answered 404.",
+                }
+            },
+        },
+    )
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         require_uploader(self.viewer, self.subject)
 
     def write(self, **upload: Any) -> Findings:
@@ -41,12 +61,17 @@ class SubjectFindings(FindingsResource):
 class ProbeSubject(FindingsResource):
     """The review screen posts here, and polls here, without leaving its page."""
 
-    fragment = "beside_scores"
-    input = NoInput
+    partial_name = "beside_scores"
+    write_docs = ApiDocs(
+        "probe_subject",
+        "the server should fetch one page now, and gather evidence for its review",
+        not_for="many pages, which `create_batch` probes with fewer requests",
+    )
 
     def write(self) -> Findings:
         ask_for_probe(viewer=self.viewer, subject=self.subject)
         return self.read()
 
-    def answer_browser(self, answer: Document) -> HttpResponse:
-        return self.page(doc=answer) if is_htmx(self.request) else super().answer_browser(answer)
+    def form_valid(self, document: Document) -> HttpResponse:
+        self.document = document
+        return self.render_page() if is_htmx(self.request) else super().form_valid(document)

@@ -5,37 +5,54 @@ from functools import cached_property
 from django.db.models import QuerySet
 
 from reviews.core.links import path_to
-from reviews.core.serializers import Document, NoInput
-from reviews.core.views.lists import ListResource
-from reviews.core.views.resource import Resource
+from reviews.core.serializers import Document
+from reviews.core.views import (
+    ApiDocs,
+    ListCreateResource,
+    WritableResource,
+)
 from reviews.models import AllowedRange
 from reviews.probing.operations.ranges import allow_range, remove_range
 from reviews.probing.queries.probes import allowed_ranges, find_range
 from reviews.probing.serializers.ranges import RangeDocument, RangeInput
 
 
-class RangeList(ListResource):
-    template = "probing/ranges.html"
-    output = RangeDocument
-    input = RangeInput
+class RangeList(ListCreateResource):
+    template_name = "probing/ranges.html"
+    serializer_class = RangeDocument
+    input_serializer_class = RangeInput
+    success_message = "Probes may now fetch from {network}."
+    read_docs = ApiDocs(
+        "list_allowed_ranges",
+        "a site admin wants the private addresses that probes may fetch from",
+        not_for="webhooks, which each have a setting of their own",
+    )
+    write_docs = ApiDocs(
+        "allow_range",
+        "probes should reach pages on a private network, and you are a site admin",
+        not_for="public addresses, which are allowed already",
+        example={"network": "10.1.0.0/16"},
+    )
 
     def read(self) -> QuerySet[AllowedRange]:
         return allowed_ranges(self.viewer)
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         self.viewer.require_admin()
 
     def write(self, **data: str) -> AllowedRange:
         return allow_range(viewer=self.viewer, **data)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.request.path, f"Probes may now fetch from {answer['network']}."
 
-
-class RemoveRange(Resource):
-    template = "probing/range_remove.html"
-    output = RangeDocument
-    input = NoInput
+class RemoveRange(WritableResource):
+    template_name = "probing/range_remove.html"
+    serializer_class = RangeDocument
+    success_message = "Removed {network}."
+    write_docs = ApiDocs(
+        "remove_range",
+        "probes should no longer reach a private range that was allowed",
+        not_for="stopping scheduled probes, which a project's `probe_days` does",
+    )
 
     @cached_property
     def allowed(self) -> AllowedRange:
@@ -44,11 +61,11 @@ class RemoveRange(Resource):
     def read(self) -> AllowedRange:
         return self.allowed
 
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         self.viewer.require_admin()
 
     def write(self) -> AllowedRange:
         return remove_range(viewer=self.viewer, allowed=self.allowed)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return path_to("allowed-ranges"), f"Removed {answer['network']}."
+    def get_success_url(self, document: Document) -> str:
+        return path_to("allowed-ranges")

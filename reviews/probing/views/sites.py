@@ -7,8 +7,12 @@ from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
 from reviews.core.serializers import Document
-from reviews.core.views.lists import ListResource
-from reviews.core.views.resource import Resource
+from reviews.core.views import (
+    ApiDocs,
+    ListCreateResource,
+    Resource,
+    WritableResource,
+)
 from reviews.models import Job, Scope
 from reviews.probing.operations.sites import AddedPages, add_pages, ask_for_pages
 from reviews.probing.queries.sites import Preview, preview_site
@@ -23,12 +27,24 @@ from reviews.projects.queries.jobs import find_job, jobs_of
 from reviews.projects.views.base import ProjectResource
 
 
-class SiteList(ProjectResource, ListResource):
-    template = "probing/sites.html"
+class SiteList(ProjectResource, ListCreateResource):
+    template_name = "probing/sites.html"
     tab = "probes"
-    output = SiteSummary
+    serializer_class = SiteSummary
     write_scope = Scope.REVIEW
-    input = SiteInput
+    input_serializer_class = SiteInput
+    success_message = ""
+    read_docs = ApiDocs(
+        "list_sites",
+        "you want the sites whose pages were lately listed for a project",
+        not_for="the subjects made of them, which `list_subjects` gives",
+    )
+    write_docs = ApiDocs(
+        "read_site",
+        "you have a site or sitemap, and want to choose among its pages",
+        not_for="addresses that you know already, which `add_subjects` takes",
+        example={"url": "https://example.com/sitemap.xml"},
+    )
 
     def read(self) -> QuerySet[Job]:
         return jobs_of(self.viewer, self.project, Job.Kind.SITE).defer("result")
@@ -36,41 +52,52 @@ class SiteList(ProjectResource, ListResource):
     def write(self, url: str) -> Job:
         return ask_for_pages(viewer=self.viewer, project=self.project, url=url)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], ""
-
 
 class SiteDetail(ProjectResource):
-    template = "probing/site.html"
-    fragment = "results"
+    template_name = "probing/site.html"
+    partial_name = "results"
     tab = "probes"
-    filters = Choosing
-    output = SiteDocument
+    filter_class = Choosing
+    serializer_class = SiteDocument
+    read_docs = ApiDocs(
+        "get_site",
+        "you wait for a site to be read, or try patterns against its pages",
+        not_for="adding the pages, which `add_site_pages` does",
+    )
 
     @cached_property
     def site(self) -> Job:
         return find_job(self.viewer, self.project, Job.Kind.SITE, self.kwargs["site"])
 
     def read(self) -> Preview:
-        return preview_site(self.viewer, self.site, **self.chosen)
+        return preview_site(self.viewer, self.site, **self.filter_values)
 
 
-class AddPages(SiteDetail):
+class AddPages(SiteDetail, WritableResource):
     write_scope = Scope.REVIEW
-    input = Choosing
-    answer = AddedPagesDocument
+    input_serializer_class = Choosing
+    response_serializer_class = AddedPagesDocument
     creates = True
+    write_docs = ApiDocs(
+        "add_site_pages",
+        "the pages that your patterns choose should become subjects, and be probed",
+        not_for="trying patterns out, which `get_site` does",
+        example={"include": ["/docs"]},
+    )
 
-    def form_page(self) -> type[Resource]:
+    def get_form_view(self) -> type[Resource]:
         return SiteDetail
 
-    def form_filters(self) -> dict[str, str]:
-        return {name: self.posted_form.get(name, "") for name in ("include", "exclude", "rubric")}
+    def get_page_filters(self) -> dict[str, str]:
+        return {name: self.form_data.get(name, "") for name in ("include", "exclude", "rubric")}
 
     def write(self, **choice: Any) -> AddedPages:
         return add_pages(viewer=self.viewer, site=self.site, **choice)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        count = len(answer["created"])
-        left = f" Go back for the other {answer['left']:,}." if answer["left"] else ""
-        return answer["batch"]["href"], f"Added {count:,} page{pluralize(count)}.{left}"
+    def get_success_url(self, document: Document) -> str:
+        return str(document["batch"]["href"])
+
+    def get_success_message(self, document: Document) -> str:
+        count = len(document["created"])
+        left = f" Go back for the other {document['left']:,}." if document["left"] else ""
+        return f"Added {count:,} page{pluralize(count)}.{left}"

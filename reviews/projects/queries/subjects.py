@@ -43,9 +43,9 @@ def active_subjects(viewer: Viewer, project: Project, rubric_key: str | None = N
     return subjects.filter(adoption__rubric_key=rubric_key) if rubric_key else subjects.filter(task=None)
 
 
-def matching(subjects: QuerySet[Subject], text: str) -> QuerySet[Subject]:
-    # The standing ignores case in any alphabet; a subject that is archived or just added has none.
-    return subjects.filter(
+def contains_text(text: str) -> Q:
+    # The standing ignores case in any alphabet, but a subject that is archived or just added has none.
+    return (
         Q(standing__search_text__contains=text.casefold()) | Q(title__icontains=text) | Q(url__icontains=text)
     )
 

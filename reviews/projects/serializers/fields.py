@@ -38,7 +38,12 @@ class Owner(ChoiceField):
     def __init__(self) -> None:
         style = {"blank_label": "Unassigned"}
         super().__init__(
-            lambda: self._owners(), required=False, allow_blank=True, allow_null=True, style=style
+            lambda: self._owners(),
+            required=False,
+            allow_blank=True,
+            allow_null=True,
+            style=style,
+            description="A member's user name or `@me` or `@none`.",
         )
 
     def _owners(self) -> list[tuple[str, str]]:
@@ -77,5 +82,5 @@ class Assignee(ParsedField):
 
 class Triage(InputSerializer):
     owner = Assignee()
-    add_tags = Tags()
-    remove_tags = Tags()
+    add_tags = Tags(description="Tags to give.", example=["urgent"])
+    remove_tags = Tags(description="Tags to take off.", example=["docs"])

@@ -4,29 +4,33 @@ from datetime import date
 from typing import Any
 
 from reviews.core.fields import DateField, ParsedField, SingleLineField
-from reviews.core.serializers import InputSerializer
+from reviews.core.filters import FilterSet
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.projects.queries.owners import ME, NOBODY
 from reviews.projects.serializers.fields import parse_tag
 
 
-class ProjectFilter(InputSerializer):
-    project = SingleLineField(max_length=limits.SLUG, required=False)
+class ProjectFilter(FilterSet):
+    project = SingleLineField(max_length=limits.SLUG, required=False, description="A project's slug.")
 
 
 class ScopeFilters(ProjectFilter):
     owner = ParsedField(
         str.lower, max_length=limits.ACCOUNT, required=False, help_text=f"A user name, {ME} or {NOBODY}."
     )
-    tag = ParsedField(parse_tag, max_length=limits.TAG, required=False)
+    tag = ParsedField(parse_tag, max_length=limits.TAG, required=False, description="A tag.")
 
 
-class DateFilters(InputSerializer):
+class DateFilters(FilterSet):
     """`from` and `to` are days in UTC, and both are included."""
 
     def get_fields(self) -> dict[str, Any]:
-        return {**super().get_fields(), "from": DateField(required=False), "to": DateField(required=False)}
+        return {
+            **super().get_fields(),
+            "from": DateField(required=False, description="The first day in UTC."),
+            "to": DateField(required=False, description="The last day in UTC."),
+        }
 
 
 def check_dates(first: date | None, last: date | None) -> None:

@@ -23,6 +23,7 @@ class PastedAddresses(UnderRubric):
             "keep_blank_lines": True,
             "placeholder": "https://example.com/pricing\nhttps://example.com/docs  Developer docs",
         },
+        example=["https://example.com/careers"],
     )
 
     def validate_urls(self, lines: list[str]) -> list[NewSubject]:

@@ -58,7 +58,9 @@ class Days(IntegerField):
 
 
 class ProjectChanges(InputSerializer):
-    name = SingleLineField(max_length=limits.TITLE, style={"placeholder": "Company website"})
+    name = SingleLineField(
+        max_length=limits.TITLE, style={"placeholder": "Company website"}, description="What it is called."
+    )
     repository_url = ParsedField(
         repository_page,
         max_length=limits.URL,
@@ -85,9 +87,9 @@ class ProjectChanges(InputSerializer):
         label="Take reports of runs with no token",
         help_text="They count only once a reviewer trusts them.",
     )
-    p0_days = Days(label="P0")
-    p1_days = Days(label="P1")
-    p2_days = Days(label="P2")
+    p0_days = Days(label="P0", description="Days allowed in P0.")
+    p1_days = Days(label="P1", description="Days allowed in P1.")
+    p2_days = Days(label="P2", description="Days allowed in P2.")
     review_days = Days(label="Days between reviews", help_text="After that, a subject is outdated.")
     probe_days = Days(
         min_value=0, label="Days between probes", help_text="For pages that were probed once. 0 is never."

@@ -2,6 +2,7 @@
 
 from typing import Any, TypedDict
 
+from django.db.models import Q
 from django.utils import timezone
 from rest_framework.serializers import CharField, SerializerMethodField, ValidationError
 
@@ -17,12 +18,13 @@ from reviews.core.fields import (
     TypedMethodField,
     parse_slug,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
 from reviews.models import Subject
+from reviews.projects.queries.subjects import contains_text
 from reviews.projects.serializers.fields import Owner, Tags
 from reviews.rubrics.queries.versions import newest_rubrics
 from reviews.rubrics.serializers.results import AnyResult
@@ -89,7 +91,9 @@ PAGE_RUBRIC = "agent-first-page"
 
 
 class SubjectChanges(InputSerializer):
-    title = SingleLineField(max_length=limits.TITLE, style={"placeholder": "Pricing"})
+    title = SingleLineField(
+        max_length=limits.TITLE, style={"placeholder": "Pricing"}, description="What it is called."
+    )
     url = ParsedField(
         complete_url,
         max_length=limits.URL,
@@ -98,6 +102,7 @@ class SubjectChanges(InputSerializer):
         allow_null=True,
         label="Address",
         style={"placeholder": "https://example.com/pricing"},
+        description="Its address.",
     )
     paths = ListField(
         child=SingleLineField(max_length=limits.PATH),
@@ -126,7 +131,13 @@ class UnderRubric(InputSerializer):
                 if each.runs is None
             ]
 
-        rubric = ReviewedRubric(choices, initial=PAGE_RUBRIC, label="Score it as", style={"widget": "radios"})
+        rubric = ReviewedRubric(
+            choices,
+            initial=PAGE_RUBRIC,
+            label="Score it as",
+            description="A rubric's key.",
+            style={"widget": "radios"},
+        )
         return {**super().get_fields(), "rubric": rubric}
 
 
@@ -140,5 +151,11 @@ class SubjectInput(UnderRubric, SubjectChanges):
 
 
 class SubjectFilters(PageFilters):
-    q = SingleLineField(max_length=limits.TITLE, required=False)
+    q = SingleLineField(max_length=limits.TITLE, required=False, description="Text to find in any case.")
     archived = BooleanField(default=False, help_text="List the archived subjects, in place of the others.")
+
+    def filter_archived(self, archived: bool) -> Q:
+        return Q(archived_at__isnull=not archived)
+
+    def filter_q(self, text: str) -> Q:
+        return contains_text(text)

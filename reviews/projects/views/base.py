@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 from reviews.core.forms import shortened
 from reviews.core.links import path_to
 from reviews.core.serializers import Document
-from reviews.core.views.resource import Resource
-from reviews.models import Project, Scope, Subject
+from reviews.core.views import Resource
+from reviews.models import Project, Subject
 from reviews.projects.queries.owners import ME, NOBODY, known_owners
 from reviews.projects.queries.projects import find_project, visible_projects
 from reviews.projects.queries.selection import Selection, select, tags_in_use
@@ -19,46 +19,43 @@ from reviews.projects.serializers.subjects import SubjectSummary
 
 class ProjectResource(Resource):
     layout = "layouts/project.html"
-    looked_up: ClassVar[Sequence[str]] = ("project",)
+    shared_with_panels: ClassVar[Sequence[str]] = ("project",)
     tab: ClassVar[str] = ""
-    write_scope: ClassVar[Scope] = Scope.MANAGE
 
     @cached_property
     def project(self) -> Project:
         return find_project(self.viewer, self.kwargs["project"])
 
-    def within(self) -> Project:
+    def get_project(self) -> Project:
         return self.project
 
-    def authorise(self) -> None:
-        self.viewer.require(self.write_scope, self.project)
+    def get_context_data(self) -> dict[str, Any]:
+        return {
+            **super().get_context_data(),
+            "project": self.serialize(ProjectDocument, self.project),
+            "tab": self.tab,
+        }
 
-    def frame(self) -> dict[str, Any]:
-        return {"project": self.serialize(ProjectDocument, self.project), "tab": self.tab}
-
-    def project_path(self, name: str, *args: object) -> str:
+    def project_url(self, name: str, *args: object) -> str:
         return path_to(name, self.project.slug, *args)
 
 
 class SubjectResource(ProjectResource):
-    looked_up: ClassVar[Sequence[str]] = ("project", "subject")
+    shared_with_panels: ClassVar[Sequence[str]] = ("project", "subject")
     tab = "subjects"
 
     @cached_property
     def subject(self) -> Subject:
         return find_subject(self.viewer, self.project, self.kwargs["subject"])
 
-    def about(self) -> Subject:
+    def get_subject(self) -> Subject:
         return self.subject
 
-    def authorise(self) -> None:
-        self.viewer.require(self.write_scope, self.subject.project)
-
-    def frame(self) -> dict[str, Any]:
+    def get_context_data(self) -> dict[str, Any]:
         subject = self.serialize(SubjectSummary, self.subject)
-        return {**super().frame(), "subject": subject, "rubric": self.subject.rubric}
+        return {**super().get_context_data(), "subject": subject, "rubric": self.subject.rubric}
 
-    def example(self, operation: str, body: Document) -> Document | None:
+    def get_example_body(self, operation: str, body: Document) -> Document | None:
         subject = self.subject
         if subject.is_task:
             return {**body, "site": subject.task.site, "task": subject.task.key} if "task" in body else body
@@ -70,8 +67,8 @@ class SubjectResource(ProjectResource):
         fitted = {**body, "scores": [score | own for score in body["scores"]]} if "scores" in body else body
         return {name: own.get(name, value) for name, value in fitted.items()}
 
-    def subject_path(self, name: str) -> str:
-        return self.project_path(name, self.subject.slug)
+    def subject_url(self, name: str) -> str:
+        return self.project_url(name, self.subject.slug)
 
 
 class VerbResource(ProjectResource):
@@ -79,8 +76,8 @@ class VerbResource(ProjectResource):
 
     verb: ClassVar[str]
 
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "verb": self.verb}
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "verb": self.verb}
 
 
 Options = list[tuple[str, str]]
@@ -90,9 +87,12 @@ _SELECTING = ("project", "rubric", "owner", "tag")
 class CrossProjectResource(Resource):
     @cached_property
     def selection(self) -> Selection:
-        return select(self.viewer, **{name: self.chosen[name] for name in _SELECTING if name in self.chosen})
+        return select(
+            self.viewer,
+            **{name: self.filter_values[name] for name in _SELECTING if name in self.filter_values},
+        )
 
-    def concerns(self) -> Project | None:
+    def get_activity_project(self) -> Project | None:
         return self.selection.project
 
     def project_options(self) -> Options:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from reviews.core.serializers import Document
+from reviews.core.views import ApiDocs, WritableResource
 from reviews.models import Scope
 from reviews.projects.operations.subjects import (
     Added,
@@ -14,22 +15,34 @@ from reviews.projects.serializers.projects import ProjectDocument
 from reviews.projects.views.base import ProjectResource
 
 
-class AddSubjects(ProjectResource):
-    template = "projects/subjects_add.html"
+class AddSubjects(ProjectResource, WritableResource):
+    template_name = "projects/subjects_add.html"
     tab = "subjects"
-    output = ProjectDocument
+    serializer_class = ProjectDocument
     write_scope = Scope.REVIEW
-    input = PastedAddresses
-    answer = AddedDocument
+    input_serializer_class = PastedAddresses
+    response_serializer_class = AddedDocument
     creates = True
+    api_section = "Subjects"
+    write_docs = ApiDocs(
+        "add_subjects",
+        "you have a list of addresses, each of which should become a subject",
+        not_for="finding a site's pages, which `read_site` does from its sitemap",
+        example={"rubric": "agent-first-page", "urls": ["https://example.com/careers"]},
+    )
 
     def read(self) -> Any:
-        self.authorise()
+        self.check_write_permission()
         return self.project
 
     def write(self, rubric: str, urls: list[NewSubject]) -> Added:
         return add_subjects(viewer=self.viewer, project=self.project, rubric=rubric, subjects=urls)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        passed_over = f" Passed over {len(answer['existing'])} already here." if answer["existing"] else ""
-        return self.project_path("subjects"), f"Added {len(answer['created'])}.{passed_over}"
+    def get_success_url(self, document: Document) -> str:
+        return self.project_url("subjects")
+
+    def get_success_message(self, document: Document) -> str:
+        passed_over = (
+            f" Passed over {len(document['existing'])} already here." if document["existing"] else ""
+        )
+        return f"Added {len(document['created'])}.{passed_over}"

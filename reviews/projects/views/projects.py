@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from reviews.core.links import path_to
 from reviews.core.serializers import Document
-from reviews.core.views.lists import ListResource
+from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.models import Project
 from reviews.projects.operations.projects import create_project
 from reviews.projects.queries.projects import (
@@ -15,24 +15,36 @@ from reviews.projects.queries.projects import (
 from reviews.projects.serializers.projects import CountedProject, NewProject
 
 
-class ProjectList(ListResource):
-    template = "projects/projects.html"
-    output = CountedProject
-    order = ("slug",)
-    input = NewProject
+class ProjectList(ListCreateResource):
+    template_name = "projects/projects.html"
+    serializer_class = CountedProject
+    ordering = ("slug",)
+    input_serializer_class = NewProject
+    success_message = "Created {name}. Now add something to score."
+    read_docs = ApiDocs(
+        "list_projects",
+        "you need the slugs of the projects that you can see, with their counts",
+        not_for="the subjects in one, which `list_subjects` gives",
+    )
+    write_docs = ApiDocs(
+        "create_project",
+        "a site or repository needs a place with its own members, and you will manage it",
+        not_for="a single page, which is a subject of a project",
+        example={"name": "Company website"},
+    )
 
     def read(self) -> QuerySet[Project]:
         require_something_visible(self.viewer)
         return visible_projects(self.viewer)
 
-    def enrich(self, rows: list[Project]) -> list[Project]:
+    def prepare_rows(self, rows: list[Project]) -> list[Project]:
         return with_counts(self.viewer, rows)
 
-    def path(self) -> str:
+    def get_list_url(self) -> str:
         return path_to("projects")
 
     def write(self, **data: Any) -> Project:
-        return self.enrich([create_project(viewer=self.viewer, **data)])[0]
+        return self.prepare_rows([create_project(viewer=self.viewer, **data)])[0]
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return path_to("subjects", answer["slug"]), f"Created {answer['name']}. Now add something to score."
+    def get_success_url(self, document: Document) -> str:
+        return path_to("subjects", document["slug"])

@@ -14,7 +14,7 @@ class OnWhatWasSeen(InputSerializer):
     content = SingleLineField(
         max_length=64, help_text="409 unless this is still its `content`.", style=_HIDDEN, **OPTIONAL
     )
-    reason = TextField(max_length=limits.NOTE, **OPTIONAL)
+    reason = TextField(max_length=limits.NOTE, description="Why.", **OPTIONAL)
 
 
 class DecisionInput(OnWhatWasSeen):

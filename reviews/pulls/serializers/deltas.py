@@ -54,7 +54,9 @@ class PushInput(InputSerializer):
 
 
 class DeltaInput(PushInput):
-    pull_request = IntegerField(min_value=1, max_value=limits.PULL_NUMBER)
+    pull_request = IntegerField(
+        min_value=1, max_value=limits.PULL_NUMBER, description="The pull request's number."
+    )
     scores = Scores()
     base_version = BaseVersion()
 

@@ -22,10 +22,14 @@ class GateDocument(OutputSerializer):
 
 
 class GateChanges(InputSerializer):
-    no_worse_bucket = BooleanField(label="Fail on a worse bucket")
-    no_new_zero = BooleanField(label="Fail on a new 0")
-    no_lower_share = BooleanField(label="Fail on a lower share of the maximum")
-    no_new_not_applicable = BooleanField(label="Fail on a change to N/A")
+    no_worse_bucket = BooleanField(label="Fail on a worse bucket", description="Fail on a worse bucket.")
+    no_new_zero = BooleanField(label="Fail on a new 0", description="Fail on a new 0.")
+    no_lower_share = BooleanField(
+        label="Fail on a lower share of the maximum", description="Fail on a lower share of the maximum."
+    )
+    no_new_not_applicable = BooleanField(
+        label="Fail on a change to N/A", description="Fail on a change to N/A."
+    )
     require_deltas = BooleanField(
         label="Fail on a touched subject with no delta", help_text="A delta may confirm a level unchanged."
     )

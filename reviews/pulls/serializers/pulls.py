@@ -19,9 +19,9 @@ from reviews.core.fields import (
     SingleLineField,
     TextField,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.links import absolute, path_to
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import globs, limits
 from reviews.lib.citations import link_to_pull
 from reviews.models import Gate, Part, PullRequest
@@ -135,11 +135,13 @@ class PullDocument(PullSummary):
 
 
 class PullFilters(PageFilters):
-    state = ChoiceField(PullRequest.State.values, required=False)
+    state = ChoiceField(
+        PullRequest.State.values, required=False, lookup="state", description="Where it stands."
+    )
 
 
 class ProposalInput(InputSerializer):
-    subject = SingleLineField(max_length=limits.SLUG)
+    subject = SingleLineField(max_length=limits.SLUG, description="A subject's slug.")
     scores = Scores(required=False)
     base_version = BaseVersion()
     findings = ProbedInput(required=False, help_text="A probe's, from which levels are proposed.")
@@ -151,13 +153,19 @@ class ProposalInput(InputSerializer):
 
 
 class PullInput(PushInput):
-    deltas = ListField(child=ProposalInput(), max_length=limits.SUBJECTS_PER_BATCH, default=list)
+    deltas = ListField(
+        child=ProposalInput(),
+        max_length=limits.SUBJECTS_PER_BATCH,
+        default=list,
+        description="One for each subject.",
+    )
     changed_paths = ListField(
         child=TextField(max_length=limits.CHANGED_PATH),
         max_length=limits.CHANGED_PATHS,
         required=False,
         allow_null=True,
         help_text="Left out, those posted before still hold.",
+        example=["src/form.py"],
     )
 
     def validate_deltas(self, proposals: list[Proposal]) -> list[Proposal]:

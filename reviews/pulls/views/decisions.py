@@ -1,13 +1,12 @@
 """Approving, amending and rejecting what a pull request proposes."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django.http import QueryDict
-from rest_framework.response import Response
 
 from reviews.core.serializers import Document
-from reviews.lib.errors import FieldError, NotFound
+from reviews.core.views import ApiDocs
+from reviews.lib.errors import NotFound
 from reviews.projects.queries.subjects import find_subject
 from reviews.pulls.operations.decisions import amend, decide, require_decider
 from reviews.pulls.serializers.decisions import AmendmentInput, DecisionInput
@@ -17,64 +16,86 @@ from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 
 
 class DecisionResource(PullResource):
-    def authorise(self) -> None:
+    def check_write_permission(self) -> None:
         require_decider(self.viewer, self.pull)
 
-    def initial_values(self, doc: Document) -> dict[str, Any]:
-        return {"commit": doc["commit"], "content": doc["content"]}
+    def get_initial(self) -> dict[str, Any]:
+        return {"commit": self.document["commit"], "content": self.document["content"]}
 
 
 class ApprovePull(DecisionResource):
-    template = "pulls/pull_decide.html"
-    input = DecisionInput
+    template_name = "pulls/pull_decide.html"
+    input_serializer_class = DecisionInput
     approves = True
+    write_docs = ApiDocs(
+        "approve_pull",
+        "a person has checked a pull request's deltas, which should apply once it merges",
+        not_for="your own deltas, or any as a bot",
+    )
 
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "verb": "Approve" if self.approves else "Reject"}
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "verb": "Approve" if self.approves else "Reject"}
 
     def write(self, **data: str) -> JudgedPull:
         decide(viewer=self.viewer, pull=self.pull, approved=self.approves, **data)
         return self.read()
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        rerun = " Run the pull request's job again to update its check." if answer["state"] == "open" else ""
-        return answer["href"], f"{'Approved' if self.approves else 'Rejected'}.{rerun}"
+    def get_success_message(self, document: Document) -> str:
+        rerun = (
+            " Run the pull request's job again to update its check." if document["state"] == "open" else ""
+        )
+        return f"{'Approved' if self.approves else 'Rejected'}.{rerun}"
 
 
 class RejectPull(ApprovePull):
     approves = False
+    write_docs = ApiDocs(
+        "reject_pull",
+        "a pull request's deltas are wrong, and must not become official on its merge",
+        not_for="a delta that is nearly right, which `amend_delta` corrects",
+        example={"reason": "The form is not shipped."},
+    )
 
 
 class AmendDelta(DecisionResource):
-    template = "pulls/pull_amend.html"
-    input = AmendmentInput
+    template_name = "pulls/pull_amend.html"
+    input_serializer_class = AmendmentInput
+    success_message = "Amended and approved."
+    write_docs = ApiDocs(
+        "amend_delta",
+        "one subject's delta should be approved with other levels or evidence",
+        not_for="a delta that is right as it stands, which `approve_pull` takes",
+        example={
+            "scores": [
+                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
+            ]
+        },
+    )
 
     def read(self, *, superseded: bool = False) -> JudgedPull:
-        self.authorise()
+        self.check_write_permission()
         return super().read()
 
-    def page(self, *, status: int = 200, errors: Sequence[FieldError] = (), **extra: Any) -> Response:
+    def get_context_data(self) -> dict[str, Any]:
         subject = find_subject(self.viewer, self.project, self.kwargs["subject"])
         part = next((each for each in self.read().parts if each.subject == subject), None)
         if part is None or part.proposal is None:
             raise NotFound(f"Pull request {self.number} has no delta for {subject.title}.")
         proposed = [score.entry.as_json() for score in part.proposal.review.scores.all()]
-        sheet = Sheet(subject.rubric, self.typed["scores"] if self.typed else proposed, subject, errors)
+        scores = self.submitted_data["scores"] if self.submitted_data else proposed
+        sheet = Sheet(subject.rubric, scores, subject, self.form_errors)
         shown = {score["dimension"] for score in proposed} | set(part.dimensions)
-        extra |= {
+        return {
+            **super().get_context_data(),
             "sheet": sheet,
             "rows": [row for row in sheet if row.dimension.key in shown],
             "rubric": subject.rubric,
             "amended": {"title": subject.title, "version": subject.version},
         }
-        return super().page(status=status, errors=errors, **extra)
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
-        return as_review(read_sheet(form, super().read_form))
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
+        return as_review(read_sheet(form, super().parse_form))
 
     def write(self, **data: Any) -> JudgedPull:
         amend(viewer=self.viewer, pull=self.pull, subject=self.kwargs["subject"], **data)
         return self.read()
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], "Amended and approved."

@@ -4,8 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from reviews.core.serializers import Document
-from reviews.core.views.lists import ListResource
+from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.lib.errors import Refusal
 from reviews.models import Delta, Scope
 from reviews.projects.views.base import SubjectResource
@@ -14,16 +13,34 @@ from reviews.pulls.queries.pulls import deltas_of, gate_of, parts_holding
 from reviews.pulls.serializers.deltas import DeltaDocument, DeltaInput, Judged
 
 
-class DeltaList(SubjectResource, ListResource):
-    template = "pulls/deltas.html"
-    output = DeltaDocument
+class DeltaList(SubjectResource, ListCreateResource):
+    template_name = "pulls/deltas.html"
+    serializer_class = DeltaDocument
     write_scope = Scope.DELTA
-    input = DeltaInput
+    input_serializer_class = DeltaInput
+    success_message = "Delta posted."
+    read_docs = ApiDocs(
+        "list_deltas",
+        "you want what pull requests have proposed for one subject, newest first",
+        not_for="its official history, which `list_reviews` has",
+    )
+    write_docs = ApiDocs(
+        "post_delta",
+        "a pull request changes one subject's scores, and its other proposals should stay",
+        not_for="what has shipped already, which `create_review` records",
+        example={
+            "pull_request": 7,
+            "commit": "9fceb02",
+            "scores": [
+                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
+            ],
+        },
+    )
 
     def read(self) -> QuerySet[Delta]:
         return deltas_of(self.viewer, self.subject)
 
-    def enrich(self, rows: list[Delta]) -> list[Judged]:
+    def prepare_rows(self, rows: list[Delta]) -> list[Judged]:
         gate, parts = gate_of(self.viewer, self.project), parts_holding(self.viewer, self.subject, rows)
         return [Judged(each, each.push.pull, parts.get(each.push.pull_id), gate) for each in rows]
 
@@ -41,7 +58,4 @@ class DeltaList(SubjectResource, ListResource):
         except Refusal as refusal:
             raise refusal.without("/deltas/0") from None
         self.creates = posted.is_new
-        return self.enrich([self.read().get(pk=posted.deltas[0].pk)])[0]
-
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], "Delta posted."
+        return self.prepare_rows([self.read().get(pk=posted.deltas[0].pk)])[0]

@@ -3,8 +3,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from reviews.core.serializers import Document
-from reviews.core.views.lists import ListResource
+from reviews.core.views import ApiDocs, ListResource, WritableResource
 from reviews.lib import limits
 from reviews.lib.errors import NotFound
 from reviews.models import Part, PullRequest, Review, Scope, Subject
@@ -28,28 +27,33 @@ from scoring.versions import outdated_by
 
 
 class PullList(ProjectResource, ListResource):
-    template = "pulls/pulls.html"
+    template_name = "pulls/pulls.html"
     tab = "pulls"
-    filters = PullFilters
-    output = PullSummary
-    order = ("-number",)
+    filter_class = PullFilters
+    serializer_class = PullSummary
+    ordering = ("-number",)
+    read_docs = ApiDocs(
+        "list_pulls",
+        "you want a project's pull requests with their verdicts, or those that await a decision",
+        not_for="their scores, which `get_pull` has",
+    )
 
     def read(self) -> QuerySet[PullRequest]:
-        pulls = pulls_of(self.viewer, self.project)
-        return pulls.filter(state=self.chosen["state"]) if "state" in self.chosen else pulls
+        return pulls_of(self.viewer, self.project)
 
-    def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "states": PullRequest.State.choices}
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "states": PullRequest.State.choices}
 
-    def enrich(self, rows: list[PullRequest]) -> list[JudgedPull]:
+    def prepare_rows(self, rows: list[PullRequest]) -> list[JudgedPull]:
         gate = gate_of(self.viewer, self.project)
         return [JudgedPull(pull, gate) for pull in rows]
 
 
-class PullResource(ProjectResource):
+class PullResource(ProjectResource, WritableResource):
     tab = "pulls"
-    output = PullDocument
+    serializer_class = PullDocument
     write_scope = Scope.DELTA
+    success_message = "Pull request {number} is {state}."
 
     @property
     def number(self) -> int:
@@ -66,9 +70,6 @@ class PullResource(ProjectResource):
         pull = find_pull(self.viewer, self.project, self.number)
         return JudgedPull(pull, gate_of(self.viewer, self.project), superseded)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], f"Pull request {answer['number']} is {answer['state']}."
-
 
 def _overtaken(proposal: Review, subject: Subject) -> set[str]:
     changes = changes_between(proposal.rubric, proposal.levels_before, subject.levels)
@@ -78,11 +79,36 @@ def _overtaken(proposal: Review, subject: Subject) -> set[str]:
 
 
 class PullDetail(PullResource):
-    template = "pulls/pull.html"
-    input = PullInput
+    template_name = "pulls/pull.html"
+    input_serializer_class = PullInput
     creates = True
+    read_docs = ApiDocs(
+        "get_pull",
+        "you need a pull request's deltas, its verdict, or the Markdown for its comment",
+        not_for="the state on the forge, which the portal only hears of",
+    )
+    write_docs = ApiDocs(
+        "post_pull",
+        "a CI job has all that a commit proposes, to replace what was posted before",
+        not_for="adding one subject to the others, which `post_delta` does",
+        example={
+            "commit": "9fceb02",
+            "deltas": [
+                {
+                    "subject": "checkout",
+                    "scores": [
+                        {
+                            "dimension": "write-path",
+                            "level": 3,
+                            "evidence": [{"location": "src/form.py:12-30"}],
+                        }
+                    ],
+                }
+            ],
+        },
+    )
 
-    def frame(self) -> dict[str, Any]:
+    def get_context_data(self) -> dict[str, Any]:
         proposed_for = [part.subject_id for part in self.pull.parts.all() if part.delta_id]
         subjects = with_scores(subjects_of(self.viewer, self.project)).filter(pk__in=proposed_for)
         official = {subject.slug: self.serialize(ScoredSubject, subject) for subject in subjects}
@@ -90,7 +116,7 @@ class PullDetail(PullResource):
         parts = list(self.pull.parts.all())
         may_review = self.viewer.can(Scope.REVIEW, self.project)
         return {
-            **super().frame(),
+            **super().get_context_data(),
             "official": official,
             "rubrics": {subject.slug: subject.rubric for subject in subjects},
             "overtaken": {
@@ -115,8 +141,13 @@ class PullDetail(PullResource):
 
 
 class MergePull(PullResource):
-    template = "pulls/pull_merge.html"
-    input = MergeInput
+    template_name = "pulls/pull_merge.html"
+    input_serializer_class = MergeInput
+    write_docs = ApiDocs(
+        "merge_pull",
+        "the forge has merged a pull request, so that its approved deltas should apply",
+        not_for="merging anything on the forge, which the portal never does",
+    )
 
     def write(self, **data: str) -> JudgedPull:
         merge_pull(viewer=self.viewer, project=self.project, number=self.number, **data)
@@ -124,8 +155,13 @@ class MergePull(PullResource):
 
 
 class ClosePull(PullResource):
-    template = "pulls/pull_close.html"
-    input = CloseInput
+    template_name = "pulls/pull_close.html"
+    input_serializer_class = CloseInput
+    write_docs = ApiDocs(
+        "close_pull",
+        "the forge has closed a pull request unmerged, so that its deltas should go",
+        not_for="disagreeing with its scores, which `reject_pull` records",
+    )
 
     def write(self, **data: int) -> JudgedPull:
         close_pull(viewer=self.viewer, project=self.project, number=self.number, **data)

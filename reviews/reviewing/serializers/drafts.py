@@ -27,7 +27,9 @@ from scoring.explanation import warnings_for
 
 class DraftedScores(InputSerializer):
     scores = Scores(DraftScore, allow_empty=True, required=False)
-    summary = TextField(max_length=limits.DRAFT_TEXT, required=False, allow_blank=True)
+    summary = TextField(
+        max_length=limits.DRAFT_TEXT, required=False, allow_blank=True, description="A remark on the whole."
+    )
     replacing = ListField(
         child=SingleLineField(max_length=limits.SLUG),
         max_length=limits.SCORES_PER_REVIEW,
@@ -97,11 +99,15 @@ class DraftDocument(Warned):
 
 class DraftInput(DraftedScores):
     start_from = SingleLineField(
-        max_length=limits.SLUG, required=False, help_text="A subject whose scores fill the rest."
+        max_length=limits.SLUG,
+        required=False,
+        help_text="A subject whose scores fill the rest.",
+        example="checkout",
     )
     accept = ListField(
         child=SingleLineField(max_length=limits.SLUG),
         max_length=limits.SCORES_PER_REVIEW,
         required=False,
         help_text="Dimensions that take the level and the evidence that a probe suggests.",
+        example=["discoverability"],
     )

@@ -1,3 +1,4 @@
+from django.db.models import Q
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
@@ -12,11 +13,12 @@ from reviews.core.fields import (
     TextField,
     pattern_parser,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.lib import limits
 from reviews.models import Review
+from reviews.projects.queries.subjects import contains_text
 from reviews.reviewing.serializers.documents import Cautions, ReasonDocument, ScoreDocument, Warned
 from reviews.reviewing.serializers.scores import Scores
 from reviews.rubrics.serializers.results import ChangeDocument, ResultDocument
@@ -57,11 +59,20 @@ _parse_subject = pattern_parser(r"[\w-]{1,64}(@[0-9]{1,9})?", "Give a subject's 
 
 
 class BatchFilters(PageFilters):
-    limit = IntegerField(min_value=1, max_value=limits.PAGE_SIZE, default=limits.SUBJECTS_PER_BATCH)
+    limit = IntegerField(
+        min_value=1,
+        max_value=limits.PAGE_SIZE,
+        default=limits.SUBJECTS_PER_BATCH,
+        description="Rows in one page.",
+        example=50,
+    )
     dimension = SingleLineField(
         max_length=2 * limits.SLUG + 1, required=False, help_text="As rubric/dimension."
     )
-    q = SingleLineField(max_length=limits.TITLE, required=False)
+    q = SingleLineField(max_length=limits.TITLE, required=False, description="Text to find in any case.")
+
+    def filter_q(self, text: str) -> Q:
+        return contains_text(text)
 
 
 class BatchInput(InputSerializer):
@@ -73,7 +84,7 @@ class BatchInput(InputSerializer):
         error_messages=dict.fromkeys(("required", "empty"), "Choose at least one subject."),
     )
     scores = Scores()
-    summary = TextField(max_length=limits.SUMMARY, **OPTIONAL)
+    summary = TextField(max_length=limits.SUMMARY, description="A remark on the whole.", **OPTIONAL)
 
     def validate_subjects(self, named: list[str]) -> dict[str, int | None]:
         parts = (each.partition("@") for each in named)

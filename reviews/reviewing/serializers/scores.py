@@ -39,9 +39,10 @@ class EvidenceInput(InputSerializer):
         error_messages=dict.fromkeys(
             ("required", "blank"), "Say where you saw this, or where you looked for it."
         ),
+        description="Where it was seen or looked for.",
     )
-    note = TextField(max_length=limits.NOTE, **OPTIONAL)
-    commit = ParsedField(parse_commit, **OPTIONAL)
+    note = TextField(max_length=limits.NOTE, description="What was seen there.", **OPTIONAL)
+    commit = ParsedField(parse_commit, description="A commit's hash.", **OPTIONAL)
 
     def validate(self, attrs: dict[str, Any]) -> Citation:
         kind = attrs.get("kind") or detect_kind(attrs["location"]).value
@@ -51,13 +52,18 @@ class EvidenceInput(InputSerializer):
 class ScoreInput(InputSerializer):
     null_differs = ("not_applicable",)
 
-    dimension = SingleLineField(max_length=limits.SLUG)
-    level = IntegerField(required=False, allow_null=True)
+    dimension = SingleLineField(max_length=limits.SLUG, description="A dimension's key.")
+    level = IntegerField(required=False, allow_null=True, description="From 0 to the dimension's top.")
     not_applicable = TextField(
         max_length=limits.NOTE, help_text="Why it does not apply, in place of a level.", **OPTIONAL
     )
-    confidence = ChoiceField(Score.Confidence.choices, **OPTIONAL)
-    evidence = ListField(child=EvidenceInput(), max_length=limits.EVIDENCE_PER_SCORE, required=False)
+    confidence = ChoiceField(Score.Confidence.choices, description="How much was examined.", **OPTIONAL)
+    evidence = ListField(
+        child=EvidenceInput(),
+        max_length=limits.EVIDENCE_PER_SCORE,
+        required=False,
+        description="What shows it.",
+    )
     base_version = BaseVersion(help_text="In place of the review's.")
 
     def validate(self, attrs: dict[str, Any]) -> Entry:
@@ -78,6 +84,7 @@ class Scores(ListField):
         nothing = "Score at least one dimension, or confirm one as it stands."
         super().__init__(
             child=score(),
+            description="One for each dimension that is named.",
             max_length=limits.SCORES_PER_REVIEW,
             allow_empty=allow_empty,
             error_messages={"empty": nothing, "required": nothing},
@@ -87,7 +94,7 @@ class Scores(ListField):
 
 class Summarised(InputSerializer):
     scores = Scores()
-    summary = TextField(max_length=limits.SUMMARY, **OPTIONAL)
+    summary = TextField(max_length=limits.SUMMARY, description="A remark on the whole.", **OPTIONAL)
 
 
 class ReviewInput(Summarised):
@@ -97,16 +104,32 @@ class ReviewInput(Summarised):
 class DraftEvidence(InputSerializer):
     """Half-typed or too long, it is kept. Only a review has to be right."""
 
-    kind = ChoiceField([kind.value for kind in Kind], allow_blank=True, default="")
-    location = TextField(max_length=limits.DRAFT_TEXT, allow_blank=True, default="")
-    note = TextField(max_length=limits.DRAFT_TEXT, allow_blank=True, default="")
-    commit = TextField(max_length=limits.DRAFT_TEXT, allow_blank=True, default="")
+    kind = ChoiceField(
+        [kind.value for kind in Kind], allow_blank=True, default="", description="What sort it is."
+    )
+    location = TextField(
+        max_length=limits.DRAFT_TEXT,
+        allow_blank=True,
+        default="",
+        description="Where it was seen or looked for.",
+    )
+    note = TextField(
+        max_length=limits.DRAFT_TEXT, allow_blank=True, default="", description="What was seen there."
+    )
+    commit = TextField(
+        max_length=limits.DRAFT_TEXT, allow_blank=True, default="", description="A commit's hash."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> Citation:
         return Citation(**attrs)
 
 
 class DraftScore(ScoreInput):
-    not_applicable = TextField(max_length=limits.DRAFT_TEXT, **OPTIONAL)
-    evidence = ListField(child=DraftEvidence(), max_length=2 * limits.EVIDENCE_PER_SCORE, required=False)
-    confirmed = BooleanField(required=False)
+    not_applicable = TextField(max_length=limits.DRAFT_TEXT, description="Why it does not apply.", **OPTIONAL)
+    evidence = ListField(
+        child=DraftEvidence(),
+        max_length=2 * limits.EVIDENCE_PER_SCORE,
+        required=False,
+        description="What shows it.",
+    )
+    confirmed = BooleanField(required=False, description="The score stands as it is.")

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from reviews.core.serializers import Document, NoInput
-from reviews.core.views.lists import ListResource
+from reviews.core.serializers import Document
+from reviews.core.views import ListCreateResource, WritableResource
 from reviews.models import Comment, Scope, Thread
 from reviews.projects.views.base import SubjectResource
 from reviews.reviewing.operations.comments import add_comment, remove_comment
@@ -20,39 +20,40 @@ class ThreadResource(SubjectResource):
     def thread(self) -> Thread:
         raise NotImplementedError
 
-    def thread_path(self) -> str:
+    def thread_url(self) -> str:
         raise NotImplementedError
 
-    def frame(self) -> dict[str, Any]:
+    def get_context_data(self) -> dict[str, Any]:
         return {
-            **super().frame(),
-            "thread": {"href": self.thread_path(), "title": self.thread.dimension_title},
+            **super().get_context_data(),
+            "thread": {"href": self.thread_url(), "title": self.thread.dimension_title},
         }
 
 
-class CommentList(ThreadResource, ListResource):
-    template = "reviewing/comments.html"
-    output = CommentDocument
-    order = ("id",)
-    input = CommentInput
+class CommentList(ThreadResource, ListCreateResource):
+    template_name = "reviewing/comments.html"
+    serializer_class = CommentDocument
+    ordering = ("id",)
+    input_serializer_class = CommentInput
+    success_message = "Comment added."
 
     def read(self) -> QuerySet[Comment]:
         return comments_on(self.viewer, self.thread)
 
-    def path(self) -> str:
-        return f"{self.thread_path()}comments/"
+    def get_list_url(self) -> str:
+        return f"{self.thread_url()}comments/"
 
     def write(self, text: str) -> Comment:
         return add_comment(viewer=self.viewer, thread=self.thread, text=text)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.thread_path(), "Comment added."
+    def get_success_url(self, document: Document) -> str:
+        return self.thread_url()
 
 
-class RemoveComment(ThreadResource):
-    template = "reviewing/comment_remove.html"
-    output = CommentDocument
-    input = NoInput
+class RemoveComment(ThreadResource, WritableResource):
+    template_name = "reviewing/comment_remove.html"
+    serializer_class = CommentDocument
+    success_message = "Comment removed."
 
     def read(self) -> Comment:
         return find_comment(self.viewer, self.thread, self.kwargs["comment"])
@@ -60,5 +61,5 @@ class RemoveComment(ThreadResource):
     def write(self) -> Comment:
         return remove_comment(viewer=self.viewer, thread=self.thread, comment=self.read())
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return self.thread_path(), "Comment removed."
+    def get_success_url(self, document: Document) -> str:
+        return self.thread_url()

@@ -1,10 +1,11 @@
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import QueryDict
+from django.http import HttpResponse, QueryDict
 
 from reviews.core.serializers import Document
-from reviews.core.views.lists import ListResource
+from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.models import Review, Scope
 from reviews.projects.views.base import SubjectResource
 from reviews.reviewing.operations.reviews import record_review
@@ -16,47 +17,75 @@ from reviews.reviewing.views.screen import SheetResource
 from reviews.reviewing.walk import Walk
 
 
-class ReviewList(SheetResource, ListResource):
-    template = "reviewing/reviews.html"
-    output = ReviewDocument
-    order = ("-version",)
+class ReviewList(SheetResource, ListCreateResource):
+    template_name = "reviewing/reviews.html"
+    serializer_class = ReviewDocument
+    ordering = ("-version",)
     write_scope = Scope.REVIEW
-    input = ReviewInput
+    input_serializer_class = ReviewInput
+    success_message = "Review saved."
     _walk: Walk | None = None
+    read_docs = ApiDocs(
+        "list_reviews",
+        "you need a subject's history, with who changed which level and why",
+        not_for="the scores that stand now, which `get_subject` gives",
+    )
+    write_docs = ApiDocs(
+        "create_review",
+        "you have judged some of a subject's dimensions as shipped, and have evidence",
+        not_for="work in a pull request, which `post_delta` proposes",
+        example={
+            "scores": [
+                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
+            ]
+        },
+    )
 
     def read(self) -> QuerySet[Review]:
         return history_of(self.viewer, self.subject)
 
-    def path(self) -> str:
-        return self.subject_path("reviews")
+    def get_list_url(self) -> str:
+        return self.subject_url("reviews")
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
-        return as_review(super().read_form(form))
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
+        return as_review(super().parse_form(form))
 
-    def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
-        if self.posted_form.get("_then") == "next":
+    def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
+        if self.form_data.get("_then") == "next":
             # Now, since the review is about to take the subject out of the queue.
-            self._walk = Walk(self.viewer, self.subject, self.form_filters())
+            self._walk = Walk(self.viewer, self.subject, self.get_page_filters())
         return data
 
     def write(self, **data: Any) -> Review:
         review = record_review(viewer=self.viewer, subject=self.subject, **data)
         return find_review(self.viewer, review.subject, review.pk)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        if self.posted_form.get("_then") != "next":
-            return self.subject_path("subject"), "Review saved."
-        notice = f"Saved {self.subject.title}. {answer['result']['explanation']}"
-        # A repeated form was not prepared.
-        walk = self._walk or Walk(self.viewer, self.subject, self.form_filters())
-        if following := walk.next_path():
-            return following, notice
-        return walk.end_path(), f"{notice} Nothing else is waiting here."
+    def form_valid(self, document: Document) -> HttpResponse:
+        if self.form_data.get("_then") != "next":
+            return super().form_valid(document)
+        # A repeated form skips `prepare_write`, so it has no walk yet.
+        walk = self._walk or Walk(self.viewer, self.subject, self.get_page_filters())
+        next_url, message = (
+            walk.next_path(),
+            f"Saved {self.subject.title}. {document['result']['explanation']}",
+        )
+        messages.success(
+            self.request._request, message if next_url else f"{message} Nothing else is waiting here."
+        )
+        return self.redirect(next_url or walk.end_path(), status=303)
+
+    def get_success_url(self, document: Document) -> str:
+        return self.subject_url("subject")
 
 
 class ReviewDetail(SubjectResource):
-    template = "reviewing/review.html"
-    output = ReviewDocument
+    template_name = "reviewing/review.html"
+    serializer_class = ReviewDocument
+    read_docs = ApiDocs(
+        "get_review",
+        "you need one review with its evidence, and the result that it left",
+        not_for="the scores that stand now, which later reviews may have changed",
+    )
 
     def read(self) -> Review:
         return find_review(self.viewer, self.subject, self.kwargs["review"])

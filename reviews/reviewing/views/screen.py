@@ -1,6 +1,5 @@
 """The review screen, which is the page of one of the viewer's drafts."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -9,7 +8,6 @@ from django.core import signing
 from django.http import HttpResponse, QueryDict
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
-from rest_framework.response import Response
 
 from reviews.accounts.queries import account_with_id
 from reviews.core.links import with_query
@@ -18,8 +16,8 @@ from reviews.core.problems import Problem
 from reviews.core.renderers import is_htmx
 from reviews.core.serializers import Document
 from reviews.core.viewer import Viewer
-from reviews.core.views.resource import Resource, view_at
-from reviews.lib.errors import FieldError, Refusal
+from reviews.core.views import WritableResource, view_at
+from reviews.lib.errors import Refusal
 from reviews.models import Account, Draft, Scope
 from reviews.projects.operations.locking import check_active
 from reviews.projects.views.base import SubjectResource
@@ -34,30 +32,30 @@ def _pass_text(account: Account) -> str:
     return f"{account.pk}.{account.get_session_auth_hash()[:16]}"
 
 
-class SheetResource(SubjectResource):
+class SheetResource(SubjectResource, WritableResource):
     """A resource that the review screen posts to."""
 
     screen_route: ClassVar[str] = "draft"
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
-        return read_sheet(form, super().read_form)
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
+        return read_sheet(form, super().parse_form)
 
-    def form_page(self) -> type[Resource]:
-        return view_at(self._draft_path())
+    def get_form_view(self) -> type[WritableResource]:
+        return view_at(self._draft_path())  # type: ignore[return-value]
 
-    def refuse_browser(self, problem: Problem) -> HttpResponse:
+    def handle_browser_error(self, problem: Problem) -> HttpResponse:
         if self.request.method == "POST" and is_htmx(self.request):
             # A background save never redirects: the page keeps the draft, and says why.
-            return self.problem_page(problem)
+            return self.render_problem(problem)
         signed_out = problem.status == 401 or problem.refusal.code == "csrf_failed"
         if self.request.method != "POST" or not signed_out:
-            return super().refuse_browser(problem)
+            return super().handle_browser_error(problem)
         with suppress(Refusal, signing.BadSignature):
             form = read_body(self.request)
             if isinstance(form, QueryDict) and not self.params:
                 self._keep_draft(form)
                 return self.redirect(self._draft_path(), status=302)
-        return super().refuse_browser(problem)
+        return super().handle_browser_error(problem)
 
     def _keep_draft(self, form: QueryDict) -> None:
         """Save a sheet that was sent after its sign-in ended. Its signed pass allows only that."""
@@ -65,8 +63,8 @@ class SheetResource(SubjectResource):
         account = account_with_id(int(signed.partition(".")[0]))
         if not constant_time_compare(signed, _pass_text(account)):
             raise signing.BadSignature
-        keeper = self.sibling(self.form_page(), {})
-        keeper.viewer = Viewer(account, trace_id=self.viewer.trace_id)
+        viewer = Viewer(account, trace_id=self.viewer.trace_id)
+        keeper = self.make_view(self.get_form_view(), {}, viewer=viewer)
         typed = read_sheet(form, lambda rest: {"summary": rest.get("summary", ""), "replacing": []})
         keeper.write(**DraftedScores(data=typed).checked())
 
@@ -78,53 +76,58 @@ class SheetResource(SubjectResource):
 
 
 class ReviewScreen(SheetResource):
-    template = "reviewing/draft.html"
+    template_name = "reviewing/draft.html"
     layout = "layouts/page.html"
-    fragment = "rail"
-    output = DraftDocument
+    partial_name = "rail"
+    serializer_class = DraftDocument
     write_scope = Scope.REVIEW
-    meter = None
+    quota_kind = None
 
     @property
     def round_key(self) -> int:
         return 0
 
-    def aids(self) -> dict[str, Any]:
+    def get_screen_context(self) -> dict[str, Any]:
         """What the whole page shows beside the sheet, and where it is submitted."""
         raise NotImplementedError
 
     def read(self) -> Draft:
         draft = draft_for(self.viewer, self.subject, self.round_key)
-        if self.typed is None:
+        if self.submitted_data is None:
             check_active(self.subject)
         else:
-            draft.scores, draft.summary = self.typed["scores"], self.typed.get("summary", "")
+            draft.scores, draft.summary = (
+                self.submitted_data["scores"],
+                self.submitted_data.get("summary", ""),
+            )
         return draft
 
-    def page(self, *, status: int = 200, errors: Sequence[FieldError] = (), **extra: Any) -> Response:
-        doc = extra.pop("doc", None) or self.document()
+    def get_context_data(self) -> dict[str, Any]:
+        # A blind review must not show the official scores beneath the draft.
         beneath = None if self.round_key else self.subject
-        extra["sheet"] = sheet = Sheet(self.subject.rubric, doc["scores"], beneath, errors)
-        # What is only unfinished or in conflict shows as its dimension's state.
-        extra["faults"] = [
+        sheet = Sheet(self.subject.rubric, self.document["scores"], beneath, self.form_errors)
+        # A dimension that is only unfinished or in conflict shows that as its state, not as a fault.
+        faults = [
             {**each, "title": row.dimension.title}
-            for each in doc["refusals"]
-            if (row := sheet.rows.get(each["dimension"])) and not (row.lacks or row.in_conflict or errors)
+            for each in self.document["refusals"]
+            if (row := sheet.rows.get(each["dimension"]))
+            and not (row.lacks or row.in_conflict or self.form_errors)
         ]
-        if not is_htmx(self.request):
-            signed = self._pass_signer().sign(_pass_text(self.viewer.signed_in))
-            extra |= {
-                "draft_path": self._draft_path(),
-                "draft_pass": signed,
-                "quota": self.quota,
-                **self.aids(),
-            }
-        return super().page(status=status, errors=errors, doc=doc, **extra)
+        context = {**super().get_context_data(), "sheet": sheet, "faults": faults}
+        if is_htmx(self.request):
+            return context
+        return {
+            **context,
+            "draft_path": self._draft_path(),
+            "draft_pass": self._pass_signer().sign(_pass_text(self.viewer.signed_in)),
+            "quota": self.quota,
+            **self.get_screen_context(),
+        }
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
         if form.get("_then") == "discard":
             return {"scores": []}
-        data = super().read_form(form)
+        data = super().parse_form(form)
         if "_drafted" in form:
             data["replacing"] = f"{form['_drafted']} {form.get('_undo', '')}".split()
         return data
@@ -132,13 +135,20 @@ class ReviewScreen(SheetResource):
     def write(self, **data: Any) -> Draft:
         return save_draft(viewer=self.viewer, subject=self.subject, round_key=self.round_key, **data)
 
-    def answer_browser(self, answer: Document) -> HttpResponse:
+    def form_valid(self, document: Document) -> HttpResponse:
         # The rail shows this tab's sheet, which the stored draft may have more than.
-        return self.page() if is_htmx(self.request) else super().answer_browser(answer)
+        return self.render_page() if is_htmx(self.request) else super().form_valid(document)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        here = with_query(self.request.path, self.form_filters())
-        dimension = next(filter(None, map(self.posted_form.get, ("_undo", "_accept", "_at"))), "")
-        if dimension in self.subject.rubric.by_key:
-            return f"{here}#{dimension}", ""
-        return here, "Draft saved." if answer["saved_at"] else "Draft discarded."
+    def get_success_url(self, document: Document) -> str:
+        here = with_query(self.request.path, self.get_page_filters())
+        return f"{here}#{self._dimension_in_focus}" if self._dimension_in_focus else here
+
+    def get_success_message(self, document: Document) -> str:
+        if self._dimension_in_focus:
+            return ""
+        return "Draft saved." if document["saved_at"] else "Draft discarded."
+
+    @property
+    def _dimension_in_focus(self) -> str:
+        key = next(filter(None, map(self.form_data.get, ("_undo", "_accept", "_at"))), "")
+        return key if key in self.subject.rubric.by_key else ""

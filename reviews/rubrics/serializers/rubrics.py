@@ -11,6 +11,7 @@ from reviews.core.fields import (
     TypedJSONField,
     TypedMethodField,
 )
+from reviews.core.filters import FilterSet
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
@@ -145,5 +146,5 @@ class RubricFile(InputSerializer):
     )
 
 
-class VersionFilter(InputSerializer):
+class VersionFilter(FilterSet):
     version = IntegerField(min_value=1, required=False, help_text="The newest, if left out.")

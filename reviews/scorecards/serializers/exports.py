@@ -8,8 +8,8 @@ from reviews.core.fields import (
     NullableTextField,
     TypedJSONField,
 )
+from reviews.core.filters import PageFilters
 from reviews.core.serializers import OutputSerializer
-from reviews.core.views.lists import PageFilters
 from reviews.models import Score, Subject
 from reviews.scorecards.formats.writing import WRITERS
 from scoring.buckets import Bucket

@@ -9,6 +9,7 @@ from reviews.core.fields import (
     OPTIONAL,
     ChoiceField,
     DateField,
+    Described,
     IntegerField,
     ParsedField,
     SingleLineField,
@@ -51,7 +52,7 @@ class ImportDocument(ImportSummary):
     )
 
 
-class Base64(CharField):
+class Base64(Described, CharField):
     def to_internal_value(self, data: Any) -> str:
         try:
             text = "".join(data.split())
@@ -62,13 +63,21 @@ class Base64(CharField):
 
 
 class FileInput(InputSerializer):
-    name = SingleLineField(max_length=limits.PATH)
-    base64 = Base64(allow_blank=True)
+    name = SingleLineField(max_length=limits.PATH, description="What it is called.")
+    base64 = Base64(
+        allow_blank=True, description="The file's bytes in base64.", example="UGFnZSxXcml0ZSBQYXRoCi9hLDI="
+    )
 
 
 class ImportInput(InputSerializer):
     file = FileInput(required=False, help_text="A form sends it as a file.")
-    text = TextField(required=False, trim_whitespace=False, label="Or paste them", style={"rows": 6})
+    text = TextField(
+        required=False,
+        trim_whitespace=False,
+        label="Or paste them",
+        style={"rows": 6},
+        description="The text.",
+    )
     subject = SingleLineField(max_length=limits.TITLE, help_text="For a card that names none.", **OPTIONAL)
     site = ParsedField(
         complete_url,
@@ -84,6 +93,7 @@ class ImportInput(InputSerializer):
         [(DateOrder.DAY_FIRST.value, "3 April"), (DateOrder.MONTH_FIRST.value, "4 March")],
         label="03/04/2026 means",
         style={"blank_label": "Ask, if the file does not show"},
+        description="How to read a date like 03/04/2026.",
         **OPTIONAL,
     )
 

@@ -4,8 +4,12 @@ from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from reviews.core.renderers import Csv, Markdown, Zip
-from reviews.core.views.exports import as_download
-from reviews.core.views.lists import ListResource
+from reviews.core.views import (
+    ApiDocs,
+    ExportableResource,
+    ListResource,
+    as_download,
+)
 from reviews.lib.errors import NotFound
 from reviews.models import Subject
 from reviews.projects.queries.subjects import active_subjects, with_scores
@@ -16,10 +20,15 @@ from reviews.scorecards.serializers.exports import ExportFilters, Scorecard
 _SUBJECTS_PER_QUERY = 200
 
 
-class SubjectScorecard(SubjectResource):
-    template = "scorecards/scorecard.html"
-    exports = (Markdown,)
-    output = Scorecard
+class SubjectScorecard(SubjectResource, ExportableResource):
+    template_name = "scorecards/scorecard.html"
+    export_renderers = (Markdown,)
+    serializer_class = Scorecard
+    read_docs = ApiDocs(
+        "export_scorecard",
+        "you want one subject's scores as a file to keep in a repository",
+        not_for="its history, which `list_reviews` has and no file holds",
+    )
 
     def read(self) -> Subject:
         if self.subject.is_task:
@@ -29,28 +38,35 @@ class SubjectScorecard(SubjectResource):
         return self.subject
 
     def export(self) -> HttpResponseBase:
-        response = HttpResponse(as_markdown(self.document()), content_type="text/markdown; charset=utf-8")
+        response = HttpResponse(as_markdown(self.get_document()), content_type="text/markdown; charset=utf-8")
         return as_download(response, f"{self.subject.slug}.md")
 
-    def frame(self) -> dict[str, object]:
-        return {**super().frame(), "markdown": as_markdown(self.document())}
+    def get_context_data(self) -> dict[str, object]:
+        return {**super().get_context_data(), "markdown": as_markdown(self.get_document())}
 
 
-class ProjectScorecards(ProjectResource, ListResource):
-    template = "scorecards/scorecards.html"
+class ProjectScorecards(ProjectResource, ListResource, ExportableResource):
+    template_name = "scorecards/scorecards.html"
     tab = "subjects"
-    exports = (Csv, Zip)
-    filters = ExportFilters
-    output = Scorecard
-    order = ("id",)
+    export_renderers = (Csv, Zip)
+    filter_class = ExportFilters
+    serializer_class = Scorecard
+    ordering = ("id",)
+    read_docs = ApiDocs(
+        "export_scorecards",
+        "you want all of a project's current scores as files or a spreadsheet",
+        not_for="a backup, which `anchorline backup` makes of everything",
+    )
 
     def read(self) -> QuerySet[Subject]:
         return with_scores(active_subjects(self.viewer, self.project))
 
     def export(self) -> HttpResponseBase:
         subjects = self.read().order_by("id").iterator(_SUBJECTS_PER_QUERY)
-        cards, kind = map(self.output().to_representation, subjects), self.request.accepted_renderer
-        content = as_spreadsheet(cards) if isinstance(kind, Csv) else as_folder(cards, self.chosen["files"])
+        cards, kind = map(self.serializer_class().to_representation, subjects), self.request.accepted_renderer
+        content = (
+            as_spreadsheet(cards) if isinstance(kind, Csv) else as_folder(cards, self.filter_values["files"])
+        )
         response = StreamingHttpResponse(
             content, content_type=kind.media_type + "; charset=utf-8" * isinstance(kind, Csv)
         )

@@ -6,8 +6,7 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 
 from reviews.core.queries.lookup import one
-from reviews.core.serializers import Document
-from reviews.core.views.lists import ListResource
+from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.lib import limits
 from reviews.models import Job, Scope
 from reviews.projects.views.base import ProjectResource
@@ -16,42 +15,56 @@ from reviews.scorecards.queries.imports import imports_of
 from reviews.scorecards.serializers.imports import ImportDocument, ImportInput, ImportSummary
 
 
-class ImportList(ProjectResource, ListResource):
-    template = "scorecards/imports.html"
+class ImportList(ProjectResource, ListCreateResource):
+    template_name = "scorecards/imports.html"
     tab = "subjects"
-    output = ImportSummary
+    serializer_class = ImportSummary
     write_scope = Scope.REVIEW
-    input = ImportInput
-    answer = ImportDocument
-    takes_files = True
-    largest_body = limits.IMPORT_BODY_BYTES
+    input_serializer_class = ImportInput
+    response_serializer_class = ImportDocument
+    accepts_files = True
+    max_body_size = limits.IMPORT_BODY_BYTES
+    success_message = ""
+    read_docs = ApiDocs(
+        "list_imports",
+        "you want a project's recent imports, with their progress and counts",
+        not_for="the cards of one, which `get_import` lists",
+    )
+    write_docs = ApiDocs(
+        "import_scorecards",
+        "scores exist in Markdown, a spreadsheet or JSON, and should come in together",
+        not_for="a review that you make now, which `create_review` records",
+        example={"text": "Page,Dimension,Score\n/careers,Write Path,2"},
+    )
 
     def read(self) -> QuerySet[Job]:
         return imports_of(self.viewer, self.project)
 
-    def read_form(self, form: QueryDict) -> dict[str, Any]:
+    def parse_form(self, form: QueryDict) -> dict[str, Any]:
         """A browser cannot be handed its file again, so the page keeps it in hidden fields."""
-        data = super().read_form(form)
+        data = super().parse_form(form)
         if isinstance(file := data.get("file"), UploadedFile):
             data["file"] = {"name": file.name, "base64": base64.b64encode(file.read()).decode()}
         elif form.get("_name") and not data.get("text"):
             data["file"] = {"name": form["_name"], "base64": form.get("_base64", "")}
         return data
 
-    def prepare(self, data: dict[str, Any]) -> dict[str, Any]:
+    def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
         return {**data, "plan": check_upload(viewer=self.viewer, project=self.project, **data)}
 
     def write(self, **data: Any) -> Job:
         return start_import(viewer=self.viewer, project=self.project, **data)
 
-    def landing(self, answer: Document) -> tuple[str, str]:
-        return answer["href"], ""
-
 
 class ImportDetail(ProjectResource):
-    template = "scorecards/import.html"
+    template_name = "scorecards/import.html"
     tab = "subjects"
-    output = ImportDocument
+    serializer_class = ImportDocument
+    read_docs = ApiDocs(
+        "get_import",
+        "you wait for an import, or want each card's result and discrepancies",
+        not_for="a preview, which is a dry run of `import_scorecards`",
+    )
 
     def read(self) -> Job:
         imports = imports_of(self.viewer, self.project).filter(pk=self.kwargs["import"])

@@ -12,7 +12,7 @@ from reviews.probing.engine.page.batches import AT_ONCE, probe_pages
 from reviews.probing.engine.page.client import Client
 from reviews.probing.engine.page.fetching import Fetcher
 from reviews.probing.engine.page.listing import list_pages
-from tests.reviews.probing.engine.sites import PAGE, ROBOTS, Site, page, pages, route, sitemap
+from tests.reviews.probing.sites import PAGE, ROBOTS, Site, page, pages, route, sitemap
 
 PATHS = [f"/docs/{number}" for number in range(30)]
 

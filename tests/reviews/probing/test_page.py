@@ -11,7 +11,7 @@ from reviews.lib.errors import NotFound, NotPermitted, Unreachable
 from reviews.lib.findings.ladders import report_on
 from reviews.probing.engine.page import client, fetching, sitemaps
 from tests.bodies import SURFACE
-from tests.reviews.probing.engine.sites import PAGE, Site, page, route
+from tests.reviews.probing.sites import PAGE, Site, page, route
 
 CASES = {
     path.stem: json.loads(path.read_text())

@@ -10,7 +10,7 @@ from reviews.lib import limits
 from reviews.models import Evidence, Probe
 from reviews.probing.operations import probes
 from tests.bodies import SURFACE, score
-from tests.reviews.probing.engine.sites import PAGE, ROBOTS, Site, page, pages, route, sitemap
+from tests.reviews.probing.sites import PAGE, ROBOTS, Site, page, pages, route, sitemap
 from tests.world import committing, everything_stored, form_values, html, pointers, text
 
 SITES = "/projects/acme/sites/"

@@ -15,7 +15,7 @@ from reviews.scorecards.formats.reading import read_scorecards
 from reviews.scorecards.queries import imports as planning
 from scoring.shipped import shipped_rubric
 from tests.bodies import SURFACE, score
-from tests.reviews.scorecards.formats.test_reading import CASES
+from tests.reviews.scorecards.test_reading import CASES
 from tests.reviews.test_every_route import undone
 from tests.world import committing, everything_stored, form_values, pointers, text
 

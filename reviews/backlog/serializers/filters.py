@@ -1,0 +1,89 @@
+"""The backlog's filters, which bulk actions take too."""
+
+from django.db.models import Q
+
+from reviews.backlog.queries import dimensions_of, listed_under
+from reviews.core.fields import BooleanField, ChoiceField, ParsedField, SingleLineField
+from reviews.core.filters import PageFilters
+from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid, one_of
+from reviews.models import Coverage, FollowUp, Severity
+from reviews.projects.serializers.filters import ScopeFilters
+from reviews.rubrics.queries.versions import all_rubrics
+from scoring.remedies import weak_levels
+
+SORTS = [
+    ("severity", "Worst first"),
+    ("age", "Longest in its bucket"),
+    ("due", "Due soonest"),
+    ("changed", "Last changed"),
+]
+
+
+class RowFilters(ScopeFilters):
+    bucket = ChoiceField(Severity.labels, required=False, description="How severe it is.")
+    rubric = SingleLineField(max_length=limits.SLUG, required=False, description="A rubric's key.")
+    q = SingleLineField(
+        max_length=limits.TITLE, required=False, help_text="Text in the title, slug or address, in any case."
+    )
+    weak = ParsedField(
+        str.lower,
+        max_length=limits.SLUG,
+        required=False,
+        help_text="A dimension under half of its top level.",
+        example="write-path",
+    )
+    fix = SingleLineField(
+        max_length=2 * limits.SLUG,
+        required=False,
+        help_text="A step that lifts the bucket, as write-path-to-1.",
+        example="write-path-to-1",
+    )
+    coverage = ChoiceField(
+        Coverage.choices, required=False, lookup="coverage", description="How well reviews cover it."
+    )
+    capped = BooleanField(required=False, lookup="capped", description="Whether a cap holds its bucket down.")
+    overdue = BooleanField(required=False, lookup="overdue", description="Whether it is past its deadline.")
+    waived = BooleanField(required=False, help_text="A waiver has stopped its clock.")
+    low_confidence = BooleanField(
+        required=False, help_text="Of any current score, or of a task's result.", lookup="low_confidence"
+    )
+    disagreement = BooleanField(
+        required=False, help_text="Reviewers and runs disagree about it.", lookup="disagreement"
+    )
+
+    def filter_bucket(self, label: str) -> Q:
+        return listed_under(Severity[label.upper()])
+
+    def filter_q(self, text: str) -> Q:
+        return Q(search_text__contains=text.casefold())
+
+    def filter_weak(self, key: str) -> Q:
+        weak = [
+            Q(rubric_version=rubric.id, **{f"levels__{key}__in": weak_levels(rubric.by_key[key])})
+            for rubric in all_rubrics(self.view.viewer)
+            if key in rubric.by_key
+        ]
+        if not weak:
+            raise Invalid(FieldError("/weak", one_of(dimensions_of(self.view.viewer))))
+        return Q(*weak, _connector=Q.OR)
+
+    def filter_fix(self, step: str) -> Q:
+        steps = {
+            FollowUp.step_key(dimension.key, anchor.level): (dimension.key, anchor.level)
+            for rubric in all_rubrics(self.view.viewer)
+            for dimension in rubric.dimensions
+            for anchor in dimension.anchors[1:]
+        }
+        if step not in steps:
+            raise Invalid(FieldError("/fix", one_of(steps)))
+        key, target = steps[step]
+        # With `exact`, since a dimension may be called `contains`.
+        return Q(**{f"levels__{key}__exact": target - 1, f"fixes__{key}__exact": True})
+
+    def filter_waived(self, waived: bool) -> Q:
+        return Q(waived_until__isnull=not waived)
+
+
+class BacklogFilters(RowFilters, PageFilters):
+    sort = ChoiceField(SORTS, required=False, description="The order of the rows.", example="due")
