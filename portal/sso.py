@@ -17,7 +17,7 @@ from reviews.accounts.views.sessions import return_path
 from reviews.core.telemetry import trace_id_of
 from reviews.core.viewer import Viewer
 from reviews.core.views.fallbacks import ErrorView
-from reviews.lib.errors import NotPermitted, Refusal, Unreachable
+from reviews.lib.errors import NotPermitted, PortalError, Unreachable
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ def _with_our_refusals(view: Any) -> Any:
         except requests.RequestException:
             away = Unreachable("The sign-on provider cannot be reached.", suggestion="Try again shortly.")
             return ErrorView.as_view(refusal=away)(request)
-        except Refusal as refusal:
+        except PortalError as refusal:
             return ErrorView.as_view(refusal=refusal)(request)
         return response
 

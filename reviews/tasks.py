@@ -42,11 +42,11 @@ def run_jobs(kind: str) -> None:
 def sweep() -> None:
     """Make up for lost tasks, and act on the time that has passed."""
     recompute_all_due()
-    while feed.place_events():
+    while feed.assign_feed_positions():
         pass
     now = timezone.now()
     expire_waivers(now=now)
-    housekeeping.forget_expired(now=now)
+    housekeeping.delete_expired(now=now)
     housekeeping.refresh_statistics()
     repeat_due_probes(now=now)
     for kind in jobs.due_jobs(now).order_by().values_list("kind", flat=True).distinct():

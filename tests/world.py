@@ -19,7 +19,7 @@ from reviews.core.viewer import Viewer
 from reviews.members.operations.members import create_bot
 from reviews.members.operations.tokens import create_token
 from reviews.models import Account, Role, Token
-from reviews.projects.operations.projects import admit, create_project
+from reviews.projects.operations.projects import add_member, create_project
 from scoring.models import load_rubric
 from tests.bodies import PAGE, ROUTE, page_scores
 
@@ -128,7 +128,7 @@ class World:
     def person(self, username, role=None):
         account = create_account(viewer=OPERATOR, username=username, password=PASSWORD)
         if role:
-            admit(viewer=OPERATOR, project=self.project, account=account, role=role)
+            add_member(viewer=OPERATOR, project=self.project, account=account, role=role)
         return account
 
     @cached_property

@@ -12,7 +12,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from reviews.lib.errors import NotFound, Refusal, Unreadable
+from reviews.lib.errors import NotFound, PortalError, Unreadable
 
 FORMAT, VERSION = "anchorline-backup", 1
 _ROWS_PER_BATCH = 2000
@@ -51,7 +51,7 @@ def write_file(path: Path, header: Header, tables: Iterable[Rows]) -> int:
                 os.fsync(written.fileno())
             partial.replace(path)
     except OSError as error:
-        raise Refusal(
+        raise PortalError(
             f"{path} cannot be written: {error.strerror}.", suggestion="Name another path."
         ) from None
     return count
@@ -59,7 +59,7 @@ def write_file(path: Path, header: Header, tables: Iterable[Rows]) -> int:
 
 def is_backup(path: Path) -> bool:
     """Or an empty file, as `mktemp` leaves one."""
-    with suppress(Refusal):
+    with suppress(PortalError):
         first = next(_lines(path), None)
         return (isinstance(first, dict) and first.get("format") == FORMAT) or (
             path.is_file() and not path.stat().st_size

@@ -10,7 +10,7 @@ from portal.bot.http import retrying, send
 from reviews.lib import errors, limits
 from scoring.rubric import Rubric
 
-_REFUSALS: dict[int, type[errors.Refusal]] = {
+_REFUSALS: dict[int, type[errors.PortalError]] = {
     401: errors.SignInNeeded,
     403: errors.NotPermitted,
     404: errors.NotFound,
@@ -89,7 +89,7 @@ class Client:
                 f"{self.url} does not answer as Anchorline does ({response.status_code}{moved}).",
                 suggestion="Check ANCHORLINE_URL.",
             )
-        raise _REFUSALS.get(response.status_code, errors.Refusal)(
+        raise _REFUSALS.get(response.status_code, errors.PortalError)(
             answer["detail"],
             code=answer["code"],
             suggestion=" ".join(answer["suggestions"]),

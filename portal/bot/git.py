@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 from portal.bot.job import Job
-from reviews.lib.errors import Refusal
+from reviews.lib.errors import PortalError
 
 
 def head_commit(folder: Path = Path()) -> str | None:
@@ -58,16 +58,16 @@ def _fork_point(job: Job, commit: str) -> str | None:
     return next((point for point in points if point != head), next(iter(points), None))
 
 
-def _no_history(job: Job) -> Refusal:
+def _no_history(job: Job) -> PortalError:
     base = job.base_branch or job.base_commit
     if _git("rev-parse", "--is-shallow-repository") == "true\n":
-        return Refusal(
+        return PortalError(
             f"This clone is shallow, and lacks the history to tell what changed since {base}.",
             code="shallow_clone",
             suggestion="Set `fetch-depth: 0` on actions/checkout, or `GIT_DEPTH: 0` on GitLab; "
             "or name the files with --changed-path.",
         )
-    return Refusal(
+    return PortalError(
         f"git cannot tell what changed since {base}.",
         code="no_history",
         suggestion="Run this in a clone that has that branch and the head commit, "

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from portal.bot.client import Client
-from reviews.lib.errors import Refusal, Unreadable
+from reviews.lib.errors import PortalError, Unreadable
 from reviews.lib.url_parsing import normalise
 from reviews.scorecards.formats.cards import Card
 from reviews.scorecards.formats.reading import read_scorecards, refuse_faulty
@@ -30,7 +30,7 @@ def deltas_from_cards(
     cards = read_scorecards(raw, name, rubrics)
     refuse_faulty(cards)
     before: dict[str, Card] = {}
-    with suppress(Refusal):
+    with suppress(PortalError):
         before = _latest(read_scorecards(earlier or b"", name, rubrics), subject)
     deltas = []
     for known_as, card in _latest(cards, subject).items():

@@ -15,7 +15,7 @@ from portal.cli.output import ExitCode, report_refusal
 from portal.cli.probe import probe
 from portal.cli.processes import manage, serve, worker
 from portal.cli.scorecards import export, import_, score
-from reviews.lib.errors import Refusal
+from reviews.lib.errors import PortalError
 
 
 @click.group(
@@ -55,6 +55,6 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.exit(ExitCode.USAGE)
     except click.Abort:
         sys.exit(ExitCode.INTERRUPTED)
-    except Refusal as refusal:
+    except PortalError as refusal:
         sys.exit(report_refusal(refusal, as_json="--json" in arguments))
     sys.exit(ExitCode.SUCCESS)

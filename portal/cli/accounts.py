@@ -50,7 +50,7 @@ def create(
 
         asked = {"username": user, "name": name, "scopes": list(scopes or ["manage" if admin else "read"])}
         terms = {name: value for name, value in (("expires_in_days", days), ("highest_tier", tier)) if value}
-        data = OperatorTokenInput(data={**asked, **terms}, context={"viewer": operator}).checked()
+        data = OperatorTokenInput(data={**asked, **terms}, context={"viewer": operator}).validated()
         confined_to = find_project(operator, project) if project else None
         made = provision_token(viewer=operator, bot=bot, admin=admin, project=confined_to, **data)
     document = {**NewToken(made).data, "token": None if dry_run else made.secret}

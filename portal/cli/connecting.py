@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from reviews.lib.errors import Refusal, SignInNeeded
+from reviews.lib.errors import PortalError, SignInNeeded
 from reviews.lib.url_parsing import BadAddress, check_url
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def connect(url: str | None, project: str | None, *, dry_run: bool, scope: str) 
     try:
         check_url(url.strip())
     except BadAddress as error:
-        raise Refusal(f"ANCHORLINE_URL: {error}", code="bad_setting") from None
+        raise PortalError(f"ANCHORLINE_URL: {error}", code="bad_setting") from None
     if not token() or not (token().isascii() and token().isprintable()):
         raise SignInNeeded(
             "There is no usable token.", suggestion=f"Set ANCHORLINE_TOKEN to one with the {scope} scope."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from reviews.lib.errors import Refusal, Unreachable
+from reviews.lib.errors import PortalError, Unreachable
 
 if TYPE_CHECKING:
     from reviews.core.viewer import Viewer
@@ -17,7 +17,7 @@ def settings_checked() -> Iterator[None]:
     try:
         yield
     except ImproperlyConfigured as error:
-        raise Refusal(str(error), code="bad_setting") from None
+        raise PortalError(str(error), code="bad_setting") from None
 
 
 @contextmanager

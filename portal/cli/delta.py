@@ -14,8 +14,8 @@ from portal.cli.files import read_file, shown_as
 from portal.cli.headers import header_option, read_headers
 from portal.cli.output import ExitCode, dry_run_option, json_option, report, report_table, warn
 from reviews.lib import limits
-from reviews.lib.errors import Refusal, Unreachable
-from reviews.pulls.comment import marker, spell_changes, spell_result
+from reviews.lib.errors import PortalError, Unreachable
+from reviews.pulls.comment import format_changes, format_result, marker
 
 if TYPE_CHECKING:
     from portal.bot.client import Client
@@ -207,7 +207,7 @@ def _publish(job: "Job", project: str, answer: Answer, *, comment: bool) -> str 
         return None
     try:
         return job.forge.keep_comment(answer["number"], marker(project), answer["markdown"], create=has_news)
-    except Refusal as refusal:
+    except PortalError as refusal:
         warn(f"No comment was posted. {refusal.detail} {refusal.suggestion}")
         return None
 
@@ -219,13 +219,13 @@ def _skip(why: str, as_json: bool) -> None:
 
 
 def _show(answer: Answer, client: "Client", as_json: bool) -> None:
-    spell = spell_result
+    spell = format_result
     rows = [
         [
             each["subject"],
             spell(each["before"]),
             spell(each["after"]),
-            spell_changes(each),
+            format_changes(each),
             each["state"],
         ]
         for each in answer["deltas"]

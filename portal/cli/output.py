@@ -26,7 +26,7 @@ class ExitCode(IntEnum):
     INTERRUPTED = 130
 
 
-_EXIT_CODES: dict[type[errors.Refusal], ExitCode] = {
+_EXIT_CODES: dict[type[errors.PortalError], ExitCode] = {
     errors.NotFound: ExitCode.NOT_FOUND,
     errors.NotPermitted: ExitCode.NOT_PERMITTED,
     errors.SignInNeeded: ExitCode.NOT_PERMITTED,
@@ -54,7 +54,7 @@ def warn(message: str) -> None:
     click.echo(f"Warning: {message}", err=True)
 
 
-def report_refusal(refusal: errors.Refusal, *, as_json: bool) -> ExitCode:
+def report_refusal(refusal: errors.PortalError, *, as_json: bool) -> ExitCode:
     click.echo(f"Error: {refusal.detail} {refusal.suggestion}".strip(), err=True)
     for error in refusal.errors[1 : limits.ERRORS_LISTED]:
         click.echo(f"Also {error.pointer.lstrip('/')}: {error.detail}", err=True)

@@ -8,7 +8,7 @@ import click
 
 from portal.cli.database import as_operator, open_database, settings_checked
 from portal.cli.demo import DEFAULT_SUBJECTS
-from reviews.lib.errors import Conflict, Refusal
+from reviews.lib.errors import Conflict, PortalError
 
 _LOOPBACK = ("127.0.0.1", "::1")
 _EVERYWHERE = ("0.0.0.0", "::")  # noqa: S104 (recognised here, not chosen)
@@ -36,12 +36,12 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         from django.utils import timezone
 
         from portal import server
-        from reviews.accounts.operations.accounts import welcome_first_admin
+        from reviews.accounts.operations.accounts import issue_first_admin_link
         from reviews.core.links import path_to
         from reviews.pages.operations import SLUG, fill_demo
         from reviews.projects.queries.projects import visible_projects
 
-        welcome = welcome_first_admin(viewer=operator)
+        welcome = issue_first_admin_link(viewer=operator)
         if demo and not visible_projects(operator).filter(slug=SLUG).exists():
             fill_demo(viewer=operator, count=DEFAULT_SUBJECTS, now=timezone.now())
 
@@ -82,7 +82,7 @@ def worker(concurrency: int) -> None:
     from portal.celery import app
 
     if not settings.REDIS_URL:
-        raise Refusal(
+        raise PortalError(
             "A worker needs REDIS_URL.",
             code="bad_setting",
             suggestion="Without Redis, `anchorline serve` runs the tasks itself.",

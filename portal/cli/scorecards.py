@@ -14,7 +14,7 @@ from portal.cli.connecting import connect, project_option, url_option
 from portal.cli.files import files_named, read_file, shown_as
 from portal.cli.output import ExitCode, dry_run_option, json_option, report
 from reviews.lib import limits
-from reviews.lib.errors import Refusal, TooLarge, Unreadable
+from reviews.lib.errors import PortalError, TooLarge, Unreadable
 
 if TYPE_CHECKING:
     from reviews.scorecards.formats.cards import Card
@@ -91,7 +91,7 @@ def import_(
         time.sleep(_POLL_SECONDS)
         job = client.get(f"imports/{job['id']}/", expecting="counts")
     if job["error"]:
-        raise Refusal(job["error"], code="import_failed", suggestion="Nothing was stored.")
+        raise PortalError(job["error"], code="import_failed", suggestion="Nothing was stored.")
     report(job, "\n".join(_told_of_import(job)), as_json=as_json)
 
 
@@ -121,7 +121,7 @@ def export(
                 path.write_bytes(WRITERS[suffix](card).encode())
                 written.append(str(path))
     except OSError as error:
-        raise Refusal(
+        raise PortalError(
             f"{target} cannot be written: {error.strerror}.", suggestion="Name another path."
         ) from None
     report(

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Account, SignInLink
@@ -16,7 +16,7 @@ def all_people(viewer: Viewer) -> QuerySet[Account]:
 
 
 def find_person(viewer: Viewer, username: str) -> Account:
-    return one(all_people(viewer).filter(username=username), f"Nobody is called “{username}”.")
+    return get_one(all_people(viewer).filter(username=username), f"Nobody is called “{username}”.")
 
 
 def site_admins(viewer: Viewer) -> QuerySet[Account]:
@@ -25,7 +25,7 @@ def site_admins(viewer: Viewer) -> QuerySet[Account]:
 
 def account_with_id(account_id: int) -> Account:
     """For an id that the server itself signed."""
-    return one(Account.objects.filter(pk=account_id, is_active=True), "This account is closed.")
+    return get_one(Account.objects.filter(pk=account_id, is_active=True), "This account is closed.")
 
 
 def sign_in_link_with_secret(secret: str, now: datetime) -> SignInLink:

@@ -34,22 +34,22 @@ def visible_writes(viewer: Viewer) -> QuerySet[Event]:
         | Q(~Q(type__in=types_seen_by(Audience.MANAGERS)), project__in=joined)
         | Q(project__in=projects, type__in=types_seen_by(Audience.PUBLIC))
     )
-    return Event.objects.filter(allowed | Q(project=None) if viewer.administers else allowed)
+    return Event.objects.filter(allowed | Q(project=None) if viewer.is_full_admin else allowed)
 
 
 def visible_reads(viewer: Viewer) -> QuerySet[ReadEvent]:
     projects = list(visible_projects(viewer))
     ordinary = Q(type__in=public_read_types()) | (Q(actor=viewer.account) if viewer.account else Q())
     allowed = Q(project__in=_managed(viewer, projects)) | Q(ordinary, project__in=projects)
-    return ReadEvent.objects.filter(allowed | Q(Q() if viewer.administers else ordinary, project=None))
+    return ReadEvent.objects.filter(allowed | Q(Q() if viewer.is_full_admin else ordinary, project=None))
 
 
-def knows_particulars(viewer: Viewer, event: Event | ReadEvent) -> bool:
+def may_see_details(viewer: Viewer, event: Event | ReadEvent) -> bool:
     """Who it was, and what changed. Members learn that of a write, and only managers of a read."""
     if viewer.account and event.actor_id == viewer.account.pk:
         return True
     if event.project is None:
-        return viewer.administers
+        return viewer.is_full_admin
     if isinstance(event, Event):
         return viewer.role_in(event.project) is not None
     return viewer.can(Scope.MANAGE, event.project)

@@ -6,7 +6,7 @@ from django.db.models import Q
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.activity.queries import event_types_for, find_actor, knows_particulars
+from reviews.activity.queries import event_types_for, find_actor, may_see_details
 from reviews.core.event_types import action_of, event_types
 from reviews.core.fields import (
     ChoiceField,
@@ -63,7 +63,7 @@ class FeedEvent(OutputSerializer):
         return path_to("ref", event.ref)
 
     def to_representation(self, instance: AnyEvent) -> Document:
-        known = knows_particulars(self.context["viewer"], instance)
+        known = may_see_details(self.context["viewer"], instance)
         return {
             **super().to_representation(instance),
             "actor": Author().to_representation(instance.actor) if known and instance.actor else None,

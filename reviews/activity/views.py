@@ -26,7 +26,7 @@ from reviews.activity.serializers import (
     Resumption,
 )
 from reviews.core.links import absolute, with_query
-from reviews.core.operations.feed import place_events
+from reviews.core.operations.feed import assign_feed_positions
 from reviews.core.pagination import rows_after
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListResource
@@ -60,7 +60,7 @@ class EventStream(CrossProjectResource, ListResource):
     def events(self) -> tuple[QuerySet[Event], QuerySet[ReadEvent]]:
         self.get_activity_project()  # Refuses a stranger, and an unknown project.
         wanted, kind = Q(*self.conditions.values()), self.filter_values.get("kind")
-        place_events()
+        assign_feed_positions()
         # Up to one position, or an event could slip into the table that is read first.
         wanted &= Q(position__lte=last_position())
         writes, reads = visible_writes(self.viewer).filter(wanted), visible_reads(self.viewer).filter(wanted)

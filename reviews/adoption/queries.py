@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.models import Adoption, Project, Scope
 
@@ -11,6 +11,6 @@ def adoptions_of(viewer: Viewer, project: Project) -> QuerySet[Adoption]:
 
 
 def find_adoption(viewer: Viewer, project: Project, key: str) -> Adoption:
-    return one(
+    return get_one(
         adoptions_of(viewer, project).filter(rubric_key=key), f"{project.name} does not use that rubric."
     )

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from reviews.adoption.operations import adopt_version
 from reviews.adoption.queries import adoptions_of, find_adoption
 from reviews.adoption.serializers import Adopting, AdoptionDocument, AdoptionSummary
-from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListResource, WritableResource
 from reviews.models import Adoption
 from reviews.projects.views.base import ProjectResource
@@ -38,6 +37,7 @@ class AdoptionDetail(ProjectResource, WritableResource):
     serializer_class = AdoptionDocument
     input_serializer_class = Adopting
     response_serializer_class = AdoptionSummary
+    success_route = "adoptions"
     success_message = "{title} is at version {version} here."
     read_docs = ApiDocs(
         "get_adoption",
@@ -61,6 +61,3 @@ class AdoptionDetail(ProjectResource, WritableResource):
         return adopt_version(
             viewer=self.viewer, project=self.project, key=self.kwargs["rubric"], version=version
         )
-
-    def get_success_url(self, document: Document) -> str:
-        return self.project_url("adoptions")

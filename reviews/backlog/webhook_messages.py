@@ -10,10 +10,10 @@ from django.urls import reverse
 from reviews.backlog.operations.derivation import Derivation
 from reviews.models import Notice, Position, Reason, Severity, Subject
 from reviews.waivers.webhook_messages import active_webhooks, queue_messages
-from reviews.webhooks.operations.messages import News
+from reviews.webhooks.operations.messages import Message
 
 
-def tell_of_standings(derivations: Sequence[Derivation], now: datetime) -> None:
+def send_standing_messages(derivations: Sequence[Derivation], now: datetime) -> None:
     newsworthy = [
         each for each in derivations if each.standing and (each.history.new_moves or each.became_overdue)
     ]
@@ -23,7 +23,7 @@ def tell_of_standings(derivations: Sequence[Derivation], now: datetime) -> None:
     queue_messages((news for each in heard for news in _news_of(each, now)), webhooks)
 
 
-def _news_of(derived: Derivation, now: datetime) -> Iterator[News]:
+def _news_of(derived: Derivation, now: datetime) -> Iterator[Message]:
     subject, standing = derived.subject, derived.standing
     for move in (each for each in derived.history.new_moves if each.severity != each.severity_before):
         before, after = move.before, move.after
@@ -48,7 +48,7 @@ def _news_of(derived: Derivation, now: datetime) -> Iterator[News]:
         )
 
 
-def _about(subject: Subject, types: Sequence[str], at: datetime, text: str, data: dict[str, Any]) -> News:
+def _about(subject: Subject, types: Sequence[str], at: datetime, text: str, data: dict[str, Any]) -> Message:
     project, owner = subject.project, subject.owner
     sentence = f"{project.name}: {subject.title} {text}" + (f" Owner: {owner.display_name}." if owner else "")
     about = {
@@ -58,7 +58,7 @@ def _about(subject: Subject, types: Sequence[str], at: datetime, text: str, data
         "owner": owner and owner.username,
     }
     path = reverse("subject", args=[project.slug, subject.slug])
-    return News(types, project, at, sentence, path, {**about, **data})
+    return Message(types, project, at, sentence, path, {**about, **data})
 
 
 def _told(position: Position) -> dict[str, Any]:

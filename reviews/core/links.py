@@ -1,9 +1,10 @@
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 from urllib.parse import urlencode
 
 from django.conf import settings
-from django.urls import reverse
+from django.urls import get_resolver, reverse
 from rest_framework.request import Request
 
 REF_PATTERN = r"[a-z]+:[a-z0-9_-]{1,64}(?:@[0-9]{1,9})?"
@@ -29,3 +30,16 @@ def absolute(request: Request, path: str) -> str:
 
 def route_of(request: Request) -> str:
     return request.resolver_match.view_name if request.resolver_match else ""
+
+
+def url_of(route: str | type, kwargs: Mapping[str, object]) -> str:
+    """Reverse a route's name or a view class, taking the arguments that it needs from `kwargs`."""
+    target, names = _reversible()[route]
+    return path_to(target, *(kwargs[name] for name in names))
+
+
+@cache
+def _reversible() -> dict[str | type, tuple[Any, list[str]]]:
+    # Django lists each route under both its name and its view function.
+    routes: Any = get_resolver().reverse_dict
+    return {getattr(key, "view_class", key): (key, routes[key][0][0][1]) for key in routes}

@@ -11,11 +11,11 @@ from rest_framework import exceptions
 
 from reviews.core.links import path_to
 from reviews.lib import errors, limits
-from reviews.lib.errors import Refusal
+from reviews.lib.errors import PortalError
 
 logger = logging.getLogger(__name__)
 
-_STATUSES: dict[type[Refusal], int] = {
+_STATUSES: dict[type[PortalError], int] = {
     errors.Unreadable: 400,
     errors.SignInNeeded: 401,
     errors.NotPermitted: 403,
@@ -23,7 +23,7 @@ _STATUSES: dict[type[Refusal], int] = {
     errors.Conflict: 409,
     errors.TooLarge: 413,
     errors.Invalid: 422,
-    errors.TooMany: 429,
+    errors.RateLimited: 429,
     errors.Unreachable: 503,
 }
 # Python's own phrases for these differ between its versions.
@@ -37,7 +37,7 @@ _DRF_SUGGESTIONS = {
 @dataclass(frozen=True)
 class Problem:
     status: int
-    refusal: Refusal
+    error: PortalError
 
     @classmethod
     def of(cls, error: Exception) -> "Problem | None":
@@ -50,25 +50,26 @@ class Problem:
                 "The database is not available.",
                 suggestion="Try again shortly, with the same Idempotency-Key.",
             )
-        if isinstance(error, Refusal):
+        if isinstance(error, PortalError):
             return cls(next((_STATUSES[kind] for kind in type(error).mro() if kind in _STATUSES), 500), error)
         if isinstance(error, exceptions.APIException):
             suggestion = _DRF_SUGGESTIONS.get(error.status_code, errors.Unreadable.suggestion)
             return cls(
-                error.status_code, Refusal(str(error.detail), code=error.default_code, suggestion=suggestion)
+                error.status_code,
+                PortalError(str(error.detail), code=error.default_code, suggestion=suggestion),
             )
         return None
 
     @property
     def headers(self) -> dict[str, str]:
-        if isinstance(self.refusal, errors.TooMany):
-            return {"Retry-After": str(self.refusal.retry_after)}
+        if isinstance(self.error, errors.RateLimited):
+            return {"Retry-After": str(self.error.retry_after)}
         if self.status == 503:
             return {"Retry-After": "5"}
         return {"WWW-Authenticate": 'Bearer realm="Anchorline"'} if self.status == 401 else {}
 
     def document(self, *, instance: str, trace_id: str, origin: str) -> dict[str, Any]:
-        refusal = self.refusal
+        refusal = self.error
         field_errors = [asdict(error) for error in refusal.errors[: limits.ERRORS_LISTED]]
         return {
             "type": f"urn:anchorline:problem:{refusal.code}",

@@ -98,7 +98,7 @@ class InputSerializer(Described, serializers.Serializer[Any]):
     def _is_text(self, key: str) -> bool:
         return key not in self.null_differs and getattr(self.fields[key], "allow_blank", False)
 
-    def checked(self) -> dict[str, Any]:
+    def validated(self) -> dict[str, Any]:
         if not self.is_valid():
             raise Invalid(*_field_errors(self.errors, ""))
         return dict(self.validated_data)

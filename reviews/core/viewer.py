@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from django.db.models import Q
 
-from reviews.lib.errors import NotFound, NotPermitted, Refusal, SignInNeeded
+from reviews.lib.errors import NotFound, NotPermitted, PortalError, SignInNeeded
 from reviews.models import Account, Membership, Project, Role, Scope, Token
 
 
@@ -34,7 +34,7 @@ class Viewer:
         return self.is_operator or (self.account is not None and self.account.is_admin)
 
     @property
-    def administers(self) -> bool:
+    def is_full_admin(self) -> bool:
         """An admin whose token, if any, is for every project."""
         return self.is_admin and self._confined_to is None
 
@@ -54,9 +54,9 @@ class Viewer:
             return None
         return Role.MANAGER if self.is_admin else self.roles.get(project.pk)
 
-    def belongs(self, project_path: str = "") -> Q:
+    def member_of(self, project_path: str = "") -> Q:
         """A filter for rows of the projects where the viewer has a role."""
-        if self.administers:
+        if self.is_full_admin:
             return Q(**{f"{project_path}id__isnull": False})
         ids = [self._confined_to] if self.is_admin else self.roles
         # A set, since Django would look into each item of a list.
@@ -64,9 +64,9 @@ class Viewer:
             **{f"{project_path}id__among": frozenset(pk for pk in ids if self._confined_to in (None, pk))}
         )
 
-    def sees(self, project_path: str = "") -> Q:
+    def visible(self, project_path: str = "") -> Q:
         """A filter for rows of visible projects. The path leads to a row's project, as `project__` does."""
-        return self.belongs(project_path) | Q(**{f"{project_path}public": True})
+        return self.member_of(project_path) | Q(**{f"{project_path}public": True})
 
     def can(self, scope: Scope, project: Project) -> bool:
         if scope is Scope.READ and project.public:
@@ -77,7 +77,7 @@ class Viewer:
     def require(self, scope: Scope, project: Project) -> None:
         if self.can(scope, project):
             return
-        self.require_identity()
+        self.require_sign_in()
         role = self.role_in(project)
         if role is None and self._confined_to not in (None, project.pk):
             raise _weak_token("This token is for another project.")
@@ -87,7 +87,7 @@ class Viewer:
 
     def require_somewhere(self, scope: Scope, projects: Iterable[Project]) -> None:
         """For an action that spans projects, before it is known which."""
-        self.require_identity()
+        self.require_sign_in()
         if not any(self.can(scope, project) for project in projects):
             raise NotPermitted(
                 f"This takes the {Role.needed_for(scope)} role in a project"
@@ -95,19 +95,19 @@ class Viewer:
             )
 
     def require_member(self, project: Project) -> None:
-        self.require_identity()
+        self.require_sign_in()
         if self.role_in(project) is None:
             raise NotPermitted(f"Only members of {project.name} see this.")
 
     def require_person(self) -> None:
         """For what lies outside any one project."""
-        self.require_identity()
+        self.require_sign_in()
         if self.account is not None and self.account.is_bot:
             raise NotPermitted("A bot works only inside its project.", suggestion="Have a person do this.")
         if self.token and (self._confined_to is not None or not self.token.grants(Scope.MANAGE)):
             raise _weak_token("This takes a token with the manage scope that is not confined to a project.")
 
-    def require_no_bot(self, action: str) -> None:
+    def refuse_bots(self, action: str) -> None:
         if self.account is not None and self.account.is_bot:
             raise NotPermitted(f"A bot cannot {action}.", suggestion="Have a person do this.")
 
@@ -127,18 +127,18 @@ class Viewer:
 
     def require_session(self) -> None:
         """For making credentials, so that a leaked token cannot outlive its revocation."""
-        self.require_identity()
+        self.require_sign_in()
         if self.token:
             raise NotPermitted("A token cannot do this.", suggestion="Sign in with a browser.")
 
-    def not_found(self, detail: str) -> Refusal:
+    def not_found(self, detail: str) -> PortalError:
         """The answer for a project that is absent or private. Which of the two must not show."""
         if self.is_anonymous:
             return SignInNeeded("Sign in to see this.")
         invite = "Check the address. If the project is private, ask one of its managers for an invitation."
         return NotFound(detail, suggestion=None if self.is_admin else invite)
 
-    def require_identity(self) -> None:
+    def require_sign_in(self) -> None:
         if self.is_anonymous:
             raise SignInNeeded("Sign in to do this.")
 

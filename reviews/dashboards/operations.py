@@ -1,6 +1,6 @@
 from django.db import transaction
 
-from reviews.core.operations.credentials import end
+from reviews.core.operations.credentials import end_credential
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.models import Badge, Project, Scope, Subject
@@ -19,5 +19,5 @@ def create_badge(
 @transaction.atomic
 def revoke_badge(*, viewer: Viewer, badge: Badge) -> Badge:
     viewer.require(Scope.MANAGE, badge.project)
-    end(viewer, "badge.revoked", badge, badge.project)
+    end_credential(viewer, "badge.revoked", badge, badge.project)
     return badge

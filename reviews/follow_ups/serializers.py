@@ -24,14 +24,14 @@ from reviews.lib.url_parsing import complete_url
 from reviews.models import FollowUp
 from reviews.projects.serializers.fields import Owner
 from reviews.projects.serializers.filters import ScopeFilters
-from reviews.projects.serializers.subjects import AboutSubject
+from reviews.projects.serializers.subjects import SubjectRow
 from reviews.reviewing.serializers.comments import WHO_READS
 from reviews.rubrics.queries.versions import all_rubrics
 
 STATES = [*FollowUp.State.choices, ("any", "Any state")]
 
 
-class FollowUpDocument(AboutSubject):
+class FollowUpDocument(SubjectRow):
     ref = SerializerMethodField(help_text="Null for a step that is implied, and not stored.")
     key = CharField()
     dimension = CharField()

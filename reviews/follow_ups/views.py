@@ -69,9 +69,6 @@ class SubjectFollowUps(SubjectResource, ListCreateResource):
     def read(self) -> list[FollowUp]:
         return follow_ups_of(self.viewer, self.subject)
 
-    def get_list_url(self) -> str:
-        return self.subject_url("subject-follow-ups")
-
     def get_serializer_context(self) -> dict[str, Any]:
         return {**super().get_serializer_context(), "subject": self.subject}
 
@@ -81,13 +78,11 @@ class SubjectFollowUps(SubjectResource, ListCreateResource):
 
 class FollowUpResource(ThreadResource):
     shared_with_panels = ("project", "subject", "thread")
+    thread_route = "follow-up"
 
     @cached_property
     def thread(self) -> FollowUp:
         return find_follow_up(self.viewer, self.subject, self.kwargs["follow_up"])
-
-    def thread_url(self) -> str:
-        return self.project_url("follow-up", self.subject.slug, self.thread.key)
 
 
 class FollowUpComments(FollowUpResource, CommentList):

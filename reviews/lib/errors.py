@@ -14,7 +14,7 @@ class FieldError:
     detail: str
 
 
-class Refusal(Exception):
+class PortalError(Exception):
     code = "refused"
     suggestion = ""
 
@@ -34,11 +34,11 @@ class Refusal(Exception):
         self.errors = list(errors)
         self.extra = extra
 
-    def below(self, pointer: str) -> Self:
+    def with_prefix(self, pointer: str) -> Self:
         """This refusal, for when what it is about lies at a pointer inside a larger request."""
         return self._repointed([replace(error, pointer=pointer + error.pointer) for error in self.errors])
 
-    def without(self, pointer: str) -> Self:
+    def without_prefix(self, pointer: str) -> Self:
         """The reverse of `below`."""
         return self._repointed(
             [replace(each, pointer=each.pointer.removeprefix(pointer)) for each in self.errors]
@@ -49,37 +49,37 @@ class Refusal(Exception):
         return self
 
 
-class Unreadable(Refusal):
+class Unreadable(PortalError):
     code = "unreadable"
     suggestion = "Send one JSON object in UTF-8, with Content-Type: application/json."
 
 
-class SignInNeeded(Refusal):
+class SignInNeeded(PortalError):
     code = "sign_in_needed"
     suggestion = "Sign in, or send Authorization: Bearer TOKEN."
 
 
-class NotPermitted(Refusal):
+class NotPermitted(PortalError):
     code = "not_permitted"
     suggestion = "Ask a manager of the project for a stronger role."
 
 
-class NotFound(Refusal):
+class NotFound(PortalError):
     code = "not_found"
     suggestion = "Check how it is spelt."
 
 
-class Conflict(Refusal):
+class Conflict(PortalError):
     code = "conflict"
     suggestion = "Read the current state, then try again."
 
 
-class TooLarge(Refusal):
+class TooLarge(PortalError):
     code = "too_large"
     suggestion = "Split the request into smaller ones."
 
 
-class Invalid(Refusal):
+class Invalid(PortalError):
     code = "invalid"
     suggestion = "Correct the fields that are named, and send it again."
 
@@ -96,13 +96,13 @@ class Invalid(Refusal):
         return f"{detail} ({len(others)} more to fix.)" if others else detail
 
 
-class Unreachable(Refusal):
+class Unreachable(PortalError):
     """A server or the database cannot be reached."""
 
     code = "unreachable"
 
 
-class TooMany(Refusal):
+class RateLimited(PortalError):
     code = "rate_limited"
     suggestion = "Wait, then try again."
 
@@ -111,7 +111,7 @@ class TooMany(Refusal):
         self.retry_after = retry_after
 
 
-def taken(pointer: str, detail: str) -> Conflict:
+def already_exists(pointer: str, detail: str) -> Conflict:
     """The conflict of a field whose value must be unique."""
     return Conflict(
         detail,

@@ -13,7 +13,7 @@ _MARKED = re.compile(
 )
 
 
-def escaped(text: str) -> str:
+def escape_cell(text: str) -> str:
     """On one line, and safe in a table's cell."""
     marked = _SPECIAL.sub(r"\\\g<0>", text)
     return "".join(
@@ -21,7 +21,7 @@ def escaped(text: str) -> str:
     )
 
 
-def unescaped(text: str) -> str:
+def unescape_cell(text: str) -> str:
     return _ESCAPED.sub(_meant, text)
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 
 from reviews.accounts.queries import dead_link
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Account, Invitation, Membership, Project, Scope, Token
@@ -20,8 +20,10 @@ def tokens_of(viewer: Viewer, account: Account) -> QuerySet[Token]:
 def find_token(viewer: Viewer, token_id: int) -> Token:
     """One of the viewer's own tokens, or of a bot that the viewer manages."""
     own = Q(account=viewer.signed_in)
-    tokens = Token.objects.filter(own | viewer.belongs("account__bot_of__")).select_related("account__bot_of")
-    token = one(tokens.filter(pk=token_id), "There is no such token.")
+    tokens = Token.objects.filter(own | viewer.member_of("account__bot_of__")).select_related(
+        "account__bot_of"
+    )
+    token = get_one(tokens.filter(pk=token_id), "There is no such token.")
     if token != viewer.token:
         viewer.require_control_of(token.account)
     return token
@@ -39,11 +41,11 @@ def people_of(viewer: Viewer, project: Project) -> QuerySet[Membership]:
 
 
 def find_member(viewer: Viewer, project: Project, member_id: int) -> Membership:
-    return one(members_of(viewer, project).filter(pk=member_id), "The project has no such member.")
+    return get_one(members_of(viewer, project).filter(pk=member_id), "The project has no such member.")
 
 
 def find_bot(viewer: Viewer, project: Project, name: str) -> Membership:
-    return one(
+    return get_one(
         bots_of(viewer, project).filter(account__username=f"{project.slug}/{name}"), "There is no such bot."
     )
 
@@ -54,7 +56,7 @@ def invitations_to(viewer: Viewer, project: Project) -> QuerySet[Invitation]:
 
 
 def find_invitation(viewer: Viewer, project: Project, invitation_id: int) -> Invitation:
-    return one(invitations_to(viewer, project).filter(pk=invitation_id), "There is no such invitation.")
+    return get_one(invitations_to(viewer, project).filter(pk=invitation_id), "There is no such invitation.")
 
 
 def reporting_tokens(viewer: Viewer, project: Project, now: datetime) -> list[Token]:

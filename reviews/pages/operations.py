@@ -16,7 +16,7 @@ from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict
 from reviews.models import Account, Project, Role, Subject
 from reviews.pages import demo_data
-from reviews.projects.operations.projects import admit, create_project
+from reviews.projects.operations.projects import add_member, create_project
 from reviews.projects.operations.subjects import NewSubject, add_subjects, set_archived
 from reviews.projects.operations.triage import triage
 from reviews.projects.queries.subjects import subjects_of
@@ -83,7 +83,7 @@ def _invented_reviewer(viewer: Viewer, project: Project, letter: str) -> Account
     if bot := project.bots.filter(username=username).first():
         return bot
     bot = create_account(viewer=viewer, username=username, name=f"Invented reviewer {letter}", bot_of=project)
-    admit(viewer=viewer, project=project, account=bot, role=Role.REVIEWER)
+    add_member(viewer=viewer, project=project, account=bot, role=Role.REVIEWER)
     return bot
 
 

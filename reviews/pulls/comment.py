@@ -22,12 +22,12 @@ def marker(project_slug: str) -> str:
     return f"<!-- anchorline:{project_slug} -->"
 
 
-def spell_result(result: Document) -> str:
+def format_result(result: Document) -> str:
     capped = " (capped)" if result["capped_by"] else ""
     return f"{result['total']}/{result['max']} {result['bucket'] or 'Unscored'}{capped}"
 
 
-def spell_changes(delta: Document) -> str:
+def format_changes(delta: Document) -> str:
     def before(change: Document) -> str:
         return "unscored" if change["dimension"] in delta["newly_scored"] else spell_level(change["before"])
 
@@ -71,8 +71,8 @@ def _reasons(verdict: Document) -> list[str]:
 
 def _table(deltas: Sequence[Document]) -> list[str]:
     rows = [
-        f"| {as_text(each['title'])} | {spell_result(each['before'])} | {spell_result(each['after'])} "
-        f"| {as_text(spell_changes(each))} |"
+        f"| {as_text(each['title'])} | {format_result(each['before'])} | {format_result(each['after'])} "
+        f"| {as_text(format_changes(each))} |"
         for each in deltas
     ]
     return ["| Subject | Before | After | Changes |", "| --- | --- | --- | --- |", *rows, ""] if rows else []

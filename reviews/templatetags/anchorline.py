@@ -15,7 +15,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
 from reviews.disputes.queries.calibration import brier_of, rejections_in
-from reviews.templatetags import charts, queries
+from reviews.templatetags import charts, query_strings
 from scoring.explanation import spell_level
 from scoring.models import load_rubric
 from scoring.rubric import Dimension, Levels
@@ -27,13 +27,13 @@ register.inclusion_tag("dashboards/parts/trend.html")(charts.trend_chart)
 register.inclusion_tag("dashboards/parts/shares.html")(charts.share_bar)
 for tag in (
     charts.badge_shape,
-    queries.query,
-    queries.scope_query,
-    queries.backlog_link,
-    queries.subject_name,
+    query_strings.query,
+    query_strings.scope_query,
+    query_strings.backlog_link,
+    query_strings.subject_name,
 ):
     register.simple_tag(tag)
-for function in (queries.as_query, queries.as_parameter, queries.including):
+for function in (query_strings.as_query, query_strings.as_parameter, query_strings.including):
     register.filter(function.__name__, function)
 # Tags, so that the footer in `core` need not import `disputes`.
 register.simple_tag(rejections_in)

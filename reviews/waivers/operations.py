@@ -16,9 +16,9 @@ from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Cover, Ending, Project, Scope, Subject, Waiver
-from reviews.projects.operations.locking import hold_subjects
+from reviews.projects.operations.locking import lock_across_projects
 from reviews.projects.queries.projects import adopted_rubrics
-from reviews.waivers.webhook_messages import tell_of_expiry
+from reviews.waivers.webhook_messages import send_expiry_message
 
 _SUBJECTS_NAMED = 50
 
@@ -28,7 +28,7 @@ def waive_subjects(
     *, viewer: Viewer, subject_ids: Sequence[int], reason: str, expires_on: date
 ) -> list[Waiver]:
     """One waiver for each project that the subjects are in."""
-    held = hold_subjects(viewer, Scope.MANAGE, subject_ids)
+    held = lock_across_projects(viewer, Scope.MANAGE, subject_ids)
     now = timezone.now()
     _check_expiry(expires_on, now)
     waivers = []
@@ -101,7 +101,7 @@ def _announce_expiry(waiver: Waiver, now: datetime) -> None:
     )
     lasted = lasted.exclude(pk__in=renewed.values("subject")).order_by("id")
     if first := list(lasted[:_SUBJECTS_NAMED]):
-        tell_of_expiry(waiver, first, lasted.count())
+        send_expiry_message(waiver, first, lasted.count())
 
 
 def cover(waiver: Waiver, subject_ids: Iterable[int], now: datetime) -> None:

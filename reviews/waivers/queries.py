@@ -4,7 +4,7 @@ from datetime import datetime
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.models import Cover, Ending, Project, Scope, Subject, Waiver
 from reviews.models.waivers import dimensions_waived
@@ -26,7 +26,7 @@ def waivers_of(viewer: Viewer, project: Project, now: datetime) -> QuerySet[Waiv
 
 
 def find_waiver(viewer: Viewer, project: Project, waiver_id: int, now: datetime) -> Waiver:
-    return one(waivers_of(viewer, project, now).filter(pk=waiver_id), "There is no such waiver.")
+    return get_one(waivers_of(viewer, project, now).filter(pk=waiver_id), "There is no such waiver.")
 
 
 def covers_of(viewer: Viewer, waiver: Waiver) -> QuerySet[Cover]:

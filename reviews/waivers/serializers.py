@@ -20,7 +20,7 @@ from reviews.lib import limits
 from reviews.models import Ending, Waiver
 from reviews.projects.queries.projects import adopted_rubrics
 from reviews.projects.serializers.fields import parse_tag
-from reviews.projects.serializers.subjects import AboutSubject
+from reviews.projects.serializers.subjects import SubjectRow
 
 
 class WaiverTerms(InputSerializer):
@@ -83,7 +83,7 @@ class WaiverFilters(PageFilters):
     )
 
 
-class CoverDocument(AboutSubject):
+class CoverDocument(SubjectRow):
     since = DateTimeField()
     until = DateTimeField()
     ending = NullableTextField(

@@ -75,9 +75,6 @@ class CoverList(WaiverResource, ListResource):
     def read(self) -> QuerySet[Cover]:
         return covers_of(self.viewer, self.waiver)
 
-    def get_list_url(self) -> str:
-        return self.project_url("waiver-subjects", self.waiver.pk)
-
 
 class WaiverDetail(WaiverResource):
     template_name = "waivers/waiver.html"

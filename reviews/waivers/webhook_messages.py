@@ -7,10 +7,10 @@ from django.urls import reverse
 
 from reviews.core.operations.enqueueing import RUN_JOBS, enqueue
 from reviews.models import Job, Notice, Subject, Waiver, Webhook
-from reviews.webhooks.operations.messages import News
+from reviews.webhooks.operations.messages import Message
 
 
-def tell_of_expiry(waiver: Waiver, subjects: Sequence[Subject], count: int) -> None:
+def send_expiry_message(waiver: Waiver, subjects: Sequence[Subject], count: int) -> None:
     """`subjects` are the first of the `count` that it covered to the end."""
     what = waiver.known_as or (subjects[0].title if count == 1 else f"{count:,} subjects")
     data = {
@@ -21,7 +21,7 @@ def tell_of_expiry(waiver: Waiver, subjects: Sequence[Subject], count: int) -> N
         "subjects": [subject.slug for subject in subjects],
         "count": count,
     }
-    news = News(
+    news = Message(
         [Notice.WAIVER_EXPIRED],
         waiver.project,
         waiver.expires_at,
@@ -39,7 +39,7 @@ def active_webhooks(project_ids: set[int]) -> dict[int, list[Webhook]]:
     return webhooks
 
 
-def queue_messages(all_news: Iterable[News], webhooks: dict[int, list[Webhook]]) -> None:
+def queue_messages(all_news: Iterable[Message], webhooks: dict[int, list[Webhook]]) -> None:
     jobs: list[Job] = []
     for news in all_news:
         for webhook in webhooks[news.project.pk]:

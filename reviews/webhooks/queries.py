@@ -1,6 +1,6 @@
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.models import Job, Project, Scope, Webhook
 
@@ -12,7 +12,7 @@ def webhooks_of(viewer: Viewer, project: Project) -> QuerySet[Webhook]:
 
 
 def find_webhook(viewer: Viewer, project: Project, webhook_id: int) -> Webhook:
-    return one(webhooks_of(viewer, project).filter(pk=webhook_id), "There is no such webhook.")
+    return get_one(webhooks_of(viewer, project).filter(pk=webhook_id), "There is no such webhook.")
 
 
 def deliveries_of(viewer: Viewer, webhook: Webhook) -> QuerySet[Job]:
@@ -21,4 +21,4 @@ def deliveries_of(viewer: Viewer, webhook: Webhook) -> QuerySet[Job]:
 
 
 def find_delivery(viewer: Viewer, webhook: Webhook, delivery_id: int) -> Job:
-    return one(deliveries_of(viewer, webhook).filter(pk=delivery_id), "There is no such delivery.")
+    return get_one(deliveries_of(viewer, webhook).filter(pk=delivery_id), "There is no such delivery.")

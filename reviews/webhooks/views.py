@@ -3,7 +3,7 @@ from typing import Any, ClassVar
 
 from django.db.models import QuerySet
 
-from reviews.core.serializers import Document, OutputSerializer
+from reviews.core.serializers import OutputSerializer
 from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.models import Job, Webhook
 from reviews.projects.views.base import ProjectResource
@@ -12,7 +12,7 @@ from reviews.webhooks.operations.webhooks import (
     edit_webhook,
     remove_webhook,
     retry_delivery,
-    try_webhook,
+    send_test_message,
 )
 from reviews.webhooks.queries import deliveries_of, find_delivery, find_webhook, webhooks_of
 from reviews.webhooks.serializers import (
@@ -67,9 +67,6 @@ class WebhookResource(ProjectResource):
     def get_context_data(self) -> dict[str, Any]:
         return {**super().get_context_data(), "webhook": self.serialize(WebhookDocument, self.webhook)}
 
-    def webhook_url(self, name: str = "webhook") -> str:
-        return self.project_url(name, self.webhook.pk)
-
 
 class DeliveryList(WebhookResource, ListResource):
     template_name = "webhooks/deliveries.html"
@@ -83,9 +80,6 @@ class DeliveryList(WebhookResource, ListResource):
 
     def read(self) -> QuerySet[Job]:
         return deliveries_of(self.viewer, self.webhook)
-
-    def get_list_url(self) -> str:
-        return self.webhook_url("deliveries")
 
 
 class WebhookDetail(WebhookResource, WritableResource):
@@ -111,10 +105,11 @@ class WebhookDetail(WebhookResource, WritableResource):
         return edit_webhook(viewer=self.viewer, webhook=self.webhook, **changes)
 
 
-class TryWebhook(WebhookResource, WritableResource):
+class SendTestMessage(WebhookResource, WritableResource):
     template_name = "webhooks/webhook_test.html"
     response_serializer_class = DeliveryDocument
     creates = True
+    success_route = "webhook"
     success_message = "A test is on its way."
     write_docs = ApiDocs(
         "test_webhook",
@@ -123,15 +118,13 @@ class TryWebhook(WebhookResource, WritableResource):
     )
 
     def write(self) -> Job:
-        job = try_webhook(viewer=self.viewer, webhook=self.webhook)
+        job = send_test_message(viewer=self.viewer, webhook=self.webhook)
         return find_delivery(self.viewer, self.webhook, job.pk)
-
-    def get_success_url(self, document: Document) -> str:
-        return self.webhook_url()
 
 
 class RemoveWebhook(WebhookResource, WritableResource):
     template_name = "webhooks/webhook_remove.html"
+    success_route = "webhooks"
     success_message = "Webhook removed."
     write_docs = ApiDocs(
         "remove_webhook",
@@ -142,13 +135,11 @@ class RemoveWebhook(WebhookResource, WritableResource):
     def write(self) -> Webhook:
         return remove_webhook(viewer=self.viewer, webhook=self.webhook)
 
-    def get_success_url(self, document: Document) -> str:
-        return self.project_url("webhooks")
-
 
 class RetryDelivery(WebhookResource, WritableResource):
     template_name = "webhooks/delivery_retry.html"
     serializer_class = DeliveryDocument
+    success_route = "webhook"
     success_message = "It is on its way again."
     write_docs = ApiDocs(
         "retry_delivery",
@@ -161,6 +152,3 @@ class RetryDelivery(WebhookResource, WritableResource):
 
     def write(self) -> Job:
         return retry_delivery(viewer=self.viewer, webhook=self.webhook, delivery=self.read())
-
-    def get_success_url(self, document: Document) -> str:
-        return self.webhook_url()

@@ -26,12 +26,12 @@ def seed():
     from reviews.agent_runs.operations.runs import report_run
     from reviews.core.viewer import Viewer
     from reviews.models import Project, Role, Run
-    from reviews.projects.operations.projects import admit, create_project
+    from reviews.projects.operations.projects import add_member, create_project
 
     operator, dice, now = Viewer(is_operator=True), Random(0), timezone.now()
     project = Project.objects.first() or create_project(viewer=operator, name="Shop", invented=True)
     if not project.memberships.exists():
-        admit(
+        add_member(
             viewer=operator,
             project=project,
             account=create_account(viewer=operator, username="manager"),

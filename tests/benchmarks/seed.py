@@ -17,12 +17,12 @@ def seed(count):
 
     from reviews.accounts.operations.accounts import create_account
     from reviews.backlog.operations.standings import BATCH, recompute_all_due
-    from reviews.core.operations.feed import place_events
+    from reviews.core.operations.feed import assign_feed_positions
     from reviews.core.viewer import Viewer
     from reviews.models import Role, Subject
     from reviews.pages.demo_data import invent_subject
     from reviews.pages.operations import add_invented
-    from reviews.projects.operations.projects import admit, create_project
+    from reviews.projects.operations.projects import add_member, create_project
 
     if Subject.objects.exists():
         return
@@ -32,10 +32,10 @@ def seed(count):
     gc.freeze()
     for number in range(PROJECTS):
         project = create_project(viewer=operator, name=f"Project {number}", invented=True)
-        admit(viewer=operator, project=project, account=manager, role=Role.MANAGER)
+        add_member(viewer=operator, project=project, account=manager, role=Role.MANAGER)
         members = [people[(number + 20 * each) % PEOPLE] for each in range(MEMBERS_PER_PROJECT)]
         for member in members:
-            admit(viewer=operator, project=project, account=member, role=Role.REVIEWER)
+            add_member(viewer=operator, project=project, account=member, role=Role.REVIEWER)
         numbers = range(count * number // PROJECTS, count * (number + 1) // PROJECTS)
         for start in range(0, len(numbers), BATCH):
             with transaction.atomic():
@@ -44,7 +44,7 @@ def seed(count):
         if number % 10 == 0:
             connection.cursor().execute("ANALYZE")
     recompute_all_due()
-    while place_events():
+    while assign_feed_positions():
         pass
     connection.cursor().execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
 

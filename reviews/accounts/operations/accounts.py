@@ -14,12 +14,12 @@ from django.utils import timezone
 from reviews.accounts.queries import dead_link, site_admins
 from reviews.core.operations import rates
 from reviews.core.operations.changes import change, lock
-from reviews.core.operations.credentials import end, end_all
+from reviews.core.operations.credentials import end_credential, end_credentials
 from reviews.core.operations.events import log
 from reviews.core.operations.slugs import first_free
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
-from reviews.lib.errors import Conflict, FieldError, Invalid, taken
+from reviews.lib.errors import Conflict, FieldError, Invalid, already_exists
 from reviews.models import Account, Invitation, Project, Role, SignInLink
 
 
@@ -38,7 +38,9 @@ def create_account(
         username=username, defaults={"name": name, "bot_of": bot_of, "password": make_password(password)}
     )
     if not created:
-        raise taken("/username", f"“{username}” is taken. Choose another, or sign in if it is yours.")
+        raise already_exists(
+            "/username", f"“{username}” is taken. Choose another, or sign in if it is yours."
+        )
     log(viewer, "account.created", account.ref, bot_of, known_as=username)
     return account
 
@@ -57,11 +59,11 @@ def set_admin(*, viewer: Viewer, account: Account, is_admin: bool) -> Account:
     if not is_admin:
         _keep_an_admin(viewer, account)
     if change(viewer, "account.edited", account, None, {"is_admin": is_admin}) and not is_admin:
-        end_all(viewer, "sign_in_link.revoked", SignInLink.objects.filter(created_by=account), None)
+        end_credentials(viewer, "sign_in_link.revoked", SignInLink.objects.filter(created_by=account), None)
         # Like those links, their invitations would be a way back in.
         managed = account.memberships.filter(role=Role.MANAGER).values("project")
         for invitation in Invitation.objects.filter(created_by=account).exclude(project__in=managed):
-            end(viewer, "invitation.revoked", invitation, invitation.project)
+            end_credential(viewer, "invitation.revoked", invitation, invitation.project)
     return account
 
 
@@ -75,11 +77,11 @@ def set_active(*, viewer: Viewer, account: Account, is_active: bool) -> Account:
         _keep_an_admin(viewer, account)
     if change(viewer, "account.edited", account, None, {"is_active": is_active}) and not is_active:
         links = SignInLink.objects.filter(Q(account=account) | Q(created_by=account))
-        end_all(viewer, "sign_in_link.revoked", links, None)
+        end_credentials(viewer, "sign_in_link.revoked", links, None)
         for token in account.tokens.filter(ended_at=None):
-            end(viewer, "token.revoked", token, token.project)
+            end_credential(viewer, "token.revoked", token, token.project)
         for invitation in Invitation.objects.filter(created_by=account, ended_at=None):
-            end(viewer, "invitation.revoked", invitation, invitation.project)
+            end_credential(viewer, "invitation.revoked", invitation, invitation.project)
         sessions = Session.objects.iterator()
         theirs = [each.pk for each in sessions if each.get_decoded().get(SESSION_KEY) == str(account.pk)]
         Session.objects.filter(pk__in=theirs).delete()
@@ -92,7 +94,7 @@ def set_email(*, viewer: Viewer, account: Account, email: str) -> Account:
     viewer.require_admin()
     viewer.require_session()
     if email and Account.objects.filter(email=email).exclude(pk=account.pk).exists():
-        raise taken("/email", "Another account has this address.")
+        raise already_exists("/email", "Another account has this address.")
     if email != account.email:
         change(viewer, "account.edited", account, None, {"email": email, "sso_identity": ""})
     return account
@@ -127,7 +129,7 @@ def issue_sign_in_link(*, viewer: Viewer, account: Account) -> SignInLink:
     viewer.require_admin()
     viewer.require_session()
     check_not_deactivated(account)
-    end_all(viewer, "sign_in_link.revoked", account.sign_in_links.all(), None)
+    end_credentials(viewer, "sign_in_link.revoked", account.sign_in_links.all(), None)
     expires_at = timezone.now() + limits.SIGN_IN_LINK_LIFETIME
     link = SignInLink(account=account, created_by=viewer.account, expires_at=expires_at).issue()
     log(viewer, "sign_in_link.created", link.ref, None, after={"account": account.username})
@@ -140,7 +142,7 @@ def use_sign_in_link(*, viewer: Viewer, link: SignInLink, new_password: str = ""
     # The account before its link, as a change of password takes them.
     lock(account)
     holder = replace(viewer, account=account, token=None)
-    if not end(holder, "sign_in_link.used", link, None):
+    if not end_credential(holder, "sign_in_link.used", link, None):
         raise dead_link("Ask a site admin for a new link.")
     if new_password:
         _set_password(holder, account, new_password)
@@ -150,7 +152,7 @@ def use_sign_in_link(*, viewer: Viewer, link: SignInLink, new_password: str = ""
 
 
 @transaction.atomic
-def welcome_first_admin(*, viewer: Viewer) -> SignInLink | None:
+def issue_first_admin_link(*, viewer: Viewer) -> SignInLink | None:
     """A link for the first admin, who is made if need be, for as long as no admin can sign in."""
     admins = list(site_admins(viewer))
     if any(admin.has_usable_password() or admin.sso_identity for admin in admins):
@@ -183,7 +185,7 @@ def _set_password(viewer: Viewer, account: Account, password: str) -> None:
     lock(account)
     account.set_password(password)
     account.save(update_fields=["password"])
-    end_all(viewer, "sign_in_link.revoked", account.sign_in_links.all(), None)
+    end_credentials(viewer, "sign_in_link.revoked", account.sign_in_links.all(), None)
     rates.clear(_sign_ins_as(account.username))
     log(viewer, "account.password_changed", account.ref, None)
 

@@ -61,6 +61,7 @@ class OwnPassword(WritableResource):
     input_serializer_class = PasswordChange
     alternative_input_serializer_class = FirstPassword
     quota_kind = None
+    success_route = "account"
     success_message = "Password saved. Any other browser is signed out."
     write_docs = ApiDocs(
         "change_password",
@@ -94,9 +95,6 @@ class OwnPassword(WritableResource):
 
     def after_commit(self, written: Account) -> None:
         update_session_auth_hash(self.request._request, written)
-
-    def get_success_url(self, document: Document) -> str:
-        return path_to("account")
 
 
 class PersonList(ListResource):
@@ -170,6 +168,7 @@ class IssueResetLink(PersonResource):
     response_serializer_class = ResetLinkDocument
     creates = True
     secret_keys = ("link",)
+    success_route = "person"
     write_docs = ApiDocs(
         "create_reset_link",
         "a person has lost their password, and a site admin sends them a way in",
@@ -179,9 +178,6 @@ class IssueResetLink(PersonResource):
 
     def write(self) -> SignInLink:
         return accounts.issue_sign_in_link(viewer=self.viewer, account=self.person)
-
-    def get_success_url(self, document: Document) -> str:
-        return path_to("person", self.person.username)
 
     def get_success_message(self, document: Document) -> str:
         return f"Send this link to {self.person.display_name}. It works once, within 24 hours."

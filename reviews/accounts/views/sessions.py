@@ -95,6 +95,7 @@ class SignIn(SignInResource):
 class SignOut(SignInResource):
     template_name = "accounts/sign_out.html"
     serializer_class = SessionDocument
+    success_route = "sign-in"
     success_message = "You are signed out."
     write_docs = ApiDocs(
         "end_session",
@@ -112,9 +113,6 @@ class SignOut(SignInResource):
     def after_commit(self, written: Any) -> None:
         auth.logout(self.request._request)
 
-    def get_success_url(self, document: Document) -> str:
-        return path_to("sign-in")
-
 
 class UseSignInLink(SignInResource):
     """Only the POST uses the link up, so a chat program's preview of it does not."""
@@ -124,6 +122,7 @@ class UseSignInLink(SignInResource):
     input_serializer_class = NewPassword
     alternative_input_serializer_class = ReplacementPassword
     response_serializer_class = SessionDocument
+    success_route = "home"
     success_message = ""
     write_docs = ApiDocs(
         "use_sign_in_link",
@@ -148,6 +147,3 @@ class UseSignInLink(SignInResource):
 
     def after_commit(self, written: dict[str, Account]) -> None:
         self.sign_in(written["account"])
-
-    def get_success_url(self, document: Document) -> str:
-        return path_to("home")

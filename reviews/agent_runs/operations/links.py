@@ -10,7 +10,7 @@ from django.utils import timezone
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
-from reviews.lib.errors import FieldError, Invalid, NotFound, taken
+from reviews.lib.errors import FieldError, Invalid, NotFound, already_exists
 from reviews.models import Link, Scope, Severity, Standing, Subject
 from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
@@ -37,9 +37,9 @@ def link_subjects(*, viewer: Viewer, subject: Subject, other: str) -> Link:
         raise Invalid(FieldError("/subject", f"A task has at most {limits.LINKS_PER_TASK} links."))
     link, created = Link.objects.get_or_create(task=task, subject=reviewed)
     if not created:
-        raise taken("/subject", "These two are linked already.")
+        raise already_exists("/subject", "These two are linked already.")
     log(viewer, "link.added", link.ref, task, known_as=reviewed.title)
-    compare_ends([task.pk], timezone.now())
+    update_disagreements([task.pk], timezone.now())
     return link
 
 
@@ -51,7 +51,7 @@ def unlink(*, viewer: Viewer, link: Link) -> Link:
     return link
 
 
-def compare_ends(subject_ids: Sequence[int], now: datetime) -> None:
+def update_disagreements(subject_ids: Sequence[int], now: datetime) -> None:
     """For subjects that this transaction holds."""
     touched = Link.objects.filter(Q(task__in=subject_ids) | Q(subject__in=subject_ids))
     # Two workers may each have one end. The second waits here, and then reads what the first has stored.

@@ -3,12 +3,12 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Max
 
-from reviews.agent_runs.operations.runs import hold_task, lock_task
+from reviews.agent_runs.operations.runs import lock_or_create_task, lock_task
 from reviews.agent_runs.queries.tasks import require_proposer
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import log
-from reviews.core.operations.idempotency import blank_stored_answers
+from reviews.core.operations.idempotency import redact_stored_responses
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict
 from reviews.models import Project, Recipe, Scope
@@ -29,7 +29,7 @@ def propose_recipe(
 ) -> Recipe:
     """A manager's is approved at once."""
     require_proposer(viewer, project)
-    held = hold_task(viewer, project, site, task)
+    held = lock_or_create_task(viewer, project, site, task)
     recipe = held.recipes.create(
         number=(held.recipes.aggregate(last=Max("number"))["last"] or 0) + 1,
         author=viewer.account,
@@ -65,7 +65,7 @@ def retire_recipe(*, viewer: Viewer, recipe: Recipe, erase: bool = False) -> Rec
     if erase and recipe.steps:
         recipe.steps = recipe.success_signals = recipe.stop_points = []
         recipe.save()
-        blank_stored_answers(recipe.task.project_id, recipe.ref, dict.fromkeys(Recipe.PARTS, ()))
+        redact_stored_responses(recipe.task.project_id, recipe.ref, dict.fromkeys(Recipe.PARTS, ()))
         log(viewer, "recipe.erased", recipe.ref, recipe.task.subject, known_as=recipe.known_as)
     return recipe
 

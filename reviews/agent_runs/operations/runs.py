@@ -12,7 +12,7 @@ from reviews.core.operations.changes import change, lock
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import log
 from reviews.core.operations.rates import Allowance, spend
-from reviews.core.queries.lookup import locking
+from reviews.core.queries.lookup import lock_in_order
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import Conflict, FieldError, Invalid
@@ -22,7 +22,7 @@ from scoring.run_rules import RunRules
 from scoring.shipped import TASK_RUBRIC
 
 
-def admit_stranger(*, project: Project, address: str) -> None:
+def limit_anonymous_reports(*, project: Project, address: str) -> None:
     """Before a report with no token is read, so that one which is refused or rehearsed counts too."""
     window = limits.ANONYMOUS_REPORT_WINDOW
     spend(
@@ -55,7 +55,7 @@ def report_run(
         raise Invalid(FieldError("/occurred_at", detail))
     occurred_at = min(occurred_at or now, now)
 
-    held = hold_task(viewer, project, site, task)
+    held = lock_or_create_task(viewer, project, site, task)
     rules = held.subject.rubric.run_rules
     tier = _tier_for(viewer, rules, source_tier)
     run = Run.objects.create(
@@ -104,7 +104,7 @@ def restore_run(*, viewer: Viewer, run: Run) -> Run:
     return _judge(viewer, "run.restored", run, {"dismissal": ""})
 
 
-def hold_task(viewer: Viewer, project: Project, site: str, key: str) -> Task:
+def lock_or_create_task(viewer: Viewer, project: Project, site: str, key: str) -> Task:
     """Locked, and made if this is the first word of it. The caller has established the right to.
 
     It may be archived. That only takes it out of the backlog, and preflight must still hear of failures.
@@ -124,7 +124,7 @@ def hold_task(viewer: Viewer, project: Project, site: str, key: str) -> Task:
 
 
 def lock_task(project: Project, subject_id: int) -> Task:
-    subject = locking(project.subjects.select_related("adoption")).get(pk=subject_id)
+    subject = lock_in_order(project.subjects.select_related("adoption")).get(pk=subject_id)
     # Read after the lock: a join would give the row from before the write that it waited for.
     task = Task.objects.get(subject=subject)
     task.subject = subject
@@ -151,7 +151,7 @@ def _tier_for(viewer: Viewer, rules: RunRules, claimed: str) -> str:
 
 def _hold_for_review(viewer: Viewer, run: Run) -> None:
     viewer.require(Scope.REVIEW, run.project)
-    viewer.require_no_bot("decide whether a report counts")
+    viewer.refuse_bots("decide whether a report counts")
     task = lock_task(run.project, run.task_id)
     lock(run)
     run.task = task

@@ -1,6 +1,6 @@
 from django.db.models import Q, QuerySet
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Link, Project, Recipe, Run, Scope, Subject, Task
@@ -60,7 +60,7 @@ def runs_in(viewer: Viewer, project: Project) -> QuerySet[Run]:
 
 
 def find_run(viewer: Viewer, project: Project, run_id: int) -> Run:
-    return one(runs_in(viewer, project).filter(pk=run_id), "There is no such run.")
+    return get_one(runs_in(viewer, project).filter(pk=run_id), "There is no such run.")
 
 
 def recipes_in(viewer: Viewer, project: Project) -> QuerySet[Recipe]:
@@ -73,7 +73,7 @@ def recipes_in(viewer: Viewer, project: Project) -> QuerySet[Recipe]:
 
 
 def find_recipe(viewer: Viewer, project: Project, recipe_id: int) -> Recipe:
-    return one(recipes_in(viewer, project).filter(pk=recipe_id), "There is no such recipe.")
+    return get_one(recipes_in(viewer, project).filter(pk=recipe_id), "There is no such recipe.")
 
 
 def links_of(viewer: Viewer, subject: Subject) -> QuerySet[Link]:
@@ -85,7 +85,7 @@ def links_of(viewer: Viewer, subject: Subject) -> QuerySet[Link]:
 
 
 def find_link(viewer: Viewer, subject: Subject, link_id: int) -> Link:
-    return one(links_of(viewer, subject).filter(pk=link_id), "There is no such link.")
+    return get_one(links_of(viewer, subject).filter(pk=link_id), "There is no such link.")
 
 
 def linkable_to(viewer: Viewer, subject: Subject) -> QuerySet[Subject]:

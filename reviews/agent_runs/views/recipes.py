@@ -37,9 +37,6 @@ class RecipeList(SecretCheckingResource, ProjectResource, ListCreateResource):
     def read(self) -> QuerySet[Recipe]:
         return recipes_in(self.viewer, self.project)
 
-    def get_list_url(self) -> str:
-        return self.project_url("recipes")
-
     def check_write_permission(self) -> None:
         require_proposer(self.viewer, self.project)
 
@@ -77,7 +74,7 @@ class DecideRecipe(VerbResource, RecipeDetail, WritableResource):
     success_message = "Recipe {version} is {state}."
 
     def get_success_url(self, document: Document) -> str:
-        return self.project_url("subject", document["subject"])
+        return self.url_for("subject", subject=document["subject"])
 
 
 class ApproveRecipe(DecideRecipe):

@@ -4,7 +4,13 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import QueryDict
 
-from reviews.agent_runs.operations.runs import admit_stranger, dismiss_run, report_run, restore_run, trust_run
+from reviews.agent_runs.operations.runs import (
+    dismiss_run,
+    limit_anonymous_reports,
+    report_run,
+    restore_run,
+    trust_run,
+)
 from reviews.agent_runs.queries.tasks import (
     find_project_to_report_to,
     find_run,
@@ -59,13 +65,10 @@ class RunList(ReportingClientResource, SecretCheckingResource, ProjectResource, 
     def read(self) -> QuerySet[Run]:
         return runs_in(self.viewer, self.project)
 
-    def get_list_url(self) -> str:
-        return self.project_url("runs")
-
     def check_write_permission(self) -> None:
         require_reporter(self.viewer, self.project)
         if self.viewer.is_anonymous:
-            admit_stranger(project=self.project, address=client_address(self))
+            limit_anonymous_reports(project=self.project, address=client_address(self))
 
     def needs_csrf_token(self) -> bool:
         """Someone who is not signed in has no session to be ridden on."""
@@ -90,7 +93,7 @@ class RunList(ReportingClientResource, SecretCheckingResource, ProjectResource, 
         return report_run(viewer=self.viewer, project=self.project, **data)
 
     def get_success_url(self, document: Document) -> str:
-        return self.project_url("subject", document["subject"])
+        return self.url_for("subject", subject=document["subject"])
 
 
 class RunDetail(ProjectResource):
@@ -114,7 +117,7 @@ class JudgeRun(VerbResource, RunDetail, WritableResource):
     success_message = "The run is now {run[trust][level]}."
 
     def get_success_url(self, document: Document) -> str:
-        return self.project_url("subject", document["subject"])
+        return self.url_for("subject", subject=document["subject"])
 
 
 class TrustRun(JudgeRun):

@@ -7,7 +7,6 @@ from reviews.agent_runs.operations.links import link_subjects, unlink
 from reviews.agent_runs.queries.history import Reading, readings
 from reviews.agent_runs.queries.tasks import find_link, linkable_to, links_of
 from reviews.agent_runs.serializers.tasks import HistoryDocument, HistoryFilters, LinkDocument, LinkInput
-from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListCreateResource, WritableResource
 from reviews.models import Link, Scope
 from reviews.projects.views.base import SubjectResource
@@ -21,6 +20,7 @@ class LinkList(SubjectResource, ListCreateResource):
     ordering = ("id",)
     write_scope = Scope.REVIEW
     input_serializer_class = LinkInput
+    success_route = "subject"
     success_message = "Linked {task[title]} to {subject[title]}."
     read_docs = ApiDocs(
         "list_links",
@@ -37,9 +37,6 @@ class LinkList(SubjectResource, ListCreateResource):
     def read(self) -> QuerySet[Link]:
         return links_of(self.viewer, self.subject)
 
-    def get_list_url(self) -> str:
-        return self.subject_url("links")
-
     def get_context_data(self) -> dict[str, Any]:
         linkable = linkable_to(self.viewer, self.subject).values("slug", "title")[:_SUGGESTED]
         return {**super().get_context_data(), "linkable": linkable}
@@ -48,14 +45,12 @@ class LinkList(SubjectResource, ListCreateResource):
         link = link_subjects(viewer=self.viewer, subject=self.subject, other=subject)
         return find_link(self.viewer, self.subject, link.pk)
 
-    def get_success_url(self, document: Document) -> str:
-        return self.subject_url("subject")
-
 
 class RemoveLink(SubjectResource, WritableResource):
     template_name = "agent_runs/link_remove.html"
     serializer_class = LinkDocument
     write_scope = Scope.REVIEW
+    success_route = "subject"
     success_message = "Link removed."
     write_docs = ApiDocs(
         "remove_link",
@@ -68,9 +63,6 @@ class RemoveLink(SubjectResource, WritableResource):
 
     def write(self) -> Link:
         return unlink(viewer=self.viewer, link=self.read())
-
-    def get_success_url(self, document: Document) -> str:
-        return self.subject_url("subject")
 
 
 class TaskHistory(SubjectResource):

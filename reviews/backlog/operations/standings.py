@@ -7,13 +7,13 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from reviews.agent_runs.operations.links import compare_ends
+from reviews.agent_runs.operations.links import update_disagreements
 from reviews.backlog.operations.derivation import Derivation, Facts
 from reviews.backlog.operations.rollups import update_tallies
-from reviews.backlog.webhook_messages import tell_of_standings
+from reviews.backlog.webhook_messages import send_standing_messages
 from reviews.core.operations.bulk_insert import insert, row_of
 from reviews.core.operations.events import event, log_all
-from reviews.core.queries.lookup import locking
+from reviews.core.queries.lookup import lock_in_order
 from reviews.core.viewer import Viewer
 from reviews.models import Cover, CurrentScore, FollowUp, Move, Pause, Review, Score, Standing, Subject
 from reviews.models.subjects import STANDING_IS_DUE
@@ -62,7 +62,9 @@ def _recompute_batch(subject_ids: list[int]) -> int:
     due = Subject.objects.filter(STANDING_IS_DUE | Q(standing__valid_until__lte=timezone.now()))
     # The lock is the claim: a second worker waits, then finds nothing due, and no write slips in between.
     # Projects are read after it. A join would give the settings from before the write that it waited for.
-    claimed = list(locking(due.filter(pk__in=subject_ids)).prefetch_related("project", "adoption", "task"))
+    claimed = list(
+        lock_in_order(due.filter(pk__in=subject_ids)).prefetch_related("project", "adoption", "task")
+    )
     if not claimed:
         return 0
     now = timezone.now()
@@ -70,8 +72,8 @@ def _recompute_batch(subject_ids: list[int]) -> int:
     _store_standings(derivations)
     _store_waivers(derivations)
     _store_follow_ups(derivations)
-    compare_ends([subject.pk for subject in claimed], now)
-    tell_of_standings(derivations, now)
+    update_disagreements([subject.pk for subject in claimed], now)
+    send_standing_messages(derivations, now)
     done = Subject.objects.filter(pk__in=[subject.pk for subject in claimed]).update(
         computed_revision=F("revision"), computed_version=F("version"), computed_at=now, due_since=None
     )

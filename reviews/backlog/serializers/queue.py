@@ -17,9 +17,9 @@ from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.models import Subject
 from reviews.projects.serializers.filters import ProjectFilter
-from reviews.projects.serializers.subjects import AboutSubject, SubjectSummary
+from reviews.projects.serializers.subjects import SubjectRow, SubjectSummary
 from reviews.reviewing.queries.queue import REASONS
-from reviews.reviewing.walk import ReasonFilter
+from reviews.reviewing.queue_position import ReasonFilter
 
 _parse_name = pattern_parser(
     r"[\w-]{1,64}/[\w-]{1,64}(@[0-9]{1,9})?", "Give a subject as project/slug, or project/slug@version."
@@ -65,7 +65,7 @@ class Confirmation(InputSerializer):
     summary = TextField(max_length=limits.SUMMARY, description="A remark on the whole.", **OPTIONAL)
 
 
-class ConfirmedReview(AboutSubject):
+class ConfirmedReview(SubjectRow):
     ref = CharField()
     version = IntegerField()
 

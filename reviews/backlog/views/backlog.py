@@ -11,7 +11,7 @@ from reviews.backlog.csv_export import backlog_as_csv
 from reviews.backlog.serializers.backlog import BacklogCounts, BacklogRow
 from reviews.backlog.serializers.filters import SORTS, BacklogFilters
 from reviews.core.forms import Form
-from reviews.core.links import origin, path_to
+from reviews.core.links import origin
 from reviews.core.pagination import rows_after
 from reviews.core.renderers import Csv, is_htmx
 from reviews.core.serializers import Document
@@ -65,9 +65,6 @@ class Backlog(CrossProjectResource, ListResource, ExportableResource):
 
     def get_ordering(self) -> Sequence[str]:
         return _ORDERS[self.filter_values.get("sort", "severity")]
-
-    def get_list_url(self) -> str:
-        return path_to("backlog")
 
     def get_extra_keys(self) -> BacklogCounts:
         recomputing = queries.count_recomputing(self.selection, timezone.now())

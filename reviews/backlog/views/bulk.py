@@ -124,7 +124,7 @@ class WaiveMany(BulkAction):
         _, body = self.read_request()
         targets = Targets(
             data={name: value for name, value in body.items() if name in Targets().fields}
-        ).checked()
+        ).validated()
         names = targets.get("subjects") or map(
             "/".join, self._matching(targets["matching"], "project__slug", "subject__slug")
         )

@@ -46,14 +46,11 @@ class ReviewQueue(CrossProjectResource, ListResource):
 
     @cached_property
     def queue(self) -> Queue:
-        self.viewer.require_identity()
+        self.viewer.require_sign_in()
         return Queue(self.viewer, timezone.now(), self.selection.project)
 
     def read(self) -> QuerySet[Subject]:
         return self.queue.waiting(self.filter_values.get("reason", ""))
-
-    def get_list_url(self) -> str:
-        return path_to("queue")
 
     def get_extra_keys(self) -> QueueCounts:
         return {"counts": self.queue.counts(), "runs_to_trust": self.queue.runs_to_trust()}

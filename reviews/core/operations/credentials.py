@@ -11,7 +11,7 @@ from reviews.models import Project
 from reviews.models.access import Secret
 
 
-def end(viewer: Viewer, type_: str, credential: Secret, project: Project | None) -> bool:
+def end_credential(viewer: Viewer, type_: str, credential: Secret, project: Project | None) -> bool:
     """Revoke or use up a credential. Of two that try at once, only one gets True."""
     lock(credential)
     if credential.ended_at is not None:
@@ -19,6 +19,6 @@ def end(viewer: Viewer, type_: str, credential: Secret, project: Project | None)
     return change(viewer, type_, credential, project, {"ended_at": timezone.now()})
 
 
-def end_all(viewer: Viewer, type_: str, credentials: QuerySet[Any], project: Project | None) -> None:
+def end_credentials(viewer: Viewer, type_: str, credentials: QuerySet[Any], project: Project | None) -> None:
     for credential in credentials.filter(ended_at=None).order_by("id"):
-        end(viewer, type_, credential, project)
+        end_credential(viewer, type_, credential, project)

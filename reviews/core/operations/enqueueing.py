@@ -15,7 +15,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from redis import RedisError
 
-from reviews.core.queries.lookup import locking
+from reviews.core.queries.lookup import lock_in_order
 from reviews.models import Job, Subject
 
 logger = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def outdate_standings(subjects: Iterable[Subject]) -> None:
 
 def outdate_all(subjects: QuerySet[Subject]) -> None:
     """For any number of subjects, which this locks."""
-    if subject_ids := list(locking(subjects).values_list("id", flat=True)):
+    if subject_ids := list(lock_in_order(subjects).values_list("id", flat=True)):
         Subject.objects.filter(pk__in=subjects.values("id")).update(**_one_revision_more())
         _ask_for_standings(subject_ids)
 

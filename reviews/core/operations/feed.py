@@ -27,9 +27,7 @@ class Read(NamedTuple):
 waiting_reads: deque[tuple[Read, str, datetime]] = deque(maxlen=20_000)
 
 
-def note_read(
-    *, viewer: Viewer, type_: str, ref: str, project_id: int | None, subject_id: int | None
-) -> None:
+def log_read(*, viewer: Viewer, type_: str, ref: str, project_id: int | None, subject_id: int | None) -> None:
     read = Read(type_, ref, project_id, subject_id, viewer.account.pk if viewer.account else None)
     waiting_reads.append((read, viewer.trace_id, timezone.now()))
 
@@ -49,7 +47,7 @@ def store_reads() -> None:
         insert(ReadEvent, rows)
 
 
-def place_events() -> bool:
+def assign_feed_positions() -> bool:
     """Put committed writes at the end of the feed. True if more may wait."""
     unplaced = Event.objects.filter(position=None)
     ids = list(unplaced.order_by("id").values_list("id", flat=True)[:_PLACED_AT_ONCE])

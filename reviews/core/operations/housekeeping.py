@@ -9,7 +9,7 @@ from reviews.models import Job, RateCounter, ReadEvent, Standing, StoredAnswer
 _ROWS_WORTH_PLANNING_FOR = 500
 
 
-def forget_expired(*, now: datetime) -> None:
+def delete_expired(*, now: datetime) -> None:
     StoredAnswer.objects.filter(expires_at__lte=now).delete()
     RateCounter.objects.filter(expires_at__lte=now).delete()
     Session.objects.filter(expire_date__lte=now).delete()

@@ -17,7 +17,7 @@ Document = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Answer:
+class WriteResult:
     document: Document
     repeated: bool = False
 
@@ -31,7 +31,7 @@ def without_secrets(document: Document, secret_keys: Container[str]) -> Document
     return {key: None if key in secret_keys else value for key, value in document.items()}
 
 
-def blank_stored_answers(project_id: int, ref: str, blanks: Document) -> None:
+def redact_stored_responses(project_id: int, ref: str, blanks: Document) -> None:
     """An answer that is kept for a repeat is a copy, which must lose what its original has lost."""
     any_version = json.dumps({"ref": ref.partition("@")[0] + "@"})[1:-2]
     for copy in StoredAnswer.objects.filter(project=project_id, document__contains=any_version):
@@ -40,7 +40,7 @@ def blank_stored_answers(project_id: int, ref: str, blanks: Document) -> None:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class IdempotentRequest:
     """One request that carries an idempotency key."""
 
     account: Account
@@ -48,7 +48,7 @@ class Attempt:
     request_digest: str
     now: datetime
 
-    def earlier_answer(self) -> Answer | None:
+    def stored_result(self) -> WriteResult | None:
         stored = StoredAnswer.objects.filter(
             account=self.account, key=self.key, expires_at__gt=self.now
         ).first()
@@ -57,7 +57,7 @@ class Attempt:
     @transaction.atomic
     def run(
         self, write: Callable[[], Document], *, project: Project | None, secret_keys: Container[str]
-    ) -> Answer:
+    ) -> WriteResult:
         """A write that is refused leaves its key unused."""
         answers = StoredAnswer.objects.filter(account=self.account, key=self.key)
         answers.filter(expires_at__lte=self.now).delete()
@@ -75,13 +75,13 @@ class Attempt:
             return self._repeat(stored)
         document = write()
         answers.update(document=json.dumps(without_secrets(document, secret_keys)))
-        return Answer(document)
+        return WriteResult(document)
 
-    def _repeat(self, stored: StoredAnswer) -> Answer:
+    def _repeat(self, stored: StoredAnswer) -> WriteResult:
         if stored.request_digest != self.request_digest:
             raise Conflict(
                 "This Idempotency-Key was used for a different request.",
                 code="idempotency_key_reused",
                 suggestion="Send a new key with each new request.",
             )
-        return Answer(json.loads(stored.document), repeated=True)
+        return WriteResult(json.loads(stored.document), repeated=True)

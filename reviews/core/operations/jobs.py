@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, enqueue
 from reviews.core.viewer import Viewer
-from reviews.lib.errors import Refusal
+from reviews.lib.errors import PortalError
 from reviews.models import Job, Project
 
 logger = logging.getLogger(__name__)
@@ -82,7 +82,7 @@ def advance(job: Job, **progress: Any) -> None:
     vars(job).update(values)
 
 
-def should_make_way(job: Job, started: datetime) -> bool:
+def should_yield(job: Job, started: datetime) -> bool:
     now = timezone.now()
     others = due_jobs(now).filter(kind=job.kind).exclude(project=job.project_id)
     return now - started > _LONGEST_RUN_WHILE_OTHERS_WAIT and others.exists()
@@ -110,7 +110,7 @@ def _run(runner: Runner, job: Job) -> Outcome:
         return runner(job)
     except Lost:
         return DONE
-    except Refusal as refusal:
+    except PortalError as refusal:
         return Outcome(False, {"error": refusal.detail}, may_retry=False)
     except Exception:
         # Counted like any failure, so that one bad job cannot hold up the rest for ever.

@@ -7,7 +7,7 @@ from django.db.models import Case, F, IntegerField, Q, Value, When
 
 from reviews.core.queries.quotas import Quota, QuotaKind, quota_of
 from reviews.core.viewer import Viewer
-from reviews.lib.errors import TooMany
+from reviews.lib.errors import RateLimited
 from reviews.models import Account
 
 
@@ -36,8 +36,8 @@ def use_quota(*, viewer: Viewer, kind: QuotaKind, now: datetime) -> None:
         raise _spent(quota, now)
 
 
-def _spent(quota: Quota, now: datetime) -> TooMany:
-    return TooMany(
+def _spent(quota: Quota, now: datetime) -> RateLimited:
+    return RateLimited(
         f"You have used today's {quota.limit:,} {quota.kind}. The count starts again at midnight UTC.",
         retry_after=math.ceil((quota.resets_at - now).total_seconds()),
         code="over_quota",

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils.crypto import salted_hmac
 
-from reviews.lib.errors import TooMany
+from reviews.lib.errors import RateLimited
 from reviews.models import RateCounter
 
 
@@ -35,7 +35,7 @@ def spend(*allowances: Allowance, what: str, now: datetime) -> None:
             counter.count, counter.expires_at = 0, window_end
         if counter.count >= allowance.limit:
             wait = math.ceil((counter.expires_at - now).total_seconds())
-            raise TooMany(f"Too many {what}. Try again in {math.ceil(wait / 60)} min.", retry_after=wait)
+            raise RateLimited(f"Too many {what}. Try again in {math.ceil(wait / 60)} min.", retry_after=wait)
         counter.count += 1
         counter.save()
 

@@ -40,5 +40,5 @@ def broker_state() -> str:
 
 
 def jobs_waiting(viewer: Viewer) -> dict[str, int]:
-    waiting = Job.objects.filter(viewer.sees("project__"), state=Job.State.WAITING)
+    waiting = Job.objects.filter(viewer.visible("project__"), state=Job.State.WAITING)
     return dict.fromkeys(Job.Kind.values, 0) | dict(waiting.values_list("kind").annotate(Count("pk")))

@@ -8,13 +8,13 @@ from reviews.models import Subject
 Row = TypeVar("Row", bound=Model)
 
 
-def one(rows: QuerySet[Row], missing: str) -> Row:
+def get_one(rows: QuerySet[Row], missing: str) -> Row:
     try:
         return rows.get()
     except rows.model.DoesNotExist:  # type: ignore[attr-defined]
         raise NotFound(missing) from None
 
 
-def locking(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
+def lock_in_order(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
     """In order of id, so that two writes to overlapping subjects cannot deadlock."""
     return subjects.select_for_update(of=["self"], no_key=True).order_by("id")

@@ -117,12 +117,12 @@ class BaseView(APIView):
 
     def get_problem_document(self, problem: Problem) -> Document:
         # A host name that is refused must not be linked to.
-        site = settings.PUBLIC_URL if problem.refusal.code == "unknown_host" else origin(self.request)
+        site = settings.PUBLIC_URL if problem.error.code == "unknown_host" else origin(self.request)
         instance = escape_uri_path(self.request.path)
         return problem.document(instance=instance, trace_id=self.viewer.trace_id, origin=site)
 
     def handle_browser_error(self, problem: Problem) -> HttpResponse:
-        if problem.status == 401 and problem.refusal.code != "bad_token":
+        if problem.status == 401 and problem.error.code != "bad_token":
             query = urlencode({"next": self.request.get_full_path()})
             return self.redirect(f"{path_to('sign-in')}?{query}", status=302)
         return self.render_problem(problem)

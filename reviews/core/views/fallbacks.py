@@ -10,7 +10,7 @@ from django.urls import resolve
 from rest_framework.request import Request
 
 from reviews.core.views.resource import Resource
-from reviews.lib.errors import NotFound, Refusal, Unreadable
+from reviews.lib.errors import NotFound, PortalError, Unreadable
 
 
 class NotFoundView(Resource):
@@ -33,7 +33,7 @@ class ErrorView(Resource):
     """Answers for Django's error handlers. It reads no session, since the database may be what failed."""
 
     authentication_classes = ()  # type: ignore[assignment]
-    refusal: Exception = Refusal("")
+    refusal: Exception = PortalError("")
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         self.format_kwarg = None
@@ -58,7 +58,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     # The database may fail outside any view, as while a page is drawn or a session is saved.
     if isinstance(error := sys.exception(), OperationalError | InterfaceError):
         return ErrorView.as_view(refusal=error)(request)
-    refusal = Refusal(
+    refusal = PortalError(
         "Something went wrong on our side.",
         code="server_error",
         suggestion="Try again. If it keeps happening, give the trace id to whoever runs this server.",

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from django.db.models import Q
 
 from reviews.core.filters import FilterSet, PageFilters
-from reviews.core.links import absolute, with_query
+from reviews.core.links import absolute, url_of, with_query
 from reviews.core.pagination import Order, Rows, cursor_after, rows_after
 from reviews.core.serializers import Document
 from reviews.core.views.resource import Resource
@@ -27,8 +27,8 @@ class ListResource(Resource):
         return self.ordering
 
     def get_list_url(self) -> str:
-        """Return the list's own URL. Override it for a list that other pages show as a panel."""
-        return self.own_path or self.request.path
+        # Not the request's path, since the list may be a panel of another page.
+        return url_of(type(self), self.kwargs)
 
     def get_extra_keys(self) -> Mapping[str, Any]:
         """Return more keys for the document. The schema takes them from the override's return type."""

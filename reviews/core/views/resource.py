@@ -13,8 +13,8 @@ from rest_framework.response import Response
 from reviews.core.event_types import read_type
 from reviews.core.filters import FilterSet
 from reviews.core.footer import PageFooter, ref_of
-from reviews.core.links import route_of
-from reviews.core.operations.feed import note_read
+from reviews.core.links import route_of, url_of
+from reviews.core.operations.feed import log_read
 from reviews.core.renderers import is_htmx
 from reviews.core.serializers import Document, OutputSerializer
 from reviews.core.views.base import BaseView
@@ -38,8 +38,6 @@ class Resource(BaseView):
     logs_reads: ClassVar[bool] = True
 
     document: Document = {}
-    own_path = ""
-    """Set when this view serves a request for another URL."""
 
     # Set when a form is shown again after a POST. Any page can hold a form that posts elsewhere.
     submitted_data: Mapping[str, Any] | None = None
@@ -86,14 +84,14 @@ class Resource(BaseView):
 
     @cached_property
     def filter_values(self) -> dict[str, Any]:
-        return self.filters.checked()
+        return self.filters.validated()
 
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
         response = self.get_response()
         # A fragment refreshes a page whose read was logged already.
         if self.logs_reads and not is_htmx(request):
             project, subject = self.get_activity_project(), self.get_subject()
-            note_read(
+            log_read(
                 viewer=self.viewer,
                 type_=read_type(route_of(request)),
                 ref=ref_of(self),
@@ -121,6 +119,10 @@ class Resource(BaseView):
         elif self.partial_name:
             template += f"#{self.partial_name}"
         return self.render(template, self.layout, context, status)
+
+    def url_for(self, route: str, **kwargs: object) -> str:
+        """Reverse a route, with this request's project, subject and so on unless others are given."""
+        return url_of(route, self.kwargs | kwargs)
 
     def get_panel(self, view_class: type["Resource"], **filters: Any) -> Document:
         """Return another resource's document, for this page to show."""

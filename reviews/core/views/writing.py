@@ -15,14 +15,19 @@ from rest_framework.response import Response
 from reviews.core.authentication import check_csrf
 from reviews.core.fields import BooleanField, SingleLineField
 from reviews.core.forms import Form, form_to_data
-from reviews.core.operations.idempotency import Answer, Attempt, digest_request, without_secrets
+from reviews.core.operations.idempotency import (
+    IdempotentRequest,
+    WriteResult,
+    digest_request,
+    without_secrets,
+)
 from reviews.core.operations.quotas import check_quota, use_quota
 from reviews.core.parsers import read_body
 from reviews.core.problems import Problem
 from reviews.core.serializers import Document, InputSerializer, NoInput, OutputSerializer
 from reviews.core.views.resource import Resource
 from reviews.lib import limits
-from reviews.lib.errors import Conflict, FieldError, Invalid, Refusal, TooMany
+from reviews.lib.errors import Conflict, FieldError, Invalid, PortalError, RateLimited
 from reviews.models import Scope
 
 
@@ -42,6 +47,8 @@ class WritableResource(Resource):
     response_serializer_class: ClassVar[type[OutputSerializer] | None] = None
     """For what `write` returns, if `serializer_class` does not fit it."""
     write_scope: ClassVar[Scope] = Scope.MANAGE
+    success_route: ClassVar[str] = ""
+    """Where a browser goes after the write. By default that is the response's `href`, or else this page."""
     success_message: ClassVar[str] = "Saved."
     """May name keys of the response in braces, as `Added {title}.` does."""
     creates: bool = False
@@ -91,14 +98,14 @@ class WritableResource(Resource):
 
     def post(self, request: Request, **kwargs: Any) -> HttpResponse:
         dry_run, body = self.read_request()
-        answer = self._run_write(body, dry_run=dry_run)
-        document = answer.document
+        result = self._run_write(body, dry_run=dry_run)
+        document = result.document
         if self.wants_html and dry_run:
             return self._make_form_view().render_page(dry_run=document)
         if self.wants_html:
             return self.form_valid(document)
         created = self.creates and not dry_run
-        headers = {"Idempotent-Replayed": "true"} if answer.repeated else {}
+        headers = {"Idempotent-Replayed": "true"} if result.repeated else {}
         if created and "href" in document:
             headers["Location"] = document["href"]
         return Response(document, status=201 if created else 200, headers=headers)
@@ -111,22 +118,22 @@ class WritableResource(Resource):
         body = read_body(self.request, with_files=self.accepts_files)
         if self.needs_csrf_token():
             check_csrf(self.request)
-        dry_run = WriteOptions(data=dict(self.params)).checked()["dry_run"]
+        dry_run = WriteOptions(data=dict(self.params)).validated()["dry_run"]
         if isinstance(body, QueryDict):
             self.form_data = body
             body = self.submitted_data = self.parse_form(body)
         return dry_run, body
 
-    def _run_write(self, body: dict[str, Any], *, dry_run: bool) -> Answer:
+    def _run_write(self, body: dict[str, Any], *, dry_run: bool) -> WriteResult:
         attempt = None if dry_run or not self.has_side_effects else self._get_attempt(body)
         # Before validation, since a request that has succeeded once may not be valid a second time.
-        if attempt and (earlier := attempt.earlier_answer()):
+        if attempt and (earlier := attempt.stored_result()):
             return earlier
 
         quota_kind = self.quota_kind if self.has_side_effects else None
         if quota_kind:
             check_quota(viewer=self.viewer, kind=quota_kind, now=timezone.now())
-        data = self.prepare_write(self.get_input_serializer(data=body).checked())
+        data = self.prepare_write(self.get_input_serializer(data=body).validated())
         written: list[Any] = []
 
         def write() -> Document:
@@ -134,22 +141,22 @@ class WritableResource(Resource):
             return self.serialize(self.response_serializer_class or self.serializer_class, written[0])
 
         if not self.has_side_effects:
-            return Answer({**write(), **({"dry_run": True} if dry_run else {})})
+            return WriteResult({**write(), **({"dry_run": True} if dry_run else {})})
         with transaction.atomic():
             if attempt:
-                answer = attempt.run(write, project=self.get_project(), secret_keys=self.secret_keys)
+                result = attempt.run(write, project=self.get_project(), secret_keys=self.secret_keys)
             else:
-                answer = Answer(write())
+                result = WriteResult(write())
             if dry_run:
                 transaction.set_rollback(True)
-                return Answer({**without_secrets(answer.document, self.secret_keys), "dry_run": True})
+                return WriteResult({**without_secrets(result.document, self.secret_keys), "dry_run": True})
             if quota_kind and written:
                 use_quota(viewer=self.viewer, kind=quota_kind, now=timezone.now())
         if written:
             self.after_commit(written[0])
-        return answer
+        return result
 
-    def _get_attempt(self, body: dict[str, Any]) -> Attempt | None:
+    def _get_attempt(self, body: dict[str, Any]) -> IdempotentRequest | None:
         key, form_key = self.request.headers.get("Idempotency-Key"), self.form_data.get("_once")
         if self.viewer.account is None or (key is None and not form_key):
             return None
@@ -162,7 +169,7 @@ class WritableResource(Resource):
                 f"Make the header 1 to {limits.IDEMPOTENCY_KEY} printable ASCII characters, such as a UUID."
             )
             raise Invalid(FieldError("/Idempotency-Key", detail))
-        return Attempt(self.viewer.account, key, digest, timezone.now())
+        return IdempotentRequest(self.viewer.account, key, digest, timezone.now())
 
     # Forms.
 
@@ -173,7 +180,11 @@ class WritableResource(Resource):
         return form_to_data(self.get_input_serializer(), form)
 
     def get_success_url(self, document: Document) -> str:
-        return str(document.get("href", self.request.path))
+        return (
+            self.url_for(self.success_route)
+            if self.success_route
+            else document.get("href", self.request.path)
+        )
 
     def get_success_message(self, document: Document) -> str:
         return self.success_message.format_map(document)
@@ -204,13 +215,13 @@ class WritableResource(Resource):
 
     def handle_browser_error(self, problem: Problem) -> HttpResponse:
         """Show a form again with what was typed, if its user can correct the error."""
-        if self.submitted_data is None or not isinstance(problem.refusal, Invalid | Conflict | TooMany):
+        if self.submitted_data is None or not isinstance(problem.error, Invalid | Conflict | RateLimited):
             return super().handle_browser_error(problem)
         try:
             view = self._make_form_view()
-            view.form_errors, view.problem = problem.refusal.errors, self.get_problem_document(problem)
+            view.form_errors, view.problem = problem.error.errors, self.get_problem_document(problem)
             return view.render_page(status=problem.status)
-        except Refusal as gone:
+        except PortalError as gone:
             # The form's page no longer exists, which matters more than the error in the form.
             return self.render_problem(Problem.of(gone) or problem)
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from reviews.backlog.queries import sums_by_severity
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Badge, Project, Scope, Severity, Subject
@@ -15,18 +15,18 @@ from scoring.experience import Assessment, Freshness
 
 
 @dataclass(frozen=True)
-class Face:
+class BadgeText:
     message: str
     bucket: str | None
     """What gives it its colour."""
 
 
-def face_of(viewer: Viewer, project: Project, subject: Subject | None, now: datetime) -> Face:
+def badge_text(viewer: Viewer, project: Project, subject: Subject | None, now: datetime) -> BadgeText:
     viewer.require(Scope.READ, project)
     return _face(project, subject, now)
 
 
-def face_with_secret(secret: str, now: datetime) -> Face:
+def badge_text_for_secret(secret: str, now: datetime) -> BadgeText:
     """It takes no viewer: the secret is one."""
     live = Badge.objects.filter(digest=Badge.digest_of(secret), ended_at=None)
     if (badge := live.select_related("project", "subject__adoption", "subject__project").first()) is None:
@@ -44,44 +44,44 @@ def badges_of(viewer: Viewer, project: Project) -> QuerySet[Badge]:
 
 
 def find_badge(viewer: Viewer, project: Project, badge_id: int) -> Badge:
-    return one(badges_of(viewer, project).filter(pk=badge_id), "There is no such badge address.")
+    return get_one(badges_of(viewer, project).filter(pk=badge_id), "There is no such badge address.")
 
 
-def _face(project: Project, subject: Subject | None, now: datetime) -> Face:
+def _face(project: Project, subject: Subject | None, now: datetime) -> BadgeText:
     return _subject_face(subject, now) if subject else _project_face(project)
 
 
-def _subject_face(subject: Subject, now: datetime) -> Face:
+def _subject_face(subject: Subject, now: datetime) -> BadgeText:
     if subject.archived_at:
-        return Face("archived", None)
+        return BadgeText("archived", None)
     if subject.is_task:
         return _task_face(subject.task.assess(now))
     result = subject.result
     bucket = Severity.of(result).bucket
     if not result.complete:
         partly = f"{bucket}, partly reviewed" if bucket else "partly reviewed"
-        return Face(partly if result.levels else "unscored", bucket)
+        return BadgeText(partly if result.levels else "unscored", bucket)
     score = f"{result.total}/{result.max}"
     if not subject.is_outdated_at(now):
-        return Face(f"{bucket} {score}", bucket)
+        return BadgeText(f"{bucket} {score}", bucket)
     if bucket == Severity.HEALTHY.label:
-        return Face(f"outdated {score}", None)
-    return Face(f"{bucket} {score}, outdated", bucket)
+        return BadgeText(f"outdated {score}", None)
+    return BadgeText(f"{bucket} {score}, outdated", bucket)
 
 
-def _task_face(task: Assessment) -> Face:
+def _task_face(task: Assessment) -> BadgeText:
     if task.aes is None:
-        return Face("no runs", None)
+        return BadgeText("no runs", None)
     doubt = "stale" if task.freshness is Freshness.STALE else "unproven"
-    return Face(f"{task.bucket or doubt}, AES {task.aes}", task.bucket)
+    return BadgeText(f"{task.bucket or doubt}, AES {task.aes}", task.bucket)
 
 
-def _project_face(project: Project) -> Face:
+def _project_face(project: Project) -> BadgeText:
     """Its worst bucket, and how much of the project is in it."""
     counts = sums_by_severity(Selection(Viewer(), project))["subjects"]
     total = sum(counts.values())
     worst = next((each for each in Severity if counts[each.label]), None)
     if worst is None:
-        return Face("no subjects", None)
+        return BadgeText("no subjects", None)
     share = f"{counts[worst.label]:,} of {total:,}"
-    return Face(f"{share} {worst.label}" if worst.bucket else f"{share} to review", worst.bucket)
+    return BadgeText(f"{share} {worst.label}" if worst.bucket else f"{share} to review", worst.bucket)

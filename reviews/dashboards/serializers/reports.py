@@ -16,7 +16,7 @@ from reviews.core.filters import PageFilters
 from reviews.core.serializers import OutputSerializer
 from reviews.models import Move, Severity
 from reviews.projects.serializers.filters import DateFilters, ScopeFilters
-from reviews.projects.serializers.subjects import AboutSubject
+from reviews.projects.serializers.subjects import SubjectRow
 from reviews.reviewing.serializers.documents import ReasonDocument
 from reviews.rubrics.serializers.results import ChangeDocument
 from scoring.buckets import Bucket
@@ -30,7 +30,7 @@ class PositionDocument(OutputSerializer):
     complete = BooleanField()
 
 
-class Movement(AboutSubject):
+class Movement(SubjectRow):
     owner = Author(source="subject.owner", allow_null=True)
     before = PositionDocument(allow_null=True)
     after = PositionDocument()

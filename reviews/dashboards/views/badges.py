@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from reviews.core.links import absolute
 from reviews.core.renderers import Svg
-from reviews.core.serializers import Document
 from reviews.core.views import (
     ApiDocs,
     ExportableResource,
@@ -15,7 +14,13 @@ from reviews.core.views import (
     WritableResource,
 )
 from reviews.dashboards.operations import create_badge, revoke_badge
-from reviews.dashboards.queries.badges import Face, badges_of, face_of, face_with_secret, find_badge
+from reviews.dashboards.queries.badges import (
+    BadgeText,
+    badge_text,
+    badge_text_for_secret,
+    badges_of,
+    find_badge,
+)
 from reviews.dashboards.serializers.badges import (
     BadgeDocument,
     BadgeLink,
@@ -54,8 +59,8 @@ class ProjectBadge(BadgeResource, ProjectResource):
         not_for="a private project, which needs `create_badge_link`",
     )
 
-    def read(self) -> Face:
-        return face_of(self.viewer, self.project, None, timezone.now())
+    def read(self) -> BadgeText:
+        return badge_text(self.viewer, self.project, None, timezone.now())
 
 
 class SubjectBadge(BadgeResource, SubjectResource):
@@ -65,8 +70,8 @@ class SubjectBadge(BadgeResource, SubjectResource):
         not_for="a subject of a private project, which needs `create_badge_link`",
     )
 
-    def read(self) -> Face:
-        return face_of(self.viewer, self.project, self.subject, timezone.now())
+    def read(self) -> BadgeText:
+        return badge_text(self.viewer, self.project, self.subject, timezone.now())
 
 
 class SecretBadge(BadgeResource):
@@ -78,8 +83,8 @@ class SecretBadge(BadgeResource):
         not_for="anything more than the badge, which that address never gives",
     )
 
-    def read(self) -> Face:
-        return face_with_secret(self.kwargs["secret"], timezone.now())
+    def read(self) -> BadgeText:
+        return badge_text_for_secret(self.kwargs["secret"], timezone.now())
 
 
 class BadgeLinkList(ProjectResource, ListCreateResource):
@@ -121,6 +126,7 @@ class RevokeBadgeLink(ProjectResource, WritableResource):
     template_name = "dashboards/badge_link_revoke.html"
     tab = "overview"
     serializer_class = BadgeLink
+    success_route = "badge-links"
     success_message = "Badge address revoked."
     write_docs = ApiDocs(
         "revoke_badge_link",
@@ -133,6 +139,3 @@ class RevokeBadgeLink(ProjectResource, WritableResource):
 
     def write(self) -> Badge:
         return revoke_badge(viewer=self.viewer, badge=self.read())
-
-    def get_success_url(self, document: Document) -> str:
-        return self.project_url("badge-links")

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
 
-from reviews.core.links import origin, path_to
+from reviews.core.links import origin
 from reviews.core.renderers import Markdown
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ExportableResource, ListResource
@@ -41,9 +41,6 @@ class RegressionList(CrossProjectResource, ListResource):
 
     def read(self) -> QuerySet[Move]:
         return regressions(self.selection)
-
-    def get_list_url(self) -> str:
-        return path_to("regressions")
 
     def get_context_data(self) -> dict[str, Any]:
         return {**super().get_context_data(), "options": self.scope_options()}

@@ -7,16 +7,16 @@ from reviews.core.operations.changes import change, lock
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
-from reviews.disputes.operations.trials import record_challenge_outcome
+from reviews.disputes.operations.outcomes import record_challenge_outcome
 from reviews.disputes.queries.challenges import require_judge
 from reviews.lib.entries import Entry
-from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted, Refusal
+from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted, PortalError
 from reviews.models import Challenge, CurrentScore, Review, Ruling, Scope, Score, Subject
 from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import lock_subject
 from reviews.reviewing.operations.checks import check_review
 from reviews.reviewing.operations.ledger import Submission, append_proposals, append_reviews
-from reviews.reviewing.queries.cautions import cautions_on
+from reviews.reviewing.queries.cautions import find_cautions
 from scoring.explanation import spell_level
 
 State = Challenge.State
@@ -34,10 +34,10 @@ def open_challenge(*, viewer: Viewer, subject: Subject, score: Entry, reason: st
     subject = lock_subject(viewer, subject)
     try:
         check_review(viewer, [score], {subject: None})
-    except Refusal as refusal:
-        raise refusal.without("/scores/0") from None
+    except PortalError as refusal:
+        raise refusal.without_prefix("/scores/0") from None
     current = _contestable(viewer, subject, score)
-    [cautions] = cautions_on(viewer, [(subject, [score])], reason)
+    [cautions] = find_cautions(viewer, [(subject, [score])], reason)
     submission = Submission(
         subject, viewer.signed_in, [score], timezone.now(), reason, Review.Cause.CHALLENGE, cautions=cautions
     )
@@ -80,7 +80,7 @@ def withdraw_challenge(*, viewer: Viewer, challenge: Challenge) -> None:
 
 
 @transaction.atomic
-def rule(*, viewer: Viewer, challenge: Challenge, upheld: bool, reason: str) -> Ruling:
+def rule_on_challenge(*, viewer: Viewer, challenge: Challenge, upheld: bool, reason: str) -> Ruling:
     require_judge(viewer, challenge)
     subject = _hold(viewer, challenge)
     check_active(subject)

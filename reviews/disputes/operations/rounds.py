@@ -8,7 +8,7 @@ from django.utils import timezone
 from reviews.core.operations.changes import change
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
-from reviews.disputes.operations.trials import record_round_outcomes
+from reviews.disputes.operations.outcomes import record_round_outcomes
 from reviews.disputes.queries.rounds import (
     compare,
     find_round,
@@ -22,9 +22,9 @@ from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted, one_
 from reviews.models import Draft, Review, Round, Scope, Seat, Subject
 from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import lock_subject
-from reviews.reviewing.operations.checks import NOT_REVIEWED, check_review, check_whole
+from reviews.reviewing.operations.checks import NOT_REVIEWED, check_blind_review, check_review
 from reviews.reviewing.operations.ledger import Submission, append_proposals, append_reviews
-from reviews.reviewing.queries.cautions import cautions_on
+from reviews.reviewing.queries.cautions import find_cautions
 from scoring.agreement import CHANCES
 from scoring.explanation import spell_level
 from scoring.rubric import Levels
@@ -84,12 +84,12 @@ def check_awaited(viewer: Viewer, round_: Round) -> Seat:
 
 
 @transaction.atomic
-def submit(*, viewer: Viewer, round_: Round, scores: Sequence[Entry], summary: str = "") -> None:
+def submit_blind_review(*, viewer: Viewer, round_: Round, scores: Sequence[Entry], summary: str = "") -> None:
     require_seat(viewer, round_)
     subject, round_ = _hold(viewer, round_)
     seat = check_awaited(viewer, round_)
-    check_whole(viewer, scores, subject)
-    [cautions] = cautions_on(viewer, [(subject, scores)], summary, blind=True)
+    check_blind_review(viewer, scores, subject)
+    [cautions] = find_cautions(viewer, [(subject, scores)], summary, blind=True)
     [seat.submission] = append_proposals(
         [
             Submission(
@@ -114,7 +114,7 @@ def settle_round(
 ) -> None:
     """Make one official review of the submissions. Where `levels` is silent, the lowest level is taken."""
     viewer.require(Scope.MANAGE, round_.subject.project)
-    viewer.require_no_bot("settle a blind round")
+    viewer.refuse_bots("settle a blind round")
     subject, round_ = _hold(viewer, round_)
     _check_open(round_)
     if is_awaited(viewer, round_):
@@ -130,7 +130,7 @@ def settle_round(
         _merged(key, level, submissions) for key, level in _chosen(round_, submissions, levels).items()
     ]
     check_review(viewer, entries, {subject: base_version})
-    [cautions] = cautions_on(viewer, [(subject, entries)], summary)
+    [cautions] = find_cautions(viewer, [(subject, entries)], summary)
     names = ", ".join(each.author.display_name for each in submissions)
     told = f"Settled from the blind reviews of {names}. {summary}".strip()
     [review] = append_reviews(

@@ -144,7 +144,7 @@ def _agreement(rubric: Rubric, rounds: list[list[Levels]]) -> RubricAgreement:
 
 def rejections_in(viewer: Viewer, project: Project | None) -> Rejections:
     """With no project, in all that the viewer can see."""
-    visible = Trial.objects.filter(viewer.sees("project__"))
+    visible = Trial.objects.filter(viewer.visible("project__"))
     trials = (visible.filter(project=project) if project else visible).values_list("outcome")
     cases = Counter[str](dict(trials.annotate(Count("case", distinct=True))))
     return Rejections(
@@ -178,7 +178,7 @@ def brier_of(viewer: Viewer) -> float | None:
 
 
 def _own_trials(viewer: Viewer) -> QuerySet[Trial]:
-    return Trial.objects.filter(viewer.sees("project__"), author=viewer.signed_in)
+    return Trial.objects.filter(viewer.visible("project__"), author=viewer.signed_in)
 
 
 def _judgements_of(viewer: Viewer) -> Counter[tuple[str, bool]]:

@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotPermitted
 from reviews.models import Challenge, Project, Scope, Score, Subject
@@ -17,13 +17,13 @@ def challenges_in(viewer: Viewer, project: Project) -> QuerySet[Challenge]:
 
 def find_challenge(viewer: Viewer, subject: Subject, challenge_id: int) -> Challenge:
     challenges = challenges_in(viewer, subject.project).filter(subject=subject, pk=challenge_id)
-    return one(challenges, f"{subject.title} has no such challenge.")
+    return get_one(challenges, f"{subject.title} has no such challenge.")
 
 
 def require_judge(viewer: Viewer, challenge: Challenge) -> None:
     """A manager who has no stake in it. Whoever confirmed the score has one, as its author does."""
     viewer.require(Scope.MANAGE, challenge.subject.project)
-    viewer.require_no_bot("rule on a challenge")
+    viewer.refuse_bots("rule on a challenge")
     since = Score.objects.filter(
         review__subject=challenge.subject_id,
         review__version__gte=challenge.contested.review.version,
@@ -51,7 +51,7 @@ def require_judge(viewer: Viewer, challenge: Challenge) -> None:
 
 def challenges_to_rule(viewer: Viewer) -> QuerySet[Challenge]:
     """Oldest first."""
-    managed = [each for each in Project.objects.filter(viewer.belongs()) if viewer.can(Scope.MANAGE, each)]
+    managed = [each for each in Project.objects.filter(viewer.member_of()) if viewer.can(Scope.MANAGE, each)]
     waiting = Challenge.objects.filter(
         project__in=managed, state=Challenge.State.OPEN, subject__archived_at=None
     )

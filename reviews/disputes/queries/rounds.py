@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.models import Account, Membership, Project, Review, Role, Round, Subject
 from reviews.reviewing.queries.rounds import rounds_awaiting, with_seats
@@ -37,7 +37,7 @@ def rounds_in(viewer: Viewer, project: Project) -> QuerySet[Round]:
 
 def find_round(viewer: Viewer, subject: Subject, round_id: int) -> Round:
     rounds = rounds_in(viewer, subject.project).filter(subject=subject, pk=round_id)
-    return one(rounds, f"{subject.title} has no such blind round.")
+    return get_one(rounds, f"{subject.title} has no such blind round.")
 
 
 def is_awaited(viewer: Viewer, round_: Round) -> bool:

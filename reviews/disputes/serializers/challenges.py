@@ -18,9 +18,9 @@ from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.models import Challenge, Ruling
-from reviews.projects.serializers.subjects import AboutSubject
+from reviews.projects.serializers.subjects import SubjectRow
 from reviews.reviewing.serializers.comments import WHO_READS
-from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
+from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, WithWarnings
 from reviews.reviewing.serializers.scores import ScoreInput
 from reviews.rubrics.serializers.results import ResultDocument
 
@@ -37,7 +37,7 @@ class RulingDocument(OutputSerializer):
     )
 
 
-class ChallengeSummary(AboutSubject):
+class ChallengeSummary(SubjectRow):
     ref = CharField()
     id = IntegerField()
     state = EnumField(Challenge.State.values)
@@ -50,7 +50,7 @@ class ChallengeSummary(AboutSubject):
         return path_to("challenge", row.subject.project.slug, row.subject.slug, row.pk)
 
 
-class ChallengeDocument(ChallengeSummary, Warned):
+class ChallengeDocument(ChallengeSummary, WithWarnings):
     challenger = Author()
     reason = CharField(source="proposed.review.summary")
     contested = ScoreDocument(help_text="The official score that it is against.")

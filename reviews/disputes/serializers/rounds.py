@@ -26,8 +26,8 @@ from reviews.disputes.queries.rounds import (
 )
 from reviews.lib import limits
 from reviews.models import Review, Round, Seat
-from reviews.projects.serializers.subjects import AboutSubject
-from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
+from reviews.projects.serializers.subjects import SubjectRow
+from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, WithWarnings
 from reviews.reviewing.serializers.scores import BaseVersion
 from reviews.rubrics.serializers.results import ResultDocument
 from scoring.engine import Result, calculate
@@ -41,7 +41,7 @@ class SeatDocument(OutputSerializer):
         return seat.submission_id is not None
 
 
-class RoundSummary(AboutSubject):
+class RoundSummary(SubjectRow):
     ref = CharField()
     id = IntegerField()
     state = EnumField(Round.State.values)
@@ -61,7 +61,7 @@ class RoundSummary(AboutSubject):
         return is_awaited(self.context["viewer"], round_)
 
 
-class SubmissionDocument(Warned):
+class SubmissionDocument(WithWarnings):
     ref = CharField()
     author = Author()
     summary = CharField()

@@ -4,9 +4,8 @@ from typing import Any
 
 from django.http import QueryDict
 
-from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListCreateResource
-from reviews.disputes.operations.rounds import check_awaited, require_seat, submit
+from reviews.disputes.operations.rounds import check_awaited, require_seat, submit_blind_review
 from reviews.disputes.queries.rounds import find_round, submissions_to
 from reviews.disputes.serializers.rounds import SubmissionDocument
 from reviews.disputes.views.rounds import RoundResource
@@ -50,7 +49,7 @@ class BlindDraft(SeatResource, ReviewScreen):
         return self.round.pk
 
     def get_screen_context(self) -> dict[str, Any]:
-        return {"blind": self.round_url(), "submit_path": self.round_url("submissions")}
+        return {"blind": self.url_for("round"), "submit_path": self.url_for("submissions")}
 
     def read(self) -> Draft:
         if self.submitted_data is None:
@@ -67,6 +66,7 @@ class SubmissionList(SeatResource, ListCreateResource):
     serializer_class = SubmissionDocument
     ordering = ("id",)
     input_serializer_class = Summarised
+    success_route = "round"
     success_message = "Submitted."
     read_docs = ApiDocs(
         "list_blind_reviews",
@@ -88,15 +88,12 @@ class SubmissionList(SeatResource, ListCreateResource):
         return submissions_to(self.viewer, self.round)
 
     def get_context_data(self) -> dict[str, Any]:
-        return {**super().get_context_data(), "round_path": self.round_url()}
+        return {**super().get_context_data(), "round_path": self.url_for("round")}
 
     def parse_form(self, form: QueryDict) -> dict[str, Any]:
         return as_review(super().parse_form(form))
 
     def write(self, **data: Any) -> Review:
-        submit(viewer=self.viewer, round_=self.round, **data)
+        submit_blind_review(viewer=self.viewer, round_=self.round, **data)
         submitted = submissions_to(self.viewer, find_round(self.viewer, self.subject, self.round.pk))
         return next(each for each in submitted if each.author == self.viewer.account)
-
-    def get_success_url(self, document: Document) -> str:
-        return self.round_url()

@@ -7,7 +7,7 @@ from django.http import QueryDict
 
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
-from reviews.disputes.operations.challenges import open_challenge, rule, withdraw_challenge
+from reviews.disputes.operations.challenges import open_challenge, rule_on_challenge, withdraw_challenge
 from reviews.disputes.queries.challenges import challenges_in, find_challenge, require_judge
 from reviews.disputes.serializers.challenges import (
     ChallengeDocument,
@@ -64,9 +64,6 @@ class SubjectChallenges(SubjectResource, ChallengeList, ListCreateResource):
     def read(self) -> QuerySet[Challenge]:
         return super().read().filter(subject=self.subject)
 
-    def get_list_url(self) -> str:
-        return self.subject_url("subject-challenges")
-
     def get_context_data(self) -> dict[str, Any]:
         context, key = super().get_context_data(), self.filter_values.get("dimension")
         if key in self.subject.current and self.viewer.can(Scope.REVIEW, self.project):
@@ -89,13 +86,11 @@ class SubjectChallenges(SubjectResource, ChallengeList, ListCreateResource):
 
 class ChallengeResource(ThreadResource):
     shared_with_panels = ("project", "subject", "thread")
+    thread_route = "challenge"
 
     @cached_property
     def thread(self) -> Challenge:
         return find_challenge(self.viewer, self.subject, self.kwargs["challenge"])
-
-    def thread_url(self) -> str:
-        return self.project_url("challenge", self.subject.slug, self.thread.pk)
 
 
 class ChallengeComments(ChallengeResource, CommentList):
@@ -164,7 +159,7 @@ class RuleOnChallenge(ChallengeDetail, WritableResource):
         require_judge(self.viewer, self.thread)
 
     def write(self, **data: Any) -> Ruling:
-        return rule(viewer=self.viewer, challenge=self.thread, **data)
+        return rule_on_challenge(viewer=self.viewer, challenge=self.thread, **data)
 
     def get_success_message(self, document: Document) -> str:
         return f"Upheld. {document['result']['explanation']}" if document["upheld"] else "Dismissed."

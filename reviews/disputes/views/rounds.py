@@ -6,7 +6,6 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import QueryDict
 
-from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.disputes.operations.rounds import cancel_round, open_round, settle_round
 from reviews.disputes.queries.rounds import (
@@ -72,9 +71,6 @@ class RoundResource(SubjectResource):
     def round(self) -> Round:
         return find_round(self.viewer, self.subject, self.kwargs["round"])
 
-    def round_url(self, name: str = "round") -> str:
-        return self.project_url(name, self.subject.slug, self.round.pk)
-
 
 class RoundDetail(RoundResource):
     template_name = "disputes/round.html"
@@ -95,6 +91,7 @@ class RoundDetail(RoundResource):
 
 class SettleRound(RoundDetail, WritableResource):
     input_serializer_class = Settlement
+    success_route = "subject"
     success_message = "Settled. These are the official scores now."
     write_docs = ApiDocs(
         "settle_round",
@@ -114,9 +111,6 @@ class SettleRound(RoundDetail, WritableResource):
     def write(self, **data: Any) -> Round:
         settle_round(viewer=self.viewer, round_=self.round, **data)
         return self.read()
-
-    def get_success_url(self, document: Document) -> str:
-        return self.subject_url("subject")
 
 
 class CancelRound(RoundDetail, WritableResource):

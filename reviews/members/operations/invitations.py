@@ -5,12 +5,12 @@ from django.utils import timezone
 
 from reviews.accounts.operations.accounts import create_account
 from reviews.accounts.queries import dead_link
-from reviews.core.operations.credentials import end
+from reviews.core.operations.credentials import end_credential
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.models import Invitation, Membership, Project, Role, Scope
-from reviews.projects.operations.projects import admit
+from reviews.projects.operations.projects import add_member
 
 
 @transaction.atomic
@@ -30,7 +30,7 @@ def invite(*, viewer: Viewer, project: Project, role: str = Role.REVIEWER, label
 @transaction.atomic
 def revoke_invitation(*, viewer: Viewer, invitation: Invitation) -> Invitation:
     viewer.require(Scope.MANAGE, invitation.project)
-    end(viewer, "invitation.revoked", invitation, invitation.project)
+    end_credential(viewer, "invitation.revoked", invitation, invitation.project)
     return invitation
 
 
@@ -41,8 +41,8 @@ def accept_invitation(*, viewer: Viewer, invitation: Invitation, **newcomer: str
         account = create_account(viewer=viewer, bot_of=None, **newcomer)
         viewer = replace(viewer, account=account)
     viewer.require_session()
-    if not end(viewer, "invitation.accepted", invitation, invitation.project):
+    if not end_credential(viewer, "invitation.accepted", invitation, invitation.project):
         raise dead_link("Ask a manager of the project for a new invitation.")
-    return admit(
+    return add_member(
         viewer=viewer, project=invitation.project, account=viewer.signed_in, role=Role(invitation.role)
     )

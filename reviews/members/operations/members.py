@@ -5,14 +5,14 @@ from django.utils import timezone
 
 from reviews.accounts.operations.accounts import create_account
 from reviews.core.operations.changes import change, lock
-from reviews.core.operations.credentials import end_all
+from reviews.core.operations.credentials import end_credentials
 from reviews.core.operations.events import log
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
-from reviews.lib.errors import Conflict, taken
+from reviews.lib.errors import Conflict, already_exists
 from reviews.models import Membership, Project, Role, Scope
-from reviews.projects.operations.projects import admit
-from reviews.projects.operations.triage import release
+from reviews.projects.operations.projects import add_member
+from reviews.projects.operations.triage import unassign_all
 from reviews.pulls.operations.gate import stop_trusting
 
 
@@ -34,10 +34,10 @@ def remove_member(*, viewer: Viewer, member: Membership) -> Membership:
         viewer.require(Scope.MANAGE, project)
     _lock_members(member)
     _step_down(viewer, member)
-    end_all(viewer, "token.revoked", account.tokens.filter(project=project), project)
+    end_credentials(viewer, "token.revoked", account.tokens.filter(project=project), project)
     if account.is_bot:
         stop_trusting(viewer=viewer, project=project, bot_name=account.bot_name)
-    release(viewer=viewer, project=project, owner=account)
+    unassign_all(viewer=viewer, project=project, owner=account)
     account.drafts.filter(subject__project=project).delete()
     Membership.objects.filter(pk=member.pk).delete()
     log(
@@ -58,16 +58,16 @@ def create_bot(*, viewer: Viewer, project: Project, name: str, role: str = Role.
     lock(project)
     username = f"{project.slug}/{name}"
     if project.memberships.filter(account__username=username).exists():
-        raise taken("/name", f"{project.name} already has a bot called “{name}”.")
+        raise already_exists("/name", f"{project.name} already has a bot called “{name}”.")
     bot = project.bots.filter(username=username).first()
     bot = bot or create_account(viewer=viewer, username=username, name=name, bot_of=project)
-    return admit(viewer=viewer, project=project, account=bot, role=Role(role))
+    return add_member(viewer=viewer, project=project, account=bot, role=Role(role))
 
 
 def _lock_members(member: Membership) -> None:
     # Without the lock, two managers could each demote the other and leave none.
     lock(member.project)
-    member.role = one(Membership.objects.filter(pk=member.pk), "They are no longer a member.").role
+    member.role = get_one(Membership.objects.filter(pk=member.pk), "They are no longer a member.").role
 
 
 def _step_down(viewer: Viewer, member: Membership) -> None:
@@ -85,4 +85,4 @@ def _step_down(viewer: Viewer, member: Membership) -> None:
         )
     # Their open invitations would be a way back in.
     invitations = project.invitations.filter(created_by=member.account, expires_at__gt=timezone.now())
-    end_all(viewer, "invitation.revoked", invitations, project)
+    end_credentials(viewer, "invitation.revoked", invitations, project)

@@ -7,12 +7,12 @@ from django.utils import timezone
 
 from reviews.accounts.operations.accounts import check_not_deactivated, create_account, set_admin
 from reviews.core.operations.changes import change
-from reviews.core.operations.credentials import end
+from reviews.core.operations.credentials import end_credential
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Account, Project, Role, Scope, Token
-from reviews.projects.operations.projects import admit
+from reviews.projects.operations.projects import add_member
 
 DEFAULT_DAYS = 90
 
@@ -67,7 +67,7 @@ def create_token(
 def set_highest_tier(*, viewer: Viewer, project: Project, token: Token, highest_tier: str) -> Token:
     """For a token that is confined to this project."""
     viewer.require(Scope.MANAGE, project)
-    viewer.require_no_bot("set a token's tier")
+    viewer.refuse_bots("set a token's tier")
     change(viewer, "token.edited", token, project, {"highest_tier": highest_tier})
     return token
 
@@ -77,7 +77,7 @@ def revoke_token(*, viewer: Viewer, token: Token) -> Token:
     # Whoever holds a token may end it, such as on finding it leaked.
     if token != viewer.token:
         viewer.require_control_of(token.account)
-    end(viewer, "token.revoked", token, token.project)
+    end_credential(viewer, "token.revoked", token, token.project)
     return token
 
 
@@ -105,7 +105,7 @@ def provision_token(
         set_admin(viewer=viewer, account=account, is_admin=True)
     if project:
         role = max(map(Role.needed_for, scopes), key=lambda role: role.strength)
-        admit(viewer=viewer, project=project, account=account, role=role)
+        add_member(viewer=viewer, project=project, account=account, role=role)
     return create_token(
         viewer=viewer,
         account=account,

@@ -102,7 +102,7 @@ class OwnTokenInput(BotTokenInput):
     def get_fields(self) -> dict[str, Any]:
         def projects() -> list[tuple[str, str]]:
             viewer = self.context["viewer"]
-            return list(visible_projects(viewer).filter(viewer.belongs()).values_list("slug", "name"))
+            return list(visible_projects(viewer).filter(viewer.member_of()).values_list("slug", "name"))
 
         project = ChoiceField(
             projects,

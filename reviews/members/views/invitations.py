@@ -51,6 +51,7 @@ class RevokeInvitation(ProjectResource, WritableResource):
     template_name = "members/invitation_revoke.html"
     tab = "members"
     serializer_class = InvitationDocument
+    success_route = "invitations"
     success_message = "Invitation revoked."
     write_docs = ApiDocs(
         "revoke_invitation",
@@ -63,9 +64,6 @@ class RevokeInvitation(ProjectResource, WritableResource):
 
     def write(self) -> Invitation:
         return revoke_invitation(viewer=self.viewer, invitation=self.read())
-
-    def get_success_url(self, document: Document) -> str:
-        return self.project_url("invitations")
 
 
 class Join(SignInResource):

@@ -42,7 +42,7 @@ class MemberResource(ProjectResource):
         return self.member
 
     def list_path(self, document: Document) -> str:
-        return self.project_url("bots" if document["account"]["is_bot"] else "members")
+        return self.url_for("bots" if document["account"]["is_bot"] else "members")
 
 
 class MemberDetail(MemberResource, WritableResource):
@@ -122,4 +122,4 @@ class BotList(ProjectResource, ListCreateResource):
         return create_bot(viewer=self.viewer, project=self.project, **data)
 
     def get_success_url(self, document: Document) -> str:
-        return self.project_url("bot-tokens", document["name"])
+        return self.url_for("bot-tokens", bot=document["name"])

@@ -144,6 +144,7 @@ class ReporterDetail(ProjectResource, WritableResource):
     serializer_class = TokenDocument
     input_serializer_class = TierInput
     partial_update = True
+    success_route = "reporters"
     success_message = "Saved. Earlier reports keep their tier."
     api_section = "Tasks"
     read_docs = ApiDocs(
@@ -169,6 +170,3 @@ class ReporterDetail(ProjectResource, WritableResource):
             token=token,
             highest_tier=highest_tier or token.highest_tier,
         )
-
-    def get_success_url(self, document: Document) -> str:
-        return self.project_url("reporters")

@@ -47,7 +47,7 @@ def find_by_ref(viewer: Viewer, type_: str, id_: str) -> Any:
     if model is None or not re.fullmatch(r"[1-9][0-9]{0,17}", id_):
         raise NotFound("")
     rows: QuerySet[Any] = model._default_manager.filter(Q(kind=_JOBS[type_]) if model is Job else Q(), pk=id_)
-    visible = Q(*map(viewer.sees, _PATHS_TO_PROJECT[model]), _connector=Q.OR)
+    visible = Q(*map(viewer.visible, _PATHS_TO_PROJECT[model]), _connector=Q.OR)
     if (found := rows.filter(visible).first()) is None:
         raise NotFound("")
     return found
@@ -79,7 +79,7 @@ def scores_at(viewer: Viewer, subject: Subject, version: int) -> PastScores:
 
 def fields_at(viewer: Viewer, name: str, version: int, project: Project | None) -> dict[str, Any] | None:
     """Those that have changed since, as far as the audit log tells. None for someone who cannot read that."""
-    if not (viewer.role_in(project) if project else viewer.administers):
+    if not (viewer.role_in(project) if project else viewer.is_full_admin):
         return None
     events: QuerySet[Event] = visible_writes(viewer).filter(ref__startswith=f"{name}@")
     changes = (

@@ -13,17 +13,17 @@ from reviews.lib import limits
 from reviews.probing.views.findings import SubjectFindings
 from reviews.projects.queries.subjects import scored_like
 from reviews.reviewing.queries.rounds import rounds_awaiting
+from reviews.reviewing.queue_position import QueuePosition, QueuePositionFilters
 from reviews.reviewing.serializers.documents import ScoreDocument
 from reviews.reviewing.serializers.drafts import DraftInput
 from reviews.reviewing.views.evidence import ExampleList, RecentEvidence
 from reviews.reviewing.views.screen import ReviewScreen
-from reviews.reviewing.walk import Walk, WalkFilters
 
 _SUBJECTS_TO_START_FROM = 50
 
 
 class DraftPage(ReviewScreen):
-    filter_class = WalkFilters
+    filter_class = QueuePositionFilters
     input_serializer_class = DraftInput
     api_section = "Reviews"
     read_docs = ApiDocs(
@@ -44,14 +44,14 @@ class DraftPage(ReviewScreen):
 
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
         if self.wants_html and (round_ := rounds_awaiting(self.viewer).filter(subject=self.subject).first()):
-            return self.redirect(self.project_url("blind-draft", self.subject.slug, round_.pk), status=302)
+            return self.redirect(self.url_for("blind-draft", round=round_.pk), status=302)
         return super().get(request, **kwargs)
 
     def get_screen_context(self) -> dict[str, Any]:
         score = ScoreDocument(context=self.get_serializer_context())
         others = scored_like(self.viewer, self.subject).prefetch_related(None).values("slug", "title")
         return {
-            "submit_path": self.subject_url("reviews"),
+            "submit_path": self.url_for("reviews"),
             "official": {
                 key: {**score.to_representation(each.score), "another_look": each.another_look}
                 for key, each in self.subject.current.items()
@@ -75,7 +75,7 @@ class DraftPage(ReviewScreen):
     def get_success_url(self, document: Document) -> str:
         if self.form_data.get("_then") != "skip":
             return super().get_success_url(document)
-        walk = Walk(self.viewer, self.subject, self.get_page_filters())
+        walk = QueuePosition(self.viewer, self.subject, self.get_page_filters())
         return walk.next_path() or walk.end_path()
 
     def get_success_message(self, document: Document) -> str:

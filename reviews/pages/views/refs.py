@@ -144,9 +144,7 @@ class ResolveRef(Resource):
 
     def _resource_at(self, href: str) -> Resource:
         path, _, query = href.partition("?")
-        return self.make_view(
-            view_at(path), dict(parse_qsl(query)), kwargs=resolve(path).kwargs, own_path=path
-        )
+        return self.make_view(view_at(path), dict(parse_qsl(query)), kwargs=resolve(path).kwargs)
 
     def _past(self, thing: Any, name: str, version: int, page: Resource) -> Document | None:
         if not isinstance(thing, Subject):

@@ -26,7 +26,7 @@ from reviews.core.schema.reading import schema
 from reviews.core.views import ApiDocs, BaseView
 from reviews.lib import limits
 from reviews.lib.errors import NotFound, NotPermitted
-from reviews.lib.markdown import escaped
+from reviews.lib.markdown import escape_cell
 from reviews.pages.queries.sitemaps import last_changes, public_projects, public_subjects
 from reviews.rubrics.queries.versions import newest_rubrics
 
@@ -68,8 +68,8 @@ class Llms(SiteFile):
     )
 
     def content(self) -> str:
-        projects = [(escaped(each.name), each.slug) for each in public_projects()[: limits.PAGE_SIZE]]
-        rubrics = [(escaped(each.title), each.key) for each in newest_rubrics(self.viewer).values()]
+        projects = [(escape_cell(each.name), each.slug) for each in public_projects()[: limits.PAGE_SIZE]]
+        rubrics = [(escape_cell(each.title), each.key) for each in newest_rubrics(self.viewer).values()]
         return self.filled("llms.txt", projects=projects, rubrics=rubrics)
 
 
@@ -99,7 +99,7 @@ class Sitemap(SiteFile):
     )
 
     def content(self) -> str:
-        part = self.filter_class(data={"part": self.params.get("part", 1)}).checked()["part"]
+        part = self.filter_class(data={"part": self.params.get("part", 1)}).validated()["part"]
         parts = max(math.ceil(public_subjects().count() / limits.SITEMAP_PAGES), 1)
         if part > parts:
             raise NotFound("The sitemap has no such part.")
@@ -128,8 +128,8 @@ class Metrics(SiteFile):
     )
 
     def content(self) -> bytes:
-        self.viewer.require_identity()
-        if not self.viewer.administers:
+        self.viewer.require_sign_in()
+        if not self.viewer.is_full_admin:
             raise NotPermitted("Only a site admin may read the metrics.", suggestion="Use an admin's token.")
         registry, lag = CollectorRegistry(), recompute_lag(timezone.now())
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:

@@ -14,8 +14,8 @@ from reviews.models import Probe, Redaction, Scope, Subject
 from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import lock_subject
 from reviews.reviewing.operations.checks import NOT_REVIEWED
-from reviews.reviewing.operations.flags import flag
-from reviews.reviewing.queries.reviews import blanked_fingerprints
+from reviews.reviewing.operations.flags import flag_scores
+from reviews.reviewing.queries.reviews import redacted_fingerprints
 
 
 def require_uploader(viewer: Viewer, subject: Subject) -> None:
@@ -35,7 +35,7 @@ def upload_findings(
     probe = subject.probes.filter(source=source).first() or Probe(subject=subject, source=source, version=0)
     check_usable(probe)
     probe.author, probe.commit, probe.by_server, probe.job = viewer.account, commit, False, None
-    flagged = store(viewer, probe, signals, blanked_fingerprints(viewer, subject.project))
+    flagged = store(viewer, probe, signals, redacted_fingerprints(viewer, subject.project))
     log(viewer, "probe.uploaded", probe.ref, subject, after={"source": source, "commit": commit})
     return flagged
 
@@ -53,8 +53,8 @@ def check_usable(probe: Probe) -> None:
 
 def store(viewer: Viewer, probe: Probe, signals: Signals, blanked: Container[str]) -> list[str]:
     """For a probe whose subject is locked, and loaded `with_scores`."""
-    signals = without_blanked(signals, blanked)
-    flagged = flag(viewer, _reasons(probe, signals), probe=probe.source)
+    signals = without_redacted(signals, blanked)
+    flagged = flag_scores(viewer, _reasons(probe, signals), probe=probe.source)
     probe.stored_signals, probe.signals = signals_as_json(signals), signals
     probe.known |= {
         name: each.outcome for name, each in signals.items() if each.outcome is not Outcome.UNKNOWN
@@ -71,10 +71,10 @@ def store_failure(viewer: Viewer, probe: Probe, error: str, *, is_gone: bool) ->
     reasons = {(probe.subject, key): "A probe finds that the page is gone." for key in probe.ladders}
     probe.error, probe.tried_at = error, timezone.now()
     probe.save()
-    return [each.dimension for each in flag(viewer, reasons if newly_gone else {}, probe=probe.source)]
+    return [each.dimension for each in flag_scores(viewer, reasons if newly_gone else {}, probe=probe.source)]
 
 
-def without_blanked(signals: Signals, blanked: Container[str]) -> Signals:
+def without_redacted(signals: Signals, blanked: Container[str]) -> Signals:
     return {
         name: each
         for name, each in signals.items()

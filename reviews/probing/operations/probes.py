@@ -10,10 +10,10 @@ from django.utils import timezone
 
 from reviews.core.operations import jobs
 from reviews.core.operations.events import log
-from reviews.core.queries.lookup import locking
+from reviews.core.queries.lookup import lock_in_order
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
-from reviews.lib.errors import FieldError, Invalid, NotFound, Refusal
+from reviews.lib.errors import FieldError, Invalid, NotFound, PortalError
 from reviews.lib.findings.signals import Signals, Source
 from reviews.models import AllowedRange, Job, Probe, Project, Scope, Subject
 from reviews.models.probes import IS_REPEATED
@@ -26,7 +26,7 @@ from reviews.probing.queries.probes import pages_of
 from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
 from reviews.reviewing.operations.checks import NOT_REVIEWED
-from reviews.reviewing.queries.reviews import blanked_fingerprints
+from reviews.reviewing.queries.reviews import redacted_fingerprints
 
 _FAILURES_LISTED = 100
 _KINDS = (Job.Kind.PROBE, Job.Kind.BATCH)
@@ -34,10 +34,10 @@ _IS_WAITING = Q(job__state=Job.State.WAITING)
 
 
 @transaction.atomic
-def ask_for_probe(*, viewer: Viewer, subject: Subject) -> None:
+def request_probe(*, viewer: Viewer, subject: Subject) -> None:
     """Asking twice starts one. A page that waits in a batch is taken out of it, and goes first."""
     viewer.require(Scope.REVIEW, subject.project)
-    subject = locking(subject.project.subjects.filter(pk=subject.pk)).get()
+    subject = lock_in_order(subject.project.subjects.filter(pk=subject.pk)).get()
     check_active(subject)
     if subject.is_task or not subject.url:
         no_address = f"{subject.title} has no address to probe. Edit it, and give it one."
@@ -48,7 +48,7 @@ def ask_for_probe(*, viewer: Viewer, subject: Subject) -> None:
 
 
 @transaction.atomic
-def ask_for_batch(*, viewer: Viewer, project: Project, subjects: Sequence[str] | None = None) -> Job:
+def request_batch(*, viewer: Viewer, project: Project, subjects: Sequence[str] | None = None) -> Job:
     """Without `subjects`, for the pages that have gone longest without a probe."""
     viewer.require(Scope.REVIEW, project)
     pages = pages_of(viewer, project)
@@ -71,7 +71,7 @@ def ask_for_batch(*, viewer: Viewer, project: Project, subjects: Sequence[str] |
 
 
 def start_batch(viewer: Viewer, project: Project, subject_ids: Sequence[int]) -> Job:
-    ids = list(locking(project.subjects.filter(pk__in=subject_ids)).values_list("id", flat=True))
+    ids = list(lock_in_order(project.subjects.filter(pk__in=subject_ids)).values_list("id", flat=True))
     job = _enlist(viewer, Job.Kind.BATCH, project, ids, total=len(ids))
     log(viewer, "probe.asked", job.ref, project, after={"pages": len(ids)})
     return job
@@ -116,13 +116,13 @@ def guarded_client() -> Client:
 
 def run_probe(job: Job) -> jobs.Outcome:
     for subject_id, url in _pages_left(job).items():
-        seen: Signals | Refusal
+        seen: Signals | PortalError
         with guarded_client() as client:
             try:
                 seen = probe_page(
                     url, Fetcher(url, client), lambda step: jobs.advance(job, done=step), to_keep=True
                 )
-            except Refusal as refusal:
+            except PortalError as refusal:
                 seen = refusal
         _record(job, {subject_id: seen})
     jobs.advance(job, done=job.total)
@@ -136,7 +136,7 @@ def run_batch(job: Job) -> jobs.Outcome:
     with guarded_client() as client:
         for seen in probe_pages(left, client):
             _record(job, seen)
-            if jobs.should_make_way(job, started):
+            if jobs.should_yield(job, started):
                 return jobs.UNFINISHED
     return jobs.DONE
 
@@ -146,16 +146,16 @@ def _pages_left(job: Job) -> dict[int, str]:
 
 
 @transaction.atomic
-def _record(job: Job, seen: Mapping[int, Signals | Refusal]) -> None:
+def _record(job: Job, seen: Mapping[int, Signals | PortalError]) -> None:
     server = Viewer(is_operator=True)
     subjects = lock_subjects(server, job.project, seen)
-    blanked = blanked_fingerprints(server, job.project)
+    blanked = redacted_fingerprints(server, job.project)
     result = {"flagged": 0, "failed": 0, "failures": [], **job.result}
     # Not those where another job or an upload has taken its place, or whose address has changed.
     for probe in job.probes.filter(subject__in=list(seen)).order_by("subject"):
         subject, outcome = subjects[probe.subject_id], seen[probe.subject_id]
         probe.subject, probe.job = subject, None
-        if isinstance(outcome, Refusal):
+        if isinstance(outcome, PortalError):
             is_gone = probe.by_server and isinstance(outcome, NotFound)
             flagged = store_failure(server, probe, outcome.detail, is_gone=is_gone)
             failure = {"subject": subject.slug, "title": subject.title, "error": outcome.detail}

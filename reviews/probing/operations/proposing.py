@@ -7,7 +7,7 @@ from reviews.lib.entries import Entry
 from reviews.lib.findings.signals import Signals
 from reviews.lib.findings.suggestions import names_in, propose
 from reviews.models import Probe, Subject
-from reviews.probing.operations.findings import check_usable, without_blanked
+from reviews.probing.operations.findings import check_usable, without_redacted
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ def entries_from(subject: Subject, probed: Probed, blanked: Container[str]) -> l
     stored = subject.probes.filter(source=probed.source).exclude(probed_at=None).first()
     base = stored or Probe(subject=subject, source=probed.source)
     check_usable(base)
-    signals = without_blanked(probed.signals, blanked)
+    signals = without_redacted(probed.signals, blanked)
     levels, differences = subject.levels, base.differences(signals)
     entries = []
     for key, ladder in base.ladders.items():

@@ -2,7 +2,7 @@ from django.db import transaction
 
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
-from reviews.lib.errors import taken
+from reviews.lib.errors import already_exists
 from reviews.models import AllowedRange
 
 
@@ -11,7 +11,7 @@ def allow_range(*, viewer: Viewer, network: str, note: str = "") -> AllowedRange
     viewer.require_admin()
     allowed, created = AllowedRange.objects.get_or_create(network=network, defaults={"note": note})
     if not created:
-        raise taken("/network", f"{network} is allowed already.")
+        raise already_exists("/network", f"{network} is allowed already.")
     log(viewer, "allowed_range.added", allowed.ref, None, known_as=network, after={"note": note})
     return allowed
 

@@ -27,7 +27,7 @@ class AddedPages:
 
 
 @transaction.atomic
-def ask_for_pages(*, viewer: Viewer, project: Project, url: str) -> Job:
+def request_site_pages(*, viewer: Viewer, project: Project, url: str) -> Job:
     viewer.require(Scope.REVIEW, project)
     job = jobs.start(viewer, Job.Kind.SITE, project, {"url": url})
     log(viewer, "site.asked", job.ref, project, known_as=urlsplit(url).netloc)

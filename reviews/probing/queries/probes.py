@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.models import AllowedRange, Project, Subject
 
@@ -17,4 +17,4 @@ def allowed_ranges(viewer: Viewer) -> QuerySet[AllowedRange]:
 
 
 def find_range(viewer: Viewer, range_id: int) -> AllowedRange:
-    return one(allowed_ranges(viewer).filter(pk=range_id), "There is no such range.")
+    return get_one(allowed_ranges(viewer).filter(pk=range_id), "There is no such range.")

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.models import Job, Scope
-from reviews.probing.operations.probes import ask_for_batch
+from reviews.probing.operations.probes import request_batch
 from reviews.probing.serializers.batches import BatchSummary, PagesToProbe, ProbeBatch
 from reviews.projects.queries.jobs import find_job, jobs_of
 from reviews.projects.views.base import ProjectResource
@@ -35,7 +35,7 @@ class ProbeBatchList(ProjectResource, ListCreateResource):
         return jobs_of(self.viewer, self.project, Job.Kind.BATCH)
 
     def write(self, **data: Any) -> Job:
-        return ask_for_batch(viewer=self.viewer, project=self.project, **data)
+        return request_batch(viewer=self.viewer, project=self.project, **data)
 
 
 class ProbeBatchDetail(ProjectResource):

@@ -10,7 +10,7 @@ from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, WritableResource
 from reviews.models import Scope
 from reviews.probing.operations.findings import require_uploader, upload_findings
-from reviews.probing.operations.probes import ask_for_probe
+from reviews.probing.operations.probes import request_probe
 from reviews.probing.serializers.findings import FindingsDocument, Upload
 from reviews.projects.views.base import SubjectResource
 from reviews.reviewing.queries.findings import Findings, findings_of
@@ -69,7 +69,7 @@ class ProbeSubject(FindingsResource):
     )
 
     def write(self) -> Findings:
-        ask_for_probe(viewer=self.viewer, subject=self.subject)
+        request_probe(viewer=self.viewer, subject=self.subject)
         return self.read()
 
     def form_valid(self, document: Document) -> HttpResponse:

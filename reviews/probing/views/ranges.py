@@ -4,8 +4,6 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 
-from reviews.core.links import path_to
-from reviews.core.serializers import Document
 from reviews.core.views import (
     ApiDocs,
     ListCreateResource,
@@ -47,6 +45,7 @@ class RangeList(ListCreateResource):
 class RemoveRange(WritableResource):
     template_name = "probing/range_remove.html"
     serializer_class = RangeDocument
+    success_route = "allowed-ranges"
     success_message = "Removed {network}."
     write_docs = ApiDocs(
         "remove_range",
@@ -66,6 +65,3 @@ class RemoveRange(WritableResource):
 
     def write(self) -> AllowedRange:
         return remove_range(viewer=self.viewer, allowed=self.allowed)
-
-    def get_success_url(self, document: Document) -> str:
-        return path_to("allowed-ranges")

@@ -14,7 +14,7 @@ from reviews.core.views import (
     WritableResource,
 )
 from reviews.models import Job, Scope
-from reviews.probing.operations.sites import AddedPages, add_pages, ask_for_pages
+from reviews.probing.operations.sites import AddedPages, add_pages, request_site_pages
 from reviews.probing.queries.sites import Preview, preview_site
 from reviews.probing.serializers.sites import (
     AddedPagesDocument,
@@ -50,7 +50,7 @@ class SiteList(ProjectResource, ListCreateResource):
         return jobs_of(self.viewer, self.project, Job.Kind.SITE).defer("result")
 
     def write(self, url: str) -> Job:
-        return ask_for_pages(viewer=self.viewer, project=self.project, url=url)
+        return request_site_pages(viewer=self.viewer, project=self.project, url=url)
 
 
 class SiteDetail(ProjectResource):

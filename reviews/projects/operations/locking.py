@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from reviews.core.queries.lookup import locking
+from reviews.core.queries.lookup import lock_in_order
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict
 from reviews.models import Project, Scope, Subject
 
 
-def hold_subjects(viewer: Viewer, scope: Scope, subject_ids: Sequence[int]) -> dict[Project, list[Subject]]:
+def lock_across_projects(
+    viewer: Viewer, scope: Scope, subject_ids: Sequence[int]
+) -> dict[Project, list[Subject]]:
     """Projects first and each kind in order of id, as every write does, so that none can deadlock."""
     subjects = Subject.objects.filter(pk__in=subject_ids)
     projects = Project.objects.filter(pk__in=subjects.values("project")).order_by("id")
@@ -16,7 +18,7 @@ def hold_subjects(viewer: Viewer, scope: Scope, subject_ids: Sequence[int]) -> d
     for project in by_id.values():
         viewer.require(scope, project)
     held: dict[Project, list[Subject]] = {project: [] for project in by_id.values()}
-    for subject in locking(subjects).prefetch_related("owner", "tags"):
+    for subject in lock_in_order(subjects).prefetch_related("owner", "tags"):
         check_active(subject)
         subject.project = by_id[subject.project_id]
         held[subject.project].append(subject)

@@ -7,7 +7,7 @@ from reviews.core.operations.enqueueing import outdate_all
 from reviews.core.operations.events import log
 from reviews.core.operations.slugs import slug_stem
 from reviews.core.viewer import Viewer
-from reviews.lib.errors import FieldError, Invalid, taken
+from reviews.lib.errors import FieldError, Invalid, already_exists
 from reviews.models import Account, Adoption, Membership, Project, Role, Scope
 from reviews.rubrics.queries.versions import newest_rubrics
 
@@ -22,10 +22,10 @@ def create_project(*, viewer: Viewer, name: str, slug: str = "", **settings: Any
         )
     project, created = Project.objects.get_or_create(slug=slug, defaults={"name": name, **settings})
     if not created:
-        raise taken("/slug", f"The slug “{slug}” is not available. Choose another.")
+        raise already_exists("/slug", f"The slug “{slug}” is not available. Choose another.")
     log(viewer, "project.created", project.ref, project, after={"slug": slug, "name": name, **settings})
     if viewer.account:
-        admit(viewer=viewer, project=project, account=viewer.account, role=Role.MANAGER)
+        add_member(viewer=viewer, project=project, account=viewer.account, role=Role.MANAGER)
     return project
 
 
@@ -53,7 +53,7 @@ def adopt_rubric(*, viewer: Viewer, project: Project, key: str) -> Adoption:
     return adoption
 
 
-def admit(*, viewer: Viewer, project: Project, account: Account, role: Role) -> Membership:
+def add_member(*, viewer: Viewer, project: Project, account: Account, role: Role) -> Membership:
     """Give an account at least this role. The caller has established the right to."""
     member, created = project.memberships.get_or_create(account=account, defaults={"role": role})
     if created:

@@ -11,7 +11,7 @@ from reviews.core.operations.events import event, log_all
 from reviews.core.operations.slugs import first_free, slug_stem
 from reviews.core.viewer import Viewer
 from reviews.lib import limits, url_parsing
-from reviews.lib.errors import taken
+from reviews.lib.errors import already_exists
 from reviews.lib.findings.signals import Source
 from reviews.models import Adoption, Project, Scope, Subject
 from reviews.projects.operations.projects import adopt_rubric
@@ -77,7 +77,7 @@ def insert_subjects(
         if key and key in known:
             continue
         if new.slug in slugs:
-            raise taken("/slug", f"{project.name} already has a subject with the slug “{new.slug}”.")
+            raise already_exists("/slug", f"{project.name} already has a subject with the slug “{new.slug}”.")
         created.append(
             _build(project, adoption, new, key, new.slug or first_free(_stem(new), slugs, reserved))
         )
@@ -185,6 +185,6 @@ def _slugs_in_the_way(project: Project, subjects: Sequence[NewSubject], reserved
 
 def _address_taken(holder: Subject) -> Exception:
     state = " It is archived; restore it to score it again." if holder.archived_at else ""
-    return taken(
+    return already_exists(
         "/url", f"“{holder.title}” ({holder.slug}) already has this address under this rubric.{state}"
     )

@@ -10,12 +10,12 @@ from django.utils import timezone
 from reviews.core.operations.bulk_insert import insert
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import event, log_all
-from reviews.core.queries.lookup import locking
+from reviews.core.queries.lookup import lock_in_order
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotPermitted
 from reviews.models import Account, Cover, Ending, FollowUp, Project, Scope, Subject, Tag, Waiver
-from reviews.projects.operations.locking import hold_subjects
+from reviews.projects.operations.locking import lock_across_projects
 from reviews.projects.queries.owners import find_owner
 from reviews.waivers.operations import cover_tagged, end_covers
 
@@ -40,7 +40,7 @@ def triage(
     remove_tags: Collection[str] = (),
 ) -> Triaged:
     """All of the subjects, or none. An `owner` of None leaves theirs alone."""
-    held = hold_subjects(viewer, Scope.REVIEW, subject_ids)
+    held = lock_across_projects(viewer, Scope.REVIEW, subject_ids)
     changed: set[Subject] = set()
     for project, subjects in held.items():
         if owner is not None and any(_name_of(subject.owner) != owner for subject in subjects):
@@ -50,11 +50,13 @@ def triage(
     return Triaged(sum(map(len, held.values())), sorted(each.ref for each in changed))
 
 
-def release(*, viewer: Viewer, project: Project, owner: Account) -> None:
+def unassign_all(*, viewer: Viewer, project: Project, owner: Account) -> None:
     """Leave unassigned what someone owned in a project, locked, that they are leaving."""
     # The subjects of their follow-ups too, which a recompute would otherwise be changing in another order.
     followed_up = FollowUp.objects.filter(project=project, owner=owner).values("subject")
-    held = locking(project.subjects.filter(Q(owner=owner) | Q(pk__in=followed_up))).prefetch_related("owner")
+    held = lock_in_order(project.subjects.filter(Q(owner=owner) | Q(pk__in=followed_up))).prefetch_related(
+        "owner"
+    )
     outdate_standings(_assign(viewer, [each for each in held if each.owner_id == owner.pk], None))
     FollowUp.objects.filter(project=project, owner=owner).update(owner=None, version=F("version") + 1)
 

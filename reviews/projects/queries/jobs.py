@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.models import Job, Project
 
@@ -13,6 +13,6 @@ def jobs_of(viewer: Viewer, project: Project, kind: str) -> QuerySet[Job]:
 
 
 def find_job(viewer: Viewer, project: Project, kind: str, job_id: int) -> Job:
-    return one(
+    return get_one(
         jobs_of(viewer, project, kind).filter(pk=job_id), f"There is no such {kind}, or it has expired."
     )

@@ -31,7 +31,7 @@ def find_owner(viewer: Viewer, project: Project, name: str) -> Account | None:
 
 def known_owners(viewer: Viewer) -> QuerySet[Account]:
     """Those to filter by: fellow members, and whoever has owned a subject that the viewer sees."""
-    fellows = Membership.objects.filter(viewer.belongs("project__")).values("account")
-    owning = Tally.objects.filter(viewer.sees("project__")).values("owner_key")
+    fellows = Membership.objects.filter(viewer.member_of("project__")).values("account")
+    owning = Tally.objects.filter(viewer.visible("project__")).values("owner_key")
     oneself = viewer.account.pk if viewer.account else None
     return Account.objects.filter(Q(pk__in=fellows) | Q(pk__in=owning) | Q(pk=oneself)).order_by("username")

@@ -6,11 +6,11 @@ from scoring.rubric import Rubric
 
 
 def visible_projects(viewer: Viewer) -> QuerySet[Project]:
-    return Project.objects.filter(viewer.sees()).order_by("slug")
+    return Project.objects.filter(viewer.visible()).order_by("slug")
 
 
 def reviewable_projects(viewer: Viewer) -> list[Project]:
-    return [each for each in Project.objects.filter(viewer.belongs()) if viewer.can(Scope.REVIEW, each)]
+    return [each for each in Project.objects.filter(viewer.member_of()) if viewer.can(Scope.REVIEW, each)]
 
 
 def require_something_visible(viewer: Viewer) -> None:
@@ -21,7 +21,7 @@ def require_something_visible(viewer: Viewer) -> None:
 
 def find_project(viewer: Viewer, slug: str) -> Project:
     try:
-        return Project.objects.get(viewer.sees(), slug=slug)
+        return Project.objects.get(viewer.visible(), slug=slug)
     except Project.DoesNotExist:
         raise viewer.not_found(f"You can see no project called “{slug}”.") from None
 
@@ -42,7 +42,7 @@ def bots_of(viewer: Viewer, project: Project) -> QuerySet[Membership]:
 
 def count_by_project(viewer: Viewer, projects: list[Project]) -> dict[int, dict[str, int]]:
     counts = {project.pk: dict.fromkeys(Severity.labels, 0) for project in projects}
-    tallies = Tally.objects.filter(viewer.sees("project__"), project__in=projects)
+    tallies = Tally.objects.filter(viewer.visible("project__"), project__in=projects)
     for project_id, severity, count in tallies.values_list("project", "severity").annotate(Sum("subjects")):
         counts[project_id][Severity(severity).label] = count
     return counts

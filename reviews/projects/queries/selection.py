@@ -30,7 +30,7 @@ class Selection:
         """A filter for rows that have a `project`."""
         if self.project:
             return Q(project=self.project)
-        return Q(project__among=frozenset(_PROJECT_IDS.filter(self.viewer.sees())))
+        return Q(project__among=frozenset(_PROJECT_IDS.filter(self.viewer.visible())))
 
     def owned(self, path: str = "owner") -> Q:
         return Q() if self.owner_key is None else Q(**{path: self.owner_key or None})
@@ -85,7 +85,7 @@ def tags_in_use(viewer: Viewer, project: Project | None = None) -> list[str]:
 
 
 def _visible_tags(viewer: Viewer) -> QuerySet[Tag]:
-    return Tag.objects.filter(viewer.sees("project__"))
+    return Tag.objects.filter(viewer.visible("project__"))
 
 
 def _project(viewer: Viewer, slug: str) -> Project:

@@ -4,7 +4,7 @@ from difflib import get_close_matches
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.utils.text import slugify
 
-from reviews.core.queries.lookup import locking
+from reviews.core.queries.lookup import lock_in_order
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotFound
@@ -57,7 +57,7 @@ def with_scores(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
 
 def locked_for_scoring(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
     # The rubric is read after the lock. A join would miss an adoption that the lock waited for.
-    return locking(
+    return lock_in_order(
         with_scores(subjects).select_related(None).select_related("task").prefetch_related("adoption")
     )
 
@@ -105,7 +105,7 @@ def find_named(viewer: Viewer, names: Sequence[str]) -> list[int]:
     """The ids of subjects that are named as `project/slug`, in that order."""
     pairs = [tuple(name.partition("/")[::2]) for name in names]
     candidates = Subject.objects.filter(
-        viewer.sees("project__"),
+        viewer.visible("project__"),
         project__slug__in={project for project, _ in pairs},
         slug__in={slug for _, slug in pairs},
     )
@@ -124,7 +124,7 @@ def examples_for(viewer: Viewer, subject: Subject) -> list[Subject]:
     """Healthy subjects under the same version of the rubric, the best of its own project first."""
     viewer.require(Scope.READ, subject.project)
     healthy = Standing.objects.filter(
-        viewer.sees("project__"),
+        viewer.visible("project__"),
         rubric_key=subject.rubric.key,
         rubric_version=subject.rubric.id,
         rank__range=Severity.HEALTHY.ranks,

@@ -7,10 +7,10 @@ from reviews.core.serializers import OutputSerializer
 from reviews.lib import limits
 from reviews.projects.operations.subjects import NewSubject
 from reviews.projects.pasted_urls import read_list
-from reviews.projects.serializers.subjects import UnderRubric
+from reviews.projects.serializers.subjects import WithRubricChoice
 
 
-class PastedAddresses(UnderRubric):
+class PastedAddresses(WithRubricChoice):
     urls = ListField(
         child=TextField(allow_blank=True, trim_whitespace=False),
         # Room for a blank line after each address.

@@ -32,7 +32,7 @@ from scoring.rubric import Levels
 from scoring.shipped import TASK_RUBRIC
 
 
-class AboutSubject(OutputSerializer):
+class SubjectRow(OutputSerializer):
     """For a row that has a `subject`, and names it."""
 
     href = SerializerMethodField()
@@ -122,7 +122,7 @@ class ReviewedRubric(ChoiceField):
         return super().to_internal_value(data)
 
 
-class UnderRubric(InputSerializer):
+class WithRubricChoice(InputSerializer):
     def get_fields(self) -> dict[str, Any]:
         def choices() -> list[tuple[str, str]]:
             return [
@@ -141,7 +141,7 @@ class UnderRubric(InputSerializer):
         return {**super().get_fields(), "rubric": rubric}
 
 
-class SubjectInput(UnderRubric, SubjectChanges):
+class SubjectInput(WithRubricChoice, SubjectChanges):
     slug = ParsedField(
         parse_slug,
         max_length=limits.SLUG,

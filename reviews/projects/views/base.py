@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from reviews.core.forms import shortened
-from reviews.core.links import path_to
 from reviews.core.serializers import Document
 from reviews.core.views import Resource
 from reviews.models import Project, Subject
@@ -36,9 +35,6 @@ class ProjectResource(Resource):
             "tab": self.tab,
         }
 
-    def project_url(self, name: str, *args: object) -> str:
-        return path_to(name, self.project.slug, *args)
-
 
 class SubjectResource(ProjectResource):
     shared_with_panels: ClassVar[Sequence[str]] = ("project", "subject")
@@ -66,9 +62,6 @@ class SubjectResource(ProjectResource):
             return None
         fitted = {**body, "scores": [score | own for score in body["scores"]]} if "scores" in body else body
         return {name: own.get(name, value) for name, value in fitted.items()}
-
-    def subject_url(self, name: str) -> str:
-        return self.project_url(name, self.subject.slug)
 
 
 class VerbResource(ProjectResource):

@@ -23,6 +23,7 @@ class AddSubjects(ProjectResource, WritableResource):
     input_serializer_class = PastedAddresses
     response_serializer_class = AddedDocument
     creates = True
+    success_route = "subjects"
     api_section = "Subjects"
     write_docs = ApiDocs(
         "add_subjects",
@@ -37,9 +38,6 @@ class AddSubjects(ProjectResource, WritableResource):
 
     def write(self, rubric: str, urls: list[NewSubject]) -> Added:
         return add_subjects(viewer=self.viewer, project=self.project, rubric=rubric, subjects=urls)
-
-    def get_success_url(self, document: Document) -> str:
-        return self.project_url("subjects")
 
     def get_success_message(self, document: Document) -> str:
         passed_over = (

@@ -40,9 +40,6 @@ class ProjectList(ListCreateResource):
     def prepare_rows(self, rows: list[Project]) -> list[Project]:
         return with_counts(self.viewer, rows)
 
-    def get_list_url(self) -> str:
-        return path_to("projects")
-
     def write(self, **data: Any) -> Project:
         return self.prepare_rows([create_project(viewer=self.viewer, **data)])[0]
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
-from reviews.disputes.operations.trials import record_delta_outcomes
+from reviews.disputes.operations.outcomes import record_delta_outcomes
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, NotFound, NotPermitted
 from reviews.models import Decision, Delta, Part, PullRequest, Scope

@@ -13,17 +13,17 @@ from reviews.core.operations.events import event, log_all
 from reviews.core.viewer import Viewer
 from reviews.lib.citations import COMMIT_PATTERN, Kind
 from reviews.lib.entries import Entry
-from reviews.lib.errors import Refusal
+from reviews.lib.errors import PortalError
 from reviews.models import Delta, Part, Project, PullRequest, Push, Review, Scope, Subject
 from reviews.models.pulls import digest
 from reviews.probing.operations.proposing import Probed, entries_from
 from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
-from reviews.pulls.operations.merging import hold_pull, settle
+from reviews.pulls.operations.merging import lock_or_create_pull, settle
 from reviews.pulls.queries.pulls import Touch, touched_by
 from reviews.reviewing.operations.checks import check_against, check_entries
 from reviews.reviewing.operations.ledger import Submission, append_proposals
-from reviews.reviewing.queries.cautions import cautions_on
-from reviews.reviewing.queries.reviews import blanked_fingerprints
+from reviews.reviewing.queries.cautions import find_cautions
+from reviews.reviewing.queries.reviews import redacted_fingerprints
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def post_proposals(
     """
     viewer.require(Scope.DELTA, project)
     ids = find_subject_ids(viewer, project, [proposal.subject for proposal in proposals])
-    pull = hold_pull(viewer, project, number)
+    pull = lock_or_create_pull(viewer, project, number)
     push, advanced = _record_push(pull, commit, sequence)
     is_old_run = sequence is not None and sequence < (push.sequence or 0)
     counts = not is_old_run and not push.is_older_than(pull.replaced_at)
@@ -113,7 +113,7 @@ def store_deltas(
             cause=Review.Cause.DELTA,
             cautions=cautions,
         )
-        for (subject, entries), cautions in zip(proposed, cautions_on(viewer, proposed), strict=True)
+        for (subject, entries), cautions in zip(proposed, find_cautions(viewer, proposed), strict=True)
     ]
     deltas = []
     for review, (subject, entries) in zip(append_proposals(submissions), proposed, strict=True):
@@ -170,7 +170,7 @@ def _find_or_store(
 ) -> tuple[list[Delta], bool]:
     """Each proposal's delta, and whether any is new. A repeat is not checked, so a re-run cannot fail."""
     known = {(delta.subject_id, delta.digest): delta for delta in push.deltas.filter(subject__in=subjects)}
-    blanked = blanked_fingerprints(viewer, push.pull.project)
+    blanked = redacted_fingerprints(viewer, push.pull.project)
     keys, new, probed = [], [], []
     for index, (subject, proposal) in enumerate(zip(subjects, proposals, strict=True)):
         try:
@@ -181,8 +181,8 @@ def _find_or_store(
                 check_entries(subject.rubric, scores, blanked=blanked)
                 check_against(scores, {subject: proposal.base_version})
                 new.append((subject, scores))
-        except Refusal as refusal:
-            raise refusal.below(f"/deltas/{index}") from None
+        except PortalError as refusal:
+            raise refusal.with_prefix(f"/deltas/{index}") from None
         keys += [key] if scores else []
         probed += [subject] if suggested else []
     known |= {(each.subject_id, each.digest): each for each in store_deltas(viewer, push, new, probed=probed)}
@@ -194,8 +194,8 @@ def _suggested(subject: Subject, proposal: Proposal, blanked: Container[str]) ->
         return []
     try:
         entries = entries_from(subject, proposal.findings, blanked)
-    except Refusal as refusal:
-        raise refusal.below("/findings") from None
+    except PortalError as refusal:
+        raise refusal.with_prefix("/findings") from None
     named = {each.dimension for each in proposal.scores}
     return [each for each in entries if each.dimension not in named]
 

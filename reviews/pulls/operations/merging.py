@@ -28,7 +28,7 @@ from reviews.models import (
 from reviews.projects.queries.subjects import lock_subjects
 from reviews.pulls.queries.pulls import Touch, gate_of, parts_of, touched_by
 from reviews.reviewing.operations.checks import result_with
-from reviews.reviewing.operations.flags import flag
+from reviews.reviewing.operations.flags import flag_scores
 from reviews.reviewing.operations.ledger import Submission, append_reviews
 from scoring.explanation import spell_level
 from scoring.gate import newly_at
@@ -37,7 +37,7 @@ from scoring.versions import outdated_by
 State, Outcome = PullRequest.State, Part.Outcome
 
 
-def hold_pull(viewer: Viewer, project: Project, number: int) -> PullRequest:
+def lock_or_create_pull(viewer: Viewer, project: Project, number: int) -> PullRequest:
     """Locked. It is made if need be, since word of a merge can overtake the job that posts its deltas."""
     pull, created = project.pulls.get_or_create(number=number)
     if created:
@@ -51,7 +51,7 @@ def merge_pull(
     *, viewer: Viewer, project: Project, number: int, base_branch: str = "", commit: str = ""
 ) -> PullRequest:
     viewer.require(Scope.DELTA, project)
-    pull = hold_pull(viewer, project, number)
+    pull = lock_or_create_pull(viewer, project, number)
     # Deltas that a close discarded, or that are for another commit, get only as far as the queue.
     may_apply = pull.state != State.CLOSED and (not commit or pull.is_at(commit))
     if not pull.is_merged:
@@ -70,7 +70,7 @@ def merge_pull(
 def close_pull(*, viewer: Viewer, project: Project, number: int, sequence: int | None = None) -> PullRequest:
     """A merged pull request stays merged, since forges announce a merge as a close too."""
     viewer.require(Scope.DELTA, project)
-    pull = hold_pull(viewer, project, number)
+    pull = lock_or_create_pull(viewer, project, number)
     reopened_since = sequence is not None and pull.pushes.filter(sequence__gt=sequence).exists()
     if pull.state == State.OPEN and not reopened_since:
         closed = {"state": State.CLOSED, "ended_at": timezone.now(), "closed_sequence": sequence}
@@ -155,7 +155,9 @@ def _apply(viewer: Viewer, pull: PullRequest, part: Part, subject: Subject) -> l
         if each not in entries and subject.levels.get(each.dimension, -1) != each.level
     ]
     part.left_alone = [entry.dimension for entry in disputed]
-    flag(viewer, {(subject, each.dimension): _dispute(pull, each) for each in disputed}, pull=pull.number)
+    flag_scores(
+        viewer, {(subject, each.dimension): _dispute(pull, each) for each in disputed}, pull=pull.number
+    )
 
     approver = part.decision.reviewer.display_name if part.decision else None
     summary = f"Pull request {pull.number}, " + (
@@ -212,7 +214,7 @@ def _flag_stale_evidence(
         for dimension in touch.dimensions - covered[subject_id]
         if _predates(subjects[subject_id].current.get(dimension), pull.ended_at)
     }
-    flag(viewer, stale, pull=pull.number)
+    flag_scores(viewer, stale, pull=pull.number)
 
 
 def _predates(current: CurrentScore | None, merged_at: datetime | None) -> bool:

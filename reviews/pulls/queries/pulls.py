@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.lib import globs
 from reviews.models import CurrentScore, Delta, Gate, Part, Project, PullRequest, Scope, Subject
@@ -32,7 +32,7 @@ def pulls_of(viewer: Viewer, project: Project) -> QuerySet[PullRequest]:
 
 
 def find_pull(viewer: Viewer, project: Project, number: int) -> PullRequest:
-    return one(
+    return get_one(
         pulls_of(viewer, project).filter(number=number), f"Nothing was posted for pull request {number}."
     )
 

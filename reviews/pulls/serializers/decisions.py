@@ -7,7 +7,7 @@ from reviews.reviewing.serializers.scores import BaseVersion, Scores
 _HIDDEN = {"widget": "hidden"}
 
 
-class OnWhatWasSeen(InputSerializer):
+class BaseDecisionInput(InputSerializer):
     commit = ParsedField(
         parse_revision, help_text="409 unless this is the newest commit.", style=_HIDDEN, **OPTIONAL
     )
@@ -17,12 +17,12 @@ class OnWhatWasSeen(InputSerializer):
     reason = TextField(max_length=limits.NOTE, description="Why.", **OPTIONAL)
 
 
-class DecisionInput(OnWhatWasSeen):
+class DecisionInput(BaseDecisionInput):
     subject = SingleLineField(
         max_length=limits.SLUG, help_text="Decide for this one alone.", style=_HIDDEN, **OPTIONAL
     )
 
 
-class AmendmentInput(OnWhatWasSeen):
+class AmendmentInput(BaseDecisionInput):
     scores = Scores()
     base_version = BaseVersion(style=_HIDDEN)

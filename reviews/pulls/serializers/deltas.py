@@ -21,7 +21,7 @@ from reviews.lib import limits
 from reviews.models import Decision, Delta, Gate, Part, PullRequest
 from reviews.pulls.comment import write_comment
 from reviews.pulls.queries.verdicts import Verdict, judge
-from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, Warned
+from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, WithWarnings
 from reviews.reviewing.serializers.scores import BaseVersion, Scores
 from reviews.rubrics.serializers.results import ChangeDocument, ResultDocument
 from scoring.explanation import warnings_for
@@ -62,7 +62,7 @@ class DeltaInput(PushInput):
 
 
 @dataclass(frozen=True)
-class Judged:
+class DeltaStatus:
     """A delta, with how it stands in its pull request."""
 
     delta: Delta
@@ -113,7 +113,7 @@ class DecisionDocument(OutputSerializer):
         return decision.amendment_id is not None
 
 
-class DeltaSummary(Warned):
+class DeltaSummary(WithWarnings):
     ref = CharField(source="delta.ref")
     href = SerializerMethodField()
     subject = CharField(source="delta.subject.slug")
@@ -139,17 +139,17 @@ class DeltaSummary(Warned):
     decision = DecisionDocument(allow_null=True)
     verdict = VerdictDocument()
 
-    def get_warnings(self, instance: Judged) -> list[str]:
+    def get_warnings(self, instance: DeltaStatus) -> list[str]:
         return warnings_for(instance.delta.review.rubric, instance.delta.review.levels_after)
 
-    def get_href(self, judged: Judged) -> str:
+    def get_href(self, judged: DeltaStatus) -> str:
         return path_to("pull", self.context["project"].slug, judged.pull.number)
 
 
 class DeltaDocument(DeltaSummary):
     markdown = DeferredField(str)
 
-    def to_representation(self, instance: Judged) -> Document:
+    def to_representation(self, instance: DeltaStatus) -> Document:
         document = super().to_representation(instance)
         link = absolute(self.context["request"], document["href"])
         project = self.context["project"].slug

@@ -33,8 +33,8 @@ from reviews.pulls.queries.verdicts import Verdict, judge_all
 from reviews.pulls.serializers.deltas import (
     Branch,
     DecisionDocument,
+    DeltaStatus,
     DeltaSummary,
-    Judged,
     PushInput,
     RunNumber,
     VerdictDocument,
@@ -44,7 +44,7 @@ from reviews.reviewing.serializers.scores import BaseVersion, Scores
 
 
 @dataclass(frozen=True)
-class JudgedPull:
+class PullStatus:
     pull: PullRequest
     gate: Gate
     superseded: bool = False
@@ -58,8 +58,10 @@ class JudgedPull:
         return [part for part in self.parts if part.paths]
 
     @property
-    def deltas(self) -> list[Judged]:
-        return [Judged(part.proposal, self.pull, part, self.gate) for part in self.parts if part.proposal]
+    def deltas(self) -> list[DeltaStatus]:
+        return [
+            DeltaStatus(part.proposal, self.pull, part, self.gate) for part in self.parts if part.proposal
+        ]
 
     @property
     def verdict(self) -> Verdict:
@@ -80,20 +82,20 @@ class PullSummary(OutputSerializer):
     waiting = SerializerMethodField(help_text="How many deltas have no reviewer's answer yet.")
     verdict = VerdictDocument()
 
-    def get_href(self, judged: JudgedPull) -> str:
+    def get_href(self, judged: PullStatus) -> str:
         return path_to("pull", self.context["project"].slug, judged.pull.number)
 
-    def get_url(self, judged: JudgedPull) -> str | None:
+    def get_url(self, judged: PullStatus) -> str | None:
         project = self.context["project"]
         return link_to_pull(project.repository_url, project.forge, judged.pull.number)
 
-    def get_into_default_branch(self, judged: JudgedPull) -> bool:
+    def get_into_default_branch(self, judged: PullStatus) -> bool:
         return judged.gate.is_default_branch(judged.pull.base_branch)
 
-    def get_subjects(self, judged: JudgedPull) -> list[str]:
+    def get_subjects(self, judged: PullStatus) -> list[str]:
         return [part.subject.slug for part in judged.parts]
 
-    def get_waiting(self, judged: JudgedPull) -> int:
+    def get_waiting(self, judged: PullStatus) -> int:
         return sum(
             each.state == "waiting" or (each.state == "proposed" and not each.decision)
             for each in judged.deltas
@@ -121,10 +123,10 @@ class PullDocument(PullSummary):
     deltas = DeltaSummary(many=True)
     markdown = DeferredField(str, help_text="For a comment on the pull request.")
 
-    def get_content(self, judged: JudgedPull) -> str:
+    def get_content(self, judged: PullStatus) -> str:
         return content_of(judged.parts)
 
-    def to_representation(self, instance: JudgedPull) -> Document:
+    def to_representation(self, instance: PullStatus) -> Document:
         document = super().to_representation(instance)
         markdown = write_comment(
             project=self.context["project"].slug,

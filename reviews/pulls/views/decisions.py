@@ -10,7 +10,7 @@ from reviews.lib.errors import NotFound
 from reviews.projects.queries.subjects import find_subject
 from reviews.pulls.operations.decisions import amend, decide, require_decider
 from reviews.pulls.serializers.decisions import AmendmentInput, DecisionInput
-from reviews.pulls.serializers.pulls import JudgedPull
+from reviews.pulls.serializers.pulls import PullStatus
 from reviews.pulls.views.pulls import PullResource
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 
@@ -36,7 +36,7 @@ class ApprovePull(DecisionResource):
     def get_context_data(self) -> dict[str, Any]:
         return {**super().get_context_data(), "verb": "Approve" if self.approves else "Reject"}
 
-    def write(self, **data: str) -> JudgedPull:
+    def write(self, **data: str) -> PullStatus:
         decide(viewer=self.viewer, pull=self.pull, approved=self.approves, **data)
         return self.read()
 
@@ -72,7 +72,7 @@ class AmendDelta(DecisionResource):
         },
     )
 
-    def read(self, *, superseded: bool = False) -> JudgedPull:
+    def read(self, *, superseded: bool = False) -> PullStatus:
         self.check_write_permission()
         return super().read()
 
@@ -96,6 +96,6 @@ class AmendDelta(DecisionResource):
     def parse_form(self, form: QueryDict) -> dict[str, Any]:
         return as_review(read_sheet(form, super().parse_form))
 
-    def write(self, **data: Any) -> JudgedPull:
+    def write(self, **data: Any) -> PullStatus:
         amend(viewer=self.viewer, pull=self.pull, subject=self.kwargs["subject"], **data)
         return self.read()

@@ -5,12 +5,12 @@ from typing import Any
 from django.db.models import QuerySet
 
 from reviews.core.views import ApiDocs, ListCreateResource
-from reviews.lib.errors import Refusal
+from reviews.lib.errors import PortalError
 from reviews.models import Delta, Scope
 from reviews.projects.views.base import SubjectResource
 from reviews.pulls.operations.deltas import Proposal, post_proposals
 from reviews.pulls.queries.pulls import deltas_of, gate_of, parts_holding
-from reviews.pulls.serializers.deltas import DeltaDocument, DeltaInput, Judged
+from reviews.pulls.serializers.deltas import DeltaDocument, DeltaInput, DeltaStatus
 
 
 class DeltaList(SubjectResource, ListCreateResource):
@@ -40,11 +40,13 @@ class DeltaList(SubjectResource, ListCreateResource):
     def read(self) -> QuerySet[Delta]:
         return deltas_of(self.viewer, self.subject)
 
-    def prepare_rows(self, rows: list[Delta]) -> list[Judged]:
+    def prepare_rows(self, rows: list[Delta]) -> list[DeltaStatus]:
         gate, parts = gate_of(self.viewer, self.project), parts_holding(self.viewer, self.subject, rows)
-        return [Judged(each, each.push.pull, parts.get(each.push.pull_id), gate) for each in rows]
+        return [DeltaStatus(each, each.push.pull, parts.get(each.push.pull_id), gate) for each in rows]
 
-    def write(self, pull_request: int, scores: Any, base_version: int | None = None, **push: Any) -> Judged:
+    def write(
+        self, pull_request: int, scores: Any, base_version: int | None = None, **push: Any
+    ) -> DeltaStatus:
         proposal = Proposal(self.subject.slug, scores, base_version)
         try:
             posted = post_proposals(
@@ -55,7 +57,7 @@ class DeltaList(SubjectResource, ListCreateResource):
                 whole=False,
                 **push,
             )
-        except Refusal as refusal:
-            raise refusal.without("/deltas/0") from None
+        except PortalError as refusal:
+            raise refusal.without_prefix("/deltas/0") from None
         self.creates = posted.is_new
         return self.prepare_rows([self.read().get(pk=posted.deltas[0].pk)])[0]

@@ -14,11 +14,11 @@ from reviews.pulls.operations.merging import close_pull, merge_pull
 from reviews.pulls.queries.pulls import find_pull, gate_of, pulls_of
 from reviews.pulls.serializers.pulls import (
     CloseInput,
-    JudgedPull,
     MergeInput,
     PullDocument,
     PullFilters,
     PullInput,
+    PullStatus,
     PullSummary,
 )
 from reviews.reviewing.serializers.documents import ScoredSubject
@@ -44,9 +44,9 @@ class PullList(ProjectResource, ListResource):
     def get_context_data(self) -> dict[str, Any]:
         return {**super().get_context_data(), "states": PullRequest.State.choices}
 
-    def prepare_rows(self, rows: list[PullRequest]) -> list[JudgedPull]:
+    def prepare_rows(self, rows: list[PullRequest]) -> list[PullStatus]:
         gate = gate_of(self.viewer, self.project)
-        return [JudgedPull(pull, gate) for pull in rows]
+        return [PullStatus(pull, gate) for pull in rows]
 
 
 class PullResource(ProjectResource, WritableResource):
@@ -65,10 +65,10 @@ class PullResource(ProjectResource, WritableResource):
     def pull(self) -> PullRequest:
         return find_pull(self.viewer, self.project, self.number)
 
-    def read(self, *, superseded: bool = False) -> JudgedPull:
+    def read(self, *, superseded: bool = False) -> PullStatus:
         # Not `self.pull`, which a write may have outdated.
         pull = find_pull(self.viewer, self.project, self.number)
-        return JudgedPull(pull, gate_of(self.viewer, self.project), superseded)
+        return PullStatus(pull, gate_of(self.viewer, self.project), superseded)
 
 
 def _overtaken(proposal: Review, subject: Subject) -> set[str]:
@@ -132,7 +132,7 @@ class PullDetail(PullResource):
             ),
         }
 
-    def write(self, deltas: list[Proposal], **push: Any) -> JudgedPull:
+    def write(self, deltas: list[Proposal], **push: Any) -> PullStatus:
         posted = post_proposals(
             viewer=self.viewer, project=self.project, number=self.number, proposals=deltas, whole=True, **push
         )
@@ -149,7 +149,7 @@ class MergePull(PullResource):
         not_for="merging anything on the forge, which the portal never does",
     )
 
-    def write(self, **data: str) -> JudgedPull:
+    def write(self, **data: str) -> PullStatus:
         merge_pull(viewer=self.viewer, project=self.project, number=self.number, **data)
         return self.read()
 
@@ -163,6 +163,6 @@ class ClosePull(PullResource):
         not_for="disagreeing with its scores, which `reject_pull` records",
     )
 
-    def write(self, **data: int) -> JudgedPull:
+    def write(self, **data: int) -> PullStatus:
         close_pull(viewer=self.viewer, project=self.project, number=self.number, **data)
         return self.read()

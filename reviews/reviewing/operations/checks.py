@@ -8,7 +8,7 @@ from reviews.lib.entries import Entry
 from reviews.lib.errors import Conflict, FieldError, Invalid
 from reviews.models import CurrentScore, Redaction, Subject
 from reviews.projects.operations.locking import check_active
-from reviews.reviewing.queries.reviews import blanked_fingerprints
+from reviews.reviewing.queries.reviews import redacted_fingerprints
 from scoring.engine import Result, Unscorable, calculate, check_level, find_dimension
 from scoring.explanation import spell_level
 from scoring.rubric import Levels, Rubric
@@ -21,15 +21,15 @@ def check_review(
 ) -> None:
     """All that refuses these entries for these subjects, which share a project and a rubric."""
     first = next(iter(base_versions))
-    check_entries(first.rubric, entries, blanked=blanked_fingerprints(viewer, first.project))
+    check_entries(first.rubric, entries, blanked=redacted_fingerprints(viewer, first.project))
     check_against(entries, base_versions)
 
 
-def check_whole(viewer: Viewer, entries: Sequence[Entry], subject: Subject) -> None:
+def check_blind_review(viewer: Viewer, entries: Sequence[Entry], subject: Subject) -> None:
     """For a blind review, which stands alone and so has to score every dimension."""
     rubric, given = subject.rubric, {entry.dimension for entry in entries}
     check_active(subject)
-    check_entries(rubric, entries, blanked=blanked_fingerprints(viewer, subject.project))
+    check_entries(rubric, entries, blanked=redacted_fingerprints(viewer, subject.project))
     if missing := [each.title for each in rubric.dimensions if each.key not in given]:
         raise Invalid(
             FieldError("/scores", f"A blind review scores every dimension. Add {', '.join(missing)}.")

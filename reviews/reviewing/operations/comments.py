@@ -2,7 +2,7 @@ from django.db import transaction
 
 from reviews.core.operations.changes import lock
 from reviews.core.operations.events import log
-from reviews.core.operations.idempotency import blank_stored_answers
+from reviews.core.operations.idempotency import redact_stored_responses
 from reviews.core.viewer import Viewer
 from reviews.models import Comment, Scope, Thread
 from reviews.projects.operations.locking import check_active
@@ -24,7 +24,7 @@ def remove_comment(*, viewer: Viewer, thread: Thread, comment: Comment) -> Comme
     viewer.require(Scope.REVIEW if comment.author == viewer.account else Scope.MANAGE, thread.subject.project)
     lock(comment)
     if comment.text:
-        blank_stored_answers(thread.project_id, comment.ref, {"text": None})
+        redact_stored_responses(thread.project_id, comment.ref, {"text": None})
         comment.text, comment.version = "", comment.version + 1
         comment.save()
         log(viewer, "comment.removed", comment.ref, thread.subject, known_as=thread.known_as)

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from reviews.core.queries.lookup import locking
+from reviews.core.queries.lookup import lock_in_order
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.citations import Citation
@@ -19,7 +19,7 @@ from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import scored_like, with_scores
 from reviews.reviewing.operations.checks import check_entries
 from reviews.reviewing.queries.findings import findings_of
-from reviews.reviewing.queries.reviews import blanked_fingerprints, draft_for
+from reviews.reviewing.queries.reviews import draft_for, redacted_fingerprints
 from scoring.rubric import Rubric
 from scoring.versions import can_hold
 
@@ -46,7 +46,7 @@ def save_draft(
     viewer.require(Scope.REVIEW, subject.project)
     check_active(subject)
     check_entries(subject.rubric, scores, finished=False)
-    list(locking(Subject.objects.filter(pk=subject.pk)).values_list("id"))
+    list(lock_in_order(Subject.objects.filter(pk=subject.pk)).values_list("id"))
     kept = (
         []
         if replacing is None
@@ -55,7 +55,7 @@ def save_draft(
     copied = _copied(viewer, subject, start_from) if start_from else []
     entries = {entry.dimension: entry for entry in (*copied, *kept, *scores)}
     entries = subject.rubric.own(entries | _accepted(viewer, subject, accept, entries))
-    blanked = blanked_fingerprints(viewer, subject.project)
+    blanked = redacted_fingerprints(viewer, subject.project)
     stored = [_fit_to_store(subject, entry, blanked).as_json() for entry in entries.values()]
     return _store(
         Draft(subject=subject, author=viewer.signed_in, round_key=round_key, scores=stored, summary=summary)

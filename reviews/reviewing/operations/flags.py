@@ -9,7 +9,9 @@ from reviews.lib import limits
 from reviews.models import CurrentScore, Subject
 
 
-def flag(viewer: Viewer, reasons: Mapping[tuple[Subject, str], str], **cause: Any) -> list[CurrentScore]:
+def flag_scores(
+    viewer: Viewer, reasons: Mapping[tuple[Subject, str], str], **cause: Any
+) -> list[CurrentScore]:
     """Ask for another look at these dimensions of locked subjects, which puts them in the review queue."""
     flagged, events = [], []
     for (subject, dimension), reason in reasons.items():

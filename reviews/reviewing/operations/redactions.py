@@ -11,7 +11,7 @@ from django.db.models.functions import Replace
 
 from reviews.core.operations.changes import lock
 from reviews.core.operations.events import log
-from reviews.core.queries.lookup import locking
+from reviews.core.queries.lookup import lock_in_order
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import (
@@ -39,7 +39,7 @@ class Blanked:
 
 
 @transaction.atomic
-def blank_evidence(*, viewer: Viewer, evidence: Evidence, secret: str = "", reason: str = "") -> Blanked:
+def redact_evidence(*, viewer: Viewer, evidence: Evidence, secret: str = "", reason: str = "") -> Blanked:
     """Blank this evidence and every copy in its project: in reviews, drafts, findings and stored answers.
 
     Given the `secret` itself, also blank whatever else in the project's reviews holds it.
@@ -49,7 +49,7 @@ def blank_evidence(*, viewer: Viewer, evidence: Evidence, secret: str = "", reas
     _check_secret(evidence, secret, reason)
     # Every write of evidence holds its subject, so none that is under way can bring a copy in afterwards.
     lock(project)
-    list(locking(project.subjects.all()).values_list("id"))
+    list(lock_in_order(project.subjects.all()).values_list("id"))
     pieces = _pieces_to_blank(evidence, secret)
     fingerprints = {fingerprint for piece in pieces for fingerprint in _fingerprints(piece, secret)}
     redaction = Redaction.objects.create(

@@ -12,7 +12,7 @@ from reviews.projects.queries.subjects import locked_for_scoring, subjects_of
 from reviews.reviewing.operations.checks import check_review
 from reviews.reviewing.operations.drafts import drop_submitted
 from reviews.reviewing.operations.ledger import Submission, append_reviews
-from reviews.reviewing.queries.cautions import cautions_on
+from reviews.reviewing.queries.cautions import find_cautions
 
 
 @transaction.atomic
@@ -48,7 +48,7 @@ def record_reviews(
     viewer.require(Scope.REVIEW, project)
     locked = _lock(viewer, project, list(subjects))
     check_review(viewer, scores, {subject: subjects[subject.slug] for subject in locked})
-    now, warned = timezone.now(), cautions_on(viewer, [(subject, scores) for subject in locked], summary)
+    now, warned = timezone.now(), find_cautions(viewer, [(subject, scores) for subject in locked], summary)
     submissions = [
         Submission(subject, viewer.signed_in, scores, now, summary, cautions=cautions)
         for subject, cautions in zip(locked, warned, strict=True)

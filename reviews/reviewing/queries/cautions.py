@@ -12,7 +12,7 @@ from reviews.reviewing.queries.findings import Findings
 Cautions = list[dict[str, Any]]
 
 
-def cautions_on(
+def find_cautions(
     viewer: Viewer,
     proposed: Sequence[tuple[Subject, Sequence[Entry]]],
     summary: str = "",
@@ -22,7 +22,7 @@ def cautions_on(
     """What the gate warns of in each subject's entries. The subjects are loaded `with_scores`."""
     probes: dict[int, list[Probe]] = defaultdict(list)
     subjects = {subject.pk: subject for subject, _ in proposed}
-    for probe in Probe.objects.filter(viewer.belongs("subject__project__"), subject__in=list(subjects)):
+    for probe in Probe.objects.filter(viewer.member_of("subject__project__"), subject__in=list(subjects)):
         probe.subject = subjects[probe.subject_id]
         probes[probe.subject_id].append(probe)
 

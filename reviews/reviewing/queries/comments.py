@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.models import Comment, Scope, Thread
 
@@ -11,4 +11,4 @@ def comments_on(viewer: Viewer, thread: Thread) -> QuerySet[Comment]:
 
 
 def find_comment(viewer: Viewer, thread: Thread, comment_id: int) -> Comment:
-    return one(comments_on(viewer, thread).filter(pk=comment_id), "There is no such comment.")
+    return get_one(comments_on(viewer, thread).filter(pk=comment_id), "There is no such comment.")

@@ -2,7 +2,7 @@ from collections import Counter
 
 from django.db.models import QuerySet
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
 from reviews.models import Draft, Evidence, Project, Redaction, Review, Scope, Seat, Subject
@@ -18,7 +18,7 @@ def history_of(viewer: Viewer, subject: Subject) -> QuerySet[Review]:
 
 
 def find_review(viewer: Viewer, subject: Subject, review_id: int) -> Review:
-    return one(history_of(viewer, subject).filter(pk=review_id), f"{subject.title} has no such review.")
+    return get_one(history_of(viewer, subject).filter(pk=review_id), f"{subject.title} has no such review.")
 
 
 def evidence_in(viewer: Viewer, project: Project) -> QuerySet[Evidence]:
@@ -31,7 +31,7 @@ def find_evidence(viewer: Viewer, project: Project, evidence_id: int) -> Evidenc
         submission=None
     )
     evidence = evidence_in(viewer, project).exclude(score__review__in=hidden.values("submission"))
-    return one(evidence.filter(pk=evidence_id), "There is no such evidence.")
+    return get_one(evidence.filter(pk=evidence_id), "There is no such evidence.")
 
 
 def recent_evidence(viewer: Viewer, project: Project) -> list[Evidence]:
@@ -49,7 +49,7 @@ def recent_evidence(viewer: Viewer, project: Project) -> list[Evidence]:
     return list(distinct.values())
 
 
-def blanked_fingerprints(viewer: Viewer, project: Project) -> set[str]:
+def redacted_fingerprints(viewer: Viewer, project: Project) -> set[str]:
     viewer.require(Scope.READ, project)
     stored = Redaction.objects.filter(project=project).values_list("fingerprints", flat=True)
     return {fingerprint for fingerprints in stored for fingerprint in fingerprints}
@@ -67,7 +67,7 @@ def draft_for(viewer: Viewer, subject: Subject, round_key: int = 0) -> Draft:
 
 
 def open_drafts(viewer: Viewer) -> QuerySet[Draft]:
-    drafts = Draft.objects.filter(viewer.belongs("subject__project__"), author=viewer.signed_in)
+    drafts = Draft.objects.filter(viewer.member_of("subject__project__"), author=viewer.signed_in)
     return (
         drafts.filter(subject__archived_at=None, round_key=0)
         .select_related("subject__project", "subject__adoption")

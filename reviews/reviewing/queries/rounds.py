@@ -12,7 +12,7 @@ def rounds_awaiting(viewer: Viewer) -> QuerySet[Round]:
         return Round.objects.none()
     seats = Seat.objects.filter(submission=None, reviewer=viewer.account)
     rounds = Round.objects.filter(
-        viewer.belongs("project__"), state=Round.State.OPEN, pk__in=seats.values("round")
+        viewer.member_of("project__"), state=Round.State.OPEN, pk__in=seats.values("round")
     )
     return with_seats(rounds).order_by("id")
 

@@ -45,7 +45,7 @@ class Cautions(TypedJSONField):
         return [{key: each[key] for key in ("code", "dimension", "detail")} for each in value if is_member]
 
 
-class Warned(OutputSerializer):
+class WithWarnings(OutputSerializer):
     """For a document with `cautions`. Its `warnings` are all that it warns of, as text."""
 
     warnings = SerializerMethodField()

@@ -14,11 +14,11 @@ from reviews.core.fields import (
 )
 from reviews.core.serializers import Document, InputSerializer
 from reviews.lib import limits
-from reviews.lib.errors import Refusal
+from reviews.lib.errors import PortalError
 from reviews.models import Draft
-from reviews.reviewing.operations.checks import check_review, check_whole
-from reviews.reviewing.queries.cautions import cautions_on
-from reviews.reviewing.serializers.documents import Caution, Cited, Warned
+from reviews.reviewing.operations.checks import check_blind_review, check_review
+from reviews.reviewing.queries.cautions import find_cautions
+from reviews.reviewing.serializers.documents import Caution, Cited, WithWarnings
 from reviews.reviewing.serializers.scores import DraftScore, ReviewInput, Scores
 from reviews.reviewing.sheet import as_review
 from reviews.rubrics.serializers.results import ResultDocument
@@ -54,7 +54,7 @@ class DraftFault(TypedDict):
     dimension: str | None
 
 
-class DraftDocument(Warned):
+class DraftDocument(WithWarnings):
     subject = CharField(source="subject.slug")
     version = IntegerField(source="subject.version")
     scores = TypedJSONField(
@@ -74,7 +74,7 @@ class DraftDocument(Warned):
         if not draft.scores and not draft.summary:
             return []
         proposed = [(draft.subject, draft.entries)]
-        return cautions_on(self.context["viewer"], proposed, draft.summary, blind=bool(draft.round_key))[0]
+        return find_cautions(self.context["viewer"], proposed, draft.summary, blind=bool(draft.round_key))[0]
 
     def get_refusals(self, draft: Draft) -> list[Document]:
         """By the checks of a write."""
@@ -83,12 +83,12 @@ class DraftDocument(Warned):
         viewer, subject = self.context["viewer"], draft.subject
         try:
             body = as_review({"scores": draft.scores, "summary": draft.summary})
-            entries = ReviewInput(data=body).checked()["scores"]
+            entries = ReviewInput(data=body).validated()["scores"]
             if draft.round_key:
-                check_whole(viewer, entries, subject)
+                check_blind_review(viewer, entries, subject)
             else:
                 check_review(viewer, entries, {subject: None})
-        except Refusal as refusal:
+        except PortalError as refusal:
             dimensions = {f"/scores/{index}": each["dimension"] for index, each in enumerate(draft.scores)}
             return [
                 {**asdict(error), "dimension": dimensions.get("/".join(error.pointer.split("/")[:3]))}

@@ -19,13 +19,13 @@ from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.models import Review
 from reviews.projects.queries.subjects import contains_text
-from reviews.reviewing.serializers.documents import Cautions, ReasonDocument, ScoreDocument, Warned
+from reviews.reviewing.serializers.documents import Cautions, ReasonDocument, ScoreDocument, WithWarnings
 from reviews.reviewing.serializers.scores import Scores
 from reviews.rubrics.serializers.results import ChangeDocument, ResultDocument
 from scoring.explanation import warnings_for
 
 
-class ReviewSummary(Warned):
+class ReviewSummary(WithWarnings):
     ref = CharField()
     href = SerializerMethodField()
     subject = CharField(source="subject.slug")

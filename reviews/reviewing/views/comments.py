@@ -1,6 +1,6 @@
 """The comments on a follow-up or a challenge."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django.db.models import QuerySet
 
@@ -15,18 +15,16 @@ from reviews.reviewing.serializers.comments import CommentDocument, CommentInput
 
 class ThreadResource(SubjectResource):
     write_scope = Scope.REVIEW
+    thread_route: ClassVar[str]
 
     @property
     def thread(self) -> Thread:
         raise NotImplementedError
 
-    def thread_url(self) -> str:
-        raise NotImplementedError
-
     def get_context_data(self) -> dict[str, Any]:
         return {
             **super().get_context_data(),
-            "thread": {"href": self.thread_url(), "title": self.thread.dimension_title},
+            "thread": {"href": self.url_for(self.thread_route), "title": self.thread.dimension_title},
         }
 
 
@@ -40,14 +38,11 @@ class CommentList(ThreadResource, ListCreateResource):
     def read(self) -> QuerySet[Comment]:
         return comments_on(self.viewer, self.thread)
 
-    def get_list_url(self) -> str:
-        return f"{self.thread_url()}comments/"
-
     def write(self, text: str) -> Comment:
         return add_comment(viewer=self.viewer, thread=self.thread, text=text)
 
     def get_success_url(self, document: Document) -> str:
-        return self.thread_url()
+        return self.url_for(self.thread_route)
 
 
 class RemoveComment(ThreadResource, WritableResource):
@@ -62,4 +57,4 @@ class RemoveComment(ThreadResource, WritableResource):
         return remove_comment(viewer=self.viewer, thread=self.thread, comment=self.read())
 
     def get_success_url(self, document: Document) -> str:
-        return self.thread_url()
+        return self.url_for(self.thread_route)

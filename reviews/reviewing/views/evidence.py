@@ -7,7 +7,7 @@ from reviews.core.views import ApiDocs, ListResource, WritableResource
 from reviews.models import Evidence, Subject
 from reviews.projects.queries.subjects import examples_for
 from reviews.projects.views.base import ProjectResource, SubjectResource
-from reviews.reviewing.operations.redactions import Blanked, blank_evidence
+from reviews.reviewing.operations.redactions import Blanked, redact_evidence
 from reviews.reviewing.queries.reviews import find_evidence, recent_evidence
 from reviews.reviewing.serializers.evidence import BlankedDocument, BlankInput, CitedEvidence, Example
 
@@ -48,10 +48,10 @@ class BlankEvidence(ProjectResource, WritableResource):
         return self.evidence
 
     def write(self, **data: str) -> Blanked:
-        return blank_evidence(viewer=self.viewer, evidence=self.evidence, **data)
+        return redact_evidence(viewer=self.viewer, evidence=self.evidence, **data)
 
     def get_success_url(self, document: Document) -> str:
-        return self.project_url("subject", self.evidence.score.review.subject.slug)
+        return self.url_for("subject", subject=self.evidence.score.review.subject.slug)
 
     def get_success_message(self, document: Document) -> str:
         return f"Blanked in {document['pieces']} place{pluralize(document['pieces'])}. Now revoke the secret."

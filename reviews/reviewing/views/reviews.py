@@ -10,11 +10,11 @@ from reviews.models import Review, Scope
 from reviews.projects.views.base import SubjectResource
 from reviews.reviewing.operations.reviews import record_review
 from reviews.reviewing.queries.reviews import find_review, history_of
+from reviews.reviewing.queue_position import QueuePosition
 from reviews.reviewing.serializers.reviews import ReviewDocument
 from reviews.reviewing.serializers.scores import ReviewInput
 from reviews.reviewing.sheet import as_review
 from reviews.reviewing.views.screen import SheetResource
-from reviews.reviewing.walk import Walk
 
 
 class ReviewList(SheetResource, ListCreateResource):
@@ -23,8 +23,9 @@ class ReviewList(SheetResource, ListCreateResource):
     ordering = ("-version",)
     write_scope = Scope.REVIEW
     input_serializer_class = ReviewInput
+    success_route = "subject"
     success_message = "Review saved."
-    _walk: Walk | None = None
+    _walk: QueuePosition | None = None
     read_docs = ApiDocs(
         "list_reviews",
         "you need a subject's history, with who changed which level and why",
@@ -44,16 +45,13 @@ class ReviewList(SheetResource, ListCreateResource):
     def read(self) -> QuerySet[Review]:
         return history_of(self.viewer, self.subject)
 
-    def get_list_url(self) -> str:
-        return self.subject_url("reviews")
-
     def parse_form(self, form: QueryDict) -> dict[str, Any]:
         return as_review(super().parse_form(form))
 
     def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
         if self.form_data.get("_then") == "next":
             # Now, since the review is about to take the subject out of the queue.
-            self._walk = Walk(self.viewer, self.subject, self.get_page_filters())
+            self._walk = QueuePosition(self.viewer, self.subject, self.get_page_filters())
         return data
 
     def write(self, **data: Any) -> Review:
@@ -64,7 +62,7 @@ class ReviewList(SheetResource, ListCreateResource):
         if self.form_data.get("_then") != "next":
             return super().form_valid(document)
         # A repeated form skips `prepare_write`, so it has no walk yet.
-        walk = self._walk or Walk(self.viewer, self.subject, self.get_page_filters())
+        walk = self._walk or QueuePosition(self.viewer, self.subject, self.get_page_filters())
         next_url, message = (
             walk.next_path(),
             f"Saved {self.subject.title}. {document['result']['explanation']}",
@@ -73,9 +71,6 @@ class ReviewList(SheetResource, ListCreateResource):
             self.request._request, message if next_url else f"{message} Nothing else is waiting here."
         )
         return self.redirect(next_url or walk.end_path(), status=303)
-
-    def get_success_url(self, document: Document) -> str:
-        return self.subject_url("subject")
 
 
 class ReviewDetail(SubjectResource):

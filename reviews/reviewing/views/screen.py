@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 from django.conf import settings
 from django.core import signing
 from django.http import HttpResponse, QueryDict
-from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
 from reviews.accounts.queries import account_with_id
@@ -17,7 +16,7 @@ from reviews.core.renderers import is_htmx
 from reviews.core.serializers import Document
 from reviews.core.viewer import Viewer
 from reviews.core.views import WritableResource, view_at
-from reviews.lib.errors import Refusal
+from reviews.lib.errors import PortalError
 from reviews.models import Account, Draft, Scope
 from reviews.projects.operations.locking import check_active
 from reviews.projects.views.base import SubjectResource
@@ -41,20 +40,20 @@ class SheetResource(SubjectResource, WritableResource):
         return read_sheet(form, super().parse_form)
 
     def get_form_view(self) -> type[WritableResource]:
-        return view_at(self._draft_path())  # type: ignore[return-value]
+        return view_at(self.url_for(self.screen_route))  # type: ignore[return-value]
 
     def handle_browser_error(self, problem: Problem) -> HttpResponse:
         if self.request.method == "POST" and is_htmx(self.request):
             # A background save never redirects: the page keeps the draft, and says why.
             return self.render_problem(problem)
-        signed_out = problem.status == 401 or problem.refusal.code == "csrf_failed"
+        signed_out = problem.status == 401 or problem.error.code == "csrf_failed"
         if self.request.method != "POST" or not signed_out:
             return super().handle_browser_error(problem)
-        with suppress(Refusal, signing.BadSignature):
+        with suppress(PortalError, signing.BadSignature):
             form = read_body(self.request)
             if isinstance(form, QueryDict) and not self.params:
                 self._keep_draft(form)
-                return self.redirect(self._draft_path(), status=302)
+                return self.redirect(self.url_for(self.screen_route), status=302)
         return super().handle_browser_error(problem)
 
     def _keep_draft(self, form: QueryDict) -> None:
@@ -66,13 +65,10 @@ class SheetResource(SubjectResource, WritableResource):
         viewer = Viewer(account, trace_id=self.viewer.trace_id)
         keeper = self.make_view(self.get_form_view(), {}, viewer=viewer)
         typed = read_sheet(form, lambda rest: {"summary": rest.get("summary", ""), "replacing": []})
-        keeper.write(**DraftedScores(data=typed).checked())
+        keeper.write(**DraftedScores(data=typed).validated())
 
     def _pass_signer(self) -> signing.TimestampSigner:
-        return signing.TimestampSigner(salt=self._draft_path())
-
-    def _draft_path(self) -> str:
-        return reverse(self.screen_route, kwargs=self.kwargs)
+        return signing.TimestampSigner(salt=self.url_for(self.screen_route))
 
 
 class ReviewScreen(SheetResource):
@@ -118,7 +114,7 @@ class ReviewScreen(SheetResource):
             return context
         return {
             **context,
-            "draft_path": self._draft_path(),
+            "draft_path": self.url_for(self.screen_route),
             "draft_pass": self._pass_signer().sign(_pass_text(self.viewer.signed_in)),
             "quota": self.quota,
             **self.get_screen_context(),

@@ -52,7 +52,7 @@ def preview(viewer: Viewer, old: Rubric | None, new: Rubric, project: Project | 
     result = Preview(old, new)
     if new.runs:
         return result
-    rows = Standing.objects.filter(viewer.sees("project__"), rubric_key=new.key)
+    rows = Standing.objects.filter(viewer.visible("project__"), rubric_key=new.key)
     rows = rows.filter(project=project) if project else rows
 
     @cache

@@ -18,8 +18,8 @@ from reviews.core.fields import (
 from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
-from reviews.lib.outlines import BadOutline, read_outline
 from reviews.lib.url_parsing import complete_url
+from reviews.lib.yaml_with_lines import BadOutline, read_outline
 from scoring.buckets import Bucket
 from scoring.rubric import Definition
 from scoring.shipped import TASK_RUBRIC
@@ -146,7 +146,7 @@ def read_definition(text: str) -> Definition:
             FieldError("/text", "Line 1: A rubric is keys and their values, starting with key and title.")
         )
     try:
-        definition = DefinitionInput(data=outline.value).checked()
+        definition = DefinitionInput(data=outline.value).validated()
         errors = [FieldError(*fault) for fault in faults_in(definition)]
     except Invalid as refusal:
         errors = refusal.errors

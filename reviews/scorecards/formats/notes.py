@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from reviews.lib import limits
 from reviews.lib.citations import COMMIT_PATTERN, Citation, Kind, check_location
-from reviews.lib.markdown import as_code, escaped, unescaped
+from reviews.lib.markdown import as_code, escape_cell, unescape_cell
 
 _PIECE = (
     rf"(?:(?P<kind>{'|'.join(Kind)}) (?P<fence>`{{1,64}}+)(?P<location>.{{1,4000}}?)(?<!`)(?P=fence)(?!`)"
@@ -51,7 +51,7 @@ class Support:
 
 def write_support(support: Support, *, markdown: bool) -> str:
     def told(text: str) -> str:
-        return text and ": " + (escaped(text) if markdown else text.replace("\n", "\n  "))
+        return text and ": " + (escape_cell(text) if markdown else text.replace("\n", "\n  "))
 
     def piece(cited: Citation) -> str:
         place = as_code(cited.location).replace("|", "\\|") if markdown else as_code(cited.location)
@@ -66,14 +66,16 @@ def read_support(text: str, *, markdown: bool, applies: bool, origin: str) -> Su
     evidence, reason, text = [], "", text.strip()
     position = 0
     while found := (_IN_MARKDOWN if markdown else _IN_A_SHEET).match(text, position):
-        note = unescaped(found["note"] or "") if markdown else (found["note"] or "").replace("\n  ", "\n")
+        note = unescape_cell(found["note"] or "") if markdown else (found["note"] or "").replace("\n  ", "\n")
         if found["reason"]:
             reason = note
         else:
             evidence.append(Citation(found["kind"], found["location"].strip(), note, found["commit"] or ""))
         position = found.end()
     free = (
-        unescaped(re.sub(r"<br ?/?>", "\n", text[position:])).strip() if markdown else text[position:].strip()
+        unescape_cell(re.sub(r"<br ?/?>", "\n", text[position:])).strip()
+        if markdown
+        else text[position:].strip()
     )
     if free and not (applies or reason):
         reason = re.sub(r"(?i)^n/a\s*[:–—-]\s*(?=\S)", "", free)

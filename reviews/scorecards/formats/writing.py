@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from reviews.lib.citations import Citation
-from reviews.lib.markdown import escaped
+from reviews.lib.markdown import escape_cell
 from reviews.lib.spreadsheets import Cell, as_csv
 from reviews.scorecards.formats.notes import Support, write_support
 from scoring.explanation import spell_level
@@ -28,9 +28,9 @@ def as_markdown(card: Scorecard) -> str:
     about, rubric, overall = card["project"], card["rubric"], card["overall"]
     facts = {"Address": about["url"], "Slug": about["slug"], "Rubric": rubric["id"], "Date": card["date"]}
     lines = [
-        f"# {escaped(rubric['subjectNoun'].capitalize())} review: {escaped(about['name'])}",
+        f"# {escape_cell(rubric['subjectNoun'].capitalize())} review: {escape_cell(about['name'])}",
         "",
-        *(f"- {name}: {escaped(value)}" for name, value in facts.items() if value),
+        *(f"- {name}: {escape_cell(value)}" for name, value in facts.items() if value),
         "",
         "| Dimension | Score | Confidence | Evidence | Scored by |",
         "| --- | --- | --- | --- | --- |",
@@ -39,13 +39,15 @@ def as_markdown(card: Scorecard) -> str:
         cells = ["", "", "", ""]
         if given:
             score = "N/A" if given["score"] is None else f"{given['score']}/{dimension['top']}"
-            byline = f"{escaped(given['scoredBy'])}, {given['scoredAt'][:10]}"
+            byline = f"{escape_cell(given['scoredBy'])}, {given['scoredAt'][:10]}"
             cells = [score, given["confidence"] or "", _support(given, markdown=True), byline]
-        lines.append(f"| {' | '.join([escaped(dimension['title']), *cells])} |")
+        lines.append(f"| {' | '.join([escape_cell(dimension['title']), *cells])} |")
     total = f"Total: {overall['rawScore']}/{overall['maxApplicable']}"
     if overall["scaledScore"] is not None:
         total += f" (scaled: {overall['scaledScore']}/{rubric['scale']})"
-    verdict = ", ".join(escaped(each.capitalize()) for each in (overall["rating"], overall["bucket"]) if each)
+    verdict = ", ".join(
+        escape_cell(each.capitalize()) for each in (overall["rating"], overall["bucket"]) if each
+    )
     return "\n".join([*lines, "", f"**{total}{verdict and f' → {verdict}'}**", ""])
 
 

@@ -16,7 +16,7 @@ from reviews.models import Job, Project, Redaction, Review, Subject
 from reviews.projects.queries.jobs import jobs_of
 from reviews.projects.queries.projects import adopted_rubrics
 from reviews.projects.queries.subjects import locked_for_scoring, subjects_of, with_scores
-from reviews.reviewing.queries.reviews import blanked_fingerprints
+from reviews.reviewing.queries.reviews import redacted_fingerprints
 from reviews.rubrics.queries.versions import newest_rubrics
 from reviews.scorecards.formats.cards import Card
 from reviews.scorecards.queries.matching import Ambiguous, Target, Targets
@@ -76,7 +76,7 @@ class Plan:
         self._by_target: dict[Target, list[Step]] = defaultdict(list)
         targets, blanked = (
             Targets(viewer, project, (card.rubric.key for card in cards)),
-            blanked_fingerprints(viewer, project),
+            redacted_fingerprints(viewer, project),
         )
         for step in self.steps:
             _check(step.card, blanked, now)

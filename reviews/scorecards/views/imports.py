@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.http import QueryDict
 
-from reviews.core.queries.lookup import one
+from reviews.core.queries.lookup import get_one
 from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.lib import limits
 from reviews.models import Job, Scope
@@ -68,4 +68,4 @@ class ImportDetail(ProjectResource):
 
     def read(self) -> Job:
         imports = imports_of(self.viewer, self.project).filter(pk=self.kwargs["import"])
-        return one(imports, "There is no such import, or it has expired.")
+        return get_one(imports, "There is no such import, or it has expired.")

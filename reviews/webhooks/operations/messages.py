@@ -16,7 +16,7 @@ TEST = "webhook.test"
 
 
 @dataclass(frozen=True)
-class News:
+class Message:
     types: Sequence[str]
     """The most telling first."""
     project: Project
@@ -35,7 +35,7 @@ class News:
 def send_test(webhook: Webhook, now: datetime) -> Job:
     project = webhook.project
     text = f"{project.name}: this is a test of the webhook."
-    job = News([TEST], project, now, text, reverse("project", args=[project.slug]), {}).delivery_to(
+    job = Message([TEST], project, now, text, reverse("project", args=[project.slug]), {}).delivery_to(
         webhook, TEST
     )
     job.save()

@@ -58,7 +58,7 @@ def remove_webhook(*, viewer: Viewer, webhook: Webhook) -> Webhook:
 
 
 @transaction.atomic
-def try_webhook(*, viewer: Viewer, webhook: Webhook) -> Job:
+def send_test_message(*, viewer: Viewer, webhook: Webhook) -> Job:
     viewer.require(Scope.MANAGE, webhook.project)
     _log(viewer, "webhook.tested", webhook)
     return send_test(webhook, timezone.now())

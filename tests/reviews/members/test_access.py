@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.db import IntegrityError
 from django.utils import timezone
 
-from reviews.accounts.operations.accounts import welcome_first_admin
+from reviews.accounts.operations.accounts import issue_first_admin_link
 from reviews.lib import limits
 from reviews.models import Account, Invitation, RateCounter, Role, SignInLink, Token
 from tests.bodies import PAGE, score
@@ -104,14 +104,14 @@ class TestPasswords:
 
     def test_the_first_admin_gets_a_link_until_they_have_a_password(self, world):
         world.person("admin")
-        link = welcome_first_admin(viewer=OPERATOR)
+        link = issue_first_admin_link(viewer=OPERATOR)
         assert (link.account.username, link.account.has_usable_password()) == ("admin-2", False)
         expire(SignInLink)
         assert Caller().post(f"/sign-in/{link.secret}/").status_code == 404
         caller = Caller()
-        caller.write(f"/sign-in/{welcome_first_admin(viewer=OPERATOR).secret}/")
+        caller.write(f"/sign-in/{issue_first_admin_link(viewer=OPERATOR).secret}/")
         caller.write("/account/password/", {"new_password": NEW_PASSWORD})
-        assert welcome_first_admin(viewer=OPERATOR) is None
+        assert issue_first_admin_link(viewer=OPERATOR) is None
 
     def test_createsuperuser_makes_a_site_admin(self, world, monkeypatch):
         monkeypatch.setenv("DJANGO_SUPERUSER_PASSWORD", PASSWORD)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from reviews.lib import limits
-from reviews.lib.errors import Refusal, TooLarge, Unreadable
+from reviews.lib.errors import PortalError, TooLarge, Unreadable
 from reviews.scorecards.formats.cells import DateOrder
 from reviews.scorecards.formats.reading import read_scorecards
 from scoring.shipped import shipped_rubrics
@@ -311,7 +311,7 @@ def test_a_damaged_file_is_read_or_refused(name, edits):
         text = text[:start] + inserted + text[start + length :]
     try:
         cards = read(text)
-    except Refusal:
+    except PortalError:
         return
     assert all(card.errors or card.result for card in cards)
 

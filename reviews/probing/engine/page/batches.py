@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from reviews.lib.errors import Refusal, Unreachable
+from reviews.lib.errors import PortalError, Unreachable
 from reviews.lib.findings.signals import Signals
 from reviews.probing.engine.page import probe_page
 from reviews.probing.engine.page.client import Client, Origin, origin_of
@@ -21,24 +21,24 @@ _FAILURES_IN_A_ROW = 12
 _REPORT_SECONDS = 0.5
 
 
-def probe_pages(urls: Mapping[Key, str], client: Client) -> Iterator[dict[Key, Signals | Refusal]]:
+def probe_pages(urls: Mapping[Key, str], client: Client) -> Iterator[dict[Key, Signals | PortalError]]:
     """Twice a second, those that have ended, if any. A host that keeps failing is left alone."""
     failures: Counter[Origin] = Counter()
 
-    def probe(url: str) -> Signals | Refusal:
+    def probe(url: str) -> Signals | PortalError:
         origin = origin_of(url)
         if failures[origin] >= _FAILURES_IN_A_ROW:
             return Unreachable(f"{url} was not tried, since {_FAILURES_IN_A_ROW} pages in a row had failed.")
         try:
             signals = probe_page(url, Fetcher(url, client), to_keep=True)
-        except Refusal as refusal:
+        except PortalError as refusal:
             failures[origin] += isinstance(refusal, Unreachable)
             # Its traceback would keep the page in memory.
             return type(refusal)(refusal.detail)
         except Exception:
             # One page must not cost the batch the others.
             logger.exception("The probe of a page failed.")
-            return Refusal(f"{url} could not be read. The server's log says why.")
+            return PortalError(f"{url} could not be read. The server's log says why.")
         failures[origin] = 0
         return signals
 

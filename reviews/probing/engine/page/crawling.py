@@ -11,7 +11,7 @@ from reviews.lib.findings.signals import Place, Signal
 from reviews.probing.engine.page.client import Answer, NoAnswer
 from reviews.probing.engine.page.fetching import Fetcher, resolve
 from reviews.probing.engine.page.markup import Page
-from reviews.probing.engine.page.sitemaps import Walk
+from reviews.probing.engine.page.sitemaps import QueuePosition
 
 RETRIEVING = (
     "OAI-SearchBot",
@@ -37,7 +37,7 @@ def signals(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
 
 def _listing(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     starts = sitemaps_near(page.url, fetcher, page.links("sitemap"))
-    walk = Walk(starts, fetcher)
+    walk = QueuePosition(starts, fetcher)
     names = (page.url, page.asked)
     listing, url = next(((each, url) for each in walk for url in names if each.lists(url)), (None, ""))
     if not walk.read and (why := _why_robots_is_unread(page, fetcher)):

@@ -13,7 +13,7 @@ from reviews.probing.engine.page import fetch_page
 from reviews.probing.engine.page.crawling import sitemaps_near
 from reviews.probing.engine.page.fetching import Fetcher
 from reviews.probing.engine.page.markup import Page
-from reviews.probing.engine.page.sitemaps import Walk
+from reviews.probing.engine.page.sitemaps import QueuePosition
 
 _SITEMAP = re.compile(r"(?i)\.(xml|txt|gz)$")
 _NOT_A_PAGE = re.compile(
@@ -63,7 +63,7 @@ def list_pages(url: str, fetcher: Fetcher, on_progress: Callable[[int], None]) -
 
 
 def _from_sitemaps(starts: list[str], fetcher: Fetcher, on_progress: Callable[[int], None]) -> Listing:
-    walk = Walk(starts, fetcher)
+    walk = QueuePosition(starts, fetcher)
     listing = Listing(sitemaps=walk.read)
     for sitemap in walk:
         if not listing.take(sitemap.pages()):

@@ -47,7 +47,7 @@ class Sitemap:
             yield from (location for kind, location, _ in _valid_entries(self.answer) if kind == "url")
 
 
-class Walk:
+class QueuePosition:
     """Through these sitemaps and those that they name, only as far as it is iterated."""
 
     def __init__(self, starts: Iterable[str], fetcher: Fetcher) -> None:

@@ -16,7 +16,7 @@ class ReasonFilter(FilterSet):
     reason = ChoiceField(list(REASONS.items()), required=False, description="Why.")
 
 
-class WalkFilters(ReasonFilter):
+class QueuePositionFilters(ReasonFilter):
     """Which part of the queue the review screen's "Save and next" follows."""
 
     all_projects = BooleanField(
@@ -24,11 +24,11 @@ class WalkFilters(ReasonFilter):
     )
 
 
-class Walk:
+class QueuePosition:
     def __init__(self, viewer: Viewer, subject: Subject, params: Mapping[str, str]) -> None:
         self.subject = subject
-        self.params = {name: value for name, value in params.items() if name in WalkFilters().fields}
-        chosen = WalkFilters(data=self.params).checked()
+        self.params = {name: value for name, value in params.items() if name in QueuePositionFilters().fields}
+        chosen = QueuePositionFilters(data=self.params).validated()
         self.reason = chosen.get("reason", "")
         self.project = None if chosen.get("all_projects") else subject.project
         self.queue = Queue(viewer, timezone.now(), self.project)
