@@ -24,7 +24,7 @@ class Scope(models.TextChoices):
 
 
 class Role(models.TextChoices):
-    """Weakest first."""
+    """A member's role in a project, weakest first."""
 
     VIEWER = "viewer"
     REVIEWER = "reviewer"
@@ -69,7 +69,7 @@ class Secret(Record):
     """When it was revoked or, for a one-time link, used."""
 
     secret: str | None = None
-    """Known only to the request that made it."""
+    """The plain secret, set only on the instance that issued it."""
 
     class Meta:
         abstract = True
@@ -106,9 +106,9 @@ class Token(Credential):
     name = models.CharField(max_length=limits.TITLE)
     scopes = models.JSONField()
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="+")
-    """Without one, the token reaches each project that its owner does."""
+    """Null if the token works in all of its owner's projects."""
     highest_tier = models.CharField(max_length=limits.SLUG, blank=True, default="")
-    """Of the runs that it reports. Empty is the rubric's default."""
+    """The highest tier of the runs that it reports. Empty means the rubric's default."""
 
     @property
     def known_as(self) -> str:
@@ -129,13 +129,13 @@ class Invitation(Credential):
 
 
 class SignInLink(Credential):
-    """Signs a person in once. One who has a password must choose a new one on the way."""
+    """A one-time sign-in link. A person who has a password must choose a new one to use it."""
 
     account = models.ForeignKey(Account, models.PROTECT, related_name="sign_in_links")
 
 
 class Badge(Secret):
-    """An address at which anyone may see the badge of a project, or of one subject, and nothing else."""
+    """A secret URL that shows anyone the badge of a project or subject, and nothing else."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="badges")
     subject = models.ForeignKey(Subject, models.PROTECT, null=True, related_name="+", db_index=False)

@@ -13,7 +13,7 @@ _is_username = RegexValidator(rf"^{USERNAME_PATTERN}\Z", "Use lower-case letters
 
 class AccountManager(BaseUserManager["Account"]):
     def create_superuser(self, username: str, password: str | None = None) -> "Account":
-        """For Django's `createsuperuser`."""
+        """Create an admin, for Django's `createsuperuser`."""
         return self.create(username=username, password=make_password(password), is_admin=True)
 
 
@@ -26,11 +26,11 @@ class Account(AbstractBaseUser, Record):
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     email = models.CharField(max_length=limits.EMAIL, blank=True, default="")
-    """Set by single sign-on, or by an admin so that its first use finds this account. No mail is sent."""
+    """Set by single sign-on, or by an admin to link a first sign-on to this account. No mail is sent."""
     sso_identity = models.CharField(max_length=64, blank=True, default="")
     """A hash of the provider's issuer and subject."""
 
-    # On this row, so that every answer can tell what is left without a query.
+    # Kept on this row, so that every response can report the remaining quota without a query.
     quota_day = models.DateField(null=True)
     writes_used = models.PositiveIntegerField(default=0)
     reports_used = models.PositiveIntegerField(default=0)
@@ -61,7 +61,7 @@ class Account(AbstractBaseUser, Record):
 
     @property
     def bot_name(self) -> str:
-        """A bot's name within its project."""
+        """Return a bot's name without its project."""
         return self.username.partition("/")[2]
 
     @property

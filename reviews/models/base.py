@@ -17,7 +17,7 @@ class Record(models.Model):
 
     @property
     def known_as(self) -> str:
-        """Its name in the audit log, where the event's project and subject do not say enough."""
+        """Return its name for the audit log, if the event's project and subject do not identify it."""
         return ""
 
 

@@ -1,4 +1,4 @@
-"""What is kept about requests: their log, their answers and their rate."""
+"""Records about requests: events, stored responses and rate counters."""
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
@@ -10,7 +10,7 @@ from reviews.models.projects import Project
 from reviews.models.subjects import Subject
 from scoring.models import AppendOnly
 
-_PLACED = models.Q(position__isnull=False)
+_IN_FEED = models.Q(position__isnull=False)
 
 
 class Event(AppendOnly):
@@ -23,25 +23,27 @@ class Event(AppendOnly):
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="+", db_index=False)
     subject = models.ForeignKey(Subject, models.PROTECT, null=True, related_name="+")
     actor = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
-    """Null for the server: its operator at the command line, or the passing of time."""
+    """Null for the operator at the command line, and for scheduled changes."""
     before = models.JSONField(null=True, encoder=DjangoJSONEncoder)
     after = models.JSONField(null=True, encoder=DjangoJSONEncoder)
     trace_id = models.CharField(max_length=32)
     occurred_at = models.DateTimeField(default=timezone.now)
     position = models.BigIntegerField(null=True)
-    """In the feed. It is given after the commit, since ids commit out of order."""
+    """Its position in the feed. Assigned after the commit, since ids commit out of order."""
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["position"], condition=_PLACED, name="events_in_feed")]
+        constraints = [
+            models.UniqueConstraint(fields=["position"], condition=_IN_FEED, name="events_in_feed")
+        ]
         indexes = [
             models.Index(fields=["project", "id"], name="events_in_order"),
-            models.Index(fields=["project", "position"], condition=_PLACED, name="events_in_projects_feed"),
-            models.Index(fields=["id"], condition=~_PLACED, name="events_to_place"),
+            models.Index(fields=["project", "position"], condition=_IN_FEED, name="events_in_projects_feed"),
+            models.Index(fields=["id"], condition=~_IN_FEED, name="events_to_place"),
         ]
 
 
 class ReadEvent(models.Model):
-    """One reader's reads of one thing within a moment. It expires."""
+    """One reader's reads of one thing, counted over a short interval. It expires."""
 
     position = models.BigIntegerField(primary_key=True)
     type = models.CharField(max_length=64)
@@ -55,19 +57,19 @@ class ReadEvent(models.Model):
 
 
 class FeedHead(models.Model):
-    """One row. Whoever gives out positions holds it until their commit, so positions appear in order."""
+    """The last feed position, in one row. It stays locked until commit, so positions appear in order."""
 
     position = models.BigIntegerField()
 
 
 class StoredAnswer(models.Model):
-    """The first answer to an `Idempotency-Key`."""
+    """The response to the first request with an `Idempotency-Key`."""
 
     account = models.ForeignKey(Account, models.CASCADE, related_name="+", db_index=False)
     key = models.CharField(max_length=limits.IDEMPOTENCY_KEY)
     request_digest = models.CharField(max_length=64)
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
-    # Text, since PostgreSQL's JSON type would reorder the keys of a repeated answer.
+    # Text, since PostgreSQL's JSON type would reorder the keys of a replayed response.
     document = models.TextField(blank=True)
     expires_at = models.DateTimeField(db_index=True)
 

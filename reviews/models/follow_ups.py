@@ -13,7 +13,7 @@ from scoring.rubric import Levels
 
 
 class FollowUp(Record):
-    """One piece of work, charged to one dimension: a step to its next anchor, or what a reviewer wrote.
+    """A to-do for one dimension: either a step to its next anchor, or one that a reviewer wrote.
 
     Most steps are never stored, and exist as unsaved instances made by `step`.
     """
@@ -27,11 +27,11 @@ class FollowUp(Record):
     subject = models.ForeignKey(Subject, models.PROTECT, related_name="follow_ups")
     dimension = models.SlugField(max_length=limits.SLUG, db_index=False)
     target = models.PositiveSmallIntegerField(null=True)
-    """The level that closes it. A reviewer's own has none if the dimension had no level to rise from."""
+    """The level that closes it. Null for a reviewer's follow-up on a dimension that had no level."""
     author = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+", db_index=False)
     own_text = models.TextField(blank=True)
     done = models.BooleanField(default=False)
-    """A reviewer's own can be closed by hand, since not every fix earns a level."""
+    """Closed by hand. Only for a reviewer's follow-up, since not every fix earns a level."""
     owner = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
     tracker_url = models.CharField(max_length=limits.URL, blank=True)
     state = models.CharField(max_length=8, choices=State, default=State.OPEN)
@@ -68,7 +68,7 @@ class FollowUp(Record):
 
     @property
     def key(self) -> str:
-        """Its name in addresses, which a step has before it is stored."""
+        """Return its id in URLs, which a step has even before it is stored."""
         return self.step_key(self.dimension, self.target) if self.is_step else str(self.pk)
 
     @property
@@ -77,7 +77,7 @@ class FollowUp(Record):
 
     @property
     def place(self) -> str:
-        """Orders one subject's: open before closed, the lowest level first, then as the rubric does."""
+        """Return a sort key within one subject: open first, then lowest level, then rubric order."""
         keys = [*self.subject.rubric.titles, self.dimension]
         numbers = (self.State.values.index(self.state), self.target or 9, keys.index(self.dimension))
         return "{}{:02}{:03}".format(*numbers) + ("" if self.is_step else f"{self.pk:019}")

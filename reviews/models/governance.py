@@ -1,4 +1,4 @@
-"""Contesting a score, scoring independently, and how each score fared when another person judged it."""
+"""Challenges, blind rounds, and the outcomes that calibration is computed from."""
 
 from django.db import models
 from django.db.models import Q
@@ -15,7 +15,7 @@ from scoring.rubric import Rubric
 
 
 class Challenge(Record):
-    """One dimension's official score, set against another."""
+    """A dispute of one dimension's official score, with a proposed replacement."""
 
     class State(models.TextChoices):
         OPEN = "open"
@@ -29,9 +29,9 @@ class Challenge(Record):
     dimension = models.SlugField(max_length=limits.SLUG, db_index=False)
     challenger = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
     contested = models.ForeignKey(Score, models.PROTECT, related_name="+", db_index=False)
-    """The score as it was first given. Those who have confirmed it since are parties too."""
+    """The original score. Reviewers who have confirmed it since are parties too."""
     proposed = models.ForeignKey(Score, models.PROTECT, related_name="+", db_index=False)
-    """Of a review that is not official."""
+    """The challenger's score, in an unofficial review."""
     state = models.CharField(max_length=16, choices=State, default=State.OPEN)
     ended_at = models.DateTimeField(null=True)
 
@@ -64,7 +64,7 @@ class Ruling(AppendOnly):
     upheld = models.BooleanField()
     reason = models.TextField()
     review = models.ForeignKey(Review, models.PROTECT, null=True, related_name="+", db_index=False)
-    """The one that upholding it appended."""
+    """The review that was recorded when the challenge was upheld."""
     decided_at = models.DateTimeField(default=timezone.now)
 
     @property
@@ -73,7 +73,7 @@ class Ruling(AppendOnly):
 
 
 class Round(Record):
-    """Several reviewers score one subject, each without seeing the others' levels."""
+    """A blind round: several reviewers score one subject without seeing each other's levels."""
 
     class State(models.TextChoices):
         OPEN = "open"
@@ -86,7 +86,7 @@ class Round(Record):
     manager = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
     state = models.CharField(max_length=16, choices=State, default=State.OPEN)
     review = models.ForeignKey(Review, models.PROTECT, null=True, related_name="+", db_index=False)
-    """The official one that it was settled as."""
+    """The official review that settled the round."""
     ended_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -106,7 +106,7 @@ class Seat(models.Model):
     round = models.ForeignKey(Round, models.PROTECT, related_name="seats", db_index=False)
     reviewer = models.ForeignKey(Account, models.PROTECT, related_name="+")
     submission = models.OneToOneField(Review, models.PROTECT, null=True, related_name="seat")
-    """It scores every dimension, and is not official."""
+    """The reviewer's unofficial review of every dimension."""
 
     class Meta:
         ordering = ["id"]
@@ -114,7 +114,7 @@ class Seat(models.Model):
 
 
 class Trial(models.Model):
-    """How one person's or bot's level fared when others judged it. Records are sums of these."""
+    """The outcome when others judged one account's level. Calibration records add these up."""
 
     class Outcome(models.TextChoices):
         UPHELD = "upheld", "Challenge upheld"
@@ -127,7 +127,7 @@ class Trial(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
     subject = models.ForeignKey(Subject, models.PROTECT, related_name="+", db_index=False)
     case = models.CharField(max_length=100)
-    """What was decided. A second decision on one delta takes the place of the first."""
+    """Identifies what was decided. A second decision on a delta replaces the first."""
     outcome = models.CharField(max_length=16, choices=Outcome)
     author = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
     dimension = models.SlugField(max_length=limits.SLUG, db_index=False)

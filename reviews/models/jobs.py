@@ -10,7 +10,7 @@ from reviews.models.webhooks import Webhook
 
 
 class Job(models.Model):
-    """Slow work that is owed, or was. The row, not a message in Redis, is what says so."""
+    """Slow background work, pending or finished. This row is the source of truth, not a message in Redis."""
 
     class Kind(models.TextChoices):
         DELIVERY = "delivery"
@@ -33,16 +33,16 @@ class Job(models.Model):
     """Null for the schedule, and for a delivery."""
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
-    """0 while it is not known."""
+    """0 while the total is unknown."""
     result = models.JSONField(default=dict)
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
     run_at = models.DateTimeField(default=timezone.now)
     claimed_until = models.DateTimeField(null=True)
-    """A claim runs out, so a job whose worker died comes due again."""
+    """When the worker's claim expires, so that a job whose worker died comes due again."""
     tries = models.PositiveSmallIntegerField(default=0)
-    """Since it was last asked for."""
+    """The number of tries since the job was last queued."""
     attempts = models.JSONField(default=list, encoder=DjangoJSONEncoder)
-    """When each ended, and how."""
+    """The end time and result of each recent try."""
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:
@@ -50,7 +50,7 @@ class Job(models.Model):
 
     @property
     def ref(self) -> str:
-        # "probe" is the type of what such a job finds.
+        # `probe:` refs already name the Probe rows that such a job produces.
         return make_ref("gathering" if self.kind == self.Kind.PROBE else self.kind, self.pk)
 
     @property

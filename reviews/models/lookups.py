@@ -7,7 +7,7 @@ from django.db.models import BigAutoField, ForeignKey, Lookup
 @BigAutoField.register_lookup
 @ForeignKey.register_lookup
 class Among(Lookup):  # type: ignore[type-arg]
-    """`in` for ids, which nearly every query has. Django and the driver each take long over a parameter."""
+    """A faster `in` for ids. It inlines them, since Django and the driver are slow for each parameter."""
 
     lookup_name = "among"
     prepare_rhs = False

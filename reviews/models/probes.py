@@ -1,4 +1,4 @@
-"""What probes have seen of subjects, and where they may look."""
+"""Probe results, and the private networks that probes may fetch from."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -34,12 +34,12 @@ class Probe(Record):
     by_server = models.BooleanField(default=False)
     """False for an upload, which the schedule leaves alone: the server may not see what the command saw."""
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="probes")
-    """The one that has yet to probe it."""
+    """The job that has yet to probe this subject."""
     tried_at = models.DateTimeField(null=True)
     error = models.TextField(blank=True)
-    """Why the last try brought nothing. The signals are then those of the one before."""
+    """Why the last try failed. The signals are then from an earlier try."""
     is_gone = models.BooleanField(default=False)
-    """The page has answered 404 since it was last seen."""
+    """The page has returned 404 since it was last seen."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["subject", "source"], name="one_probe_per_source")]
@@ -63,7 +63,7 @@ class Probe(Record):
         )
 
     def differences(self, signals: Signals) -> set[str]:
-        """The names of those signals that have come or gone since this."""
+        """Return the names of the signals that have appeared or disappeared since this probe."""
         return {
             name
             for name, each in signals.items()

@@ -14,7 +14,7 @@ class Project(Record):
     slug = models.SlugField(max_length=limits.SLUG, unique=True)
     name = models.CharField(max_length=limits.TITLE)
     repository_url = models.CharField(max_length=limits.URL, blank=True)
-    # Only for a self-hosted forge whose host name does not tell.
+    # Needed only for a self-hosted forge that cannot be detected from its host name.
     forge = models.CharField(
         max_length=16, blank=True, choices=[(forge.value, forge.value) for forge in Forge]
     )
@@ -27,7 +27,7 @@ class Project(Record):
     p2_days = models.PositiveSmallIntegerField(default=90)
     review_days = models.PositiveSmallIntegerField(default=90)
     probe_days = models.PositiveSmallIntegerField(default=7)
-    """0 for no probes on a schedule."""
+    """Days between scheduled probes. 0 turns them off."""
 
     @property
     def days_allowed(self) -> dict[Bucket, int]:

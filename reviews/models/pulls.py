@@ -1,4 +1,4 @@
-"""Pull requests, what they propose, and what reviewers make of it."""
+"""Pull requests, the scores that they propose, and reviewers' decisions on those."""
 
 import hashlib
 import json
@@ -33,7 +33,7 @@ class Gate(Record):
     require_deltas = models.BooleanField(default=False)
     default_branch = models.CharField(max_length=limits.BRANCH, blank=True)
     trusted_bots = models.JSONField(default=list)
-    """Their names within the project."""
+    """The names of the trusted bots, without the project prefix."""
 
     @property
     def rules(self) -> Rules:
@@ -43,7 +43,7 @@ class Gate(Record):
         )
 
     def is_default_branch(self, branch: str) -> bool:
-        """A pull request that names no base is taken to be for the default branch."""
+        """Return whether this is the default branch. An empty name counts as the default."""
         return not branch or branch in ([self.default_branch] if self.default_branch else ["main", "master"])
 
     def trusts(self, account: Account) -> bool:
@@ -80,7 +80,7 @@ class PullRequest(Record):
         return self.state == self.State.MERGED
 
     def is_at(self, commit: str) -> bool:
-        """Whether this names the head commit, in full or as git abbreviates it."""
+        """Return whether `commit` is the head commit, in full or abbreviated."""
         head = self.head.commit if self.head else ""
         return commit == head or (len(commit) >= _SHORTEST_COMMIT and head.startswith(commit))
 
@@ -113,11 +113,11 @@ class Delta(AppendOnly):
     base_version = models.PositiveIntegerField()
     """The subject's version when this was posted."""
     digest = models.CharField(max_length=64)
-    """Of the scores as posted, to know a repeat by."""
+    """A hash of the scores as posted, to detect a repeat."""
     content = models.CharField(max_length=64)
-    """Of those scores and the levels that they would replace, which is what an approval covers."""
+    """A hash of the scores and the levels that they would replace. An approval covers exactly this."""
     from_probe = models.BooleanField(default=False)
-    """It then needs a reviewer's approval, whoever posted it."""
+    """A delta from a probe needs a reviewer's approval, whoever posted it."""
 
     class Meta:
         constraints = [
@@ -134,7 +134,7 @@ class Delta(AppendOnly):
 
 
 class Decision(AppendOnly):
-    """A reviewer's answer to what is proposed for one subject. It holds for that content alone."""
+    """A reviewer's approval or rejection of one subject's proposal. It applies only to that `content`."""
 
     pull = models.ForeignKey(PullRequest, models.PROTECT, related_name="decisions")
     subject = models.ForeignKey(Subject, models.PROTECT, related_name="+", db_index=False)
@@ -148,7 +148,7 @@ class Decision(AppendOnly):
 
 
 class Part(models.Model):
-    """A subject's place in a pull request as it stands now: touched by it, proposed for, or both."""
+    """A subject that a pull request currently touches, proposes scores for, or both."""
 
     class Outcome(models.TextChoices):
         WAITING = "waiting"
@@ -163,7 +163,7 @@ class Part(models.Model):
     paths = models.JSONField(default=list)
     """The first of the changed files that touch the subject."""
     dimensions = models.JSONField(default=list)
-    """Those whose evidence is a changed file."""
+    """The dimensions whose evidence cites a changed file."""
     outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
     """What became of the delta. Empty while the pull request is open."""
     left_alone = models.JSONField(default=list)
@@ -175,12 +175,12 @@ class Part(models.Model):
 
     @property
     def content(self) -> str:
-        """What a decision on it covers: its delta or, without one, what is touched."""
+        """Return the hash that a decision covers: of the delta or, without one, of what is touched."""
         return self.delta.content if self.delta else digest([self.paths, self.dimensions])
 
     @property
     def proposal(self) -> Delta | None:
-        """What a merge would apply."""
+        """Return the delta that a merge would apply."""
         return self.decision.amendment if self.decision and self.decision.amendment else self.delta
 
     @property

@@ -1,4 +1,4 @@
-"""The history of scores, and the pointers to those that stand."""
+"""The history of scores, and the pointers to the current ones."""
 
 import json
 from collections.abc import Container
@@ -51,16 +51,16 @@ class Review(AppendOnly):
     rubric_version = models.ForeignKey(RubricVersion, models.PROTECT, related_name="+", db_index=False)
     cause = models.CharField(max_length=16, choices=Cause, default=Cause.REVIEW)
     pull_request = models.PositiveIntegerField(null=True)
-    """The number of the one whose merge made it."""
+    """The number of the pull request whose merge created this review."""
     follows_other_rubric = models.BooleanField(default=False)
     """The review before it was under another version of the rubric."""
     version = models.PositiveIntegerField(null=True)
-    """The version of the subject that this review made. Null for one that is not official."""
+    """The subject version that this review created. Null for an unofficial review."""
     summary = models.TextField(blank=True)
     cautions = models.JSONField(default=list)
     """What the gate warned of when it was written."""
     card_digest = models.CharField(max_length=32, blank=True, default="")
-    """Of the scorecard that it was imported from, to know a repeat by."""
+    """A hash of the scorecard that it was imported from, to detect a repeat."""
     undated = models.BooleanField(default=False)
     """Its scorecard had no date, so `observed_at` is only when it was imported."""
     # All of the subject's levels, so that showing a review needs no walk through those before it.
@@ -98,7 +98,7 @@ class Review(AppendOnly):
 
     @property
     def contested(self) -> list[str]:
-        """The dimensions in which its score still stands, and is challenged."""
+        """List the dimensions where this review's score is still current and has an open challenge."""
         current = self.subject.current
         return [
             key
@@ -110,7 +110,7 @@ class Review(AppendOnly):
 
     @property
     def reasons(self) -> list[Reason]:
-        """How it came about, then whatever else changed the yardstick."""
+        """List the review's cause, then any change in applicability or rubric version."""
         rescored = [change for change in self.changes if change.dimension in self.levels_before]
         by_a_reviewer = Reason.RE_REVIEW if rescored else Reason.FIRST_REVIEW
         by_cause: dict[str, Reason] = {
@@ -154,7 +154,7 @@ class Score(AppendOnly):
 
     @property
     def entry(self) -> Entry:
-        """This score as the start of another. Blanked evidence does not carry over."""
+        """Return this score as the starting point for a new one, without redacted evidence."""
         return Entry(
             self.dimension,
             self.level,
@@ -165,7 +165,7 @@ class Score(AppendOnly):
 
 
 class Redaction(AppendOnly):
-    """A manager's act of blanking evidence: the one exception to history being left as it is."""
+    """A manager's redaction of evidence, which is the only way that history changes."""
 
     MARK = "[blanked]"
 
@@ -173,7 +173,7 @@ class Redaction(AppendOnly):
     manager = models.ForeignKey(Account, models.PROTECT, related_name="+")
     reason = models.CharField(max_length=limits.TITLE, blank=True)
     fingerprints = models.JSONField()
-    """Of the blanked evidence, so that an open tab or a bot's next run cannot store it again."""
+    """Hashes of the redacted evidence, so that an open tab or a bot's next run cannot store it again."""
     created_at = models.DateTimeField(default=timezone.now)
 
     @property
@@ -189,8 +189,8 @@ class Redaction(AppendOnly):
 
     @staticmethod
     def fingerprint(location: str | None, note: str | None) -> str:
-        """Of a piece of evidence or, with None for one half, of the half that is known to hold the secret."""
-        # Keyed, so that a copy of the database is no way to test guesses at the secret.
+        """Hash a piece of evidence. Pass None for one half to hash only the half that holds the secret."""
+        # Keyed, so that a copy of the database cannot be used to test guesses at the secret.
         return salted_hmac("redaction", json.dumps([location, note]), algorithm="sha256").hexdigest()
 
 
@@ -241,7 +241,7 @@ class CurrentScore(models.Model):
     score = models.ForeignKey(Score, models.PROTECT, related_name="+")
     level = models.PositiveSmallIntegerField(null=True)
     changed_at_version = models.PositiveIntegerField()
-    """Confirming a score as it stands leaves this alone, so a confirmation conflicts with nobody."""
+    """Confirming an unchanged score does not update this, so a confirmation causes no conflict."""
     another_look = models.CharField(max_length=limits.TITLE, blank=True)
     """Why the score should be checked again, if it should."""
     contested = models.BooleanField(default=False)
@@ -274,7 +274,7 @@ class Draft(models.Model):
 
     @property
     def result(self) -> Result | None:
-        """What the subject would come to, if this were submitted. None if all of it would be N/A."""
+        """Calculate the subject's result if this were submitted. None if every dimension would be N/A."""
         chosen = {entry.dimension: entry.level for entry in self.entries if entry.is_chosen}
         try:
             return calculate(

@@ -1,4 +1,4 @@
-"""Sums over the standings, changed in the transaction that changes one. No count or dashboard scans rows."""
+"""Totals over the standings, updated in the same transaction, so that counts and dashboards scan no rows."""
 
 from django.db import models
 
@@ -9,7 +9,7 @@ from scoring.models import RubricVersion
 
 
 class Tally(models.Model):
-    """How many subjects the backlog lists in one place."""
+    """The backlog's subject counts for one project, rubric, owner and severity."""
 
     KEY = ("project_id", "rubric_key", "owner_key", "severity")
     NO_OWNER = 0
@@ -37,7 +37,7 @@ class Tally(models.Model):
 
 
 class LevelTally(models.Model):
-    """How many subjects have one level in one dimension, and what a level more would do for them."""
+    """The number of subjects at one level of a dimension, and how many would gain from one level more."""
 
     KEY = ("project_id", "rubric_version_id", "dimension", "level")
 
@@ -60,7 +60,7 @@ class LevelTally(models.Model):
 
 
 class DayTally(models.Model):
-    """By how many subjects one severity grew on one day."""
+    """The net change in one severity's subject count on one day."""
 
     KEY = ("project_id", "day", "severity")
 

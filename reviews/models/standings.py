@@ -1,4 +1,4 @@
-"""Where each subject stands in the backlog, and how it got there. Celery derives both."""
+"""Each subject's place in the backlog, and the history of its moves. Celery derives both."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -33,7 +33,7 @@ class Severity(models.IntegerChoices):
 
     @classmethod
     def of(cls, result: Result | Assessment) -> "Severity":
-        # A partial review counts as soon as no ending could lift it out of P0 or P1.
+        # A partial review counts once even its best possible result is P0 or P1.
         settled = result.complete or result.best_possible.is_worse_than(Bucket.P2)
         return cls[result.best_possible.name] if settled else cls.UNSCORED
 
@@ -43,7 +43,7 @@ class Severity(models.IntegerChoices):
 
     @property
     def ranks(self) -> tuple[int, int]:
-        """The first and last rank of this severity."""
+        """Return the first and last rank of this severity."""
         shift = _SHARE_BITS + _ID_BITS
         return self << shift, ((self + 1) << shift) - 1
 
@@ -59,7 +59,7 @@ class Coverage(models.TextChoices):
 
 @dataclass(frozen=True)
 class Position:
-    """What a subject's scores came to at some time."""
+    """A subject's severity and total at one time."""
 
     severity: Severity
     total: int
@@ -117,7 +117,7 @@ class Standing(models.Model):
     levels = models.JSONField()
     contested = models.JSONField(default=list)
     fixes = models.JSONField()
-    """In P0 and P1: each dimension that can rise and is not waived, and if one level lifts the bucket."""
+    """In P0 and P1: each unwaived dimension that can rise, and whether one level lifts the bucket."""
     tags = models.JSONField()
     task = models.JSONField(null=True)
     """What a row shows of a task, in place of levels."""
@@ -125,14 +125,14 @@ class Standing(models.Model):
     capped = models.BooleanField()
     low_confidence = models.BooleanField()
     open_since = models.DateTimeField(null=True)
-    """When it came to be listed where it is. Null for Healthy."""
+    """When it entered its current severity. Null for Healthy."""
     clocks = models.JSONField()
-    """When each bucket's days began to count, for those that it has not since been better than."""
+    """When each bucket's deadline clock started. Rising above a bucket clears its clock."""
     changed_at = models.DateTimeField()
     due_at = models.DateTimeField(null=True)
     overdue = models.BooleanField()
     waived_until = models.DateTimeField(null=True)
-    """While a waiver stops its clock."""
+    """The end of the waiver that stops its deadline clock, if there is one."""
     waived_dimensions = models.JSONField()
     valid_until = models.DateTimeField(null=True)
     """When time alone will next change this row."""
@@ -160,13 +160,13 @@ class Standing(models.Model):
 
     @property
     def position(self) -> Position:
-        """By its scores alone, even where it is listed as outdated."""
+        """Return its position by scores alone, even if it is listed as outdated."""
         severity = Severity[Bucket(self.best_possible).name] if self.complete else Severity(self.severity)
         return Position(severity, self.total, self.max, self.complete)
 
 
 class Move(AppendOnly):
-    """A change in what a subject's scores come to. Deadlines and reports read these, not the reviews."""
+    """A change in a subject's position. Deadlines and reports read these, not the reviews."""
 
     subject = models.ForeignKey(Subject, models.CASCADE, related_name="moves")
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)

@@ -47,7 +47,7 @@ class Subject(Record):
     version = models.PositiveIntegerField(default=0)
     reviewed_at = models.DateTimeField(null=True)
     fully_scored = models.BooleanField(default=False)
-    # Rises with anything that the standing shows. The gap between the two is work that Celery owes.
+    # Rises with anything that the standing shows. A recompute is due until the two are equal.
     revision = models.PositiveBigIntegerField(default=1)
     computed_revision = models.PositiveBigIntegerField(default=0)
     due_since = models.DateTimeField(null=True)
@@ -71,7 +71,7 @@ class Subject(Record):
 
     @staticmethod
     def key_for(url: str) -> str:
-        # Hashed, since an address can be longer than PostgreSQL lets an index entry be.
+        # Hashed, since a URL can be longer than PostgreSQL lets an index entry be.
         return hashlib.sha256(url_parsing.normalise(url).encode()).hexdigest() if url else ""
 
     @property
@@ -80,7 +80,7 @@ class Subject(Record):
 
     @property
     def current(self) -> dict[str, "CurrentScore"]:
-        """The official scores by dimension, in the rubric's order."""
+        """Return the official scores by dimension, in the rubric's order."""
         if self.is_task:
             return {}
         return self.rubric.own({current.dimension: current for current in self.current_scores.all()})
@@ -113,7 +113,7 @@ class Subject(Record):
         return self.rubric.runs is not None
 
     def result_at(self, now: datetime) -> Result | Assessment:
-        """Whichever kind of subject this is. Time alone changes a task's."""
+        """Return a task's assessment at this time, or any other subject's result, which ignores time."""
         return self.task.assess(now) if self.is_task else self.result
 
     @property

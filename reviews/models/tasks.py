@@ -27,11 +27,11 @@ class Task(models.Model):
     contenders = models.JSONField(default=list)
     """The few reports that can count, kept by each write, so that a decision never reads the rest."""
     counted_at = models.DateTimeField(null=True)
-    """When a write last changed those."""
+    """When a write last changed `contenders`."""
     vouched_for = models.BooleanField(default=False)
-    """A stranger's report alone puts no row in the backlog."""
+    """Keeps a task out of the backlog while it has nothing but strangers' reports."""
     recipe = models.ForeignKey("Recipe", models.PROTECT, null=True, related_name="+", db_index=False)
-    """The approved one."""
+    """The approved recipe."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "site", "key"], name="one_task_per_route")]
@@ -55,7 +55,7 @@ class Task(models.Model):
 
 
 class Run(Record):
-    """A report of one attempt. What was reported stays; a reviewer decides only whether it counts."""
+    """A report of one attempt. Its content never changes; a reviewer decides only whether it counts."""
 
     task = models.ForeignKey(Task, models.PROTECT, related_name="runs", db_index=False)
     project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
@@ -74,7 +74,7 @@ class Run(Record):
     dismissal = models.TextField(blank=True)
     """The reason, if a reviewer has dismissed it."""
     eligible = models.BooleanField()
-    """Neither dismissed nor waiting for trust."""
+    """The run is neither dismissed nor waiting to be trusted."""
 
     class Meta:
         indexes = [
@@ -101,7 +101,7 @@ class Run(Record):
 
 
 class Recipe(Record):
-    """A way through a task. It is never edited: a change is the next number."""
+    """The steps to complete a task. It is never edited: a change is a new recipe with the next number."""
 
     PARTS = ("steps", "success_signals", "stop_points")
 
@@ -132,13 +132,13 @@ class Recipe(Record):
 
 
 class Link(models.Model):
-    """A task runs through this page or project."""
+    """A link from a task to a page or project that it runs through."""
 
     task = models.ForeignKey(Subject, models.PROTECT, related_name="runs_through", db_index=False)
     subject = models.ForeignKey(Subject, models.PROTECT, related_name="tasks_through")
     created_at = models.DateTimeField(default=timezone.now)
     disagrees_since = models.DateTimeField(null=True)
-    """While reviewers rate the subject P2 or better, and the task is blocked or constrained."""
+    """Set while reviewers rate the subject P2 or better but the task is blocked or constrained."""
 
     class Meta:
         constraints = [

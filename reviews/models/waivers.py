@@ -29,7 +29,7 @@ class Ending(models.TextChoices):
 
 
 class Waiver(Record):
-    """Leave to miss a deadline: for some subjects, or for one dimension of those that have a tag."""
+    """Permission to miss a deadline: for some subjects, or for one dimension of those that have a tag."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="waivers")
     granted_by = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
@@ -63,7 +63,7 @@ class Waiver(Record):
 
 
 class Span(models.Model):
-    """A stretch of one subject's time. `until` lies ahead while it runs, and is brought in to end it."""
+    """A period for one subject. `until` is in the future while it runs, and is moved back to end it early."""
 
     since = models.DateTimeField()
     until = models.DateTimeField()
@@ -77,7 +77,7 @@ class Span(models.Model):
 
 
 class Cover(Span):
-    """A waiver's hold on one subject."""
+    """The period in which a waiver covers one subject."""
 
     waiver = models.ForeignKey(Waiver, models.PROTECT, related_name="covers")
     subject = models.ForeignKey(Subject, models.PROTECT, related_name="covers")
@@ -86,12 +86,12 @@ class Cover(Span):
 
 
 class Pause(Span):
-    """While waived dimensions were what held a subject in its bucket, which stops its clock too."""
+    """A period when only waived dimensions kept a subject in its bucket, which also stops its clock."""
 
     subject = models.ForeignKey(Subject, models.CASCADE, related_name="pauses")
 
 
 def dimensions_waived(running: Iterable[Cover], rubric: Rubric) -> set[str]:
-    """A waiver of the whole subject waives them all."""
+    """Return the keys of the waived dimensions. A waiver of the whole subject waives them all."""
     named = {cover.waiver.dimension for cover in running}
     return set(rubric.titles) if "" in named else named

@@ -8,7 +8,7 @@ from reviews.models.projects import Project
 
 
 class Notice(models.TextChoices):
-    """What a webhook can be told of."""
+    """The events that a webhook can subscribe to."""
 
     BUCKET_CHANGED = "subject.bucket_changed", "A subject changes bucket"
     ENTERED_P0 = "subject.entered_p0", "A new P0"
@@ -28,7 +28,7 @@ class Webhook(Record):
     style = models.CharField(max_length=16, choices=Style)
     events = models.JSONField()
     secret = models.CharField(max_length=64)
-    """Stored as it is, since signing needs it."""
+    """Stored unhashed, since signing needs it."""
     allow_private = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
 
