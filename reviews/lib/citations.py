@@ -1,4 +1,4 @@
-"""Pieces of evidence: what kind a location is, and where a file's lines can be seen."""
+"""Evidence citations: detect a location's kind, parse its lines, and link to it on a forge."""
 
 import re
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Kind(StrEnum):
     OBSERVATION = "observation"
 
 
-# The first that matches tells a location's kind. The review screen uses these too, as a reviewer types.
+# The first match gives a location's kind. The review screen also runs these as a reviewer types.
 KIND_PATTERNS = {
     Kind.URL: r"^[a-zA-Z][a-zA-Z0-9+.-]*://",
     Kind.GREP: r"^(\$ )?(grep|rg|git grep) ",
@@ -71,9 +71,8 @@ def check_location(kind: str, location: str) -> None:
 def parse_file(location: str) -> FileSpan:
     """Read `path`, `path:12`, `path:12-30` or `path#L12-L30`. Of several ranges, the first is kept."""
     lines = _LINES.search(location)
-    path = (
-        (location[: lines.start()] if lines else location).replace("\\", "/").removeprefix("./").rstrip("/")
-    )
+    path = location[: lines.start()] if lines else location
+    path = path.replace("\\", "/").removeprefix("./").rstrip("/")
     if not path or re.match(KIND_PATTERNS[Kind.URL], path):
         raise BadLocation(
             "Give the file's path in the repository, like src/app.py:12-30, or change the kind."
@@ -94,11 +93,11 @@ def detect_forge(repository_url: str) -> Forge | None:
 
 
 def link_to_file(repository_url: str, forge: str, span: FileSpan, commit: str) -> str | None:
-    """None without a known forge, and for a path that is not inside the repository."""
-    on = forge or detect_forge(repository_url)
-    if not repository_url or not on or span.path.startswith(("/", "~")) or ".." in span.path.split("/"):
+    """Return the URL of a file's lines. None without a known forge, or for a path outside the repository."""
+    provider = forge or detect_forge(repository_url)
+    if not repository_url or not provider or span.path.startswith(("/", "~")) or ".." in span.path.split("/"):
         return None
-    blob, range_mark = ("blob", "-L") if on == Forge.GITHUB else ("-/blob", "-")
+    blob, range_mark = ("blob", "-L") if provider == Forge.GITHUB else ("-/blob", "-")
     link = f"{repository_url}/{blob}/{commit or 'HEAD'}/{quote(span.path)}"
     if span.first_line is None:
         return link
@@ -110,7 +109,7 @@ def link_to_file(repository_url: str, forge: str, span: FileSpan, commit: str) -
 
 
 def link_to_pull(repository_url: str, forge: str, number: int) -> str | None:
-    on = forge or detect_forge(repository_url)
-    if not repository_url or not on:
+    provider = forge or detect_forge(repository_url)
+    if not repository_url or not provider:
         return None
-    return f"{repository_url}/{'pull' if on == Forge.GITHUB else '-/merge_requests'}/{number}"
+    return f"{repository_url}/{'pull' if provider == Forge.GITHUB else '-/merge_requests'}/{number}"

@@ -1,4 +1,4 @@
-"""What a reviewer says about one dimension, before it is stored."""
+"""A reviewer's score for one dimension, before it is stored."""
 
 import hashlib
 import json
@@ -24,18 +24,18 @@ class Entry:
 
     @property
     def is_chosen(self) -> bool:
-        """Whether it has a level or N/A. A form that is shown again may hold anything."""
+        """Return whether it has a level or N/A. In a redisplayed form, `level` may be any invalid input."""
         return isinstance(self.level, int) or (self.level is None and self.not_applicable is not None)
 
     @property
     def fingerprint(self) -> str:
-        """Equal for two entries that say the same, whenever they were made."""
+        """Hash the entry's content, ignoring when it was made."""
         evidence = [
             (cited.kind or detect_kind(cited.location), cited.location, cited.note, cited.commit)
             for cited in self.evidence
         ]
-        said = json.dumps([self.level, self.not_applicable, self.confidence, evidence])
-        return hashlib.sha256(said.encode()).hexdigest()[:16]
+        content = json.dumps([self.level, self.not_applicable, self.confidence, evidence])
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
 
     def as_json(self) -> dict[str, Any]:
         return {**asdict(self), "evidence": [asdict(cited) for cited in self.evidence]}

@@ -1,4 +1,4 @@
-"""The ways in which Anchorline says no. The web turns them into problems, and the command into exit codes."""
+"""Expected errors. Views turn them into problem responses, and the CLI into exit codes."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -35,16 +35,15 @@ class PortalError(Exception):
         self.extra = extra
 
     def with_prefix(self, pointer: str) -> Self:
-        """This refusal, for when what it is about lies at a pointer inside a larger request."""
-        return self._repointed([replace(error, pointer=pointer + error.pointer) for error in self.errors])
+        """Prefix each field error's pointer, for input that is nested in a larger request."""
+        return self._with_errors([replace(error, pointer=pointer + error.pointer) for error in self.errors])
 
     def without_prefix(self, pointer: str) -> Self:
-        """The reverse of `below`."""
-        return self._repointed(
-            [replace(each, pointer=each.pointer.removeprefix(pointer)) for each in self.errors]
-        )
+        """Undo `with_prefix`."""
+        errors = [replace(error, pointer=error.pointer.removeprefix(pointer)) for error in self.errors]
+        return self._with_errors(errors)
 
-    def _repointed(self, errors: list[FieldError]) -> Self:
+    def _with_errors(self, errors: list[FieldError]) -> Self:
         self.errors = errors
         return self
 
@@ -84,16 +83,12 @@ class Invalid(PortalError):
     suggestion = "Correct the fields that are named, and send it again."
 
     def __init__(self, *errors: FieldError) -> None:
-        super().__init__(self._summarise(list(errors)), errors=errors)
-
-    def _repointed(self, errors: list[FieldError]) -> Self:
-        return type(self)(*errors)
-
-    @staticmethod
-    def _summarise(errors: list[FieldError]) -> str:
         first, *others = errors
         detail = f"{first.pointer.lstrip('/') or 'The request'}: {first.detail}"
-        return f"{detail} ({len(others)} more to fix.)" if others else detail
+        super().__init__(f"{detail} ({len(others)} more to fix.)" if others else detail, errors=errors)
+
+    def _with_errors(self, errors: list[FieldError]) -> Self:
+        return type(self)(*errors)
 
 
 class Unreachable(PortalError):
@@ -112,7 +107,7 @@ class RateLimited(PortalError):
 
 
 def already_exists(pointer: str, detail: str) -> Conflict:
-    """The conflict of a field whose value must be unique."""
+    """Return the error for a duplicate value in a unique field."""
     return Conflict(
         detail,
         code="already_exists",
@@ -122,9 +117,9 @@ def already_exists(pointer: str, detail: str) -> Conflict:
 
 
 def one_of(valid: Iterable[object]) -> str:
-    """The sentence that lists the values a field takes."""
+    """Return the error message that lists a field's valid values."""
     values = list(map(str, valid))
+    if not values:
+        return "There is none to use yet."
     more = f", and {len(values) - _VALUES_LISTED:,} more" if len(values) > _VALUES_LISTED else ""
-    return (
-        f"Use one of: {', '.join(values[:_VALUES_LISTED])}{more}." if values else "There is none to use yet."
-    )
+    return f"Use one of: {', '.join(values[:_VALUES_LISTED])}{more}."

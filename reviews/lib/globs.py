@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from itertools import islice, takewhile
 
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_WILD = re.compile(r"[*?]")
-_MOST_EXPANSIONS = 64
+_WILDCARD = re.compile(r"[*?]")
+_MAX_EXPANSIONS = 64
 
 
 def tidy(path: str) -> str:
@@ -16,7 +16,7 @@ def tidy(path: str) -> str:
 
 
 def with_folders(path: str) -> list[str]:
-    """The path, and each folder above it."""
+    """Return the path and each of its parent folders."""
     parts = path.split("/")
     return ["/".join(parts[:depth]) for depth in range(len(parts), 0, -1)]
 
@@ -26,18 +26,20 @@ class Files:
         self.paths = sorted(paths)
 
     def matching(self, globs: Iterable[str]) -> list[str]:
-        """Files that a glob names, or that lie in a folder that it names."""
+        """Return the files that match a glob, or are inside a folder that does."""
         found: set[str] = set()
         for glob in globs:
-            for pattern in islice(_expand(tidy(glob)), _MOST_EXPANSIONS):
-                # Brackets are taken as they stand, since routes are kept in folders like `[id]`.
+            for pattern in islice(_expand(tidy(glob)), _MAX_EXPANSIONS):
+                # Brackets are literal, since web frameworks keep routes in folders like `[id]`.
                 segments = pattern.replace("[", "[[]").split("/")
-                found.update(path for path in self._near(pattern) if _matches(segments, path.split("/")))
+                found.update(
+                    path for path in self._candidates(pattern) if _matches(segments, path.split("/"))
+                )
         return sorted(found)
 
-    def _near(self, pattern: str) -> Iterator[str]:
-        """Those that start as the pattern does, which spares trying each file against each subject."""
-        prefix = _WILD.split(pattern)[0].rstrip("/")
+    def _candidates(self, pattern: str) -> Iterator[str]:
+        """Yield the paths with the pattern's literal prefix, to avoid matching every file to every glob."""
+        prefix = _WILDCARD.split(pattern)[0].rstrip("/")
         onwards = (self.paths[index] for index in range(bisect_left(self.paths, prefix), len(self.paths)))
         return takewhile(lambda path: path.startswith(prefix), onwards)
 
@@ -51,7 +53,7 @@ def _expand(pattern: str) -> Iterator[str]:
 
 
 def _matches(segments: list[str], parts: list[str]) -> bool:
-    # How many of the path's parts the segments so far can have covered. No backtracking, whatever the glob.
+    # Track how many path parts the segments so far can match, so that no glob causes backtracking.
     covered = {0}
     for segment in segments:
         if segment == "**":

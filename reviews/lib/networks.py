@@ -7,32 +7,21 @@ from ssrfguard import Policy
 
 Network = IPv4Network | IPv6Network
 
-PRIVATE: tuple[Network, ...] = tuple(
-    map(
-        ip_network,
-        (
-            "127.0.0.0/8",
-            "10.0.0.0/8",
-            "172.16.0.0/12",
-            "192.168.0.0/16",
-            "100.64.0.0/10",
-            "::1/128",
-            "fc00::/7",
-        ),
-    )
-)
-"""All that can be allowed. Link-local addresses, where clouds keep credentials, are not among them."""
-# Two more places where clouds keep credentials, which lie inside those ranges.
-_NEVER = (ip_network("100.100.100.200/32"), ip_network("fd00:ec2::254/128"))
+_PRIVATE_V4 = ("127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10")
+_PRIVATE_V6 = ("::1/128", "fc00::/7")
+PRIVATE: tuple[Network, ...] = tuple(map(ip_network, _PRIVATE_V4 + _PRIVATE_V6))
+"""The ranges that an admin can allow. Link-local ones are left out: clouds serve credentials there."""
+# Cloud metadata addresses inside those ranges, which are never allowed.
+_METADATA = (ip_network("100.100.100.200/32"), ip_network("fd00:ec2::254/128"))
 
 
 def parse_range(typed: str) -> str:
-    """A private range, or one address, in CIDR notation."""
+    """Validate a private range or a single address, and return it in CIDR notation."""
     try:
         network = ip_network(typed, strict=False)
     except ValueError:
         raise ValueError("Give a range like 10.1.0.0/16, or one address. A host name will not do.") from None
-    if not any(_holds(each, network) for each in PRIVATE) or network in _NEVER:
+    if not any(_contains(each, network) for each in PRIVATE) or network in _METADATA:
         raise ValueError(
             f"Public addresses need no range, and reserved ones get none. "
             f"Give one within {', '.join(map(str, PRIVATE))}."
@@ -41,16 +30,16 @@ def parse_range(typed: str) -> str:
 
 
 def policy(allowed: Iterable[Network], port: int = 443) -> Policy:
-    """Public addresses, and those in the allowed ranges."""
+    """Build a policy that permits public addresses and the allowed ranges."""
     networks = list(allowed)
-    for never in _NEVER:
-        networks = [part for each in networks for part in _without(each, never)]
+    for metadata in _METADATA:
+        networks = [part for each in networks for part in _exclude(each, metadata)]
     return Policy(allowed_networks=tuple(networks), allowed_ports=frozenset({80, 443, port}))
 
 
-def _holds(outer: Network, inner: Network) -> bool:
+def _contains(outer: Network, inner: Network) -> bool:
     return inner.network_address in outer and inner.broadcast_address in outer
 
 
-def _without(network: Network, hole: Network) -> Iterable[Network]:
-    return network.address_exclude(hole) if _holds(network, hole) else [network]  # type: ignore[arg-type]
+def _exclude(network: Network, hole: Network) -> Iterable[Network]:
+    return network.address_exclude(hole) if _contains(network, hole) else [network]  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-"""Requests to addresses that users chose. The address is checked as the socket opens, not only before."""
+"""Requests to URLs that users chose. The IP address is checked again as the socket opens."""
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
@@ -22,69 +22,69 @@ from reviews.lib.url_parsing import BadAddress, check_url
 T = TypeVar("T")
 
 SECONDS = 10
-_under_way: set[str] = set()
-"""An address that still holds a thread which was given up on gets no second one."""
-_REFUSED = "This is a private address, which only a site admin can allow."
-_NEVER = "This address is reserved, or is not a host name. Nothing may be sent to it."
+_in_flight: set[str] = set()
+"""URLs with a request in flight. One whose timed-out thread is still running gets no second thread."""
+_PRIVATE_MESSAGE = "This is a private address, which only a site admin can allow."
+_RESERVED_MESSAGE = "This address is reserved, or is not a host name. Nothing may be sent to it."
 
 
 @dataclass(frozen=True)
 class Answer:
     status: int | None = None
     error: str = ""
-    """Never the address or the body: the one may be a secret, the other a page of someone's intranet."""
+    """Never includes the URL, which may be a secret, or the body, which may be an intranet page."""
     retry_after: float = 0
     timed_out: bool = False
     forbidden: bool = False
 
 
 def check_target(url: str, *, allow_private: bool) -> None:
-    """Refuse what shows without asking DNS. A name is checked at each request."""
+    """Refuse a URL that is forbidden without a DNS lookup. Host names are checked at each request."""
     host = (check_url(url).hostname or "").rstrip(".")
     try:
         _policy(url, PRIVATE).check_url(url)
     except BlockedURLError:
-        raise BadAddress(_NEVER) from None
+        raise BadAddress(_RESERVED_MESSAGE) from None
     if allow_private:
         return
     if host == "localhost" or host.endswith(".localhost"):
-        raise BadAddress(_REFUSED)
+        raise BadAddress(_PRIVATE_MESSAGE)
     try:
         _policy(url, ()).check_url(url)
     except BlockedURLError:
-        raise BadAddress(_REFUSED) from None
+        raise BadAddress(_PRIVATE_MESSAGE) from None
 
 
 def post(url: str, body: bytes, headers: Mapping[str, str], *, allow_private: bool) -> Answer:
-    """One attempt, which follows no redirect and reads no body."""
-    if url in _under_way:
-        return _too_slow()
+    """POST once, without following redirects or reading the response body."""
+    if url in _in_flight:
+        return _timed_out()
 
     def attempt() -> Answer:
         try:
             return _post(url, body, headers, allow_private)
         finally:
-            _under_way.discard(url)
+            _in_flight.discard(url)
 
-    _under_way.add(url)
+    _in_flight.add(url)
     try:
         return within(SECONDS, attempt)
     except TimeoutError:
-        return _too_slow()
+        return _timed_out()
 
 
 def within(seconds: float, request: Callable[[], T]) -> T:
-    """A socket's timeout is for each read, so only a thread can be given up on when a server trickles."""
-    answer: Future[T] = Future()
+    """Run a request in a thread, with a total timeout. A socket's timeout restarts at every read."""
+    future: Future[T] = Future()
 
     def attempt() -> None:
         try:
-            answer.set_result(request())
+            future.set_result(request())
         except Exception as error:
-            answer.set_exception(error)
+            future.set_exception(error)
 
     Thread(target=attempt, daemon=True).start()
-    return answer.result(seconds)
+    return future.result(seconds)
 
 
 def guarded_session(url: str, allowed: Iterable[Network]) -> Session:
@@ -113,7 +113,7 @@ def _post(url: str, body: bytes, headers: Mapping[str, str], allow_private: bool
             error="The host has a private or reserved address, so nothing was sent.", forbidden=True
         )
     except requests.Timeout:
-        return _too_slow()
+        return _timed_out()
     except requests.exceptions.SSLError:
         return Answer(error="No trusted TLS connection could be made.")
     except (OSError, ValueError):
@@ -124,7 +124,7 @@ def _post(url: str, body: bytes, headers: Mapping[str, str], allow_private: bool
     return Answer(response.status_code, retry_after=wait)
 
 
-def _too_slow() -> Answer:
+def _timed_out() -> Answer:
     return Answer(error=f"No answer came within {SECONDS} seconds.", timed_out=True)
 
 

@@ -1,4 +1,4 @@
-"""JSON from outside, which is refused where it could be read in more than one way."""
+"""Parse untrusted JSON, and reject anything ambiguous."""
 
 import json
 import re
@@ -15,7 +15,7 @@ class TooDeep(ValueError):
 
 
 def loads(raw: bytes) -> Any:
-    """From bytes, so that a BOM and the UTF-16 that PowerShell writes are read too."""
+    """Parse JSON from bytes, so that a BOM and PowerShell's UTF-16 work too."""
     try:
         value = json.loads(raw, object_pairs_hook=_object, parse_constant=_not_a_number)
     except RecursionError:

@@ -1,4 +1,4 @@
-"""Web addresses: which are accepted, and when two are the same."""
+"""Validate and normalise URLs."""
 
 import ipaddress
 import re
@@ -6,7 +6,7 @@ from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 import idna
 
-_LONGEST_HOST = 253
+_MAX_HOST_LENGTH = 253
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 _BARE_HOST = re.compile(r"([\w-]+(\.[\w-]+)+|localhost)(:\d+)?([/?#]|$)")
@@ -22,7 +22,7 @@ class BadAddress(ValueError):
 
 
 def check_url(url: str) -> SplitResult:
-    """The parts of an http(s) address that is safe to show as a link."""
+    """Split an http(s) URL. Raise `BadAddress` unless it is safe to show as a link."""
     if not url.lower().startswith(("http://", "https://")):
         raise BadAddress("Give a full address that starts with http:// or https://.")
     if any(character.isspace() or not character.isprintable() or character == "\\" for character in url):
@@ -38,38 +38,40 @@ def check_url(url: str) -> SplitResult:
 
 
 def complete_url(typed: str) -> str:
-    """An address as a person types it, where `example.com/page` means https."""
+    """Validate a typed URL, adding https:// to one like `example.com/page`."""
     url = f"https://{typed}" if _BARE_HOST.match(typed) else typed
     check_url(url)
     return url
 
 
 def repository_page(typed: str) -> str:
-    """A repository's web address, given that or the address it is cloned from."""
+    """Return a repository's web URL, given that or its clone URL."""
     if clone := _SCP_STYLE.fullmatch(typed):
         typed = f"https://{clone[1]}/{clone[2]}"
     parts = check_url(complete_url(typed))
-    # Copied from a browser, it may go on into a branch, a file or a pull request.
+    # A URL copied from a browser may point at a branch, a file or a pull request.
     path = _INSIDE_REPOSITORY.sub(r"\1", parts.path.partition("/-/")[0])
     return f"{parts.scheme}://{parts.netloc}{path.rstrip('/').removesuffix('.git')}"
 
 
 def normalise(url: str) -> str:
-    """One spelling for all the addresses of a page.
+    """Return one canonical form for all the URLs of a page.
 
     The scheme, default port, case of the host, trailing slash, tracking parameters and order of the query
     make no difference. Nor does a fragment, unless a single-page application routes by it.
     """
     parts = check_url(url)
-    path = _same_escapes(parts.path).rstrip("/")
-    pairs = (_same_escapes(pair) for pair in parts.query.split("&") if pair and not _TRACKING.match(pair))
+    path = _normalise_escapes(parts.path).rstrip("/")
+    pairs = (
+        _normalise_escapes(pair) for pair in parts.query.split("&") if pair and not _TRACKING.match(pair)
+    )
     query = "&".join(sorted(pairs))
     route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
     return _authority(parts) + path + (query and f"?{query}") + (route and f"#{route}")
 
 
 def site_of(typed: str) -> str:
-    """The host of an address, in one spelling. A port stays unless it is the default."""
+    """Return a URL's canonical host, with its port unless that is the default."""
     scheme, authority = re.findall(r"^(?:([A-Za-z][A-Za-z0-9+.-]*):(?=//))?(?://)?([^/?#]*)", typed)[0]
     # Only the authority is checked, since the path is dropped whatever is in it.
     name = re.sub(r"[.\u3002]+(?=(:\d*)?$)", "", unquote(authority))
@@ -84,14 +86,14 @@ def site_of(typed: str) -> str:
         except idna.IDNAError:
             raise BadAddress("This is not a valid international host name.") from None
     host = f"[{ipaddress.IPv6Address(host)}]" if ":" in host else host
-    if len(host) > _LONGEST_HOST:
-        raise BadAddress(f"A host name has at most {_LONGEST_HOST} characters.")
+    if len(host) > _MAX_HOST_LENGTH:
+        raise BadAddress(f"A host name has at most {_MAX_HOST_LENGTH} characters.")
     defaults = [_DEFAULT_PORTS[parts.scheme]] if scheme else _DEFAULT_PORTS.values()
     return host if parts.port in (None, *defaults) else f"{host}:{parts.port}"
 
 
 def readable_site(site: str) -> str:
-    """With its international labels as people write them."""
+    """Decode a host's punycode labels for display."""
     try:
         return idna.decode(site)
     except UnicodeError:
@@ -99,7 +101,7 @@ def readable_site(site: str) -> str:
 
 
 def title_for(url: str) -> str:
-    """A name for a page that was given none: its path, or its host for a home page."""
+    """Return a default title for a page: its path, or its host for a home page."""
     parts = check_url(url)
     rest = parts.path.rstrip("/") + (parts.query and f"?{parts.query}")
     if parts.fragment.startswith(("/", "!")):
@@ -119,9 +121,9 @@ def _authority(parts: SplitResult) -> str:
     return host + port
 
 
-def _same_escapes(text: str) -> str:
-    def respell(escape: re.Match[str]) -> str:
+def _normalise_escapes(text: str) -> str:
+    def normalise_escape(escape: re.Match[str]) -> str:
         character = unquote(escape[0])
         return character if _UNRESERVED.fullmatch(character) else escape[0].upper()
 
-    return _ESCAPE.sub(respell, quote(text, safe="%/:@!$&'()*+,;=?"))
+    return _ESCAPE.sub(normalise_escape, quote(text, safe="%/:@!$&'()*+,;=?"))

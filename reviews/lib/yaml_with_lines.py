@@ -1,4 +1,4 @@
-"""YAML or JSON that a person wrote, read with the line on which each value stands."""
+"""Parse YAML or JSON, and keep each value's line number for error messages."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,22 +16,22 @@ class BadOutline(ValueError):
 
 @dataclass
 class Outline:
-    """Every scalar but null stays text, so that `No` and `1.10` are what was typed."""
+    """A parsed document. Scalars other than null stay text, so `No` and `1.10` are kept as typed."""
 
     value: Any = None
     lines: dict[str, int] = field(default_factory=dict)
-    """By JSON Pointer."""
+    """Line numbers by JSON Pointer."""
     _size: int = 0
 
     def line_of(self, pointer: str) -> int:
-        """For a key that is missing, the line of what should hold it."""
+        """Return a value's line number or, for a missing key, that of its nearest parent."""
         while pointer and pointer not in self.lines:
             pointer = pointer.rpartition("/")[0]
         return self.lines.get(pointer, 1)
 
     def _read(self, node: yaml.Node, pointer: str, line: int) -> Any:
         self.lines[pointer] = line
-        # Counted as it is copied, since aliases make a small file stand for a huge one.
+        # Count while copying, since aliases can expand a small file into a huge one.
         self._size += 1 + (len(node.value) if isinstance(node, yaml.ScalarNode) else 0)
         if self._size > limits.RUBRIC_TEXT:
             raise BadOutline(f"With its aliases written out, it has over {limits.RUBRIC_TEXT:,} characters.")
@@ -54,7 +54,7 @@ class Outline:
 
 def read_outline(text: str) -> Outline:
     text = text.removeprefix("\ufeff")
-    # JSON is YAML, but for the tabs that it may be indented with.
+    # JSON is valid YAML, except when it is indented with tabs.
     text = text.replace("\t", " ") if text.lstrip().startswith("{") else text
     try:
         root = yaml.compose(text, yaml.SafeLoader)
@@ -75,5 +75,5 @@ def _line(node: yaml.Node) -> int:
 
 
 def _text_of(node: yaml.ScalarNode) -> str:
-    # JSON spells an emoji as two escapes, which YAML leaves as two halves.
+    # JSON writes an emoji as a surrogate pair, which the YAML parser does not join.
     return str(node.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")

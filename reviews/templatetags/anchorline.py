@@ -25,16 +25,14 @@ register.inclusion_tag("reviewing/parts/chart.html")(charts.history_chart)
 register.inclusion_tag("agent_runs/parts/aes_chart.html")(charts.aes_chart)
 register.inclusion_tag("dashboards/parts/trend.html")(charts.trend_chart)
 register.inclusion_tag("dashboards/parts/shares.html")(charts.share_bar)
-for tag in (
-    charts.badge_shape,
-    query_strings.query,
-    query_strings.scope_query,
-    query_strings.backlog_link,
-    query_strings.subject_name,
-):
-    register.simple_tag(tag)
-for function in (query_strings.as_query, query_strings.as_parameter, query_strings.including):
-    register.filter(function.__name__, function)
+register.simple_tag(charts.badge_shape)
+register.simple_tag(query_strings.query)
+register.simple_tag(query_strings.scope_query)
+register.simple_tag(query_strings.backlog_link)
+register.simple_tag(query_strings.subject_name)
+register.filter(query_strings.as_query)
+register.filter(query_strings.as_parameter)
+register.filter(query_strings.including)
 # Tags, so that the footer in `core` need not import `disputes`.
 register.simple_tag(rejections_in)
 register.simple_tag(brier_of)
@@ -53,7 +51,7 @@ def bucket(name: str | None, outdated: bool = False) -> SafeString:
 
 @register.simple_tag
 def strip(row: Mapping[str, Any]) -> SafeString:
-    """A subject's dimensions as a row of cells."""
+    """Render a subject's levels as a row of cells, or a task's blockers."""
     if row["task"]:
         codes = row["result"]["known_blockers"] if "result" in row else row["task"]["known_blockers"]
         return format_html('<span class="friction" title="{0}">{0}</span>', ", ".join(codes))
@@ -62,29 +60,28 @@ def strip(row: Mapping[str, Any]) -> SafeString:
     return format_html(
         '<span class="strip" role="img" aria-label="{}">{}</span>',
         ", ".join(label for _, label, _ in cells),
-        SafeString("".join(map(_in_strip, cells))),
+        SafeString("".join(map(_strip_cell, cells))),
     )
 
 
 @lru_cache(maxsize=1024)
-def _in_strip(cell: tuple[str, str, str]) -> SafeString:
+def _strip_cell(cell: tuple[str, str, str]) -> SafeString:
     return format_html('<span class="cell cell-{}" title="{}">{}</span>', *cell)
 
 
 @register.simple_tag
 def total(row: Mapping[str, Any]) -> SafeString:
-    has_one = row["levels"] or (row["task"] and row["task"]["aes"] is not None)
-    return (
-        format_html('{}<span class="muted">/{}</span>', row["total"], row["max"]) if has_one else SafeString()
-    )
+    if row["levels"] or (row["task"] and row["task"]["aes"] is not None):
+        return format_html('{}<span class="muted">/{}</span>', row["total"], row["max"])
+    return SafeString()
 
 
 @register.simple_tag
 def remarks(row: Mapping[str, Any], detailed: bool) -> SafeString:
-    """What a row of the backlog says after its title. As a template, this was a fifth of the page's time."""
+    """Render the labels after a backlog row's title. A template would take a fifth of the page's time."""
     coverage, is_task = row["coverage"], bool(row["task"])
     is_uncovered = coverage != "current" and (coverage != "outdated" or row["bucket"])
-    told = [
+    labels = [
         ("muted small", row["rating"]),
         ("tag", is_uncovered and not is_task and words(coverage)),
         ("tag", row["capped_by"] and "capped"),
@@ -92,18 +89,17 @@ def remarks(row: Mapping[str, Any], detailed: bool) -> SafeString:
         ("tag alarm", row["disagreement"] and f"{'reviews' if is_task else 'runs'} disagree"),
     ]
     if detailed:
-        told += [("tag", row["low_confidence"] and not is_task and "low confidence")]
-        told += (("tag", f"{name} waived") for name in row["waived_dimensions"])
-        told += (("tag given", name) for name in row["tags"])
+        labels += [("tag", row["low_confidence"] and not is_task and "low confidence")]
+        labels += (("tag", f"{name} waived") for name in row["waived_dimensions"])
+        labels += (("tag given", name) for name in row["tags"])
     held = f"Held down by {', '.join(row['capped_by'])}"
-    return SafeString(" ".join(_span(kind, text, held * (text == "capped")) for kind, text in told if text))
+    return SafeString(" ".join(_span(kind, text, held * (text == "capped")) for kind, text in labels if text))
 
 
 @lru_cache(maxsize=1024)
 def _span(kind: str, text: str, title: str) -> SafeString:
-    return format_html(
-        '<span class="{}"{}>{}</span>', kind, title and format_html(' title="{}"', title), text
-    )
+    title_attribute = title and format_html(' title="{}"', title)
+    return format_html('<span class="{}"{}>{}</span>', kind, title_attribute, text)
 
 
 @register.simple_tag
@@ -125,7 +121,7 @@ def heat_map(document: Mapping[str, Any], project: str | None) -> dict[str, Any]
 
 
 def _cell(dimension: Dimension, levels: Levels, contested: Container[str]) -> tuple[str, str, str]:
-    """The shade, the words and the mark for one level."""
+    """Return the CSS class suffix, the label and the visible text for one level."""
     if dimension.key not in levels:
         return "open", f"{dimension.title}: unscored", ""
     level = levels[dimension.key]
@@ -133,11 +129,9 @@ def _cell(dimension: Dimension, levels: Levels, contested: Container[str]) -> tu
     if level is not None:
         shade, mark = str(-(-4 * level // dimension.top)), str(level)
         words = f"{dimension.title}: {level} of {dimension.top}"
-    return (
-        (f"{shade} contested", f"{words}, contested", mark)
-        if dimension.key in contested
-        else (shade, words, mark)
-    )
+    if dimension.key in contested:
+        return f"{shade} contested", f"{words}, contested", mark
+    return shade, words, mark
 
 
 @register.filter
@@ -147,13 +141,13 @@ def percent(ratio: float | None) -> str:
 
 @register.filter
 def figure(ratio: float | None, sign: str = "") -> str:
-    """To two places. With "+", a change."""
+    """Format a number to two places. Pass "+" to always show its sign."""
     return "–" if ratio is None else format(ratio, f"{sign}.2f")
 
 
 @register.filter
 def when(stamp: str | None) -> SafeString:
-    """A document's time: how long ago if that is recent, else its date."""
+    """Render a timestamp as its age if it is under a week old, or else as its date."""
     if not stamp:
         return SafeString("Never")
     then = datetime.fromisoformat(stamp).astimezone(UTC)
@@ -172,7 +166,7 @@ def day(stamp: str) -> str:
 
 @register.filter
 def last_day(stamp: str) -> str:
-    """For an end at midnight, the day that it closes."""
+    """Format the last day of a period that ends at midnight."""
     return day((datetime.fromisoformat(stamp) - timedelta(seconds=1)).isoformat())
 
 
@@ -185,26 +179,21 @@ def moment(stamp: str) -> SafeString:
 def due(deadline: Mapping[str, Any]) -> SafeString:
     if deadline["waived_until"]:
         return format_html('<span class="muted">waived until {}</span>', last_day(deadline["waived_until"]))
-    if not deadline["due_at"]:
+    if not (due_at := deadline["due_at"]):
         return SafeString("")
-    left = datetime.fromisoformat(deadline["due_at"]) - timezone.now()
+    left = datetime.fromisoformat(due_at) - timezone.now()
     late = left <= timedelta(0)
     # To the nearest day, so that a new P0 has its 7 days and not 6.
     days = (abs(left) + timedelta(hours=12)).days
     span = f"{days:,} day{pluralize(days)}"
     text = (f"{span} overdue" if days else "overdue") if late else f"due in {span if days else 'hours'}"
-    return format_html(
-        '<time class="{}" datetime="{}" title="{}">{}</time>',
-        "late" if late else "muted",
-        deadline["due_at"],
-        day(deadline["due_at"]),
-        text,
-    )
+    css = "late" if late else "muted"
+    return format_html('<time class="{}" datetime="{}" title="{}">{}</time>', css, due_at, day(due_at), text)
 
 
 @register.filter
 def code(text: str) -> SafeString:
-    """Text in which backticks mark code."""
+    """Escape text, and turn its backtick spans into code elements."""
     return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))  # noqa: S308 (escaped first)
 
 
@@ -215,7 +204,7 @@ def get(mapping: Mapping[str, Any], key: str) -> Any:
 
 @register.filter
 def by_name(mapping: Mapping[str, Any]) -> list[tuple[str, Any]]:
-    """In a template, `.items` would give the value of a key that someone has called that."""
+    """Return sorted items. In a template, `.items` would find a user's key named "items" instead."""
     return sorted(mapping.items())
 
 
@@ -231,7 +220,7 @@ def words(key: str) -> str:
 
 @register.filter
 def flattened(document: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    """Nested objects as one list of dotted names and their values."""
+    """Flatten nested objects into dotted names and their values."""
     for name, value in document.items():
         if isinstance(value, Mapping):
             yield from flattened(value, f"{prefix}{name}.")

@@ -16,12 +16,12 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 326, 10, 146
 
 
 def history_chart(reviews: Sequence[Mapping[str, Any]], rubric: Rubric) -> dict[str, Any]:
-    """The score after each review that left it complete, over the rubric's bands."""
+    """Plot the score after each review that left it complete, over the rubric's bands."""
     comparable = (review for review in reversed(reviews) if review["rubric_version"] == rubric.version)
     scored = [review for review in comparable if review["result"]["complete"]]
     if len(scored) < 2:
         return {}
-    y_of = partial(_height_of, rubric)
+    y_of = partial(_score_y, rubric)
     # Evenly spaced, since a burst of reviews on one day would otherwise hide each other.
     gap = (_RIGHT - _LEFT - 16) / (len(scored) - 1)
     points = [
@@ -37,7 +37,7 @@ def history_chart(reviews: Sequence[Mapping[str, Any]], rubric: Rubric) -> dict[
 
 
 def aes_chart(days: Sequence[Mapping[str, Any]], rubric: Rubric) -> dict[str, Any]:
-    """The score at the end of each day, with a dot where the score or the band changed."""
+    """Plot the score at the end of each day, with a dot where the score or the band changed."""
     if not days:
         return {}
     gap = (_RIGHT - _LEFT - 16) / max(len(days) - 1, 1)
@@ -46,23 +46,23 @@ def aes_chart(days: Sequence[Mapping[str, Any]], rubric: Rubric) -> dict[str, An
         {
             **each,
             "x": round(_RIGHT - 8 - (len(days) - 1 - index) * gap),
-            "y": _height_of(rubric, each["aes"]),
+            "y": _score_y(rubric, each["aes"]),
             "date": date.fromisoformat(each["day"]),
             "is_marked": index in (0, len(days) - 1) or marks[index] != marks[index - 1],
         }
         for index, each in enumerate(days)
     ]
-    # Friction can hold a task in a worse bucket than its score, so the stripes are named by their scores.
+    # Friction can put a task in a worse bucket than its score, so label the bands by score range.
     return _over_bands(rubric, points, "{0.lowest}–{0.highest}")
 
 
-def _height_of(rubric: Rubric, score: float) -> int:
+def _score_y(rubric: Rubric, score: float) -> int:
     # Half a point of room at each end, so that no score sits on the line between two bands.
     return round(_BOTTOM - (score + 0.5) / (rubric.bands[-1].highest + 1) * (_BOTTOM - _TOP))
 
 
 def _over_bands(rubric: Rubric, points: list[dict[str, Any]], label: str = "{0.bucket}") -> dict[str, Any]:
-    y_of = partial(_height_of, rubric)
+    y_of = partial(_score_y, rubric)
     bands = [
         {
             "bucket": band.bucket,
@@ -73,12 +73,12 @@ def _over_bands(rubric: Rubric, points: list[dict[str, Any]], label: str = "{0.b
         }
         for band in rubric.bands
     ]
-    frame = {"width": _WIDTH, "height": _HEIGHT, "left": _LEFT, "right": _RIGHT, "span": _RIGHT - _LEFT}
-    return {**frame, "points": points, "bands": bands, "first": points[0], "last": points[-1]}
+    size = {"width": _WIDTH, "height": _HEIGHT, "left": _LEFT, "right": _RIGHT, "span": _RIGHT - _LEFT}
+    return {**size, "points": points, "bands": bands, "first": points[0], "last": points[-1]}
 
 
 def trend_chart(trend: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """Each day's counts as stacked steps. The worst bucket lies lowest, where it is easiest to read."""
+    """Plot each day's counts as stacked steps, with the worst bucket lowest, where it is easiest to read."""
     width, height, left, right, top, bottom = 560, 300, 50, 556, 10, 276
     days = [{"day": date.fromisoformat(each["day"]), "counts": each["counts"]} for each in trend]
     highest: int = max(1, *(sum(each["counts"].values()) for each in days))
@@ -107,7 +107,7 @@ def trend_chart(trend: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         "days": days,
         "sampled": days[:: -max(1, len(days) // 12)],
         "layers": layers,
-        "counts": [{"y": y_of(count), "text": _short(count)} for count in range(0, ceiling + 1, step)],
+        "counts": [{"y": y_of(count), "text": _format_count(count)} for count in range(0, ceiling + 1, step)],
         "dates": [
             {"x": left, "anchor": "start", "day": days[0]["day"]},
             {"x": (left + right) // 2, "anchor": "middle", "day": days[middle]["day"]},
@@ -117,7 +117,7 @@ def trend_chart(trend: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
 
 
 def _steps(edges: Sequence[float], heights: Sequence[int]) -> list[tuple[Any, int]]:
-    """The corners of a line that holds each height from its edge to the next."""
+    """Return the corners of a step line, with each height running from its edge to the next."""
     corners = []
     for height, run in groupby(enumerate(heights), key=itemgetter(1)):
         indexes = [index for index, _ in run]
@@ -126,12 +126,12 @@ def _steps(edges: Sequence[float], heights: Sequence[int]) -> list[tuple[Any, in
 
 
 def _round_step(highest: int) -> int:
-    """1, 2 or 5 times a power of ten, for at most five lines of the grid."""
+    """Choose a grid step of 1, 2 or 5 times a power of ten, for at most five grid lines."""
     steps = (each * 10**power for power in count_from() for each in (1, 2, 5))
     return int(next(step for step in steps if 5 * step >= highest))
 
 
-def _short(count: int) -> str:
+def _format_count(count: int) -> str:
     return f"{count // 1000}k" if count and count % 1000 == 0 else str(count)
 
 
@@ -143,7 +143,7 @@ def share_bar(counts: Mapping[str, int]) -> dict[str, Any]:
 
 
 def badge_shape(label: str, message: str, bucket: str | None) -> dict[str, Any]:
-    """Each text is fitted to a length, since the reader's font is not known."""
+    """Lay out a badge. Each text is given a fixed length, since the reader's font is unknown."""
     padding = 6
     first, second = (sum(4 if each in " ,./ilrt" else 7 for each in text) + 2 for text in (label, message))
     split = first + 2 * padding

@@ -1,4 +1,4 @@
-"""Filters as they live in addresses and forms."""
+"""Template helpers that put filter values into URLs and forms."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -18,7 +18,7 @@ def as_parameter(value: Any) -> str:
 
 
 def query(filters: Mapping[str, Any], **changes: Any) -> str:
-    """With its question mark, if anything is left. An empty value takes a filter out."""
+    """Build a query string, with its `?` unless it is empty. An empty value removes a filter."""
     kept = {name: value for name, value in {**filters, **changes}.items() if value not in (None, "")}
     return f"?{urlencode(kept)}" if kept else ""
 
@@ -32,11 +32,11 @@ def backlog_link(filters: Mapping[str, Any], **changes: Any) -> str:
 
 
 def including(options: Sequence[tuple[str, str]], value: str) -> Sequence[tuple[str, str]]:
-    """A filter in the address stays a choice, or the next change to the form would drop it unseen."""
+    """Add the URL's current value to the options, or the form's next submit would silently drop it."""
     return options if not value or value in dict(options) else [*options, (value, value)]
 
 
 def subject_name(row: Mapping[str, Any], version: int | None = None) -> str:
-    """As an action on many subjects takes it."""
+    """Format a subject's name as bulk actions take it: `project/slug`, with an optional `@version`."""
     name = f"{row['project']}/{row.get('slug') or row['subject']}"
     return name if version is None else f"{name}@{version}"

@@ -1,4 +1,4 @@
-"""The levels that can be told from outside. A dimension that is not here cannot be."""
+"""Ladders for probes of a live page. Dimensions that cannot be judged from outside have none."""
 
 from reviews.lib.findings.suggestions import Rung
 

@@ -1,4 +1,4 @@
-"""The levels of the project rubric that can be told from files."""
+"""Ladders for probes of a repository's files."""
 
 from reviews.lib.findings.suggestions import Rung
 

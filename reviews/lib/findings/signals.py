@@ -1,4 +1,4 @@
-"""What a probe saw. The levels that follow from it are kept apart, in `suggestions`."""
+"""The facts that a probe observed. `suggestions` derives levels from them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Place:
-    """Where something was seen or, for an absence, looked for."""
+    """Where a probe found something, or looked for it in vain."""
 
     kind: Kind
     location: str
@@ -56,7 +56,7 @@ class Signal:
 
     @property
     def citation(self) -> Citation:
-        """One that a review takes, whatever a site or a repository has called things."""
+        """Return a citation that passes a review's validation, whatever names the probed source used."""
         kind, location = self.place.kind, printable(self.place.location)
         try:
             check_location(kind, location)
@@ -81,5 +81,5 @@ def signals_as_json(signals: Signals) -> dict[str, dict[str, str]]:
 
 
 def printable(text: str) -> str:
-    """A site or a repository chose parts of it, and it may be shown in a terminal."""
+    """Truncate untrusted text and replace its control characters, since a terminal may show it."""
     return "".join(each if each.isprintable() else " " for each in text[: limits.NOTE]).strip()

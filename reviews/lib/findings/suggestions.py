@@ -1,4 +1,4 @@
-"""The levels that follow from what a probe saw."""
+"""Suggest levels from a probe's signals."""
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,20 +22,20 @@ class Rung:
     visible: bool = True
     """False for a level whose main condition no probe can see. It is never suggested."""
     only_way: bool = True
-    """False where the level can be earned without these signals, so that their absence proves nothing."""
+    """False if the level can be earned without these signals, so their absence proves nothing."""
 
     @property
     def names(self) -> list[str]:
         return [*self.all_of, *self.some_of]
 
-    def holds_with(self, names: Container[str]) -> bool:
+    def is_met_by(self, names: Container[str]) -> bool:
         enough = not self.some_of or sum(name in names for name in self.some_of) >= self.at_least
         return enough and all(name in names for name in self.all_of)
 
 
 Ladder = Sequence[Rung]
 Ladders = Mapping[str, Ladder]
-"""By dimension."""
+"""Ladders by dimension key."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Suggestion:
 
 
 def names_in(ladder: Ladder) -> list[str]:
-    """The signals that lie under a dimension."""
+    """List the signals that a ladder uses."""
     return list(dict.fromkeys(name for rung in ladder for name in rung.names))
 
 
@@ -64,12 +64,12 @@ def suggest_all(ladders: Ladders, signals: Signals) -> list[Suggestion]:
 
 
 def suggest(dimension: str, ladder: Ladder, signals: Signals) -> Suggestion | None:
-    """The highest level whose conditions were seen. A 0 needs a rung of its own, and nothing left unknown."""
+    """Suggest the highest level whose conditions are met. A 0 needs its own rung, and no unknown signal."""
     found = {name for name, each in signals.items() if each.is_found}
     above = [rung for rung in ladder if rung.level]
-    reached = [rung for rung in ladder if not rung.level and rung.holds_with(found)]
+    reached = [rung for rung in ladder if not rung.level and rung.is_met_by(found)]
     for rung in above:
-        if not (rung.visible and rung.holds_with(found)):
+        if not (rung.visible and rung.is_met_by(found)):
             break
         reached.append(rung)
     if not reached:
@@ -92,9 +92,9 @@ def suggest(dimension: str, ladder: Ladder, signals: Signals) -> Suggestion | No
 def ceiling(
     dimension: str, ladder: Ladder, signals: Signals, once_found: Container[str] = ()
 ) -> Suggestion | None:
-    """The highest level that the facts leave possible, with those facts. None if they rule nothing out.
+    """Return the highest level that the missing signals allow, or None if they rule nothing out.
 
-    A search that matched nothing may only have missed an unusual spelling, unless it matched before.
+    A grep with no match counts only if it matched before, since it may have missed an unusual spelling.
     """
     absent = {
         name: each
@@ -102,7 +102,7 @@ def ceiling(
         if each.outcome is Outcome.MISSING and (each.place.kind is not Kind.GREP or name in once_found)
     }
     for rung in ladder:
-        if rung.level and rung.only_way and not rung.holds_with({*rung.names} - absent.keys()):
+        if rung.level and rung.only_way and not rung.is_met_by({*rung.names} - absent.keys()):
             facts = [absent[name] for name in rung.names if name in absent]
             return Suggestion(dimension, rung.level - 1, _cite(facts))
     return None
@@ -111,9 +111,9 @@ def ceiling(
 def propose(
     dimension: str, ladder: Ladder, signals: Signals, current: int | None, once_found: Container[str] = ()
 ) -> Suggestion | None:
-    """A change to the current level, which is None while the dimension is unscored."""
+    """Propose a change to the `current` level, which is None for an unscored dimension."""
     suggested = suggest(dimension, ladder, signals)
-    # A first 0 would fail the gate of a pull request that had no part in it.
+    # Never propose a first 0: it would fail the gate of a pull request that did not cause it.
     if suggested and suggested.level > (current or 0):
         return suggested
     highest = ceiling(dimension, ladder, signals, once_found)

@@ -1,6 +1,6 @@
-"""Recognising what a report must not carry. A finding says what kind of thing is where, never what it is.
+"""Detect secrets and personal data in reports. A finding gives the kind and place, never the value.
 
-Every repetition in a pattern here is bounded, so that the time it takes grows no faster than the text.
+Every repetition in a pattern here is bounded, so that matching takes linear time.
 """
 
 import base64
@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from reviews.lib import limits
 from reviews.lib.errors import FieldError
-from reviews.lib.sensitive.labels import is_secret_under, labels_a_secret, looks_made_up
+from reviews.lib.sensitive.labels import has_labelled_secret, is_secret_value, looks_random
 from reviews.lib.sensitive.numbers import has_card, has_iban
 
 _KEY = re.compile(
@@ -40,21 +40,21 @@ _INLINE = re.compile(
     r"[A-Za-z0-9+/]{12}"
 )
 _CLOSING_TAG = re.compile(r"</[A-Za-z][\w-]{0,40}>")
-_SHORTEST = 5
+_MIN_LENGTH = 5
 _LABELLED = "a password, cookie, key, account number or screenshot"
 
 
 def find_sensitive(value: Any, pointer: str = "") -> Iterator[FieldError]:
-    """Each place in a JSON value that holds something forbidden."""
+    """Yield an error for each place in a JSON value that holds sensitive data."""
     if _is_labelled_pair(value):
         yield _finding(pointer, _LABELLED)
     elif isinstance(value, Mapping):
         for key, item in value.items():
             below = f"{pointer}/{key[:100].replace('~', '~0').replace('/', '~1')}"
-            # The pointer would repeat a key that is itself the secret, so it stops at the object.
+            # If the key itself is the secret, point at its object so that the error does not repeat it.
             if kind := kind_of(key):
                 yield _finding(pointer, kind)
-            elif is_secret_under(key, item):
+            elif is_secret_value(key, item):
                 yield _finding(below, _LABELLED)
             else:
                 yield from find_sensitive(item, below)
@@ -66,14 +66,14 @@ def find_sensitive(value: Any, pointer: str = "") -> Iterator[FieldError]:
 
 
 def kind_of(text: str) -> str | None:
-    if len(text) < _SHORTEST:
+    if len(text) < _MIN_LENGTH:
         return None
-    spellings = {text, unquote(text)}
+    variants = {text, unquote(text)}
     if not text.isascii():
-        # Cut, since normalising can make one character eighteen.
+        # Truncate, since normalising can expand one character to eighteen.
         plain = unicodedata.normalize("NFKC", text)[: min(2 * len(text), limits.RUN_BYTES)]
-        spellings.add("".join(each for each in plain if unicodedata.category(each) != "Cf"))
-    return next((kind for kind, found_in in _KINDS if any(map(found_in, spellings))), None)
+        variants.add("".join(each for each in plain if unicodedata.category(each) != "Cf"))
+    return next((kind for kind, found_in in _KINDS if any(map(found_in, variants))), None)
 
 
 def _finding(pointer: str, kind: str) -> FieldError:
@@ -81,13 +81,13 @@ def _finding(pointer: str, kind: str) -> FieldError:
 
 
 def _is_labelled_pair(value: Any) -> bool:
-    """A header or a form's field, as traces write one."""
+    """Detect a secret in a name and value pair, the way traces record headers and form fields."""
     if isinstance(value, Mapping):
         name = value.get("name", value.get("key"))
-        return isinstance(name, str) and is_secret_under(name, value.get("value"))
+        return isinstance(name, str) and is_secret_value(name, value.get("value"))
     if isinstance(value, list) and len(value) == 2 and isinstance(value[0], str):
-        is_bare = " " not in value[0] and looks_made_up(value[1]) and not value[1][0].isdigit()
-        return is_bare and is_secret_under(*value)
+        is_bare = " " not in value[0] and looks_random(value[1]) and not value[1][0].isdigit()
+        return is_bare and is_secret_value(*value)
     return False
 
 
@@ -110,7 +110,7 @@ _KINDS: tuple[tuple[str, Callable[[str], object]], ...] = (
     ("a token or key", _TOKEN.search),
     ("a token or key", _KEY.search),
     ("a password", _has_basic_credentials),
-    ("a password, cookie, key or account number", labels_a_secret),
+    ("a password, cookie, key or account number", has_labelled_secret),
     ("a card number", has_card),
     ("an account number", has_iban),
 )

@@ -1,4 +1,4 @@
-"""Values that a label gives away. The surer the label, the less the value must show."""
+"""Detect secrets by their label. The more specific the label, the less secret the value has to look."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from typing import Any
 
 
 class Label(Enum):
-    """Each is matched against the end of a name that is in lower case, with `_` between its words."""
+    """Patterns that match the end of a name, once it is converted to snake_case."""
 
     PASSWORD = r"(?:pass_?(?:word|wd|code|phrase)s?\d?|(?:^|_)(?:pass|pwd?))"  # noqa: S105 (a pattern)
     KEY = r"(?:(?:api|access|private|agent|secret|session)_?keys?|(?:^|_)secrets?|(?<!page_)token)"
@@ -37,15 +37,15 @@ _HARMLESS = re.compile(
 _UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-def is_secret_under(name: str, value: Any) -> bool:
-    """`cookies: true` tells of a capability, and `cookies: "a=1"` is the thing itself."""
+def is_secret_value(name: str, value: Any) -> bool:
+    """Return whether a named value is a secret: `cookies: "a=1"` is, but `cookies: true` is not."""
     label = _label_of(name)
     if label is None or isinstance(value, bool) or not value:
         return False
     if isinstance(value, list):
-        return any(is_secret_under(name, item) for item in value)
+        return any(is_secret_value(name, item) for item in value)
     if isinstance(value, Mapping):
-        return label is Label.COOKIE and any(looks_made_up(each) for each in value.values())
+        return label is Label.COOKIE and any(looks_random(each) for each in value.values())
     if label is Label.NUMBER:
         return re.search(r"\d{3}", str(value)) is not None and not isinstance(value, float)
     if not isinstance(value, str):
@@ -53,36 +53,36 @@ def is_secret_under(name: str, value: Any) -> bool:
     if label is Label.DUMP:
         return re.search(r"[A-Za-z0-9+/]{300}", value) is not None
     if label in (Label.COOKIE, Label.SESSION):
-        return "=" in value or any(map(looks_made_up, value.split()))
+        return "=" in value or any(map(looks_random, value.split()))
     return not _HARMLESS.fullmatch(value)
 
 
-def labels_a_secret(text: str) -> bool:
+def has_labelled_secret(text: str) -> bool:
     return _FLAG_OR_NUMBER.search(text) is not None or any(
-        _is_given(*each) for each in _LABELLED.findall(text)
+        _is_secret_match(*each) for each in _LABELLED.findall(text)
     )
 
 
-def looks_made_up(value: Any) -> bool:
-    """Letters mixed with digits, as no word is. A UUID is taken for an id."""
+def looks_random(value: Any) -> bool:
+    """Return whether a value mixes letters and digits, as no word does. A UUID counts as a harmless id."""
     if not isinstance(value, str) or len(value) < 6 or _UUID.fullmatch(value) or _HARMLESS.fullmatch(value):
         return False
     return any(map(str.isdigit, value)) and any(map(str.isalpha, value))
 
 
-def _is_given(name: str, sign: str, quote: str, value: str, goes_on: str) -> bool:
+def _is_secret_match(name: str, sign: str, quote: str, value: str, next_word: str) -> bool:
     label, word = _label_of(name), value.rstrip(".!?)")
     if label in (None, Label.DUMP) or not word or _HARMLESS.fullmatch(word):
         return False
     if label is Label.NUMBER:
-        return re.fullmatch(r"[\d-]{3,}", word) is not None and (len(word) > 3 or not goes_on)
+        return re.fullmatch(r"[\d-]{3,}", word) is not None and (len(word) > 3 or not next_word)
     if label is Label.SESSION:
-        return "=" in sign and looks_made_up(word)
-    if "=" in sign or looks_made_up(word):
+        return "=" in sign and looks_random(word)
+    if "=" in sign or looks_random(word):
         return True
-    # After a colon or "is", a plain word is only prose, unless it stands where a password would.
+    # After a colon or "is", a plain word is prose, unless it is placed like a password.
     has_symbol = not word.replace("-", "").replace("_", "").isalpha()
-    return label is Label.PASSWORD and (has_symbol or (":" in sign and (bool(quote) or not goes_on)))
+    return label is Label.PASSWORD and (has_symbol or (":" in sign and (bool(quote) or not next_word)))
 
 
 def _label_of(name: str) -> Label | None:

@@ -1,4 +1,4 @@
-"""Card and bank account numbers, known by their checksums."""
+"""Detect card and bank account numbers by their checksums."""
 
 import re
 from itertools import accumulate
