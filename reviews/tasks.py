@@ -40,7 +40,7 @@ def run_jobs(kind: str) -> None:
 
 @shared_task(name="reviews.tasks.sweep")
 def sweep() -> None:
-    """Make up for lost tasks, and act on the time that has passed."""
+    """Do the work of lost tasks, and the work that has come due with time."""
     recompute_all_due()
     while feed.assign_feed_positions():
         pass

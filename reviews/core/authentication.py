@@ -17,19 +17,22 @@ class BearerAuthentication(authentication.BaseAuthentication):
             return None
         if scheme.lower() != "bearer":
             raise SignInNeeded("Write the header as Authorization: Bearer TOKEN.", code="bad_token")
-        token = token_with_secret(secret.strip(), timezone.now())
-        return token.account, token
+        return _authenticate(secret)
 
 
 class ReportingClientAuthentication(authentication.BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Account, Token] | None:
         secret = request.headers.get("x-crawldex-agent-key") or request.headers.get("x-crawldex-ingest-token")
-        token = token_with_secret(secret.strip(), timezone.now()) if secret else None
-        return (token.account, token) if token else None
+        return _authenticate(secret) if secret else None
+
+
+def _authenticate(secret: str) -> tuple[Account, Token]:
+    token = token_with_secret(secret.strip(), timezone.now())
+    return token.account, token
 
 
 class SessionAuthentication(authentication.BaseAuthentication):
-    """CSRF is left to `check_csrf`, which covers the writes of people who are not signed in as well."""
+    """Read the session. CSRF is left to `check_csrf`, which also covers anonymous writes."""
 
     def authenticate(self, request: Request) -> tuple[Account, None] | None:
         account = auth.get_user(request._request)

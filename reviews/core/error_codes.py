@@ -1,4 +1,4 @@
-"""Every `code` that a problem can have. Each has a page, which a problem's `doc_uri` names."""
+"""The error codes of the API. Each has a page, which a problem's `doc_uri` links to."""
 
 from typing import NamedTuple
 
@@ -124,5 +124,5 @@ _CODES = {
     },
 }
 ERROR_CODES = {
-    code: ErrorCode(code, status, *told) for status, codes in _CODES.items() for code, told in codes.items()
+    code: ErrorCode(code, status, *texts) for status, codes in _CODES.items() for code, texts in codes.items()
 }

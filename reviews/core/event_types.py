@@ -21,7 +21,7 @@ class Audience(Enum):
 class EventType(NamedTuple):
     name: str
     action: str
-    """What the audit log says after the name of whoever did it."""
+    """The phrase that follows the actor's name in the audit log."""
     audience: Audience
 
 
@@ -41,7 +41,7 @@ def action_of(name: str) -> str | None:
 
 @cache
 def public_read_types() -> list[str]:
-    """List the reads that anyone who can see the page may learn of, though not who made them."""
+    """List the read events that anyone who can see the page may see, without their actor."""
     routes = (name for urls in feature_modules("urls") for name in getattr(urls, "PUBLIC_READS", ()))
     return list(map(read_type, routes))
 

@@ -1,4 +1,4 @@
-"""What input serializers are made of. Each message says how to fix the value."""
+"""Serializer fields. Each error message says how to fix the value."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -16,9 +16,9 @@ _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 class Described:
-    """Add to a DRF field what the schema says of it and, for a filter, what it selects.
+    """A mixin that adds schema text to a DRF field and, for a filter, its ORM `lookup`.
 
-    `description` goes only into the schema, where `help_text` is shown in forms too.
+    `description` appears only in the schema. `help_text` appears in forms too.
     """
 
     def __init__(
@@ -55,7 +55,7 @@ class SingleLineField(TextField):
 
 
 class ParsedField(SingleLineField):
-    """A line that a function tidies, or refuses with a ValueError that says why."""
+    """A line that `parse` normalises, or rejects with a ValueError whose message the user sees."""
 
     def __init__(self, parse: Callable[[str], str], **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -98,20 +98,21 @@ class PasswordField(TextField):
 
 
 class ChoiceField(Described, serializers.ChoiceField):
-    """Any letter case is accepted. Choices that take a query are given as a function."""
+    """A case-insensitive choice. Pass choices that need a query as a function, to load them lazily."""
 
-    offer: Callable[[], Any] | None = None
+    load_choices: Callable[[], Any] | None = None
 
     def __init__(self, choices: Any, **kwargs: Any) -> None:
-        is_offered = isinstance(choices, FunctionType)
-        super().__init__([] if is_offered else choices, **kwargs)
-        self.offer = choices if is_offered else None
+        is_lazy = isinstance(choices, FunctionType)
+        super().__init__([] if is_lazy else choices, **kwargs)
+        # Set last, since DRF's constructor reads `choices` and would run the query.
+        self.load_choices = choices if is_lazy else None
 
     @property
     def choices(self) -> Any:
-        if offer := self.offer:
-            self.offer = None
-            self.choices = offer()
+        if load := self.load_choices:
+            self.load_choices = None
+            self.choices = load()
         return self._choices
 
     @choices.setter
@@ -144,7 +145,7 @@ class DateField(Described, serializers.DateField):
 
     def to_internal_value(self, value: Any) -> date:
         day = super().to_internal_value(value)
-        # Years at either end of what Python holds leave no room to add or take days.
+        # Date arithmetic would overflow near the ends of Python's range.
         if not 1970 <= day.year < 3000:
             self.fail("invalid")
         return day
@@ -182,7 +183,7 @@ AnyField = serializers.Field[Any, Any, Any, Any]
 
 
 class RatioField(serializers.FloatField):
-    """To three places, which is all that the samples behind one can bear."""
+    """A ratio rounded to three places, since the samples are too small for more."""
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(allow_null=True, **kwargs)
@@ -192,7 +193,7 @@ class RatioField(serializers.FloatField):
 
 
 class NullableTextField(serializers.CharField):
-    """Null where the table holds an empty string."""
+    """Text that is serialized as null when it is empty."""
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**{"allow_null": True, **kwargs})
@@ -209,8 +210,8 @@ class EnumField(NullableTextField):
         self.values = list(map(str, values))
 
 
-class TypedJSONField(serializers.Field[Any, Any, Any, Any]):
-    """A value that is JSON already. For the schema, its shape is a type, in which serializers may stand."""
+class TypedJSONField(AnyField):
+    """A value that is already JSON. `shape` is its type for the schema, and may contain serializers."""
 
     def __init__(self, shape: Any, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -221,7 +222,7 @@ class TypedJSONField(serializers.Field[Any, Any, Any, Any]):
 
 
 class TypedMethodField(serializers.SerializerMethodField):
-    """For a method whose annotation is too loose to be its shape."""
+    """A method field whose schema comes from `shape`, since its return annotation is too loose."""
 
     def __init__(self, shape: Any, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -229,7 +230,7 @@ class TypedMethodField(serializers.SerializerMethodField):
 
 
 class DeferredField(TypedJSONField):
-    """A key that is added to the finished document."""
+    """A key that the schema lists but the serializer skips. The caller adds it to the document."""
 
 
 OPTIONAL: dict[str, Any] = {"required": False, "allow_blank": True, "allow_null": True}

@@ -18,12 +18,12 @@ class FilterSet(InputSerializer):
 
     @classmethod
     def from_query(cls, params: Mapping[str, Any], *, view: Any) -> Self:
-        """Take the parameters that are filters. Empty and unknown ones are ignored."""
+        """Build the filter set from query parameters, ignoring empty and unknown ones."""
         given: dict[str, Any] = {}
         filters = cls(data=given)
         filters.view, known = view, list(filters.fields)
         for name, value in params.items():
-            # A near miss is kept, for validation to refuse: a typo must not look like a match.
+            # Keep a likely typo so that validation rejects it. Ignored, it would return unfiltered rows.
             if value != "" and (name in known or get_close_matches(name[:50], known, cutoff=0.85)):
                 given[name] = value
         return filters

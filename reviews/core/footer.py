@@ -1,4 +1,4 @@
-"""What every page says of itself: how to use it from code, how to contribute, and where its activity is."""
+"""The footer of every page: its API calls, its ref, its linked data and a link to its activity."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 
 
 def ref_of(resource: "Resource") -> str:
-    """Of what it shows, else of what that lies in, else of its section of the site."""
+    """Return the ref of the page's document, or else of its subject, project or site section."""
     section = resource.request.path.split("/")[1] or "home"
-    holder = resource.get_subject() or resource.get_project()
-    return resource.document.get("ref") or (holder.ref if holder else make_ref("page", section))
+    parent = resource.get_subject() or resource.get_project()
+    return resource.document.get("ref") or (parent.ref if parent else make_ref("page", section))
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,8 @@ class PageFooter:
     def __init__(self, resource: "Resource") -> None:
         self._resource, self._request, self._doc = resource, resource.request, resource.document
         self._viewer, self._route = resource.viewer, route_of(resource.request)
-        self._filters = {
-            name: resource.params[name] for name in resource.filter_values if resource.params.get(name)
-        }
+        params = resource.params
+        self._filters = {name: params[name] for name in resource.filter_values if params.get(name)}
         self.ref = ref_of(resource)
         self.name = self.ref.partition("@")[0]
         self.project = resource.get_activity_project()
@@ -44,7 +43,7 @@ class PageFooter:
 
     @property
     def ref_path(self) -> str | None:
-        """Only for the page that a ref leads to."""
+        """Return the ref's permanent URL, if it redirects to this page."""
         is_own = self._doc.get("href") == self._request.path and "ref" in self._doc
         return path_to("ref", self.name) if is_own or self.name == f"page:{self._route}" else None
 
@@ -57,7 +56,7 @@ class PageFooter:
 
     @cached_property
     def calls(self) -> list[Call]:
-        """Its own read and write, and the writes that contribute to it."""
+        """List the page's own GET and POST, and the related writes."""
         own = [each for method in ("GET", "POST") if (each := operation_at(self._route, method))]
         related = [operations()[name] for each in own for name in each.related]
         if related and (subject := self._resource.get_subject()) and subject.is_task:
@@ -76,13 +75,10 @@ class PageFooter:
 
     def _call(self, operation: Operation) -> Call | None:
         is_own, viewer = operation.route == self._route, self._viewer
-        address = absolute(
-            self._request, self._request.path if is_own else operation.path_with(self._resource.kwargs)
-        )
+        path = self._request.path if is_own else operation.path_with(self._resource.kwargs)
+        url = absolute(self._request, path)
         if operation.method == "GET":
-            return Call(
-                operation,
-                operation.curl(with_query(address, self._filters), with_token=not viewer.is_anonymous),
-            )
+            curl = operation.curl(with_query(url, self._filters), with_token=not viewer.is_anonymous)
+            return Call(operation, curl)
         body = self._resource.get_example_body(operation.id, operation.example)
-        return None if body is None else Call(operation, operation.curl(address, body))
+        return None if body is None else Call(operation, operation.curl(url, body))

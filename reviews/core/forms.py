@@ -1,4 +1,4 @@
-"""Forms, drawn from an input serializer and read back into what JSON would have sent."""
+"""HTML forms: rendered from an input serializer, and parsed into the equivalent JSON body."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from reviews.lib.errors import FieldError
 
 
 def form_to_data(serializer: InputSerializer, form: QueryDict) -> dict[str, Any]:
-    """Names that start with `_` steer the page, and are no part of the request."""
+    """Convert a posted form to a JSON body. Names that start with `_` control the page and are skipped."""
     data: dict[str, Any] = {}
     for name, values in form.lists():
         if name.startswith("_") or name == "csrfmiddlewaretoken":
@@ -25,19 +25,19 @@ def form_to_data(serializer: InputSerializer, form: QueryDict) -> dict[str, Any]
             data[name] = [line for value in values for line in one_line_ending(value).split(separator)]
             if not field.style.get("keep_blank_lines"):
                 data[name] = [line for line in data[name] if line.strip()]
-        # The last value, since a ticked checkbox follows the hidden field that stands for an unticked one.
+        # Take the last value: a checked box comes after the hidden field that means unchecked.
         elif values[-1] or field is None or field.required or _can_be_blank(field, serializer):
             data[name] = values[-1]
     return data
 
 
 def shortened(label: str) -> str:
-    """For an option, since the longest sets the width of its list."""
+    """Truncate an option's label, since the longest one sets the width of the select."""
     return label if len(label) <= 40 else f"{label[:39]}…"
 
 
 def _can_be_blank(field: AnyField, serializer: InputSerializer) -> bool:
-    # In an edit, an emptied field is an answer and gets its message. In a creation it is left out.
+    # An edit keeps an emptied text field, so that validation reports it. A create omits it.
     return getattr(field, "allow_blank", False) or (serializer.partial and isinstance(field, TextField))
 
 
@@ -90,7 +90,7 @@ class FormField:
 
     @property
     def options(self) -> list[tuple[str, str, bool]]:
-        """Each choice's value and label, and whether it is chosen."""
+        """Return each choice's value and label, and whether it is selected."""
         choices = getattr(getattr(self.field, "child", self.field), "choices", {})
         if getattr(self.field, "allow_blank", False):
             choices = {"": self.field.style.get("blank_label", "None"), **choices}
@@ -98,13 +98,11 @@ class FormField:
         return [(str(value), label, str(value) in chosen) for value, label in choices.items()]
 
 
+@dataclass
 class Form:
-    def __init__(
-        self, serializer: InputSerializer, values: Mapping[str, Any], errors: Sequence[FieldError] = ()
-    ) -> None:
-        self.serializer = serializer
-        self.values = values
-        self.errors = errors
+    serializer: InputSerializer
+    values: Mapping[str, Any]
+    errors: Sequence[FieldError] = ()
 
     def __getitem__(self, name: str) -> FormField:
         field = self.serializer.fields[name]
@@ -117,7 +115,7 @@ class Form:
 
     @property
     def first_errors(self) -> list[tuple[str, str]]:
-        """Each with its field's label, if it has one."""
+        """Return the first ten errors, each with its field's label if it has one."""
         labels = {name: str(field.label) for name, field in self.serializer.fields.items()}
         return [(labels.get(_field_name(error), ""), error.detail) for error in self.errors[:10]]
 

@@ -1,4 +1,4 @@
-"""A page's document in the terms of schema.org."""
+"""JSON-LD that describes a page with the schema.org vocabulary."""
 
 import json
 from collections.abc import Mapping
@@ -19,6 +19,7 @@ def describe_page(doc: Document, origin: str, path: str, id_path: str, title: st
         "target": f"{origin}{path_to('search')}?q={{search_term_string}}",
         "query-input": "required name=search_term_string",
     }
+    site = {"@type": "WebSite", "name": "Anchorline", "url": f"{origin}/", "potentialAction": search}
     page = {
         "@context": "https://schema.org",
         "@type": "CollectionPage" if "results" in doc else "WebPage",
@@ -27,23 +28,18 @@ def describe_page(doc: Document, origin: str, path: str, id_path: str, title: st
         "name": title,
         "identifier": doc.get("ref"),
         "dateModified": doc.get("reviewed_at"),
-        "isPartOf": {
-            "@type": "WebSite",
-            "name": "Anchorline",
-            "url": f"{origin}/",
-            "potentialAction": search,
-        },
-        "mainEntity": _list(doc["results"], origin) if "results" in doc else _review(doc),
+        "isPartOf": site,
+        "mainEntity": _item_list(doc["results"], origin) if "results" in doc else _review(doc),
     }
     return {name: value for name, value in page.items() if value}
 
 
 def as_script(data: Document) -> SafeString:
-    """No text in it can end the element."""
+    """Wrap JSON-LD in a script element, escaped so that no text can close the element."""
     return SafeString(f'<script type="application/ld+json">{json.dumps(data).translate(_ESCAPES)}</script>')
 
 
-def _list(rows: list[Mapping[str, Any]], origin: str) -> Document:
+def _item_list(rows: list[Mapping[str, Any]], origin: str) -> Document:
     linked = [row for row in rows[:_ITEMS_LISTED] if "href" in row]
     items = [
         {
@@ -62,13 +58,10 @@ def _review(doc: Document) -> Document | None:
     if not (result and result["complete"] and "title" in doc):
         return None
     rating = {"ratingValue": result["total"], "worstRating": 0, "bestRating": result["max"]}
+    url = {"url": doc["url"]} if doc.get("url") else {}
     return {
         "@type": "Review",
-        "itemReviewed": {
-            "@type": "CreativeWork",
-            "name": doc["title"],
-            **({"url": doc["url"]} if doc.get("url") else {}),
-        },
+        "itemReviewed": {"@type": "CreativeWork", "name": doc["title"], **url},
         "reviewRating": {"@type": "Rating", **rating, "alternateName": result["bucket"]},
         "reviewBody": result["explanation"],
     }

@@ -24,7 +24,7 @@ def origin(request: Request) -> str:
 
 
 def absolute(request: Request, path: str) -> str:
-    """An address for use outside this browser."""
+    """Return the absolute URL of a path."""
     return origin(request) + path
 
 
@@ -34,12 +34,12 @@ def route_of(request: Request) -> str:
 
 def url_of(route: str | type, kwargs: Mapping[str, object]) -> str:
     """Reverse a route's name or a view class, taking the arguments that it needs from `kwargs`."""
-    target, names = _reversible()[route]
+    target, names = _routes()[route]
     return path_to(target, *(kwargs[name] for name in names))
 
 
 @cache
-def _reversible() -> dict[str | type, tuple[Any, list[str]]]:
+def _routes() -> dict[str | type, tuple[Any, list[str]]]:
     # Django lists each route under both its name and its view function.
     routes: Any = get_resolver().reverse_dict
     return {getattr(key, "view_class", key): (key, routes[key][0][0][1]) for key in routes}

@@ -6,7 +6,7 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def read_as_utf8(get_response: Handler) -> Handler:
-    """Django would decode with any codec that a Content-Type names, and some of those are not for text."""
+    """Decode requests as UTF-8. Django would use any codec in Content-Type, even one not meant for text."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         request.encoding = "utf-8"

@@ -1,4 +1,4 @@
-"""Paging by the last row's sort keys, so that no row is lost among ties or when rows move."""
+"""Cursor pagination by the last row's sort keys, so that no row is skipped among ties or when rows move."""
 
 import base64
 import json
@@ -13,7 +13,7 @@ from reviews.lib.errors import FieldError, Invalid
 
 Rows = QuerySet[Any] | list[Any]
 Order = Sequence[str]
-"""Fields, each with `-` if it descends. The last is unique within the list. Nulls come last."""
+"""Field names, with `-` for descending. The last must be unique in the list. Nulls come last."""
 
 
 def cursor_after(row: Any, order: Order) -> str:
@@ -23,8 +23,8 @@ def cursor_after(row: Any, order: Order) -> str:
 
 
 def last_seen(cursor: str | None, key: str) -> int:
-    """For a list that pages itself by one rising number."""
-    return max(_checked(_decode(cursor, [key])[key], int), 0) if cursor else 0
+    """Return the number in a cursor, or 0, for a list that does its own paging by one ascending integer."""
+    return max(_parse_value(_decode(cursor, [key])[key], int), 0) if cursor else 0
 
 
 def rows_after(rows: Rows, order: Order, cursor: str | None) -> Rows:
@@ -32,7 +32,7 @@ def rows_after(rows: Rows, order: Order, cursor: str | None) -> Rows:
     if isinstance(rows, list):
         return _after_in_list(rows, order[0], position)
     if position:
-        rows = rows.filter(_beyond(rows, list(position.items())))
+        rows = rows.filter(_after_position(rows, list(position.items())))
     return rows.order_by(*(_nulls_last(each) if _may_be_null(rows, each) else each for each in order))
 
 
@@ -41,32 +41,32 @@ def _after_in_list(rows: list[Any], key: str, position: dict[str, Any] | None) -
     rows = sorted(rows, key=value, reverse=descends)
     if not position or not rows:
         return rows
-    last = _checked(position[key], type(value(rows[0])))
+    last = _parse_value(position[key], type(value(rows[0])))
     return [row for row in rows if (value(row) < last if descends else value(row) > last)]
 
 
-def _beyond(rows: QuerySet[Any], position: list[tuple[str, Any]]) -> Q:
+def _after_position(rows: QuerySet[Any], position: list[tuple[str, Any]]) -> Q:
     (key, value), *rest = position
-    name, further = key.removeprefix("-"), "lt" if key.startswith("-") else "gt"
+    name, lookup = key.removeprefix("-"), "lt" if key.startswith("-") else "gt"
     is_null = Q(**{f"{name}__isnull": True})
     if value is None and _may_be_null(rows, key):
-        return is_null & _beyond(rows, rest)
-    last = _checked(value, _kind(rows, name))
-    beyond = Q(**{f"{name}__{further}": last})
+        return is_null & _after_position(rows, rest)
+    last = _parse_value(value, _key_type(rows, name))
+    after = Q(**{f"{name}__{lookup}": last})
     if rest:
-        # The first half says nothing new, but lets an index start at the right row.
-        beyond = Q(**{f"{name}__{further}e": last}) & (beyond | _beyond(rows, rest))
-    return beyond | is_null if _may_be_null(rows, key) else beyond
+        # The first condition is redundant, but lets an index scan start at the right row.
+        after = Q(**{f"{name}__{lookup}e": last}) & (after | _after_position(rows, rest))
+    return after | is_null if _may_be_null(rows, key) else after
 
 
-def _kind(rows: QuerySet[Any], name: str) -> type:
+def _key_type(rows: QuerySet[Any], name: str) -> type:
     field = None if name in rows.query.annotations else rows.model._meta.get_field(name)
     return datetime if isinstance(field, DateTimeField) else str if isinstance(field, CharField) else int
 
 
 def _may_be_null(rows: QuerySet[Any], key: str) -> bool:
     name = key.removeprefix("-")
-    return _kind(rows, name) is datetime and bool(rows.model._meta.get_field(name).null)
+    return _key_type(rows, name) is datetime and bool(rows.model._meta.get_field(name).null)
 
 
 def _nulls_last(key: str) -> Any:
@@ -78,23 +78,22 @@ def _decode(cursor: str, order: Order) -> dict[str, Any]:
     try:
         position = json.loads(base64.urlsafe_b64decode(cursor + "=="))
     except ValueError:
-        raise _foreign() from None
+        raise _bad_cursor() from None
     if not isinstance(position, dict) or list(position) != list(order):
-        raise _foreign()
+        raise _bad_cursor()
     return position
 
 
-def _checked(value: Any, kind: type) -> Any:
+def _parse_value(value: Any, kind: type) -> Any:
     try:
         value = datetime.fromisoformat(value).astimezone(UTC) if kind is datetime else value
     except (TypeError, ValueError, OverflowError):
-        raise _foreign() from None
+        raise _bad_cursor() from None
     if type(value) is not kind or not str(value).isprintable():
-        raise _foreign()
+        raise _bad_cursor()
     return value
 
 
-def _foreign() -> Invalid:
-    return Invalid(
-        FieldError("/cursor", "This cursor is not from this list. Start again from its first page.")
-    )
+def _bad_cursor() -> Invalid:
+    detail = "This cursor is not from this list. Start again from its first page."
+    return Invalid(FieldError("/cursor", detail))

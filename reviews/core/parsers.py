@@ -42,7 +42,7 @@ def check_size(request: Request, limit: int) -> None:
 
 
 def read_body(request: Request, *, with_files: bool = False) -> dict[str, Any] | QueryDict:
-    """A JSON object, or a form."""
+    """Return the body as a dict for JSON, or a QueryDict for a form."""
     try:
         body = request.data
     except TooManyFieldsSent:

@@ -1,4 +1,4 @@
-"""Refusals as RFC 9457 problem details."""
+"""Errors as RFC 9457 problem details."""
 
 import logging
 from dataclasses import asdict, dataclass
@@ -41,7 +41,7 @@ class Problem:
 
     @classmethod
     def of(cls, error: Exception) -> "Problem | None":
-        """None for an error that is our fault, and no refusal."""
+        """Convert an expected exception to a problem. Return None for any other, which is a bug."""
         if isinstance(error, TooManyFieldsSent):
             error = errors.TooLarge(f"A query has at most {limits.FORM_FIELDS:,} parameters.")
         if isinstance(error, OperationalError | InterfaceError):
@@ -54,10 +54,8 @@ class Problem:
             return cls(next((_STATUSES[kind] for kind in type(error).mro() if kind in _STATUSES), 500), error)
         if isinstance(error, exceptions.APIException):
             suggestion = _DRF_SUGGESTIONS.get(error.status_code, errors.Unreadable.suggestion)
-            return cls(
-                error.status_code,
-                PortalError(str(error.detail), code=error.default_code, suggestion=suggestion),
-            )
+            converted = PortalError(str(error.detail), code=error.default_code, suggestion=suggestion)
+            return cls(error.status_code, converted)
         return None
 
     @property
@@ -69,19 +67,19 @@ class Problem:
         return {"WWW-Authenticate": 'Bearer realm="Anchorline"'} if self.status == 401 else {}
 
     def document(self, *, instance: str, trace_id: str, origin: str) -> dict[str, Any]:
-        refusal = self.error
-        field_errors = [asdict(error) for error in refusal.errors[: limits.ERRORS_LISTED]]
+        error = self.error
+        field_errors = [asdict(each) for each in error.errors[: limits.ERRORS_LISTED]]
         return {
-            "type": f"urn:anchorline:problem:{refusal.code}",
+            "type": f"urn:anchorline:problem:{error.code}",
             "title": _TITLES.get(self.status) or HTTPStatus(self.status).phrase,
             "status": self.status,
-            "detail": refusal.detail,
+            "detail": error.detail,
             "instance": instance,
-            "code": refusal.code,
-            "doc_uri": origin + path_to("error", refusal.code),
+            "code": error.code,
+            "doc_uri": origin + path_to("error", error.code),
             "is_retriable": self.status == 429 or self.status >= 500,
-            "suggestions": [refusal.suggestion],
+            "suggestions": [error.suggestion],
             "trace_id": trace_id,
             **({"errors": field_errors} if field_errors else {}),
-            **refusal.extra,
+            **error.extra,
         }

@@ -1,4 +1,4 @@
-"""Choosing between JSON, a page and a fragment, and letting clients cache each."""
+"""Renderers, content negotiation and caching headers."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
@@ -25,7 +25,7 @@ class Page:
 
 
 class PageRenderer(BaseRenderer):
-    """DRF's own would replace a refused form with "400 Bad Request"."""
+    """Render a `Page`. DRF's HTML renderer would replace an invalid form with a bare error."""
 
     media_type = "text/html"
     format = "html"
@@ -43,15 +43,13 @@ RENDERERS = (JSONRenderer, PageRenderer)
 
 
 class Negotiation(DefaultContentNegotiation):
-    """DRF's own ignores q-values, and htmx sends no Accept."""
+    """Content negotiation that honours q-values, unlike DRF's, and gives HTML to htmx."""
 
     def select_renderer(
         self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
     ) -> tuple[BaseRenderer, str]:
         by_format = {renderer.format: renderer for renderer in renderers}
-        wanted = request.query_params.get("format") or (
-            "html" if is_htmx(request) else _preferred_format(request, by_format.values())
-        )
+        wanted = request.query_params.get("format") or _preferred_format(request, by_format.values())
         if wanted is None:
             # Django's matcher rejects a type with a charset, which DRF's accepts.
             wanted = super().select_renderer(request, by_format.values())[0].format
@@ -61,6 +59,8 @@ class Negotiation(DefaultContentNegotiation):
 
 
 def _preferred_format(request: Request, renderers: Iterable[BaseRenderer]) -> str | None:
+    if is_htmx(request):
+        return "html"
     formats = {**{each.media_type: each.format for each in renderers}, PROBLEM_JSON: "json"}
     if not request.headers.get("Accept"):
         return "json"
@@ -74,7 +74,7 @@ def is_htmx(request: Request) -> bool:
 def make_cacheable(
     request: Request, response: HttpResponse, viewer: Viewer, *, is_html: bool
 ) -> HttpResponse:
-    """Add the caching headers to a rendered response, or swap it for a 304."""
+    """Add caching headers to a rendered response, or replace it with a 304."""
     patch_vary_headers(response, ["Accept", "Authorization", "Cookie", "HX-Request"])
     # A 304 for such a page would bring back an old CSRF token, or a secret that is shown once.
     personal_page = is_html and (not viewer.is_anonymous or request.META.get("CSRF_COOKIE_NEEDS_UPDATE"))

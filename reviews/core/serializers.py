@@ -1,4 +1,4 @@
-"""What output serializers are made of."""
+"""The base classes of input and output serializers."""
 
 from collections.abc import Callable, Container, Iterator, Mapping
 from copy import copy, deepcopy
@@ -21,10 +21,10 @@ SHOWN_ONCE = "A secret, given only this once. Null in a repeat or a dry run."
 
 
 class OutputSerializer(serializers.Serializer[Any]):
-    """It gives what any serializer would, by a shorter way: DRF's own is a third of a list's time."""
+    """A faster serializer with the same output. DRF's own takes a third of a list response's time."""
 
     def get_fields(self) -> dict[str, AnyField]:
-        # DRF would construct each anew. Only a nested one has state of its own to lose.
+        # DRF would rebuild every field. Only nested serializers have state that needs a deep copy.
         return {
             name: deepcopy(field) if isinstance(field, serializers.BaseSerializer) else copy(field)
             for name, field in self._declared_fields.items()
@@ -46,19 +46,14 @@ class OutputSerializer(serializers.Serializer[Any]):
     @cached_property
     def _steps(self) -> list[tuple[str, AnyField, Callable[[Any], Any], Callable[[Any], Any]]]:
         return [
-            (
-                name,
-                field,
-                _itself if field.source == "*" else attrgetter(str(field.source)),
-                _converter(field),
-            )
+            (name, field, _getter(field), _converter(field))
             for name, field in self.fields.items()
             if not isinstance(field, DeferredField)
         ]
 
 
-def _itself(value: Any) -> Any:
-    return value
+def _getter(field: AnyField) -> Callable[[Any], Any]:
+    return (lambda instance: instance) if field.source == "*" else attrgetter(str(field.source))
 
 
 def _in_utc(moment: datetime | str) -> str:
@@ -76,23 +71,22 @@ def _converter(field: AnyField) -> Callable[[Any], Any]:
 
 
 class InputSerializer(Described, serializers.Serializer[Any]):
-    """Drives validation and the form alike, and refuses keys that it does not know."""
+    """A serializer for both a JSON body and its form. It rejects unknown keys."""
 
     null_differs: ClassVar[Container[str]] = ()
     """Keys for which null and empty text mean different things."""
 
     def to_internal_value(self, data: Any) -> Any:
         unknown = [key for key in data if key not in self.fields] if isinstance(data, Mapping) else []
-        faults: dict[str, Any] = {
-            key[:100]: [self._unknown(key[:100])] for key in unknown[: limits.ERRORS_LISTED]
-        }
+        listed = (key[:100] for key in unknown[: limits.ERRORS_LISTED])
+        key_errors: dict[str, Any] = {key: [self._unknown_key_message(key)] for key in listed}
         try:
             values = super().to_internal_value(data)
         except serializers.ValidationError as error:
-            raise serializers.ValidationError({**faults, **error.detail}) from None  # type: ignore[dict-item]
-        if faults:
-            raise serializers.ValidationError(faults)
-        # A document shows empty text as null, so null is taken back as empty text.
+            raise serializers.ValidationError({**key_errors, **error.detail}) from None  # type: ignore[dict-item]
+        if key_errors:
+            raise serializers.ValidationError(key_errors)
+        # Responses show empty text as null, so accept null as empty text.
         return {key: "" if value is None and self._is_text(key) else value for key, value in values.items()}
 
     def _is_text(self, key: str) -> bool:
@@ -103,14 +97,14 @@ class InputSerializer(Described, serializers.Serializer[Any]):
             raise Invalid(*_field_errors(self.errors, ""))
         return dict(self.validated_data)
 
-    def _unknown(self, key: str) -> str:
+    def _unknown_key_message(self, key: str) -> str:
         if close := get_close_matches(key, list(self.fields), n=1):
             return f"Unknown key “{key}”. Did you mean “{close[0]}”?"
         return f"Unknown key “{key}”. Leave it out; the keys here are: {', '.join(self.fields) or 'none'}."
 
 
 class NoInput(InputSerializer):
-    """For an action that takes no keys."""
+    """The input of an action that takes no keys."""
 
 
 def _field_errors(detail: Any, pointer: str) -> Iterator[FieldError]:
@@ -120,6 +114,5 @@ def _field_errors(detail: Any, pointer: str) -> Iterator[FieldError]:
     for key, nested in detail.items() if isinstance(detail, Mapping) else enumerate(detail):
         is_message = isinstance(nested, str) and not isinstance(detail, Mapping)
         step = "/" + str(key).replace("~", "~0").replace("/", "~1")
-        yield from _field_errors(
-            nested, pointer if is_message or key == api_settings.NON_FIELD_ERRORS_KEY else pointer + step
-        )
+        is_about_parent = is_message or key == api_settings.NON_FIELD_ERRORS_KEY
+        yield from _field_errors(nested, pointer if is_about_parent else pointer + step)

@@ -1,4 +1,4 @@
-"""For each request: a trace id, one line in the log, and its counts."""
+"""A trace id, a log line and Prometheus metrics for each request."""
 
 import time
 from uuid import uuid4
@@ -11,7 +11,7 @@ from reviews.core.middleware import Handler
 from reviews.core.schema.reading import operation_at
 
 VIEWER = "anchorline.viewer"
-"""Where in `request.META` a view leaves its viewer."""
+"""The key of `request.META` under which a view stores its viewer."""
 
 logger = structlog.stdlib.get_logger("anchorline.request")
 _METHODS = ("GET", "HEAD", "POST", "PATCH", "PUT", "DELETE", "OPTIONS")
@@ -31,7 +31,7 @@ def trace_id_of(request: HttpRequest) -> str:
 
 
 def observe_requests(get_response: Handler) -> Handler:
-    """It logs no path, query or header, since any of them can hold a secret."""
+    """Log and count each request. Paths, queries and headers are left out, since they can hold secrets."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         started, trace_id = time.perf_counter(), trace_id_of(request)

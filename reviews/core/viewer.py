@@ -17,7 +17,7 @@ class Viewer:
     token: Token | None = None
     trace_id: str = field(default_factory=lambda: uuid4().hex)
     is_operator: bool = False
-    """Someone at the server's command line, who holds the database anyway."""
+    """True at the server's command line, whose user has full access to the database anyway."""
 
     @property
     def is_anonymous(self) -> bool:
@@ -35,8 +35,8 @@ class Viewer:
 
     @property
     def is_full_admin(self) -> bool:
-        """An admin whose token, if any, is for every project."""
-        return self.is_admin and self._confined_to is None
+        """Return whether this is an admin who is not using a project-limited token."""
+        return self.is_admin and self._token_project_id is None
 
     @cached_property
     def roles(self) -> dict[int, Role]:
@@ -46,26 +46,25 @@ class Viewer:
         return {project_id: Role(role) for project_id, role in rows}
 
     @property
-    def _confined_to(self) -> int | None:
+    def _token_project_id(self) -> int | None:
         return self.token.project_id if self.token else None
 
     def role_in(self, project: Project) -> Role | None:
-        if self._confined_to not in (None, project.pk):
+        if self._token_project_id not in (None, project.pk):
             return None
         return Role.MANAGER if self.is_admin else self.roles.get(project.pk)
 
     def member_of(self, project_path: str = "") -> Q:
-        """A filter for rows of the projects where the viewer has a role."""
+        """Return a filter for rows of the projects where the viewer has a role."""
         if self.is_full_admin:
             return Q(**{f"{project_path}id__isnull": False})
-        ids = [self._confined_to] if self.is_admin else self.roles
-        # A set, since Django would look into each item of a list.
-        return Q(
-            **{f"{project_path}id__among": frozenset(pk for pk in ids if self._confined_to in (None, pk))}
-        )
+        ids = [self._token_project_id] if self.is_admin else self.roles
+        # A set, since Django would inspect each item of a list.
+        allowed = frozenset(pk for pk in ids if self._token_project_id in (None, pk))
+        return Q(**{f"{project_path}id__among": allowed})
 
     def visible(self, project_path: str = "") -> Q:
-        """A filter for rows of visible projects. The path leads to a row's project, as `project__` does."""
+        """Return a filter for rows of visible projects. `project_path` is a prefix such as `project__`."""
         return self.member_of(project_path) | Q(**{f"{project_path}public": True})
 
     def can(self, scope: Scope, project: Project) -> bool:
@@ -79,14 +78,14 @@ class Viewer:
             return
         self.require_sign_in()
         role = self.role_in(project)
-        if role is None and self._confined_to not in (None, project.pk):
+        if role is None and self._token_project_id not in (None, project.pk):
             raise _weak_token("This token is for another project.")
         if role is None or not role.grants(scope):
             raise NotPermitted(f"This takes the {Role.needed_for(scope)} role in {project.name}.")
         raise _weak_token(f"This takes a token with the {scope} scope.")
 
     def require_somewhere(self, scope: Scope, projects: Iterable[Project]) -> None:
-        """For an action that spans projects, before it is known which."""
+        """Require the scope in at least one project, for an action whose projects are not yet known."""
         self.require_sign_in()
         if not any(self.can(scope, project) for project in projects):
             raise NotPermitted(
@@ -100,11 +99,11 @@ class Viewer:
             raise NotPermitted(f"Only members of {project.name} see this.")
 
     def require_person(self) -> None:
-        """For what lies outside any one project."""
+        """Refuse bots and project-limited tokens."""
         self.require_sign_in()
         if self.account is not None and self.account.is_bot:
             raise NotPermitted("A bot works only inside its project.", suggestion="Have a person do this.")
-        if self.token and (self._confined_to is not None or not self.token.grants(Scope.MANAGE)):
+        if self.token and (self._token_project_id is not None or not self.token.grants(Scope.MANAGE)):
             raise _weak_token("This takes a token with the manage scope that is not confined to a project.")
 
     def refuse_bots(self, action: str) -> None:
@@ -117,7 +116,7 @@ class Viewer:
             raise NotPermitted("Only a site admin may do this.", suggestion="Ask a site admin.")
 
     def require_control_of(self, account: Account) -> None:
-        """For an account's tokens: one's own, a managed bot's or, for an admin, anyone's."""
+        """Require the right to manage an account's tokens: as itself, a manager of the bot or an admin."""
         if account.bot_of is not None:
             self.require(Scope.MANAGE, account.bot_of)
         elif account == self.account:
@@ -126,13 +125,13 @@ class Viewer:
             self.require_admin()
 
     def require_session(self) -> None:
-        """For making credentials, so that a leaked token cannot outlive its revocation."""
+        """Refuse tokens, so that a leaked one cannot create credentials that outlive its revocation."""
         self.require_sign_in()
         if self.token:
             raise NotPermitted("A token cannot do this.", suggestion="Sign in with a browser.")
 
     def not_found(self, detail: str) -> PortalError:
-        """The answer for a project that is absent or private. Which of the two must not show."""
+        """Return the error for a missing or private project, without revealing which it is."""
         if self.is_anonymous:
             return SignInNeeded("Sign in to see this.")
         invite = "Check the address. If the project is private, ask one of its managers for an invitation."

@@ -1,4 +1,4 @@
-"""Writing rows that nothing reads back, at a fraction of what the ORM spends on each."""
+"""Raw bulk inserts, which cost a fraction of the ORM's time for each row."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -15,10 +15,10 @@ _PARAMETERS_PER_STATEMENT = 20_000
 def insert(
     model: type[Model], rows: Sequence[Row], *, replacing: Sequence[str] = (), adding_to: Sequence[str] = ()
 ) -> list[int]:
-    """The new ids, in order. Every row has the same columns, and the model's defaults do not apply.
+    """Insert rows and return their ids in order. All need the same columns; model defaults do not apply.
 
-    With `replacing`, a row overwrites the one that has the same values in those columns. With `adding_to`,
-    its other columns are added to that one's.
+    `replacing` and `adding_to` name the columns of a unique key. On a conflict, the row's other columns
+    overwrite those of the existing row, or are added to them.
     """
     if not rows:
         return []
@@ -36,7 +36,7 @@ def insert(
         update = "{1} = {0}.{1} + excluded.{1}" if adding_to else "{1} = excluded.{1}"
         updates = ", ".join(update.format(table, name) for name in others)
         tail = f" ON CONFLICT ({', '.join(map(quote, key))}) DO UPDATE SET {updates}{tail}"
-    marks = f"({', '.join(['%s'] * len(columns))})"
+    placeholders = f"({', '.join(['%s'] * len(columns))})"
 
     ids: list[int] = []
     size = _PARAMETERS_PER_STATEMENT // len(columns)
@@ -48,13 +48,13 @@ def insert(
                 for row in batch
                 for name, field, needs_adapting in columns
             ]
-            cursor.execute(head + ", ".join([marks] * len(batch)) + tail, values)
+            cursor.execute(head + ", ".join([placeholders] * len(batch)) + tail, values)
             ids += (id_ for (id_,) in cursor.fetchall())
     return ids
 
 
 def row_of(instance: Model) -> Row:
-    """An instance's columns, less an id that the database is to give."""
+    """Return an instance's column values, without an auto-generated id."""
     auto = instance._meta.auto_field
     fields = instance._meta.concrete_fields
     return {field.attname: getattr(instance, field.attname) for field in fields if field is not auto}

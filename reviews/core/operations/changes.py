@@ -1,4 +1,4 @@
-"""Editing a record: under its lock, and with an event that says from what to what."""
+"""Edit a record under its row lock, and log the old and new values."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +9,7 @@ from reviews.models.base import Record
 
 
 def lock(record: Record) -> None:
-    """Hold a row until the transaction ends, and see it as it is now."""
+    """Lock a row until the transaction ends, and reload the instance from it."""
     rows = type(record)._default_manager.select_for_update(no_key=True)
     stored = rows.get(pk=record.pk)
     for field in record._meta.concrete_fields:
@@ -26,9 +26,9 @@ def change(
     new_version: bool = True,
     even_if_same: bool = False,
 ) -> bool:
-    """Store those of the values that differ, and log them. False if none did.
+    """Save and log the values that differ. Return False if there was nothing to save.
 
-    `even_if_same` is for a record whose change lies in the rows that belong to it.
+    `even_if_same` saves and logs regardless, for a change that is in the record's related rows.
     """
     lock(record)
     after = {name: value for name, value in values.items() if getattr(record, name) != value}

@@ -1,4 +1,4 @@
-"""What tokens, invitations, sign-in links and badge addresses have in common."""
+"""Revoking tokens, invitations, sign-in links and badge URLs."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from reviews.models.access import Secret
 
 
 def end_credential(viewer: Viewer, type_: str, credential: Secret, project: Project | None) -> bool:
-    """Revoke or use up a credential. Of two that try at once, only one gets True."""
+    """Revoke or use up a credential. Of two concurrent calls, only one returns True."""
     lock(credential)
     if credential.ended_at is not None:
         return False

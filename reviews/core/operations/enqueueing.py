@@ -1,4 +1,4 @@
-"""Noting in a transaction that work is owed, and asking for it once that commits."""
+"""Record pending work in a transaction, and send its Celery task after the commit."""
 
 import logging
 import threading
@@ -28,32 +28,32 @@ JOBS_AT_ONCE: dict[str, int] = {
     Job.Kind.ADOPTION: 1,
     Job.Kind.IMPORT: 1,
 }
-"""Across all workers. Each write asks for a turn, and if all got one, none would be left for recomputing."""
+"""Limits across all workers. Without them, jobs could take every worker and starve recomputing."""
 
 SlowTask = tuple[str, ...]
 """A task's name, and its arguments."""
 SWEEP: SlowTask = ("reviews.tasks.sweep",)
 RUN_JOBS = {kind: ("reviews.tasks.run_jobs", str(kind)) for kind in JOBS_AT_ONCE}
 WANTED = {task: threading.Event() for task in (SWEEP, *RUN_JOBS.values())}
-"""Without Redis, `serve` runs each of these in threads that wait here."""
+"""Without Redis, `serve` runs each task in threads that wait on its event."""
 
-# More would hold up the request that runs them, when there is no worker.
+# Without a worker the request recomputes these itself, so more would delay its response.
 _RECOMPUTED_AT_ONCE = 1000
 
 
 def outdate_standings(subjects: Iterable[Subject]) -> None:
-    """For subjects that are locked, or new."""
+    """Mark standings for recomputing. The subjects must be locked or new."""
     subject_ids = [subject.pk for subject in subjects]
     if subject_ids:
-        Subject.objects.filter(pk__in=subject_ids).update(**_one_revision_more())
-        _ask_for_standings(subject_ids)
+        Subject.objects.filter(pk__in=subject_ids).update(**_next_revision())
+        _enqueue_recompute(subject_ids)
 
 
 def outdate_all(subjects: QuerySet[Subject]) -> None:
-    """For any number of subjects, which this locks."""
+    """Lock any number of subjects, and mark their standings for recomputing."""
     if subject_ids := list(lock_in_order(subjects).values_list("id", flat=True)):
-        Subject.objects.filter(pk__in=subjects.values("id")).update(**_one_revision_more())
-        _ask_for_standings(subject_ids)
+        Subject.objects.filter(pk__in=subjects.values("id")).update(**_next_revision())
+        _enqueue_recompute(subject_ids)
 
 
 def enqueue(slow_task: SlowTask) -> None:
@@ -63,18 +63,18 @@ def enqueue(slow_task: SlowTask) -> None:
         _send_on_commit(*slow_task)
 
 
-def _one_revision_more() -> dict[str, Combinable]:
+def _next_revision() -> dict[str, Combinable]:
     return {"revision": F("revision") + 1, "due_since": Coalesce("due_since", Value(timezone.now()))}
 
 
-def _ask_for_standings(subject_ids: list[int]) -> None:
+def _enqueue_recompute(subject_ids: list[int]) -> None:
     _send_on_commit("reviews.tasks.recompute_standings", subject_ids[:_RECOMPUTED_AT_ONCE])
     if len(subject_ids) > _RECOMPUTED_AT_ONCE:
         enqueue(SWEEP)
 
 
 class _Broker:
-    """After a failure it is left alone for a while, or every write would wait for its timeout."""
+    """A task sender that pauses after a failure, so that not every write waits for Redis to time out."""
 
     _PAUSE_SECONDS = 10
     _resumes_at = 0.0
@@ -96,5 +96,5 @@ def _send_on_commit(task: str, *arguments: object) -> None:
     def send() -> None:
         _broker.send(task, arguments)
 
-    # The write has committed, so nothing that goes wrong here may fail it. The sweep makes up for that.
+    # Robust, since a failure here must not fail a committed write. The sweep does the missed work.
     transaction.on_commit(send, robust=True)

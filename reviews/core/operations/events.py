@@ -12,7 +12,7 @@ from reviews.models import Event, Project, Subject
 
 State = Mapping[str, Any] | None
 Place = Subject | Project | None
-"""Whose activity an event belongs to."""
+"""The subject or project in whose activity an event is listed."""
 
 
 def event(
@@ -25,7 +25,7 @@ def event(
     before: State = None,
     after: State = None,
 ) -> Row:
-    """An event that is not yet stored, for `log_all`."""
+    """Build an unsaved event, for `log_all`."""
     if type_ not in event_types():
         raise ValueError(f"Add {type_} to EVENT_TYPES in its feature's events.py, for the audit log.")
     return {

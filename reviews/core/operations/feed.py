@@ -1,4 +1,4 @@
-"""Giving events their positions in the feed. Reads wait in memory, and are stored in batches."""
+"""Assign feed positions to events. Read events are buffered in memory and stored in batches."""
 
 from collections import Counter, deque
 from datetime import datetime
@@ -23,7 +23,7 @@ class Read(NamedTuple):
     actor_id: int | None
 
 
-# Bounded, for when the database is away. The oldest are then lost.
+# Bounded, so that a database outage drops the oldest reads and does not fill memory.
 waiting_reads: deque[tuple[Read, str, datetime]] = deque(maxlen=20_000)
 
 
@@ -33,7 +33,7 @@ def log_read(*, viewer: Viewer, type_: str, ref: str, project_id: int | None, su
 
 
 def store_reads() -> None:
-    """For one thread in each process."""
+    """Store the buffered reads, merging repeats. Only one thread in each process may call this."""
     batch = [waiting_reads.popleft() for _ in range(len(waiting_reads))]
     if not batch:
         return
@@ -48,7 +48,7 @@ def store_reads() -> None:
 
 
 def assign_feed_positions() -> bool:
-    """Put committed writes at the end of the feed. True if more may wait."""
+    """Append committed write events to the feed. Return True if more may be waiting."""
     unplaced = Event.objects.filter(position=None)
     ids = list(unplaced.order_by("id").values_list("id", flat=True)[:_PLACED_AT_ONCE])
     if ids:
@@ -59,6 +59,6 @@ def assign_feed_positions() -> bool:
 
 
 def _reserve(count: int) -> int:
-    """The first of that many positions."""
+    """Reserve consecutive feed positions, and return the first."""
     insert(FeedHead, [{"id": 1, "position": count}], adding_to=["id"])
     return FeedHead.objects.get().position - count + 1

@@ -6,7 +6,7 @@ from django.db import connection
 from reviews.lib import limits
 from reviews.models import Job, RateCounter, ReadEvent, Standing, StoredAnswer
 
-_ROWS_WORTH_PLANNING_FOR = 500
+_MIN_ROWS_TO_ANALYZE = 500
 
 
 def delete_expired(*, now: datetime) -> None:
@@ -18,7 +18,7 @@ def delete_expired(*, now: datetime) -> None:
 
 
 def refresh_statistics() -> None:
-    """SQLite gathers none by itself, and without them it sorts the whole backlog to show one page."""
-    if connection.vendor == "sqlite" and Standing.objects.all()[_ROWS_WORTH_PLANNING_FOR:].exists():
+    """Run ANALYZE on SQLite, which otherwise has no statistics and sorts the whole backlog for one page."""
+    if connection.vendor == "sqlite" and Standing.objects.all()[_MIN_ROWS_TO_ANALYZE:].exists():
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE reviews_standing")

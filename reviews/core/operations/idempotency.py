@@ -1,4 +1,4 @@
-"""Doing a write once, however often it is sent."""
+"""Idempotency keys: run a write once, and replay its response to repeats."""
 
 import json
 from collections.abc import Callable, Container
@@ -32,7 +32,7 @@ def without_secrets(document: Document, secret_keys: Container[str]) -> Document
 
 
 def redact_stored_responses(project_id: int, ref: str, blanks: Document) -> None:
-    """An answer that is kept for a repeat is a copy, which must lose what its original has lost."""
+    """Redact a record in the responses stored for replay, which would otherwise still reveal it."""
     any_version = json.dumps({"ref": ref.partition("@")[0] + "@"})[1:-2]
     for copy in StoredAnswer.objects.filter(project=project_id, document__contains=any_version):
         copy.document = json.dumps({**json.loads(copy.document), **blanks})
@@ -49,35 +49,28 @@ class IdempotentRequest:
     now: datetime
 
     def stored_result(self) -> WriteResult | None:
-        stored = StoredAnswer.objects.filter(
-            account=self.account, key=self.key, expires_at__gt=self.now
-        ).first()
-        return self._repeat(stored) if stored else None
+        live = StoredAnswer.objects.filter(account=self.account, key=self.key, expires_at__gt=self.now)
+        stored = live.first()
+        return self._replay(stored) if stored else None
 
     @transaction.atomic
     def run(
         self, write: Callable[[], Document], *, project: Project | None, secret_keys: Container[str]
     ) -> WriteResult:
-        """A write that is refused leaves its key unused."""
-        answers = StoredAnswer.objects.filter(account=self.account, key=self.key)
-        answers.filter(expires_at__lte=self.now).delete()
-        # A twin that arrives meanwhile waits on this row's unique index, and then finds the answer.
-        stored, first = answers.get_or_create(
-            account=self.account,
-            key=self.key,
-            defaults={
-                "request_digest": self.request_digest,
-                "project": project,
-                "expires_at": self.now + limits.IDEMPOTENCY_LIFETIME,
-            },
-        )
-        if not first:
-            return self._repeat(stored)
+        """Run the write and store its response, or replay one. A failed write leaves the key unused."""
+        responses = StoredAnswer.objects.filter(account=self.account, key=self.key)
+        responses.filter(expires_at__lte=self.now).delete()
+        expires_at = self.now + limits.IDEMPOTENCY_LIFETIME
+        defaults = {"request_digest": self.request_digest, "project": project, "expires_at": expires_at}
+        # A concurrent request with this key blocks on the unique index, and then finds the response.
+        stored, created = responses.get_or_create(account=self.account, key=self.key, defaults=defaults)
+        if not created:
+            return self._replay(stored)
         document = write()
-        answers.update(document=json.dumps(without_secrets(document, secret_keys)))
+        responses.update(document=json.dumps(without_secrets(document, secret_keys)))
         return WriteResult(document)
 
-    def _repeat(self, stored: StoredAnswer) -> WriteResult:
+    def _replay(self, stored: StoredAnswer) -> WriteResult:
         if stored.request_digest != self.request_digest:
             raise Conflict(
                 "This Idempotency-Key was used for a different request.",

@@ -1,4 +1,4 @@
-"""Running what the job table says is due. Any number of workers may, and any of them may die."""
+"""Run due jobs from the job table. Any number of workers may run at once, and any of them may die."""
 
 import logging
 import time
@@ -19,8 +19,8 @@ from reviews.models import Job, Project
 logger = logging.getLogger(__name__)
 
 PAUSES = tuple(timedelta(seconds=each) for each in (5, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600, 24 * 3600))
-_CLAIM_LASTS = timedelta(minutes=2)
-_MOST_TRIES_WHILE_WATCHED = 3
+_CLAIM_DURATION = timedelta(minutes=2)
+_MAX_INTERACTIVE_TRIES = 3
 _TURN_SECONDS = 10
 _LONGEST_RUN_WHILE_OTHERS_WAIT = timedelta(seconds=30)
 _ATTEMPTS_KEPT = 20
@@ -41,7 +41,7 @@ UNFINISHED = Outcome(False, {"made_way": True})
 
 
 class Lost(Exception):
-    """The job's claim ran out, and it is another worker's now."""
+    """The job's claim expired, and another worker took the job."""
 
 
 def due_jobs(now: datetime) -> QuerySet[Job]:
@@ -56,12 +56,12 @@ def start(viewer: Viewer, kind: str, project: Project, payload: dict[str, Any], 
 
 
 def run_due_jobs(kind: str, runner: Runner) -> bool:
-    """Run jobs for a short while, so that other tasks get the worker too. True if more may be due."""
+    """Run due jobs for a few seconds, then free the worker. Return True if more may be due."""
     running = Job.objects.filter(kind=kind, state=Job.State.WAITING, claimed_until__gt=timezone.now())
     ends, served = time.monotonic() + _TURN_SECONDS, _served[kind]
     while time.monotonic() < ends:
         due = due_jobs(timezone.now()).filter(kind=kind).select_related("webhook__project")
-        # Projects take turns, so that one's thousand messages do not come before another's one.
+        # Projects take turns, so that one project's long queue does not delay the others.
         job = due.exclude(project__in=list(served)).first()
         if job is None:
             served.clear()
@@ -75,9 +75,9 @@ def run_due_jobs(kind: str, runner: Runner) -> bool:
 
 
 def advance(job: Job, **progress: Any) -> None:
-    """Store how far a job has come, and renew its claim. It raises `Lost` if it has none left."""
-    values = {**progress, "claimed_until": timezone.now() + _CLAIM_LASTS}
-    if not _as_it_was_read(job).update(**values):
+    """Save a job's progress and renew its claim. Raise `Lost` if another worker has taken it."""
+    values = {**progress, "claimed_until": timezone.now() + _CLAIM_DURATION}
+    if not _if_unchanged(job).update(**values):
         raise Lost
     vars(job).update(values)
 
@@ -89,34 +89,33 @@ def should_yield(job: Job, started: datetime) -> bool:
 
 
 def _claim(job: Job) -> bool:
-    """Of two workers that have read the same row, only one still finds it unchanged."""
-    unchanged = _as_it_was_read(job).filter(run_at=job.run_at)
-    job.claimed_until, job.tries = timezone.now() + _CLAIM_LASTS, job.tries + 1
+    """Claim a job. If no row is updated, another worker claimed it first."""
+    unchanged = _if_unchanged(job).filter(run_at=job.run_at)
+    job.claimed_until, job.tries = timezone.now() + _CLAIM_DURATION, job.tries + 1
     return bool(unchanged.update(claimed_until=job.claimed_until, tries=job.tries))
 
 
-def _as_it_was_read(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(
-        pk=job.pk, state=Job.State.WAITING, claimed_until=job.claimed_until, tries=job.tries
-    )
+def _if_unchanged(job: Job) -> QuerySet[Job]:
+    claim = {"claimed_until": job.claimed_until, "tries": job.tries}
+    return Job.objects.filter(pk=job.pk, state=Job.State.WAITING, **claim)
 
 
 def _run(runner: Runner, job: Job) -> Outcome:
-    # Someone watches every kind but a delivery, and is better told than kept waiting for hours.
+    # A user waits on every kind but a delivery, so fail at once and do not retry for hours.
     may_retry = job.kind == Job.Kind.DELIVERY
-    if not may_retry and job.tries > _MOST_TRIES_WHILE_WATCHED:
+    if not may_retry and job.tries > _MAX_INTERACTIVE_TRIES:
         return Outcome(False, {"error": "Its worker stopped each time that it was tried."}, may_retry=False)
     try:
         return runner(job)
     except Lost:
         return DONE
-    except PortalError as refusal:
-        return Outcome(False, {"error": refusal.detail}, may_retry=False)
+    except PortalError as error:
+        return Outcome(False, {"error": error.detail}, may_retry=False)
     except Exception:
-        # Counted like any failure, so that one bad job cannot hold up the rest for ever.
+        # Count it as a failed try, so that one bad job cannot block the rest for ever.
         logger.exception("%s failed.", job.ref)
-        error = "Something went wrong on our side. The server's log says what."
-        return Outcome(False, {"error": error}, may_retry)
+        detail = "Something went wrong on our side. The server's log says what."
+        return Outcome(False, {"error": detail}, may_retry)
 
 
 def _finish(job: Job, outcome: Outcome) -> None:
@@ -130,5 +129,5 @@ def _finish(job: Job, outcome: Outcome) -> None:
         values["run_at"] = now + max(PAUSES[job.tries - 1], outcome.wait_at_least)
     else:
         values["state"] = Job.State.FAILED
-    # Nothing, if it was lost, or a manager has asked for it again meanwhile.
-    _as_it_was_read(job).update(claimed_until=None, **values)
+    # This updates no row if another worker took the job, or a manager restarted it meanwhile.
+    _if_unchanged(job).update(claimed_until=None, **values)

@@ -26,7 +26,7 @@ class Allowance:
 
 @transaction.atomic
 def spend(*allowances: Allowance, what: str, now: datetime) -> None:
-    """Take one from each allowance, or from none."""
+    """Count one use against every allowance. If any is used up, raise and count none."""
     for allowance in allowances:
         window_end = now + allowance.window
         counters = RateCounter.objects.select_for_update()

@@ -19,13 +19,12 @@ class Lag:
 
 
 def recompute_lag(now: datetime) -> Lag:
-    """Over every project. It takes no viewer, since it names none of them."""
-    written = Subject.objects.filter(STANDING_IS_DUE).aggregate(count=Count("pk"), since=Min("due_since"))
-    passed = Standing.objects.filter(valid_until__lte=now).aggregate(
-        count=Count("pk"), since=Min("valid_until")
-    )
-    since = min(each["since"] or now for each in (written, passed))
-    return Lag(written["count"] + passed["count"], max((now - since).total_seconds(), 0))
+    """Measure the lag over all projects. It needs no viewer, since it reveals nothing about any one."""
+    by_write = Subject.objects.filter(STANDING_IS_DUE).aggregate(count=Count("pk"), since=Min("due_since"))
+    expired = Standing.objects.filter(valid_until__lte=now)
+    by_time = expired.aggregate(count=Count("pk"), since=Min("valid_until"))
+    since = min(each["since"] or now for each in (by_write, by_time))
+    return Lag(by_write["count"] + by_time["count"], max((now - since).total_seconds(), 0))
 
 
 def broker_state() -> str:

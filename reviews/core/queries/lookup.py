@@ -16,5 +16,5 @@ def get_one(rows: QuerySet[Row], missing: str) -> Row:
 
 
 def lock_in_order(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
-    """In order of id, so that two writes to overlapping subjects cannot deadlock."""
+    """Lock subjects in id order, so that two writes to overlapping subjects cannot deadlock."""
     return subjects.select_for_update(of=["self"], no_key=True).order_by("id")

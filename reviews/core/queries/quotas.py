@@ -8,7 +8,7 @@ from reviews.core.viewer import Viewer
 
 
 class QuotaKind(StrEnum):
-    """What is counted by the day."""
+    """The things that have a daily quota."""
 
     WRITES = "writes"
     REPORTS = "reports"
@@ -27,7 +27,7 @@ class Quota:
 
 
 def quota_of(viewer: Viewer, kind: QuotaKind, now: datetime) -> Quota | None:
-    """None without an account."""
+    """Return the viewer's quota for today, or None without an account."""
     if (account := viewer.account) is None:
         return None
     today, limit = now.astimezone(UTC).date(), settings.DAILY_QUOTAS[kind]

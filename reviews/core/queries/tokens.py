@@ -9,7 +9,7 @@ _WITH_ACCOUNTS = Token.objects.select_related("account")
 
 
 def token_with_secret(secret: str, now: datetime) -> Token:
-    # Not `first`, whose sorting every request would pay for.
+    # Not `first()`, which would add an ORDER BY to every request.
     token = next(iter(_WITH_ACCOUNTS.filter(digest=Token.digest_of(secret))), None)
     if token is None or token.ended_at is not None or not token.account.is_active:
         raise _bad_token("This token is unknown or was revoked.")

@@ -30,6 +30,15 @@ _SETTINGS = {"OAS_VERSION": "3.1.0", "ENUM_GENERATE_CHOICE_DESCRIPTION": False}
 _READ_ERRORS, _WRITE_ERRORS = (401, 403, 404, 422), (400, 401, 403, 404, 409, 413, 422, 429)
 _SIGNED_IN = [{"token": []}, *BROWSER_ONLY]
 _CALLERS = {"browser": BROWSER_ONLY, "anyone": [*_SIGNED_IN, {}], "account": _SIGNED_IN}
+_SECURITY_SCHEMES = {
+    "token": {"type": "http", "scheme": "bearer"},
+    "browser": {
+        "type": "apiKey",
+        "in": "cookie",
+        "name": "anchorline_session",
+        "description": "A write then needs the page's CSRF token too.",
+    },
+}
 _PARAMETER = re.compile(r"<(\w+):(\w+)>")
 
 
@@ -70,17 +79,10 @@ def _section_of(view: Any) -> str:
 class _Builder:
     def __init__(self) -> None:
         self._components = Components()
+        dry_run, replay = "Run every check, and store nothing.", "A repeat with it gets the first answer."
         self._parameters: dict[str, Schema] = {
-            "dry_run": _parameter(
-                "dry_run", "query", {"type": "boolean"}, "Run every check, and store nothing.", True
-            ),
-            "Idempotency-Key": _parameter(
-                "Idempotency-Key",
-                "header",
-                {"type": "string"},
-                "A repeat with it gets the first answer.",
-                "run-42",
-            ),
+            "dry_run": _parameter("dry_run", "query", {"type": "boolean"}, dry_run, True),
+            "Idempotency-Key": _parameter("Idempotency-Key", "header", {"type": "string"}, replay, "run-42"),
         }
 
     def document(self) -> Schema:
@@ -104,17 +106,9 @@ class _Builder:
             "tags": [{"name": section} for section, routes in sections.items() if routes],
             "paths": paths,
             "components": {
-                "securitySchemes": {
-                    "token": {"type": "http", "scheme": "bearer"},
-                    "browser": {
-                        "type": "apiKey",
-                        "in": "cookie",
-                        "name": "anchorline_session",
-                        "description": "A write then needs the page's CSRF token too.",
-                    },
-                },
+                "securitySchemes": _SECURITY_SCHEMES,
                 "parameters": self._parameters,
-                "responses": {f"Problem{status}": _refusal(status) for status in (*_WRITE_ERRORS, "")},
+                "responses": {f"Problem{status}": _error_response(status) for status in (*_WRITE_ERRORS, "")},
                 "schemas": {**schemas, "Problem": self._problem()},
             },
         }
@@ -122,26 +116,24 @@ class _Builder:
     def _operations(self, pattern: str, view: Any) -> Iterator[tuple[str, Schema]]:
         in_path = [self._path_parameter(kind, name) for kind, name in _PARAMETER.findall(pattern)]
         read, write = _docs_of(view)
-        reading = self._reading(view, in_path)
+        reading = self._get_operation(view, in_path)
         if read.redirect:
             reading["responses"]["302"] = {"description": read.redirect}
         related = {"x-contribute": list(read.related_writes)} if read.related_writes else {}
-        yield "get", {**_described(read), **reading, **related}
+        yield "get", {**_operation_summary(read), **reading, **related}
         if write:
-            writing = {
-                **self._writing(view, in_path, dict(write.example)),
-                "security": _CALLERS[write.caller],
-            }
-            yield "post", {**_described(write), **writing}
+            writing = self._post_operation(view, in_path, dict(write.example))
+            writing["security"] = _CALLERS[write.caller]
+            yield "post", {**_operation_summary(write), **writing}
             if view.partial_update:
                 alias = ApiDocs(
                     f"patch_{write.id.partition('_')[2]}",
                     "your client edits with PATCH, and sends only the keys that change",
                     not_for=f"more than `{write.id}`, which is the same",
                 )
-                yield "patch", {**_described(alias), **writing}
+                yield "patch", {**_operation_summary(alias), **writing}
 
-    def _reading(self, view: Any, in_path: list[Schema]) -> Schema:
+    def _get_operation(self, view: Any, in_path: list[Schema]) -> Schema:
         filters = [
             _parameter(name, "query", key, key.pop("description", ""), key.pop("examples", [None])[0])
             for name, key in self._components.of_filters(view.filter_class).get("properties", {}).items()
@@ -155,58 +147,52 @@ class _Builder:
                 filters.append(_parameter("format", "query", formats, "In place of `Accept`.", "json"))
         else:
             content = {view.media_type.partition(";")[0]: {"schema": {}}}
-        answers = {
+        responses = {
             "200": {"description": "The document.", "content": content},
             "304": {"description": "It still has the `ETag` that `If-None-Match` gave."},
         }
-        return {"parameters": [*in_path, *filters], "responses": answers | _refusals(_READ_ERRORS)}
+        return {"parameters": [*in_path, *filters], "responses": responses | _error_refs(_READ_ERRORS)}
 
-    def _writing(self, view: type[WritableResource], in_path: list[Schema], example: Schema) -> Schema:
+    def _post_operation(self, view: type[WritableResource], in_path: list[Schema], example: Schema) -> Schema:
         kinds = [
             self._components.of_body(each, partial=view.partial_update)
             for each in (view.input_serializer_class, view.alternative_input_serializer_class)
             if each
         ]
         body = {"schema": kinds[0] if len(kinds) == 1 else {"anyOf": kinds}, "example": example}
-        answer = self._components.of_type(view.response_serializer_class or view.serializer_class)
-        rehearsed = {"allOf": [answer, {"type": "object", "properties": {"dry_run": {"const": True}}}]}
-        answers = {"200": _answer("What it gave or, in a dry run, would give.", rehearsed)}
+        response = self._components.of_type(view.response_serializer_class or view.serializer_class)
+        or_dry_run = {"allOf": [response, {"type": "object", "properties": {"dry_run": {"const": True}}}]}
+        responses = {"200": _json_response("What it gave or, in a dry run, would give.", or_dry_run)}
         if view.creates:
-            answers["201"] = _answer("What it made.", answer)
+            responses["201"] = _json_response("What it made.", response)
         return {
             "parameters": [*in_path, _ref("parameters", "dry_run"), _ref("parameters", "Idempotency-Key")],
             "requestBody": {"required": True, "content": {"application/json": body}},
-            "responses": answers | _refusals(_WRITE_ERRORS),
+            "responses": responses | _error_refs(_WRITE_ERRORS),
         }
 
     def _document_of(self, view: type[Resource]) -> Schema:
         row = self._components.of_type(view.serializer_class)
         if not issubclass(view, ListResource):
             return row
-        beside = self._components.of_type(get_type_hints(view.get_extra_keys)["return"]).get("properties", {})
-        following = {
-            "type": ["string", "null"],
-            "description": "The address of the next page, if there is one.",
-        }
-        keys = {"results": {"type": "array", "items": row}, "next": following, **beside}
+        extra = self._components.of_type(get_type_hints(view.get_extra_keys)["return"]).get("properties", {})
+        link = {"type": ["string", "null"], "description": "The address of the next page, if there is one."}
+        keys = {"results": {"type": "array", "items": row}, "next": link, **extra}
         return {"type": "object", "properties": keys, "required": list(keys)}
 
     def _path_parameter(self, kind: str, name: str) -> Schema:
         schema = {"type": "integer", "minimum": 1} if kind == "int" else {"type": "string", "minLength": 1}
         declared = ChainMap(*(getattr(urls, "PATH_PARAMETERS", {}) for urls in feature_modules("urls")))
-        meaning, usual = declared.get(name, (f"The {name}'s id.", 1))
-        self._parameters[name] = _parameter(name, "path", schema, meaning, example_of(schema, usual))
+        description, sample = declared.get(name, (f"The {name}'s id.", 1))
+        self._parameters[name] = _parameter(name, "path", schema, description, example_of(schema, sample))
         return _ref("parameters", name)
 
     def _problem(self) -> Schema:
         schema = self._components.of_type(_Problem)
         schema["properties"]["code"]["enum"] = list(ERROR_CODES)
         schema["required"].remove("errors")
-        return {
-            **schema,
-            "description": "RFC 9457. Some codes bring more keys.",
-            "additionalProperties": True,
-        }
+        schema.update(description="RFC 9457. Some codes bring more keys.", additionalProperties=True)
+        return schema
 
 
 class _FieldError(TypedDict):
@@ -242,7 +228,7 @@ def _docs_of(view: type) -> tuple[ApiDocs, ApiDocs | None]:
     return cast("ApiDocs", read), write
 
 
-def _described(docs: ApiDocs) -> Schema:
+def _operation_summary(docs: ApiDocs) -> Schema:
     return {
         "operationId": docs.id,
         "summary": docs.id.replace("_", " ").capitalize(),
@@ -250,24 +236,22 @@ def _described(docs: ApiDocs) -> Schema:
     }
 
 
-def _parameter(name: str, place: str, schema: Schema, meaning: str, example: Any) -> Schema:
-    told = {"name": name, "in": place, "required": place == "path", "description": meaning, "schema": schema}
-    return told if example is None else {**told, "example": example}
+def _parameter(name: str, place: str, schema: Schema, text: str, example: Any) -> Schema:
+    spec = {"name": name, "in": place, "required": place == "path", "description": text, "schema": schema}
+    return spec if example is None else {**spec, "example": example}
 
 
-def _answer(meaning: str, schema: Schema) -> Schema:
-    return {"description": meaning, "content": {"application/json": {"schema": schema}}}
+def _json_response(description: str, schema: Schema) -> Schema:
+    return {"description": description, "content": {"application/json": {"schema": schema}}}
 
 
-def _refusals(statuses: Iterable[int]) -> Schema:
+def _error_refs(statuses: Iterable[int]) -> Schema:
     named = {str(status): _ref("responses", f"Problem{status}") for status in statuses}
     return {**named, "default": _ref("responses", "Problem")}
 
 
-def _refusal(status: int | str) -> Schema:
+def _error_response(status: int | str) -> Schema:
     codes = ", ".join(f"`{each.code}`" for each in ERROR_CODES.values() if each.status == status)
-    meaning = f"With the code {codes}." if status else "Any other refusal or failure."
-    return {
-        "description": meaning,
-        "content": {PROBLEM_JSON: {"schema": _ref("schemas", "Problem")}, "text/html": {}},
-    }
+    description = f"With the code {codes}." if status else "Any other refusal or failure."
+    content = {PROBLEM_JSON: {"schema": _ref("schemas", "Problem")}, "text/html": {}}
+    return {"description": description, "content": content}

@@ -1,4 +1,4 @@
-"""The JSON Schema of serializers and of the types that stand beside them."""
+"""JSON Schema for serializers and for type annotations."""
 
 from collections.abc import Mapping
 from types import NoneType, UnionType
@@ -18,7 +18,7 @@ Schema = dict[str, Any]
 
 
 class Components(AutoSchema):
-    """It asks no database, so the schema is the same everywhere and holds nobody's data."""
+    """A schema generator that runs no query, so the schema is the same everywhere and holds no user data."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,19 +39,19 @@ class Components(AutoSchema):
         if isinstance(shape, Field):
             return self._map_serializer_field(shape, "response")
         if origin in (Union, UnionType):
-            return _either([self.of_type(each) for each in parts])
+            return _any_of([self.of_type(each) for each in parts])
         if origin is list:
             return {"type": "array", "items": self.of_type(parts[0])}
         if origin in (dict, Mapping):
             return {"type": "object", "additionalProperties": self.of_type(parts[1]) or True}
         if is_typeddict(shape):
             keys = {name: self.of_type(each) for name, each in get_type_hints(shape).items()}
-            return _described({"type": "object", "properties": keys, "required": list(keys)}, {})
+            return _add_docs({"type": "object", "properties": keys, "required": list(keys)}, {})
         if isinstance(shape, type) and issubclass(shape, serializers.Serializer):
             return dict(self.resolve_serializer(shape(context=self.context), "response").ref)
-        return (
-            {"type": "null"} if shape is NoneType else {} if shape is Any else dict(resolve_type_hint(shape))
-        )
+        if shape is NoneType:
+            return {"type": "null"}
+        return {} if shape is Any else dict(resolve_type_hint(shape))
 
     def get_serializer_name(self, serializer: Any, direction: str) -> str:
         name = type(serializer).__name__.removesuffix("Document")
@@ -61,17 +61,17 @@ class Components(AutoSchema):
         schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
         schema.pop("description", None)
         if isinstance(serializer, InputSerializer):
-            return _described({**schema, "additionalProperties": False}, serializer.fields)
-        return _described({**schema, "required": list(serializer.fields)}, serializer.fields)
+            return _add_docs({**schema, "additionalProperties": False}, serializer.fields)
+        return _add_docs({**schema, "required": list(serializer.fields)}, serializer.fields)
 
     def _map_serializer_field(self, field: Any, direction: str, bypass_extensions: bool = False) -> Schema:
         if isinstance(field, TypedJSONField | TypedMethodField):
             schema = self.of_type(field.shape)
         elif isinstance(field, serializers.SerializerMethodField):
             schema = self.of_type(get_type_hints(getattr(field.parent, field.method_name))["return"])
-        elif isinstance(field, EnumField) or (isinstance(field, ChoiceField) and field.offer):
+        elif isinstance(field, EnumField) or (isinstance(field, ChoiceField) and field.load_choices):
             schema = {"type": "string", **({"enum": field.values} if isinstance(field, EnumField) else {})}
-            schema = _either([schema, {"type": "null"}]) if field.allow_null else schema
+            schema = _any_of([schema, {"type": "null"}]) if field.allow_null else schema
         else:
             schema = super()._map_serializer_field(field, direction, bypass_extensions)  # type: ignore[no-untyped-call]
             schema.pop("x-spec-enum-id", None)
@@ -79,7 +79,7 @@ class Components(AutoSchema):
         return {**schema, "description": str(field.help_text)} if field.help_text else schema
 
 
-def _either(options: list[Schema]) -> Schema:
+def _any_of(options: list[Schema]) -> Schema:
     first = options[0]
     if options[1:] == [{"type": "null"}] and isinstance(first.get("type"), str):
         listed = {"enum": [*first["enum"], None]} if "enum" in first else {}
@@ -87,7 +87,7 @@ def _either(options: list[Schema]) -> Schema:
     return {"anyOf": options}
 
 
-def _described(schema: Schema, fields: Any) -> Schema:
+def _add_docs(schema: Schema, fields: Any) -> Schema:
     for name, key in schema.get("properties", {}).items():
         field = fields.get(name)
         if description := getattr(field, "description", ""):

@@ -21,4 +21,4 @@ class ApiDocs:
     related_writes: Sequence[str] = ()
     """Ids of other views' writes, which the page's footer offers beside its own."""
     redirect: str = ""
-    """When a GET answers with a 302."""
+    """The description of a GET's 302 response, if it has one."""

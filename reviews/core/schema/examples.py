@@ -72,24 +72,24 @@ SAMPLE_VALUES: dict[str, Any] = {
     "url": "https://example.com/checkout",
     "username": "admin",
 }
-"""From the demo project, for keys that many documents share. A field's own `example` comes first."""
+"""Demo project values for keys that many documents share. A field's own `example` overrides them."""
 
 
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
 _FORMATS = {"date-time": "2026-10-01T09:30:00Z", "date": "2026-10-01"}
 
 
-def example_of(key: dict[str, Any], usual: Any) -> Any:
-    """The usual one for its name if that fits. None where only its parts can have one."""
+def example_of(key: dict[str, Any], sample: Any) -> Any:
+    """Return `sample` if it fits the schema, or else a default. None if there is no simple example."""
     types = key["type"] if isinstance(key.get("type"), list) else [key.get("type")]
     if "enum" in key:
-        return usual if usual and usual in key["enum"] else key["enum"][0]
-    if "format" in key and key["format"] in _FORMATS:
+        return sample if sample and sample in key["enum"] else key["enum"][0]
+    if key.get("format") in _FORMATS:
         return _FORMATS[key["format"]]
-    if _TYPES.get(type(usual)) in types and not isinstance(usual, list | dict):
-        return usual
-    if isinstance(usual, list) and "array" in types and key["items"].get("type") == "string":
-        return usual if "enum" not in key["items"] else key["items"]["enum"][:1]
+    if _TYPES.get(type(sample)) in types and not isinstance(sample, list | dict):
+        return sample
+    if isinstance(sample, list) and "array" in types and key["items"].get("type") == "string":
+        return sample if "enum" not in key["items"] else key["items"]["enum"][:1]
     if "integer" in types or "number" in types:
         return key.get("default", max(key.get("minimum", 0), 1))
     return True if "boolean" in types else None

@@ -1,4 +1,4 @@
-"""The committed `openapi.json`, from which pages tell how to call them."""
+"""Read the committed `openapi.json`, for the API reference and page footers."""
 
 import json
 import shlex
@@ -42,10 +42,8 @@ class Operation:
     @cached_property
     def arguments(self) -> list[Argument]:
         given = [
-            Argument(
-                each["name"], each["in"], _type_of(each["schema"]), each["required"], each["description"]
-            )
-            for each in map(_resolved, self.spec["parameters"])
+            Argument(p["name"], p["in"], _type_of(p["schema"]), p["required"], p["description"])
+            for p in map(_resolved, self.spec["parameters"])
         ]
         return given + (_keys_of(self._body["schema"], "body") if self._body else [])
 
@@ -56,10 +54,8 @@ class Operation:
 
     @property
     def answer(self) -> list[Argument]:
-        content = self.spec["responses"]["200"]["content"]
-        return (
-            _keys_of(content["application/json"]["schema"], "answer") if "application/json" in content else []
-        )
+        content = self.spec["responses"]["200"]["content"].get("application/json")
+        return _keys_of(content["schema"], "answer") if content else []
 
     def path_with(self, values: Mapping[str, Any]) -> str:
         return self.path.format_map(values)
@@ -69,7 +65,7 @@ class Operation:
         return dict(self._body.get("example", {}))
 
     def curl(self, address: str, body: Schema | None = None, *, with_token: bool = True) -> str | None:
-        """A write is a dry run. None for one that only a browser may make."""
+        """Return a curl command, as a dry run if it writes. None if only a browser may call this."""
         if self.spec.get("security") == BROWSER_ONLY:
             return None
         words = ["curl", '-H "Authorization: Bearer $ANCHORLINE_TOKEN"' * with_token]
@@ -133,8 +129,7 @@ def _type_of(node: Schema) -> str:
         return " | ".join(json.dumps(each) for each in node["enum"])
     if parts := node.get("anyOf") or node.get("oneOf") or node.get("allOf"):
         return " | ".join(map(_type_of, parts))
-    types = node.get("type", "any")
+    declared = node.get("type", "any")
+    types = declared if isinstance(declared, list) else [declared]
     listed = f"list of {_type_of(node['items'])}" if "items" in node else "list"
-    return " | ".join(
-        listed if each == "array" else each for each in (types if isinstance(types, list) else [types])
-    )
+    return " | ".join(listed if each == "array" else each for each in types)

@@ -1,4 +1,4 @@
-"""What goes around every request: who asks, for which representation, and how a refusal is answered."""
+"""What every view shares: authentication, content negotiation, caching headers and error responses."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -36,13 +36,13 @@ class BaseView(APIView):
     content_negotiation_class = renderers.Negotiation
     parser_classes = parsers.PARSERS
     renderer_classes = renderers.RENDERERS
-    # What a viewer may see is the queries' business, and what they may do the operations'.
+    # Queries check what a viewer may see, and operations check what they may do.
     permission_classes = ()
     metadata_class = None
 
     max_body_size: ClassVar[int] = limits.BODY_BYTES
     quota_kind: ClassVar[QuotaKind | None] = QuotaKind.WRITES
-    """The daily quota that a write counts against. Nothing that secures an account has one."""
+    """The daily quota that a write counts against. None for writes that secure an account."""
 
     read_docs: ClassVar[ApiDocs]
     write_docs: ClassVar[ApiDocs]
@@ -116,7 +116,7 @@ class BaseView(APIView):
         return response
 
     def get_problem_document(self, problem: Problem) -> Document:
-        # A host name that is refused must not be linked to.
+        # Do not build links from a host name that was rejected.
         site = settings.PUBLIC_URL if problem.error.code == "unknown_host" else origin(self.request)
         instance = escape_uri_path(self.request.path)
         return problem.document(instance=instance, trace_id=self.viewer.trace_id, origin=site)
@@ -128,12 +128,8 @@ class BaseView(APIView):
         return self.render_problem(problem)
 
     def render_problem(self, problem: Problem) -> Response:
-        return self.render(
-            "core/problem.html",
-            "layouts/narrow.html",
-            {"doc": self.get_problem_document(problem)},
-            problem.status,
-        )
+        context = {"doc": self.get_problem_document(problem)}
+        return self.render("core/problem.html", "layouts/narrow.html", context, problem.status)
 
 
 def client_address(resource: BaseView) -> str:

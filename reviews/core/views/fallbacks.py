@@ -1,4 +1,4 @@
-"""Resources of the site as a whole: its health, and the answers to requests that reach no other."""
+"""Views for unknown URLs and for Django's error handlers."""
 
 import sys
 from typing import Any
@@ -30,16 +30,15 @@ class NotFoundView(Resource):
 
 
 class ErrorView(Resource):
-    """Answers for Django's error handlers. It reads no session, since the database may be what failed."""
+    """The response of Django's error handlers. It reads no session, since the database may be down."""
 
     authentication_classes = ()  # type: ignore[assignment]
     refusal: Exception = PortalError("")
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         self.format_kwarg = None
-        request.accepted_renderer, request.accepted_media_type = self.perform_content_negotiation(
-            request, force=True
-        )
+        negotiated = self.perform_content_negotiation(request, force=True)
+        request.accepted_renderer, request.accepted_media_type = negotiated
         raise self.refusal
 
 
@@ -55,7 +54,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    # The database may fail outside any view, as while a page is drawn or a session is saved.
+    # The database may fail outside any view, such as while a page is rendered or a session is saved.
     if isinstance(error := sys.exception(), OperationalError | InterfaceError):
         return ErrorView.as_view(refusal=error)(request)
     refusal = PortalError(

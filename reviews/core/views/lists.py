@@ -35,7 +35,7 @@ class ListResource(Resource):
         return {}
 
     def prepare_rows(self, rows: list[Any]) -> list[Any]:
-        """Add to one page of rows what is cheaper to fetch for all of them at once."""
+        """Attach related data to one page of rows, where fetching it in bulk is cheaper."""
         return rows
 
     @cached_property
@@ -65,7 +65,7 @@ class ListResource(Resource):
         }
 
     def get_context_data(self) -> dict[str, Any]:
-        # Not from the request, since a refused form shows this page at the URL that it posted to.
+        # Not from the request, since an invalid form shows this page at the URL that it posted to.
         names = (name for name in self.filter_values if self.params.get(name) and name != "cursor")
         kept = {name: self.params[name] for name in names}
         first_page = with_query(self.get_list_url(), kept)

@@ -1,4 +1,4 @@
-"""The base view: one URL that answers with JSON, a page or a fragment."""
+"""The base view: one URL that responds with JSON, a page or a fragment."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -75,7 +75,7 @@ class Resource(BaseView):
         return {"request": self.request, "viewer": self.viewer, "project": self.get_project()}
 
     def get_example_body(self, operation: str, body: Document) -> Document | None:
-        """Fit the schema's example of a write to this page, for the footer. None leaves the write out."""
+        """Adapt a write's example body to this page, for the footer. Return None to hide the write."""
         return body
 
     @cached_property

@@ -43,9 +43,9 @@ class WritableResource(Resource):
 
     input_serializer_class: ClassVar[type[InputSerializer]] = NoInput
     alternative_input_serializer_class: ClassVar[type[InputSerializer] | None] = None
-    """Takes its place when `uses_alternative_input`. The schema lists both."""
+    """Replaces `input_serializer_class` when `uses_alternative_input`. The schema lists both."""
     response_serializer_class: ClassVar[type[OutputSerializer] | None] = None
-    """For what `write` returns, if `serializer_class` does not fit it."""
+    """Serializes what `write` returns, if `serializer_class` does not fit it."""
     write_scope: ClassVar[Scope] = Scope.MANAGE
     success_route: ClassVar[str] = ""
     """Where a browser goes after the write. By default that is the response's `href`, or else this page."""
@@ -165,10 +165,8 @@ class WritableResource(Resource):
             # A form's key stops a double click. With the digest in it, a corrected form is a new request.
             key = f"form:{digest_request([form_key, digest])}"
         if not re.fullmatch(rf"[ -~]{{1,{limits.IDEMPOTENCY_KEY}}}", key):
-            detail = (
-                f"Make the header 1 to {limits.IDEMPOTENCY_KEY} printable ASCII characters, such as a UUID."
-            )
-            raise Invalid(FieldError("/Idempotency-Key", detail))
+            fix = f"Make the header 1 to {limits.IDEMPOTENCY_KEY} printable ASCII characters, such as a UUID."
+            raise Invalid(FieldError("/Idempotency-Key", fix))
         return IdempotentRequest(self.viewer.account, key, digest, timezone.now())
 
     # Forms.
@@ -180,11 +178,8 @@ class WritableResource(Resource):
         return form_to_data(self.get_input_serializer(), form)
 
     def get_success_url(self, document: Document) -> str:
-        return (
-            self.url_for(self.success_route)
-            if self.success_route
-            else document.get("href", self.request.path)
-        )
+        default: str = document.get("href", self.request.path)
+        return self.url_for(self.success_route) if self.success_route else default
 
     def get_success_message(self, document: Document) -> str:
         return self.success_message.format_map(document)
