@@ -1,4 +1,4 @@
-"""People, and the credentials that stand for them. A lookup by secret takes no viewer: the secret is one."""
+"""Find people and sign-in links. A lookup by secret takes no viewer, since the secret is the credential."""
 
 from datetime import datetime
 
@@ -24,7 +24,7 @@ def site_admins(viewer: Viewer) -> QuerySet[Account]:
 
 
 def account_with_id(account_id: int) -> Account:
-    """For an id that the server itself signed."""
+    """Return an active account with no permission check. Pass only an id that the server signed."""
     return get_one(Account.objects.filter(pk=account_id, is_active=True), "This account is closed.")
 
 

@@ -1,15 +1,6 @@
 from rest_framework.serializers import CharField, SerializerMethodField
 
-from reviews.core.fields import (
-    BooleanField,
-    DateTimeField,
-    NullableTextField,
-    ParsedField,
-    PasswordField,
-    SingleLineField,
-    TypedMethodField,
-    pattern_parser,
-)
+from reviews.core import fields
 from reviews.core.filters import FilterSet
 from reviews.core.links import absolute, path_to
 from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
@@ -20,48 +11,52 @@ from reviews.models import Account, SignInLink
 class Author(OutputSerializer):
     username = CharField()
     name = CharField(source="display_name")
-    is_bot = BooleanField()
+    is_bot = fields.BooleanField()
 
 
 class AccountDocument(Author):
     ref = CharField()
-    is_admin = BooleanField()
-    has_password = BooleanField(source="has_usable_password")
-    created_at = DateTimeField()
+    is_admin = fields.BooleanField()
+    has_password = fields.BooleanField(source="has_usable_password")
+    created_at = fields.DateTimeField()
 
 
 class AccountChanges(InputSerializer):
-    name = SingleLineField(max_length=limits.TITLE, allow_blank=True, help_text="Shown beside your scores.")
+    name = fields.SingleLineField(
+        max_length=limits.TITLE, allow_blank=True, help_text="Shown beside your scores."
+    )
 
 
 class FirstPassword(InputSerializer):
-    new_password = PasswordField(new=True)
+    new_password = fields.PasswordField(new=True)
 
 
 class PasswordChange(InputSerializer):
-    current_password = PasswordField(
+    current_password = fields.PasswordField(
         description="The one that you have now.", example="correct horse battery"
     )
-    new_password = PasswordField(new=True)
+    new_password = fields.PasswordField(new=True)
 
 
 class PersonDocument(AccountDocument):
     href = SerializerMethodField()
-    last_login = DateTimeField(allow_null=True)
-    is_active = BooleanField()
-    email = NullableTextField()
+    last_login = fields.DateTimeField(allow_null=True)
+    is_active = fields.BooleanField()
+    email = fields.NullableTextField()
 
     def get_href(self, person: Account) -> str:
         return path_to("person", person.username)
 
 
 class PersonChanges(InputSerializer):
-    is_admin = BooleanField(label="Site admin", help_text="Manages every project, and every person's access.")
-    is_active = BooleanField(
+    is_admin = fields.BooleanField(
+        label="Site admin", help_text="Manages every project, and every person's access."
+    )
+    is_active = fields.BooleanField(
         label="Active", help_text="Deactivating ends their sign-ins and tokens, and keeps their history."
     )
-    email = ParsedField(
-        pattern_parser(r"[^@\s]+@[^@\s]+", "Give an address like name@example.com.", lower=True),
+    email = fields.ParsedField(
+        fields.pattern_parser(r"[^@\s]+@[^@\s]+", "Give an address like name@example.com.", lower=True),
         max_length=limits.EMAIL,
         allow_blank=True,
         allow_null=True,
@@ -71,8 +66,8 @@ class PersonChanges(InputSerializer):
 
 class ResetLinkDocument(OutputSerializer):
     ref = CharField()
-    link = TypedMethodField(str | None, help_text=SHOWN_ONCE)
-    expires_at = DateTimeField()
+    link = fields.TypedMethodField(str | None, help_text=SHOWN_ONCE)
+    expires_at = fields.DateTimeField()
 
     def get_link(self, link: SignInLink) -> str:
         return absolute(self.context["request"], path_to("sign-in-link", link.secret))
@@ -82,8 +77,8 @@ class SessionDocument(OutputSerializer):
     account = Author(allow_null=True)
 
 
-class ReturnAddress(FilterSet):
-    next = SingleLineField(
+class NextUrlFilter(FilterSet):
+    next = fields.SingleLineField(
         max_length=4000,
         required=False,
         style={"widget": "hidden"},
@@ -92,26 +87,26 @@ class ReturnAddress(FilterSet):
     )
 
 
-class Credentials(ReturnAddress):
-    username = SingleLineField(
+class Credentials(NextUrlFilter):
+    username = fields.SingleLineField(
         max_length=limits.USERNAME,
         label="User name",
         style={"autocomplete": "username", "autofocus": True},
         description="A user name.",
     )
-    password = PasswordField(description="The account's own.")
+    password = fields.PasswordField(description="The account's own.")
 
 
 class SignInLinkDocument(OutputSerializer):
     account = Author()
-    needs_password = BooleanField(source="account.has_usable_password")
-    expires_at = DateTimeField()
+    needs_password = fields.BooleanField(source="account.has_usable_password")
+    expires_at = fields.DateTimeField()
     ref = CharField()
 
 
 class NewPassword(InputSerializer):
-    new_password = PasswordField(new=True, required=False)
+    new_password = fields.PasswordField(new=True, required=False)
 
 
 class ReplacementPassword(InputSerializer):
-    new_password = PasswordField(new=True)
+    new_password = fields.PasswordField(new=True)

@@ -1,4 +1,4 @@
-"""Find tokens and invitations."""
+"""Find members, bots, tokens and invitations."""
 
 from datetime import datetime
 
@@ -18,11 +18,9 @@ def tokens_of(viewer: Viewer, account: Account) -> QuerySet[Token]:
 
 
 def find_token(viewer: Viewer, token_id: int) -> Token:
-    """One of the viewer's own tokens, or of a bot that the viewer manages."""
-    own = Q(account=viewer.signed_in)
-    tokens = Token.objects.filter(own | viewer.member_of("account__bot_of__")).select_related(
-        "account__bot_of"
-    )
+    """Return one of the viewer's own tokens, or a token of a bot that the viewer manages."""
+    visible = Q(account=viewer.signed_in) | viewer.member_of("account__bot_of__")
+    tokens = Token.objects.filter(visible).select_related("account__bot_of")
     token = get_one(tokens.filter(pk=token_id), "There is no such token.")
     if token != viewer.token:
         viewer.require_control_of(token.account)
@@ -45,9 +43,8 @@ def find_member(viewer: Viewer, project: Project, member_id: int) -> Membership:
 
 
 def find_bot(viewer: Viewer, project: Project, name: str) -> Membership:
-    return get_one(
-        bots_of(viewer, project).filter(account__username=f"{project.slug}/{name}"), "There is no such bot."
-    )
+    bots = bots_of(viewer, project)
+    return get_one(bots.filter(account__username=f"{project.slug}/{name}"), "There is no such bot.")
 
 
 def invitations_to(viewer: Viewer, project: Project) -> QuerySet[Invitation]:
@@ -60,7 +57,7 @@ def find_invitation(viewer: Viewer, project: Project, invitation_id: int) -> Inv
 
 
 def reporting_tokens(viewer: Viewer, project: Project, now: datetime) -> list[Token]:
-    """Those confined to the project. One that reaches other projects too is not for its managers to raise."""
+    """Return live report tokens limited to this project. Its managers may not raise a wider token's tier."""
     viewer.require(Scope.MANAGE, project)
     live = Token.objects.filter(Token.live_at(now), project=project).select_related("account", "project")
     return [token for token in live if token.grants(Scope.REPORT)]

@@ -1,4 +1,4 @@
-"""Accounts, their passwords, and the links that sign a person in once."""
+"""Change accounts and passwords, and issue one-time sign-in links."""
 
 from dataclasses import replace
 from typing import Any
@@ -31,16 +31,15 @@ def create_account(
     password: str | None = None,
     bot_of: Project | None = None,
 ) -> Account:
-    """The caller has established the right to: by an invitation, as a manager, or as the operator."""
+    """Create an account. The caller checks permission: an invitation, a manager or the operator."""
     if password is not None:
         _check_strength("/password", password, Account(username=username, name=name))
     account, created = Account.objects.get_or_create(
         username=username, defaults={"name": name, "bot_of": bot_of, "password": make_password(password)}
     )
     if not created:
-        raise already_exists(
-            "/username", f"“{username}” is taken. Choose another, or sign in if it is yours."
-        )
+        detail = f"“{username}” is taken. Choose another, or sign in if it is yours."
+        raise already_exists("/username", detail)
     log(viewer, "account.created", account.ref, bot_of, known_as=username)
     return account
 
@@ -57,10 +56,10 @@ def set_admin(*, viewer: Viewer, account: Account, is_admin: bool) -> Account:
     viewer.require_admin()
     viewer.require_session()
     if not is_admin:
-        _keep_an_admin(viewer, account)
+        _check_not_last_admin(viewer, account)
     if change(viewer, "account.edited", account, None, {"is_admin": is_admin}) and not is_admin:
         end_credentials(viewer, "sign_in_link.revoked", SignInLink.objects.filter(created_by=account), None)
-        # Like those links, their invitations would be a way back in.
+        # Revoke their invitations too, or they could use one to regain access.
         managed = account.memberships.filter(role=Role.MANAGER).values("project")
         for invitation in Invitation.objects.filter(created_by=account).exclude(project__in=managed):
             end_credential(viewer, "invitation.revoked", invitation, invitation.project)
@@ -69,12 +68,12 @@ def set_admin(*, viewer: Viewer, account: Account, is_admin: bool) -> Account:
 
 @transaction.atomic
 def set_active(*, viewer: Viewer, account: Account, is_active: bool) -> Account:
-    """Their history and roles stay. What let them in does not come back with the account."""
+    """Activate or deactivate an account. History and roles are kept; revoked credentials stay revoked."""
     viewer.require_admin()
     if is_active:
         viewer.require_session()
     else:
-        _keep_an_admin(viewer, account)
+        _check_not_last_admin(viewer, account)
     if change(viewer, "account.edited", account, None, {"is_active": is_active}) and not is_active:
         links = SignInLink.objects.filter(Q(account=account) | Q(created_by=account))
         end_credentials(viewer, "sign_in_link.revoked", links, None)
@@ -83,14 +82,16 @@ def set_active(*, viewer: Viewer, account: Account, is_active: bool) -> Account:
         for invitation in Invitation.objects.filter(created_by=account, ended_at=None):
             end_credential(viewer, "invitation.revoked", invitation, invitation.project)
         sessions = Session.objects.iterator()
-        theirs = [each.pk for each in sessions if each.get_decoded().get(SESSION_KEY) == str(account.pk)]
-        Session.objects.filter(pk__in=theirs).delete()
+        session_keys = [
+            each.pk for each in sessions if each.get_decoded().get(SESSION_KEY) == str(account.pk)
+        ]
+        Session.objects.filter(pk__in=session_keys).delete()
     return account
 
 
 @transaction.atomic
 def set_email(*, viewer: Viewer, account: Account, email: str) -> Account:
-    """Whoever next comes by single sign-on with this address gets the account."""
+    """Set the email address. The next single sign-on with that address gets the account."""
     viewer.require_admin()
     viewer.require_session()
     if email and Account.objects.filter(email=email).exclude(pk=account.pk).exists():
@@ -101,11 +102,11 @@ def set_email(*, viewer: Viewer, account: Account, email: str) -> Account:
 
 
 def check_password(*, username: str, password: str, address: str, pointer: str) -> Account:
-    """Call this outside any transaction: a failure has to stay counted."""
+    """Authenticate, with a rate limit. Call it outside a transaction, or a failure's count rolls back."""
     window = limits.FAILED_SIGN_IN_WINDOW
     allowances = (
         rates.Allowance(f"sign-in from {address}", limits.FAILED_SIGN_INS_PER_ADDRESS, window),
-        _sign_ins_as(username),
+        _sign_in_allowance(username),
     )
     # Counted before the check and refunded after it, so that parallel guesses cannot outrun the count.
     rates.spend(*allowances, what="failed sign-ins", now=timezone.now())
@@ -118,7 +119,7 @@ def check_password(*, username: str, password: str, address: str, pointer: str) 
 
 @transaction.atomic
 def change_password(*, viewer: Viewer, new_password: str) -> Account:
-    """The caller has checked the current password, if there is one."""
+    """Set the viewer's password. The caller checks the current one, if there is one."""
     viewer.require_session()
     _set_password(viewer, viewer.signed_in, new_password)
     return viewer.signed_in
@@ -139,13 +140,13 @@ def issue_sign_in_link(*, viewer: Viewer, account: Account) -> SignInLink:
 @transaction.atomic
 def use_sign_in_link(*, viewer: Viewer, link: SignInLink, new_password: str = "") -> Account:
     account = link.account
-    # The account before its link, as a change of password takes them.
+    # Lock the account before the link, as a password change does, so that the two cannot deadlock.
     lock(account)
-    holder = replace(viewer, account=account, token=None)
-    if not end_credential(holder, "sign_in_link.used", link, None):
+    link_viewer = replace(viewer, account=account, token=None)
+    if not end_credential(link_viewer, "sign_in_link.used", link, None):
         raise dead_link("Ask a site admin for a new link.")
     if new_password:
-        _set_password(holder, account, new_password)
+        _set_password(link_viewer, account, new_password)
     elif account.has_usable_password():
         raise Invalid(FieldError("/new_password", "Choose a new password."))
     return account
@@ -153,15 +154,14 @@ def use_sign_in_link(*, viewer: Viewer, link: SignInLink, new_password: str = ""
 
 @transaction.atomic
 def issue_first_admin_link(*, viewer: Viewer) -> SignInLink | None:
-    """A link for the first admin, who is made if need be, for as long as no admin can sign in."""
+    """Issue a link for the first admin, creating one if needed. Return None once an admin can sign in."""
     admins = list(site_admins(viewer))
     if any(admin.has_usable_password() or admin.sso_identity for admin in admins):
         return None
     if not admins:
         username = first_free("admin", set(Account.objects.values_list("username", flat=True)))
-        admins = [
-            set_admin(viewer=viewer, account=create_account(viewer=viewer, username=username), is_admin=True)
-        ]
+        account = create_account(viewer=viewer, username=username)
+        admins = [set_admin(viewer=viewer, account=account, is_admin=True)]
     return issue_sign_in_link(viewer=viewer, account=admins[0])
 
 
@@ -170,7 +170,7 @@ def check_not_deactivated(account: Account) -> None:
         raise Conflict(f"{account.username} is deactivated.", suggestion="A site admin can undo that.")
 
 
-def _keep_an_admin(viewer: Viewer, leaving: Account) -> None:
+def _check_not_last_admin(viewer: Viewer, leaving: Account) -> None:
     # Locked, so that two admins cannot each demote the other and leave none.
     if list(site_admins(viewer).select_for_update(no_key=True)) == [leaving]:
         raise Conflict(
@@ -186,7 +186,7 @@ def _set_password(viewer: Viewer, account: Account, password: str) -> None:
     account.set_password(password)
     account.save(update_fields=["password"])
     end_credentials(viewer, "sign_in_link.revoked", account.sign_in_links.all(), None)
-    rates.clear(_sign_ins_as(account.username))
+    rates.clear(_sign_in_allowance(account.username))
     log(viewer, "account.password_changed", account.ref, None)
 
 
@@ -197,7 +197,7 @@ def _check_strength(pointer: str, password: str, account: Account) -> None:
         raise Invalid(FieldError(pointer, " ".join(error.messages))) from None
 
 
-def _sign_ins_as(username: str) -> rates.Allowance:
+def _sign_in_allowance(username: str) -> rates.Allowance:
     return rates.Allowance(
         f"sign-in as {username}", limits.FAILED_SIGN_INS_PER_ACCOUNT, limits.FAILED_SIGN_IN_WINDOW
     )

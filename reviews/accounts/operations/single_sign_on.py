@@ -1,4 +1,4 @@
-"""Finding or making the account of someone whom the company's provider vouches for."""
+"""Find or create the account for a single sign-on identity."""
 
 import hashlib
 import re
@@ -15,12 +15,12 @@ from reviews.lib import limits
 from reviews.lib.errors import NotPermitted
 from reviews.models import Account
 
-_ASK = "Ask a site admin."
+_ASK_AN_ADMIN = "Ask a site admin."
 
 
 @transaction.atomic
 def account_for_identity(*, viewer: Viewer, subject: str, verified_email: str, name: str) -> Account:
-    """Never by user name, since anyone who is invited may choose any."""
+    """Match by identity, then by email. Never by user name, since an invited person may choose any."""
     sso, email = settings.SINGLE_SIGN_ON, verified_email.lower()
     is_plain = verified_email.isascii() and email.isprintable()
     if sso is None or not is_plain or email.rpartition("@")[2] not in sso.domains:
@@ -29,24 +29,24 @@ def account_for_identity(*, viewer: Viewer, subject: str, verified_email: str, n
             suggestion="Sign in there with your work account.",
         )
     identity = hashlib.sha256(f"{sso.issuer} {subject}".encode()).hexdigest()
-    account = Account.objects.filter(sso_identity=identity).first() or _first_time(
-        viewer, identity, email, name
-    )
+    account = Account.objects.filter(sso_identity=identity).first()
+    account = account or _link_identity(viewer, identity, email, name)
     if not account.is_active:
-        raise NotPermitted("This account is deactivated.", suggestion=_ASK)
+        raise NotPermitted("This account is deactivated.", suggestion=_ASK_AN_ADMIN)
     return account
 
 
-def _first_time(viewer: Viewer, identity: str, email: str, name: str) -> Account:
+def _link_identity(viewer: Viewer, identity: str, email: str, name: str) -> Account:
+    """Attach a new identity to the account that has this email address, or to a new account."""
     account = Account.objects.filter(email=email).first()
     if account and account.sso_identity:
-        # The address may have passed to someone new, who must not inherit the account.
-        raise NotPermitted("This address belongs to another identity here.", suggestion=_ASK)
+        # The email address may have been reassigned to someone new, who must not inherit the account.
+        raise NotPermitted("This address belongs to another identity here.", suggestion=_ASK_AN_ADMIN)
     if account is None:
         stem = re.sub(r"[^a-z0-9@._+-]", "", email).lstrip("@._+-")[: limits.USERNAME - 4]
         taken = set(Account.objects.filter(username__startswith=stem).values_list("username", flat=True))
-        shown = "".join(filter(str.isprintable, name))[: limits.TITLE]
-        account = create_account(viewer=viewer, username=first_free(stem, taken), name=shown)
+        display_name = "".join(filter(str.isprintable, name))[: limits.TITLE]
+        account = create_account(viewer=viewer, username=first_free(stem, taken), name=display_name)
     values = {"email": email[: limits.EMAIL], "sso_identity": identity}
     change(replace(viewer, account=account), "account.edited", account, None, values)
     return account

@@ -1,4 +1,4 @@
-"""A person's own account, and everyone's as a site admin sees them."""
+"""The viewer's own account, and the site admin's pages for managing people."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -7,33 +7,20 @@ from typing import Any
 from django.contrib.auth import update_session_auth_hash
 from django.db.models import QuerySet
 
+from reviews.accounts import serializers
 from reviews.accounts.operations import accounts
 from reviews.accounts.queries import all_people, find_person
-from reviews.accounts.serializers import (
-    AccountChanges,
-    AccountDocument,
-    FirstPassword,
-    PasswordChange,
-    PersonChanges,
-    PersonDocument,
-    ResetLinkDocument,
-)
 from reviews.core.links import path_to
 from reviews.core.serializers import Document
-from reviews.core.views import (
-    ApiDocs,
-    ListResource,
-    WritableResource,
-    client_address,
-)
+from reviews.core.views import ApiDocs, ListResource, WritableResource, client_address
 from reviews.models import Account, SignInLink
 
 
 class OwnAccount(WritableResource):
     template_name = "accounts/account.html"
     layout = "layouts/account.html"
-    serializer_class = AccountDocument
-    input_serializer_class = AccountChanges
+    serializer_class = serializers.AccountDocument
+    input_serializer_class = serializers.AccountChanges
     partial_update = True
     read_docs = ApiDocs(
         "get_account",
@@ -57,9 +44,9 @@ class OwnAccount(WritableResource):
 class OwnPassword(WritableResource):
     template_name = "accounts/account_password.html"
     layout = "layouts/account.html"
-    serializer_class = AccountDocument
-    input_serializer_class = PasswordChange
-    alternative_input_serializer_class = FirstPassword
+    serializer_class = serializers.AccountDocument
+    input_serializer_class = serializers.PasswordChange
+    alternative_input_serializer_class = serializers.FirstPassword
     quota_kind = None
     success_route = "account"
     success_message = "Password saved. Any other browser is signed out."
@@ -99,7 +86,7 @@ class OwnPassword(WritableResource):
 
 class PersonList(ListResource):
     template_name = "accounts/people.html"
-    serializer_class = PersonDocument
+    serializer_class = serializers.PersonDocument
     ordering = ("username",)
     read_docs = ApiDocs(
         "list_people",
@@ -113,7 +100,7 @@ class PersonList(ListResource):
 
 class PersonResource(WritableResource):
     quota_kind = None
-    serializer_class = PersonDocument
+    serializer_class = serializers.PersonDocument
 
     @cached_property
     def person(self) -> Account:
@@ -135,7 +122,7 @@ _SETTERS: dict[str, Callable[..., Account]] = {
 
 class PersonDetail(PersonResource):
     template_name = "accounts/person.html"
-    input_serializer_class = PersonChanges
+    input_serializer_class = serializers.PersonChanges
     partial_update = True
     read_docs = ApiDocs(
         "get_person",
@@ -157,15 +144,13 @@ class PersonDetail(PersonResource):
         return self.person
 
     def get_success_url(self, document: Document) -> str:
-        stepped_down = self.person == self.viewer.account and not (
-            document["is_admin"] and document["is_active"]
-        )
-        return path_to("home" if stepped_down else "people")
+        is_admin = document["is_admin"] and document["is_active"]
+        return path_to("home" if self.person == self.viewer.account and not is_admin else "people")
 
 
 class IssueResetLink(PersonResource):
     template_name = "accounts/person_reset.html"
-    response_serializer_class = ResetLinkDocument
+    response_serializer_class = serializers.ResetLinkDocument
     creates = True
     secret_keys = ("link",)
     success_route = "person"

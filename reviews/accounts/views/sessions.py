@@ -8,28 +8,17 @@ from django.contrib import auth
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from reviews.accounts import serializers
 from reviews.accounts.operations.accounts import check_password, use_sign_in_link
 from reviews.accounts.queries import sign_in_link_with_secret
-from reviews.accounts.serializers import (
-    Credentials,
-    NewPassword,
-    ReplacementPassword,
-    ReturnAddress,
-    SessionDocument,
-    SignInLinkDocument,
-)
 from reviews.core.links import path_to, with_query
 from reviews.core.serializers import Document
-from reviews.core.views import (
-    ApiDocs,
-    WritableResource,
-    client_address,
-)
+from reviews.core.views import ApiDocs, WritableResource, client_address
 from reviews.models import Account, SignInLink
 
 
 class SignInResource(WritableResource):
-    """A form whose credentials are in the request itself."""
+    """A form that needs no permission, since the request itself carries the credentials."""
 
     layout = "layouts/narrow.html"
     quota_kind = None
@@ -42,16 +31,17 @@ class SignInResource(WritableResource):
         auth.login(self.request._request, account)
 
 
-def return_path(wanted: str) -> str:
-    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
-    return wanted if is_ours else path_to("home")
+def return_path(next_url: str) -> str:
+    """Return `next_url` if it is a path on this site, or else the home page."""
+    is_local = next_url.startswith("/") and url_has_allowed_host_and_scheme(next_url, allowed_hosts=None)
+    return next_url if is_local else path_to("home")
 
 
 class SignIn(SignInResource):
     template_name = "accounts/sign_in.html"
-    filter_class = ReturnAddress
-    serializer_class = SessionDocument
-    input_serializer_class = Credentials
+    filter_class = serializers.NextUrlFilter
+    serializer_class = serializers.SessionDocument
+    input_serializer_class = serializers.Credentials
     success_message = ""
     write_docs = ApiDocs(
         "create_session",
@@ -94,7 +84,7 @@ class SignIn(SignInResource):
 
 class SignOut(SignInResource):
     template_name = "accounts/sign_out.html"
-    serializer_class = SessionDocument
+    serializer_class = serializers.SessionDocument
     success_route = "sign-in"
     success_message = "You are signed out."
     write_docs = ApiDocs(
@@ -115,13 +105,13 @@ class SignOut(SignInResource):
 
 
 class UseSignInLink(SignInResource):
-    """Only the POST uses the link up, so a chat program's preview of it does not."""
+    """A one-time sign-in link. Only a POST uses it up, so that a chat app's link preview does not."""
 
     template_name = "accounts/sign_in_link.html"
-    serializer_class = SignInLinkDocument
-    input_serializer_class = NewPassword
-    alternative_input_serializer_class = ReplacementPassword
-    response_serializer_class = SessionDocument
+    serializer_class = serializers.SignInLinkDocument
+    input_serializer_class = serializers.NewPassword
+    alternative_input_serializer_class = serializers.ReplacementPassword
+    response_serializer_class = serializers.SessionDocument
     success_route = "home"
     success_message = ""
     write_docs = ApiDocs(

@@ -16,12 +16,9 @@ from reviews.projects.operations.projects import add_member
 @transaction.atomic
 def invite(*, viewer: Viewer, project: Project, role: str = Role.REVIEWER, label: str = "") -> Invitation:
     viewer.require(Scope.MANAGE, project)
+    expires_at = timezone.now() + limits.INVITATION_LIFETIME
     invitation = Invitation(
-        project=project,
-        role=role,
-        label=label,
-        created_by=viewer.account,
-        expires_at=timezone.now() + limits.INVITATION_LIFETIME,
+        project=project, role=role, label=label, created_by=viewer.account, expires_at=expires_at
     ).issue()
     log(viewer, "invitation.created", invitation.ref, project, known_as=label, after={"role": role})
     return invitation

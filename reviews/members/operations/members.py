@@ -1,4 +1,4 @@
-"""Who belongs to a project, and in which role."""
+"""Change roles, remove members and create bots."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -28,7 +28,7 @@ def change_role(*, viewer: Viewer, member: Membership, role: str) -> Membership:
 
 @transaction.atomic
 def remove_member(*, viewer: Viewer, member: Membership) -> Membership:
-    """Their reviews stay. Anyone may leave; removing another takes a manager."""
+    """Remove a member, keeping their reviews. Anyone may leave; only a manager may remove others."""
     project, account = member.project, member.account
     if account != viewer.account or viewer.token:
         viewer.require(Scope.MANAGE, project)
@@ -41,19 +41,14 @@ def remove_member(*, viewer: Viewer, member: Membership) -> Membership:
     account.drafts.filter(subject__project=project).delete()
     Membership.objects.filter(pk=member.pk).delete()
     log(
-        viewer,
-        "member.removed",
-        member.ref,
-        project,
-        known_as=account.username,
-        before={"role": member.role},
+        viewer, "member.removed", member.ref, project, known_as=account.username, before={"role": member.role}
     )
     return member
 
 
 @transaction.atomic
 def create_bot(*, viewer: Viewer, project: Project, name: str, role: str = Role.REVIEWER) -> Membership:
-    """A name that was used before brings that bot back, with its history and none of its tokens."""
+    """Create a bot. Reusing a removed bot's name restores it, with its history but no tokens."""
     viewer.require(Scope.MANAGE, project)
     lock(project)
     username = f"{project.slug}/{name}"
@@ -71,18 +66,18 @@ def _lock_members(member: Membership) -> None:
 
 
 def _step_down(viewer: Viewer, member: Membership) -> None:
+    """Refuse to demote the last manager, and revoke a demoted manager's invitations."""
     if member.role != Role.MANAGER:
         return
     project = member.project
-    others = project.memberships.filter(
-        role=Role.MANAGER, account__bot_of=None, account__is_active=True
-    ).exclude(pk=member.pk)
+    managers = project.memberships.filter(role=Role.MANAGER, account__bot_of=None, account__is_active=True)
+    others = managers.exclude(pk=member.pk)
     if member.account.is_active and not member.account.is_bot and not others.exists():
         raise Conflict(
             f"{member.account.display_name} is the only person who manages {project.name}.",
             code="last_manager",
             suggestion="Make someone else a manager first.",
         )
-    # Their open invitations would be a way back in.
+    # They could otherwise use an open invitation to regain the role.
     invitations = project.invitations.filter(created_by=member.account, expires_at__gt=timezone.now())
     end_credentials(viewer, "invitation.revoked", invitations, project)

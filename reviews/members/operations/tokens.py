@@ -33,7 +33,7 @@ def create_token(
     check_not_deactivated(account)
     project = account.bot_of or project
     granted = [scope for scope in Scope if scope in set(scopes)]
-    # Every request checks the owner's role too. This only spares them a token that would not work.
+    # Every request checks the owner's role too. This check only avoids issuing a useless token.
     owner = Viewer(account)
     if project and (beyond := [scope for scope in granted if not owner.can(scope, project)]):
         needed = Role.needed_for(beyond[-1])
@@ -54,18 +54,16 @@ def create_token(
         created_by=viewer.account,
         expires_at=timezone.now() + timedelta(days=expires_in_days),
     ).issue()
-    after = {
-        "scopes": granted,
-        "expires_at": token.expires_at,
-        **({"highest_tier": highest_tier} if highest_tier else {}),
-    }
+    after: dict[str, Any] = {"scopes": granted, "expires_at": token.expires_at}
+    if highest_tier:
+        after["highest_tier"] = highest_tier
     log(viewer, "token.created", token.ref, project, known_as=token.known_as, after=after)
     return token
 
 
 @transaction.atomic
 def set_highest_tier(*, viewer: Viewer, project: Project, token: Token, highest_tier: str) -> Token:
-    """For a token that is confined to this project."""
+    """Set the highest tier that a token may report. The token must be limited to this project."""
     viewer.require(Scope.MANAGE, project)
     viewer.refuse_bots("set a token's tier")
     change(viewer, "token.edited", token, project, {"highest_tier": highest_tier})
@@ -74,7 +72,7 @@ def set_highest_tier(*, viewer: Viewer, project: Project, token: Token, highest_
 
 @transaction.atomic
 def revoke_token(*, viewer: Viewer, token: Token) -> Token:
-    # Whoever holds a token may end it, such as on finding it leaked.
+    # A token may revoke itself, so that anyone who finds a leaked one can end it.
     if token != viewer.token:
         viewer.require_control_of(token.account)
     end_credential(viewer, "token.revoked", token, token.project)
@@ -91,9 +89,9 @@ def provision_token(
     project: Project | None,
     scopes: list[str],
     name: str,
-    **terms: Any,
+    **options: Any,
 ) -> Token:
-    """Make a token, with whatever account, rights and membership it needs."""
+    """Create a token, and any account, admin rights and membership that it needs."""
     viewer.require_admin()
     bot_of = project if bot else None
     full_name = f"{bot_of.slug}/{username}" if bot_of else username
@@ -106,11 +104,4 @@ def provision_token(
     if project:
         role = max(map(Role.needed_for, scopes), key=lambda role: role.strength)
         add_member(viewer=viewer, project=project, account=account, role=role)
-    return create_token(
-        viewer=viewer,
-        account=account,
-        name=name,
-        scopes=scopes,
-        project=project,
-        **terms,
-    )
+    return create_token(viewer=viewer, account=account, name=name, scopes=scopes, project=project, **options)

@@ -3,18 +3,7 @@ from typing import Any
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import (
-    BooleanField,
-    ChoiceField,
-    DateTimeField,
-    EnumField,
-    IntegerField,
-    ParsedField,
-    PasswordField,
-    SingleLineField,
-    TypedMethodField,
-    parse_username,
-)
+from reviews.core import fields
 from reviews.core.links import absolute, path_to
 from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
 from reviews.lib import limits
@@ -27,20 +16,20 @@ ROLES = [
 ]
 
 
-def role_choice(**kwargs: Any) -> ChoiceField:
-    return ChoiceField(
+def role_choice(**kwargs: Any) -> fields.ChoiceField:
+    return fields.ChoiceField(
         ROLES, description="What it may do in the project.", style={"widget": "radios"}, **kwargs
     )
 
 
 class MemberDocument(OutputSerializer):
     ref = CharField()
-    id = IntegerField()
+    id = fields.IntegerField()
     href = SerializerMethodField()
     account = Author()
-    is_active = BooleanField(source="account.is_active")
-    role = EnumField(Role.values)
-    created_at = DateTimeField()
+    is_active = fields.BooleanField(source="account.is_active")
+    role = fields.EnumField(Role.values)
+    created_at = fields.DateTimeField()
 
     def get_href(self, member: Membership) -> str:
         return path_to("member", self.context["project"].slug, member.pk)
@@ -55,8 +44,8 @@ class BotDocument(MemberDocument):
 
 
 class BotInput(InputSerializer):
-    name = ParsedField(
-        parse_username,
+    name = fields.ParsedField(
+        fields.parse_username,
         max_length=limits.USERNAME,
         style={"placeholder": "ci"},
         description="What it is called.",
@@ -65,7 +54,7 @@ class BotInput(InputSerializer):
 
 
 class InvitationInput(InputSerializer):
-    label = SingleLineField(  # type: ignore[assignment]
+    label = fields.SingleLineField(  # type: ignore[assignment]
         max_length=limits.TITLE,
         required=False,
         allow_blank=True,
@@ -77,35 +66,35 @@ class InvitationInput(InputSerializer):
 
 class InvitationDocument(OutputSerializer):
     ref = CharField()
-    id = IntegerField()
+    id = fields.IntegerField()
     label = CharField()  # type: ignore[assignment]
-    role = EnumField(Role.values)
+    role = fields.EnumField(Role.values)
     created_by = Author(allow_null=True)
-    expires_at = DateTimeField()
+    expires_at = fields.DateTimeField()
 
 
 class NewInvitation(InvitationDocument):
-    link = TypedMethodField(str | None, help_text=SHOWN_ONCE)
+    link = fields.TypedMethodField(str | None, help_text=SHOWN_ONCE)
 
     def get_link(self, invitation: Invitation) -> str:
         return absolute(self.context["request"], path_to("join", invitation.secret))
 
 
 class Newcomer(InputSerializer):
-    username = ParsedField(
-        parse_username,
+    username = fields.ParsedField(
+        fields.parse_username,
         max_length=limits.USERNAME,
         label="User name",
         style={"autocomplete": "username"},
         description="A user name.",
     )
-    name = SingleLineField(
+    name = fields.SingleLineField(
         max_length=limits.TITLE, required=False, allow_blank=True, help_text="Shown beside your scores."
     )
-    password = PasswordField(new=True)
+    password = fields.PasswordField(new=True)
 
 
 class Offer(OutputSerializer):
     project = CharField(source="project.slug")
     project_name = CharField(source="project.name")
-    role = EnumField(Role.values)
+    role = fields.EnumField(Role.values)

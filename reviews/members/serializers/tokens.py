@@ -5,17 +5,7 @@ from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
 from reviews.agent_runs.queries.tasks import task_rubric
-from reviews.core.fields import (
-    ChoiceField,
-    DateTimeField,
-    EnumField,
-    IntegerField,
-    ListField,
-    NullableTextField,
-    ParsedField,
-    SingleLineField,
-    parse_username,
-)
+from reviews.core import fields
 from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.members.operations.tokens import DEFAULT_DAYS
@@ -40,15 +30,17 @@ def tier_choices(rules: RunRules) -> list[tuple[str, str]]:
 
 class TokenDocument(OutputSerializer):
     ref = CharField()
-    id = IntegerField()
+    id = fields.IntegerField()
     name = CharField()
     account = Author()
-    scopes = ListField(child=EnumField(Scope.values))
+    scopes = fields.ListField(child=fields.EnumField(Scope.values))
     project = CharField(source="project.slug", allow_null=True)
-    highest_tier = NullableTextField(help_text="Of the runs that it reports. Null is the rubric's default.")
+    highest_tier = fields.NullableTextField(
+        help_text="Of the runs that it reports. Null is the rubric's default."
+    )
     state = SerializerMethodField()
-    created_at = DateTimeField()
-    expires_at = DateTimeField()
+    created_at = fields.DateTimeField()
+    expires_at = fields.DateTimeField()
 
     def get_state(self, token: Token) -> Literal["active", "expired", "revoked"]:
         if token.ended_at:
@@ -61,18 +53,18 @@ class NewToken(TokenDocument):
 
 
 class BotTokenInput(InputSerializer):
-    name = SingleLineField(
+    name = fields.SingleLineField(
         max_length=limits.TITLE, help_text="What it is for, so that you know what revoking it would stop."
     )
-    scopes = ListField(
-        child=ChoiceField(_SCOPES),
+    scopes = fields.ListField(
+        child=fields.ChoiceField(_SCOPES),
         allow_empty=False,
         max_length=len(Scope),
         initial=[Scope.READ.value],
         style={"widget": "checkboxes"},
         description="What it may be used for.",
     )
-    expires_in_days = IntegerField(
+    expires_in_days = fields.IntegerField(
         min_value=1,
         max_value=limits.TOKEN_DAYS,
         default=DEFAULT_DAYS,
@@ -81,21 +73,19 @@ class BotTokenInput(InputSerializer):
     )
 
     def get_fields(self) -> dict[str, Any]:
-        tier = ChoiceField(
+        tier = fields.ChoiceField(
             lambda: tier_choices(find_rubric(self.context["viewer"], TASK_RUBRIC).run_rules),
-            required=False,
-            allow_blank=True,
-            allow_null=True,
             help_text="The most that its reports of runs may claim. Only a manager of its project sets this.",
             style={"blank_label": "The rubric’s default"},
+            **fields.OPTIONAL,
         )
         return {**super().get_fields(), "highest_tier": tier}
 
 
 class OperatorTokenInput(BotTokenInput):
-    """What `anchorline token create` is given."""
+    """The arguments of `anchorline token create`."""
 
-    username = ParsedField(parse_username, max_length=limits.USERNAME)
+    username = fields.ParsedField(fields.parse_username, max_length=limits.USERNAME)
 
 
 class OwnTokenInput(BotTokenInput):
@@ -104,13 +94,9 @@ class OwnTokenInput(BotTokenInput):
             viewer = self.context["viewer"]
             return list(visible_projects(viewer).filter(viewer.member_of()).values_list("slug", "name"))
 
-        project = ChoiceField(
-            projects,
-            description="A project's slug.",
-            required=False,
-            allow_blank=True,
-            allow_null=True,
-            style={"blank_label": "All of mine"},
+        style = {"blank_label": "All of mine"}
+        project = fields.ChoiceField(
+            projects, description="A project's slug.", style=style, **fields.OPTIONAL
         )
         return {**super().get_fields(), "project": project}
 
@@ -120,8 +106,7 @@ class TierInput(InputSerializer):
         def tiers() -> list[tuple[str, str]]:
             return tier_choices(task_rubric(self.context["viewer"], self.context["project"]).run_rules)
 
-        return {
-            "highest_tier": ChoiceField(
-                tiers, description="The most that its reports may claim.", style={"widget": "radios"}
-            )
-        }
+        tier = fields.ChoiceField(
+            tiers, description="The most that its reports may claim.", style={"widget": "radios"}
+        )
+        return {"highest_tier": tier}

@@ -9,13 +9,7 @@ from reviews.core.serializers import Document, NoInput
 from reviews.core.views import ApiDocs, ListCreateResource, WritableResource
 from reviews.members.operations.invitations import accept_invitation, invite, revoke_invitation
 from reviews.members.queries import find_invitation, invitation_with_secret, invitations_to
-from reviews.members.serializers.members import (
-    InvitationDocument,
-    InvitationInput,
-    Newcomer,
-    NewInvitation,
-    Offer,
-)
+from reviews.members.serializers import members as serializers
 from reviews.models import Invitation, Membership
 from reviews.projects.views.base import ProjectResource
 
@@ -23,9 +17,9 @@ from reviews.projects.views.base import ProjectResource
 class InvitationList(ProjectResource, ListCreateResource):
     template_name = "members/invitations.html"
     tab = "members"
-    serializer_class = InvitationDocument
-    input_serializer_class = InvitationInput
-    response_serializer_class = NewInvitation
+    serializer_class = serializers.InvitationDocument
+    input_serializer_class = serializers.InvitationInput
+    response_serializer_class = serializers.NewInvitation
     secret_keys = ("link",)
     success_message = "Send this link to the person whom you invite. It works once, within 7 days."
     read_docs = ApiDocs(
@@ -50,7 +44,7 @@ class InvitationList(ProjectResource, ListCreateResource):
 class RevokeInvitation(ProjectResource, WritableResource):
     template_name = "members/invitation_revoke.html"
     tab = "members"
-    serializer_class = InvitationDocument
+    serializer_class = serializers.InvitationDocument
     success_route = "invitations"
     success_message = "Invitation revoked."
     write_docs = ApiDocs(
@@ -68,8 +62,8 @@ class RevokeInvitation(ProjectResource, WritableResource):
 
 class Join(SignInResource):
     template_name = "members/join.html"
-    serializer_class = Offer
-    input_serializer_class = Newcomer
+    serializer_class = serializers.Offer
+    input_serializer_class = serializers.Newcomer
     alternative_input_serializer_class = NoInput
     success_message = "You are a {role} of {project_name}."
     write_docs = ApiDocs(

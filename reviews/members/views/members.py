@@ -30,7 +30,7 @@ class MemberList(ProjectResource, ListResource):
         return people_of(self.viewer, self.project)
 
 
-class MemberResource(ProjectResource):
+class MemberResource(ProjectResource, WritableResource):
     tab = "members"
     serializer_class = MemberDocument
 
@@ -41,11 +41,11 @@ class MemberResource(ProjectResource):
     def read(self) -> Membership:
         return self.member
 
-    def list_path(self, document: Document) -> str:
+    def get_success_url(self, document: Document) -> str:
         return self.url_for("bots" if document["account"]["is_bot"] else "members")
 
 
-class MemberDetail(MemberResource, WritableResource):
+class MemberDetail(MemberResource):
     template_name = "members/member.html"
     input_serializer_class = MemberChanges
     partial_update = True
@@ -65,11 +65,8 @@ class MemberDetail(MemberResource, WritableResource):
     def write(self, role: str | None = None) -> Membership:
         return change_role(viewer=self.viewer, member=self.member, role=role or self.member.role)
 
-    def get_success_url(self, document: Document) -> str:
-        return self.list_path(document)
 
-
-class RemoveMember(MemberResource, WritableResource):
+class RemoveMember(MemberResource):
     quota_kind = None
     template_name = "members/member_remove.html"
     write_docs = ApiDocs(
@@ -85,7 +82,7 @@ class RemoveMember(MemberResource, WritableResource):
         return remove_member(viewer=self.viewer, member=self.member)
 
     def get_success_url(self, document: Document) -> str:
-        return path_to("projects") if self._is_leaving(document) else self.list_path(document)
+        return path_to("projects") if self._is_leaving(document) else super().get_success_url(document)
 
     def get_success_message(self, document: Document) -> str:
         if self._is_leaving(document):

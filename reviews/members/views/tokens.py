@@ -7,21 +7,10 @@ from django.utils import timezone
 from reviews.accounts.serializers import Author
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, InputSerializer
-from reviews.core.views import (
-    ApiDocs,
-    ListCreateResource,
-    ListResource,
-    WritableResource,
-)
+from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.members.operations.tokens import create_token, revoke_token, set_highest_tier
 from reviews.members.queries import find_bot, find_reporting_token, find_token, reporting_tokens, tokens_of
-from reviews.members.serializers.tokens import (
-    BotTokenInput,
-    NewToken,
-    OwnTokenInput,
-    TierInput,
-    TokenDocument,
-)
+from reviews.members.serializers import tokens as serializers
 from reviews.models import Account, Scope, Token
 from reviews.projects.queries.projects import find_project
 from reviews.projects.views.base import ProjectResource
@@ -30,9 +19,9 @@ from reviews.projects.views.base import ProjectResource
 class TokenList(ListCreateResource):
     template_name = "members/tokens.html"
     layout = "layouts/account.html"
-    serializer_class = TokenDocument
-    input_serializer_class: ClassVar[type[InputSerializer]] = OwnTokenInput
-    response_serializer_class = NewToken
+    serializer_class = serializers.TokenDocument
+    input_serializer_class: ClassVar[type[InputSerializer]] = serializers.OwnTokenInput
+    response_serializer_class = serializers.NewToken
     secret_keys = ("token",)
     success_message = "Copy this token now. It is not stored, and cannot be shown again."
     read_docs = ApiDocs(
@@ -66,7 +55,7 @@ class TokenList(ListCreateResource):
 
 class BotTokenList(ProjectResource, TokenList):
     tab = "bots"
-    input_serializer_class = BotTokenInput
+    input_serializer_class = serializers.BotTokenInput
     read_docs = ApiDocs(
         "list_bot_tokens",
         "a manager wants one bot's tokens, with their scopes and when they expire",
@@ -94,7 +83,7 @@ class BotTokenList(ProjectResource, TokenList):
 class RevokeToken(WritableResource):
     quota_kind = None
     template_name = "members/token_revoke.html"
-    serializer_class = TokenDocument
+    serializer_class = serializers.TokenDocument
     success_message = "Revoked {name}."
     write_docs = ApiDocs(
         "revoke_token",
@@ -126,7 +115,7 @@ class RevokeToken(WritableResource):
 class ReporterList(ProjectResource, ListResource):
     template_name = "members/reporters.html"
     tab = "runs"
-    serializer_class = TokenDocument
+    serializer_class = serializers.TokenDocument
     api_section = "Tasks"
     read_docs = ApiDocs(
         "list_reporters",
@@ -141,8 +130,8 @@ class ReporterList(ProjectResource, ListResource):
 class ReporterDetail(ProjectResource, WritableResource):
     template_name = "members/reporter.html"
     tab = "runs"
-    serializer_class = TokenDocument
-    input_serializer_class = TierInput
+    serializer_class = serializers.TokenDocument
+    input_serializer_class = serializers.TierInput
     partial_update = True
     success_route = "reporters"
     success_message = "Saved. Earlier reports keep their tier."
@@ -164,9 +153,5 @@ class ReporterDetail(ProjectResource, WritableResource):
 
     def write(self, highest_tier: str = "") -> Token:
         token = self.read()
-        return set_highest_tier(
-            viewer=self.viewer,
-            project=self.project,
-            token=token,
-            highest_tier=highest_tier or token.highest_tier,
-        )
+        tier = highest_tier or token.highest_tier
+        return set_highest_tier(viewer=self.viewer, project=self.project, token=token, highest_tier=tier)
