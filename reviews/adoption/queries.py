@@ -11,6 +11,5 @@ def adoptions_of(viewer: Viewer, project: Project) -> QuerySet[Adoption]:
 
 
 def find_adoption(viewer: Viewer, project: Project, key: str) -> Adoption:
-    return get_one(
-        adoptions_of(viewer, project).filter(rubric_key=key), f"{project.name} does not use that rubric."
-    )
+    adoptions = adoptions_of(viewer, project)
+    return get_one(adoptions.filter(rubric_key=key), f"{project.name} does not use that rubric.")

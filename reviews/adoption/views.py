@@ -1,4 +1,4 @@
-"""The version of each rubric under which a project scores."""
+"""List a project's rubric versions, preview another version, and adopt it."""
 
 from typing import Any
 
@@ -58,6 +58,5 @@ class AdoptionDetail(ProjectResource, WritableResource):
         return {**super().get_serializer_context(), "version": self.filter_values.get("version")}
 
     def write(self, version: int) -> Adoption:
-        return adopt_version(
-            viewer=self.viewer, project=self.project, key=self.kwargs["rubric"], version=version
-        )
+        key = self.kwargs["rubric"]
+        return adopt_version(viewer=self.viewer, project=self.project, key=key, version=version)

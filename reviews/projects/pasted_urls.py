@@ -1,4 +1,4 @@
-"""A list of addresses, as it is copied from a text file, a Markdown list or a spreadsheet."""
+"""Parse a list of URLs pasted from a text file, a Markdown list or a spreadsheet."""
 
 import csv
 import re
@@ -14,21 +14,21 @@ _LIST_MARK = re.compile(r"^([-*•]|\d+[.)])\s+")
 _MARKDOWN_LINK = re.compile(r"\[(?P<title>[^\]]*)\]\((?P<url>\S+)\)")
 _SCHEME = re.compile(r"https?://", re.IGNORECASE)
 _SEPARATORS = "\t,;|"
-_ADDRESS_HEADINGS = {"url", "urls", "address", "addresses", "link", "page url"}
+_URL_HEADINGS = {"url", "urls", "address", "addresses", "link", "page url"}
 _TITLE_HEADINGS = {"title", "name", "page", "page title"}
 
 
 @dataclass(frozen=True)
-class Listed:
+class PastedUrl:
     url: str
     title: str
 
 
 @dataclass
-class Pasted:
-    listed: list[Listed] = field(default_factory=list)
-    faults: dict[int, str] = field(default_factory=dict)
-    """By the index of the line."""
+class PastedList:
+    urls: list[PastedUrl] = field(default_factory=list)
+    errors: dict[int, str] = field(default_factory=dict)
+    """Error messages, by line index."""
 
 
 @dataclass(frozen=True)
@@ -42,30 +42,30 @@ class _Columns:
         return cells.get(self.url, ""), "" if self.title is None else cells.get(self.title, "")
 
 
-def read_list(lines: Sequence[str]) -> Pasted:
+def read_list(lines: Sequence[str]) -> PastedList:
     lines = [_INVISIBLE.sub("", line) for line in lines]
     start, columns = _find_heading(lines)
-    pasted = Pasted()
+    pasted = PastedList()
     for index, line in enumerate(lines[start:], start):
         if not line.strip().strip(f'{_SEPARATORS} "') or line.startswith("```"):
             continue
         try:
             if len(line) > limits.URL:
                 raise BadAddress(f"A line has at most {limits.URL:,} characters.")
-            pasted.listed.append(_listed(*(columns.read(line) if columns else _read_alone(line))))
+            pasted.urls.append(_clean(*(columns.read(line) if columns else _read_plain_line(line))))
         except BadAddress as error:
-            pasted.faults[index] = f"Line {index + 1}, “{line.strip()[:60]}”: {error}"
+            pasted.errors[index] = f"Line {index + 1}, “{line.strip()[:60]}”: {error}"
     return pasted
 
 
 def _find_heading(lines: Sequence[str]) -> tuple[int, _Columns | None]:
-    """Where the rows start, and their columns, if a heading stands above the first address."""
+    """Return the first row's index, and the columns if a heading comes before the first URL."""
     for index, line in enumerate(lines):
         if _SCHEME.search(line) or len(line) > limits.URL:
             break
         for separator in _SEPARATORS:
             names = [cell.lower() for cell in _cells(line, separator)]
-            url = next((at for at, name in enumerate(names) if name in _ADDRESS_HEADINGS), None)
+            url = next((at for at, name in enumerate(names) if name in _URL_HEADINGS), None)
             if url is not None:
                 title = next((at for at, name in enumerate(names) if name in _TITLE_HEADINGS), None)
                 return index + 1, _Columns(separator, url, title)
@@ -74,16 +74,14 @@ def _find_heading(lines: Sequence[str]) -> tuple[int, _Columns | None]:
 
 def _cells(line: str, separator: str) -> list[str]:
     try:
-        return [
-            cell.strip()
-            for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=separator != "\t"))
-        ]
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=separator != "\t"))
     except (csv.Error, StopIteration):
         return []
+    return [cell.strip() for cell in cells]
 
 
-def _read_alone(line: str) -> tuple[str, str]:
-    """The address and title on a line that has no heading to go by."""
+def _read_plain_line(line: str) -> tuple[str, str]:
+    """Return the URL and title on a line of a list that has no heading."""
     line = _LIST_MARK.sub("", line.strip())
     if link := _MARKDOWN_LINK.fullmatch(line):
         return link["url"], link["title"]
@@ -99,10 +97,10 @@ def _read_alone(line: str) -> tuple[str, str]:
     return url.rstrip(",;").strip("<>"), "".join(title)
 
 
-def _listed(url: str, title: str) -> Listed:
+def _clean(url: str, title: str) -> PastedUrl:
     url, title = complete_url(url), " ".join(title.split())
     if _SCHEME.search(title):
         raise BadAddress("Put each address on a line of its own.")
     if len(title) > limits.TITLE or any(unicodedata.category(each) == "Cc" for each in title):
         raise BadAddress(f"A title has at most {limits.TITLE} characters, and no control characters.")
-    return Listed(url, title)
+    return PastedUrl(url, title)

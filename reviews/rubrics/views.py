@@ -4,12 +4,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse, QueryDict
 
 from reviews.core.renderers import Yaml
-from reviews.core.views import (
-    ApiDocs,
-    ExportableResource,
-    ListCreateResource,
-    as_download,
-)
+from reviews.core.views import ApiDocs, ExportableResource, ListCreateResource, as_download
 from reviews.lib.decoding import decode
 from reviews.rubrics.operations import publish_rubric
 from reviews.rubrics.queries.previews import Preview
@@ -54,7 +49,7 @@ class RubricList(ListCreateResource):
         self.viewer.require_admin()
 
     def parse_form(self, form: QueryDict) -> dict[str, Any]:
-        # As text, so that a refused or previewed file is in the form for the next try.
+        # Turn an upload into text, so that the form still has it after an error or a dry run.
         data = super().parse_form(form)
         file = data.pop("file", None)
         return {**data, "text": decode(file.read())[0]} if isinstance(file, UploadedFile) else data
@@ -81,7 +76,7 @@ class RubricDetail(ExportableResource):
         return find_rubric(self.viewer, self.kwargs["rubric"], self.filter_values.get("version"))
 
     def export(self) -> HttpResponse:
-        """The file that it was published from, less its comments."""
+        """Download the rubric's file, without its comments."""
         rubric = self.read()
         text = as_yaml(definition_of(self.viewer, rubric))
         response = HttpResponse(text, content_type=f"{Yaml.media_type}; charset=utf-8")

@@ -1,4 +1,4 @@
-"""Locking subjects of several projects for one action."""
+"""Lock subjects for a write, and refuse archived ones."""
 
 from collections.abc import Sequence
 
@@ -11,24 +11,22 @@ from reviews.models import Project, Scope, Subject
 def lock_across_projects(
     viewer: Viewer, scope: Scope, subject_ids: Sequence[int]
 ) -> dict[Project, list[Subject]]:
-    """Projects first and each kind in order of id, as every write does, so that none can deadlock."""
+    """Lock the projects and then the subjects, each by id. Every write uses this order, to avoid deadlock."""
     subjects = Subject.objects.filter(pk__in=subject_ids)
     projects = Project.objects.filter(pk__in=subjects.values("project")).order_by("id")
     by_id = {project.pk: project for project in projects.select_for_update(no_key=True)}
     for project in by_id.values():
         viewer.require(scope, project)
-    held: dict[Project, list[Subject]] = {project: [] for project in by_id.values()}
+    locked: dict[Project, list[Subject]] = {project: [] for project in by_id.values()}
     for subject in lock_in_order(subjects).prefetch_related("owner", "tags"):
         check_active(subject)
         subject.project = by_id[subject.project_id]
-        held[subject.project].append(subject)
-    return held
+        locked[subject.project].append(subject)
+    return locked
 
 
 def check_active(subject: Subject) -> None:
     if subject.archived_at:
         raise Conflict(
-            f"{subject.title} is archived.",
-            code="archived",
-            suggestion="Have a manager restore it.",
+            f"{subject.title} is archived.", code="archived", suggestion="Have a manager restore it."
         )

@@ -17,9 +17,8 @@ def create_project(*, viewer: Viewer, name: str, slug: str = "", **settings: Any
     viewer.require_person()
     slug = slug or slug_stem(name, fallback="")
     if not slug:
-        raise Invalid(
-            FieldError("/slug", "This name gives no slug. Type one, in lower-case letters and hyphens.")
-        )
+        detail = "This name gives no slug. Type one, in lower-case letters and hyphens."
+        raise Invalid(FieldError("/slug", detail))
     project, created = Project.objects.get_or_create(slug=slug, defaults={"name": name, **settings})
     if not created:
         raise already_exists("/slug", f"The slug “{slug}” is not available. Choose another.")
@@ -33,15 +32,15 @@ def create_project(*, viewer: Viewer, name: str, slug: str = "", **settings: Any
 def edit_project(*, viewer: Viewer, project: Project, **changes: Any) -> Project:
     viewer.require(Scope.MANAGE, project)
     lock(project)
-    clocks = (project.days_allowed, project.review_interval)
+    intervals = (project.days_allowed, project.review_interval)
     change(viewer, "project.edited", project, project, changes)
-    if clocks != (project.days_allowed, project.review_interval):
+    if intervals != (project.days_allowed, project.review_interval):
         outdate_all(project.subjects.filter(archived_at=None))
     return project
 
 
 def adopt_rubric(*, viewer: Viewer, project: Project, key: str) -> Adoption:
-    """The project's version of a rubric. Its first use adopts the newest."""
+    """Return the project's adoption of a rubric. On first use, adopt the newest version."""
     rubrics = newest_rubrics(viewer)
     if key not in rubrics:
         raise Invalid(FieldError("/rubric", f"There is no rubric “{key}”. Use one of: {', '.join(rubrics)}."))
@@ -54,7 +53,7 @@ def adopt_rubric(*, viewer: Viewer, project: Project, key: str) -> Adoption:
 
 
 def add_member(*, viewer: Viewer, project: Project, account: Account, role: Role) -> Membership:
-    """Give an account at least this role. The caller has established the right to."""
+    """Give an account at least this role. The caller checks permission."""
     member, created = project.memberships.get_or_create(account=account, defaults={"role": role})
     if created:
         log(viewer, "member.added", member.ref, project, known_as=account.username, after={"role": role})

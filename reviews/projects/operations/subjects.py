@@ -13,7 +13,7 @@ from reviews.core.viewer import Viewer
 from reviews.lib import limits, url_parsing
 from reviews.lib.errors import already_exists
 from reviews.lib.findings.signals import Source
-from reviews.models import Adoption, Project, Scope, Subject
+from reviews.models import Project, Scope, Subject
 from reviews.projects.operations.projects import adopt_rubric
 from reviews.projects.operations.triage import triage
 
@@ -30,7 +30,7 @@ class NewSubject:
 class Added:
     created: list[Subject]
     existing: list[Subject]
-    """Those that the project already had at one of the addresses."""
+    """Subjects that the project already had at one of the URLs."""
 
 
 @transaction.atomic
@@ -45,8 +45,8 @@ def create_subject(
 ) -> Subject:
     added = add_subjects(viewer=viewer, project=project, rubric=rubric, subjects=[NewSubject(**details)])
     if added.existing:
-        raise _address_taken(added.existing[0])
-    _triage(viewer, added.created[0], owner or None, tags or None)
+        raise _url_taken(added.existing[0])
+    _assign_and_tag(viewer, added.created[0], owner or None, tags or None)
     return added.created[0]
 
 
@@ -63,14 +63,14 @@ def insert_subjects(
     subjects: Sequence[NewSubject],
     reserved: Container[str] = (),
 ) -> Added:
-    """The caller has established the right to. No slug is derived that is `reserved`."""
-    # Slugs and addresses are checked before they are inserted, so one writer at a time.
+    """Create the subjects whose URLs are new, deriving no `reserved` slug. The caller checks permission."""
+    # Without the lock, two writers could both find a slug or URL free and both insert it.
     lock(project)
     adoption = adopt_rubric(viewer=viewer, project=project, key=rubric)
     keys = [Subject.key_for(new.url) for new in subjects]
     existing = list(adoption.subjects.filter(address_key__in=keys).exclude(address_key="").order_by("id"))
     known = {subject.address_key for subject in existing}
-    slugs = _slugs_in_the_way(project, subjects, reserved)
+    slugs = _taken_slugs(project, subjects, reserved)
 
     created = []
     for new, key in zip(subjects, keys, strict=True):
@@ -78,19 +78,18 @@ def insert_subjects(
             continue
         if new.slug in slugs:
             raise already_exists("/slug", f"{project.name} already has a subject with the slug “{new.slug}”.")
-        created.append(
-            _build(project, adoption, new, key, new.slug or first_free(_stem(new), slugs, reserved))
-        )
+        slug = new.slug or first_free(_stem(new), slugs, reserved)
+        details = {"title": _title(new), "url": new.url, "paths": new.paths}
+        created.append(Subject(project=project, adoption=adoption, slug=slug, address_key=key, **details))
         known.add(key)
-        slugs.add(created[-1].slug)
+        slugs.add(slug)
 
     Subject.objects.bulk_create(created)
-    log_all(
-        [
-            event(viewer, "subject.created", each.ref, each, after={"title": each.title, "url": each.url})
-            for each in created
-        ]
-    )
+    events = [
+        event(viewer, "subject.created", each.ref, each, after={"title": each.title, "url": each.url})
+        for each in created
+    ]
+    log_all(events)
     outdate_standings(created)
     return Added(created, existing)
 
@@ -107,19 +106,19 @@ def edit_subject(
     viewer.require(Scope.REVIEW, subject.project)
     lock(subject.project)
     key = Subject.key_for(changes.get("url", ""))
-    if key and (twin := subject.adoption.subjects.filter(address_key=key).exclude(pk=subject.pk).first()):
-        raise _address_taken(twin)
+    if key and (other := subject.adoption.subjects.filter(address_key=key).exclude(pk=subject.pk).first()):
+        raise _url_taken(other)
     _change(viewer, "subject.edited", subject, changes)
     if "url" in changes and key != subject.address_key:
         Subject.objects.filter(pk=subject.pk).update(address_key=key)
         subject.probes.filter(source=Source.PAGE).delete()
-    _triage(viewer, subject, owner, tags)
+    _assign_and_tag(viewer, subject, owner, tags)
     return subject
 
 
 @transaction.atomic
 def set_archived(*, viewer: Viewer, subject: Subject, archived: bool) -> Subject:
-    """An archived subject leaves the backlog and takes no reviews. Its history stays."""
+    """Archive or restore a subject. Archiving drops it from the backlog and stops reviews; history stays."""
     viewer.require(Scope.MANAGE, subject.project)
     lock(subject)
     if archived:
@@ -134,30 +133,15 @@ def _change(viewer: Viewer, type_: str, subject: Subject, values: dict[str, Any]
         outdate_standings([subject])
 
 
-def _triage(viewer: Viewer, subject: Subject, owner: str | None, tags: Collection[str] | None) -> None:
-    """None leaves the owner or the tags as they are."""
-    had = set() if tags is None else set(subject.tags.values_list("name", flat=True))
+def _assign_and_tag(
+    viewer: Viewer, subject: Subject, owner: str | None, tags: Collection[str] | None
+) -> None:
+    """Set the owner and the tags. None leaves either unchanged."""
+    current = set() if tags is None else set(subject.tags.values_list("name", flat=True))
     wanted = set(tags or ())
-    if wanted != had or owner not in (None, subject.owner.username if subject.owner else ""):
-        triage(
-            viewer=viewer,
-            subject_ids=[subject.pk],
-            owner=owner,
-            add_tags=wanted - had,
-            remove_tags=had - wanted,
-        )
-
-
-def _build(project: Project, adoption: Adoption, new: NewSubject, key: str, slug: str) -> Subject:
-    return Subject(
-        project=project,
-        adoption=adoption,
-        slug=slug,
-        title=_title(new),
-        url=new.url,
-        address_key=key,
-        paths=new.paths,
-    )
+    if wanted != current or owner not in (None, subject.owner.username if subject.owner else ""):
+        add, remove = wanted - current, current - wanted
+        triage(viewer=viewer, subject_ids=[subject.pk], owner=owner, add_tags=add, remove_tags=remove)
 
 
 def _title(new: NewSubject) -> str:
@@ -165,26 +149,23 @@ def _title(new: NewSubject) -> str:
 
 
 def _stem(new: NewSubject) -> str:
-    # A title in another alphabet leaves nothing for a slug, but the address often does.
-    return (
-        new.slug
-        or slug_stem(_title(new), "")
-        or slug_stem(new.url and url_parsing.title_for(new.url), "subject")
-    )
+    # A title in a non-Latin script gives an empty slug, so fall back to the URL.
+    stem = new.slug or slug_stem(_title(new), "")
+    return stem or slug_stem(new.url and url_parsing.title_for(new.url), "subject")
 
 
-def _slugs_in_the_way(project: Project, subjects: Sequence[NewSubject], reserved: Container[str]) -> set[str]:
+def _taken_slugs(project: Project, subjects: Sequence[NewSubject], reserved: Container[str]) -> set[str]:
+    """Return the existing slugs that the new subjects' slugs could collide with."""
     stems = [_stem(new) for new in subjects]
     slugs = project.subjects.values_list("slug", flat=True)
-    # Usually no slug needs a number, and the index can tell that without reading them all.
+    # Usually nothing collides, which one indexed query shows without loading every slug.
     is_free = not any(stem in reserved for stem, new in zip(stems, subjects, strict=True) if not new.slug)
     if is_free and len(set(stems)) == len(stems) and not slugs.filter(slug__in=stems).exists():
         return set()
     return set(slugs.filter(slug__startswith=stems[0]) if len(set(stems)) == 1 else slugs)
 
 
-def _address_taken(holder: Subject) -> Exception:
-    state = " It is archived; restore it to score it again." if holder.archived_at else ""
-    return already_exists(
-        "/url", f"“{holder.title}” ({holder.slug}) already has this address under this rubric.{state}"
-    )
+def _url_taken(existing: Subject) -> Exception:
+    state = " It is archived; restore it to score it again." if existing.archived_at else ""
+    detail = f"“{existing.title}” ({existing.slug}) already has this address under this rubric.{state}"
+    return already_exists("/url", detail)

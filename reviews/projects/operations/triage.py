@@ -1,4 +1,4 @@
-"""Giving subjects an owner and tags."""
+"""Assign and tag subjects."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -39,47 +39,36 @@ def triage(
     add_tags: Collection[str] = (),
     remove_tags: Collection[str] = (),
 ) -> Triaged:
-    """All of the subjects, or none. An `owner` of None leaves theirs alone."""
-    held = lock_across_projects(viewer, Scope.REVIEW, subject_ids)
+    """Assign and tag all of the subjects, or none. An `owner` of None leaves owners unchanged."""
+    locked = lock_across_projects(viewer, Scope.REVIEW, subject_ids)
     changed: set[Subject] = set()
-    for project, subjects in held.items():
-        if owner is not None and any(_name_of(subject.owner) != owner for subject in subjects):
+    for project, subjects in locked.items():
+        if owner is not None and any(_username(subject.owner) != owner for subject in subjects):
             changed.update(_assign(viewer, subjects, find_owner(viewer, project, owner)))
         changed.update(_retag(viewer, project, subjects, set(add_tags), set(remove_tags)))
     outdate_standings(changed)
-    return Triaged(sum(map(len, held.values())), sorted(each.ref for each in changed))
+    return Triaged(sum(map(len, locked.values())), sorted(each.ref for each in changed))
 
 
 def unassign_all(*, viewer: Viewer, project: Project, owner: Account) -> None:
-    """Leave unassigned what someone owned in a project, locked, that they are leaving."""
-    # The subjects of their follow-ups too, which a recompute would otherwise be changing in another order.
+    """Unassign a departing member's subjects and follow-ups. The caller locks the project."""
+    # Lock their follow-ups' subjects too, or a recompute could change those rows in another order.
     followed_up = FollowUp.objects.filter(project=project, owner=owner).values("subject")
-    held = lock_in_order(project.subjects.filter(Q(owner=owner) | Q(pk__in=followed_up))).prefetch_related(
-        "owner"
-    )
-    outdate_standings(_assign(viewer, [each for each in held if each.owner_id == owner.pk], None))
+    subjects = project.subjects.filter(Q(owner=owner) | Q(pk__in=followed_up))
+    locked = lock_in_order(subjects).prefetch_related("owner")
+    outdate_standings(_assign(viewer, [each for each in locked if each.owner_id == owner.pk], None))
     FollowUp.objects.filter(project=project, owner=owner).update(owner=None, version=F("version") + 1)
 
 
 def _assign(viewer: Viewer, subjects: list[Subject], owner: Account | None) -> list[Subject]:
     changed = [subject for subject in subjects if subject.owner != owner]
-    after = {"owner": _name_of(owner)}
-    log_all(
-        [
-            event(
-                viewer,
-                "subject.assigned",
-                each.ref,
-                each,
-                before={"owner": _name_of(each.owner)},
-                after=after,
-            )
-            for each in changed
-        ]
-    )
-    Subject.objects.filter(pk__in=[subject.pk for subject in changed]).update(
-        owner=owner, assigned_at=owner and timezone.now()
-    )
+    events = []
+    for subject in changed:
+        before, after = {"owner": _username(subject.owner)}, {"owner": _username(owner)}
+        events.append(event(viewer, "subject.assigned", subject.ref, subject, before=before, after=after))
+    log_all(events)
+    ids = [subject.pk for subject in changed]
+    Subject.objects.filter(pk__in=ids).update(owner=owner, assigned_at=owner and timezone.now())
     return changed
 
 
@@ -97,19 +86,11 @@ def _retag(
         _untag(viewer, project, name, [each.pk for each in changed if name in before[each]])
     for name in sorted(add):
         _tag(viewer, project, name, [each.pk for each in changed if name not in before[each]])
-    log_all(
-        [
-            event(
-                viewer,
-                "subject.tagged",
-                each.ref,
-                each,
-                before={"tags": sorted(before[each])},
-                after={"tags": sorted(after[each])},
-            )
-            for each in changed
-        ]
-    )
+    events = []
+    for subject in changed:
+        old, new = {"tags": sorted(before[subject])}, {"tags": sorted(after[subject])}
+        events.append(event(viewer, "subject.tagged", subject.ref, subject, before=old, after=new))
+    log_all(events)
     return changed
 
 
@@ -132,7 +113,7 @@ def _untag(viewer: Viewer, project: Project, name: str, subject_ids: list[int]) 
 
 
 def _waivers_on(viewer: Viewer, project: Project, tag: Tag) -> list[Waiver]:
-    """Changing who has such a tag grants or ends a waiver, which is for managers."""
+    """Return a tag's live waivers. If it has any, refuse non-managers: tagging would grant or end one."""
     waivers = list(project.waivers.filter(Waiver.live_at(timezone.now()), tag=tag))
     if waivers and not viewer.can(Scope.MANAGE, project):
         raise NotPermitted(
@@ -142,5 +123,5 @@ def _waivers_on(viewer: Viewer, project: Project, tag: Tag) -> list[Waiver]:
     return waivers
 
 
-def _name_of(owner: Account | None) -> str | None:
+def _username(owner: Account | None) -> str | None:
     return owner.username if owner else None

@@ -13,6 +13,5 @@ def jobs_of(viewer: Viewer, project: Project, kind: str) -> QuerySet[Job]:
 
 
 def find_job(viewer: Viewer, project: Project, kind: str, job_id: int) -> Job:
-    return get_one(
-        jobs_of(viewer, project, kind).filter(pk=job_id), f"There is no such {kind}, or it has expired."
-    )
+    jobs = jobs_of(viewer, project, kind)
+    return get_one(jobs.filter(pk=job_id), f"There is no such {kind}, or it has expired.")

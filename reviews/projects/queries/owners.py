@@ -1,4 +1,4 @@
-"""Who owns subjects and follow-ups, and who could."""
+"""Find the accounts that own, or could own, subjects and follow-ups."""
 
 from collections.abc import Iterable
 
@@ -8,16 +8,16 @@ from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Account, Membership, Project, Tally
 
-# No user name starts with @.
+# These cannot collide with a user name, since none starts with @.
 ME, NOBODY = "@me", "@none"
 
 
 def possible_owners(viewer: Viewer, projects: Iterable[Project]) -> QuerySet[Account]:
-    """Their members, and the viewer: a site admin has a role without being one."""
+    """Return the projects' active members, and the viewer, who may be a site admin with no membership."""
     joined = [project for project in projects if viewer.role_in(project)]
     members = Q(pk__in=Membership.objects.filter(project__in=joined).values("account"))
-    oneself = Q(pk=viewer.account.pk) if joined and viewer.account else Q(pk=None)
-    return Account.objects.filter(members | oneself, is_active=True).order_by("username")
+    myself = Q(pk=viewer.account.pk) if joined and viewer.account else Q(pk=None)
+    return Account.objects.filter(members | myself, is_active=True).order_by("username")
 
 
 def find_owner(viewer: Viewer, project: Project, name: str) -> Account | None:
@@ -30,8 +30,8 @@ def find_owner(viewer: Viewer, project: Project, name: str) -> Account | None:
 
 
 def known_owners(viewer: Viewer) -> QuerySet[Account]:
-    """Those to filter by: fellow members, and whoever has owned a subject that the viewer sees."""
+    """Return the owners to filter by: fellow members, and anyone who has owned a visible subject."""
     fellows = Membership.objects.filter(viewer.member_of("project__")).values("account")
     owning = Tally.objects.filter(viewer.visible("project__")).values("owner_key")
-    oneself = viewer.account.pk if viewer.account else None
-    return Account.objects.filter(Q(pk__in=fellows) | Q(pk__in=owning) | Q(pk=oneself)).order_by("username")
+    myself = viewer.account.pk if viewer.account else None
+    return Account.objects.filter(Q(pk__in=fellows) | Q(pk__in=owning) | Q(pk=myself)).order_by("username")

@@ -14,7 +14,7 @@ def reviewable_projects(viewer: Viewer) -> list[Project]:
 
 
 def require_something_visible(viewer: Viewer) -> None:
-    """Send a stranger to sign in, where an empty list would pass for good news."""
+    """Ask an anonymous viewer to sign in if no project is public. An empty list would look like success."""
     if viewer.is_anonymous and not visible_projects(viewer).exists():
         raise viewer.not_found("No project is public.")
 

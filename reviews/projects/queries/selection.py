@@ -27,7 +27,7 @@ class Selection:
 
     @cached_property
     def in_projects(self) -> Q:
-        """A filter for rows that have a `project`."""
+        """Return a filter for rows that have a `project`."""
         if self.project:
             return Q(project=self.project)
         return Q(project__among=frozenset(_PROJECT_IDS.filter(self.viewer.visible())))
@@ -44,7 +44,7 @@ class Selection:
 
     @property
     def moves(self) -> QuerySet[Move]:
-        """Of subjects that are still listed."""
+        """Return the moves of the selected subjects that are not archived."""
         moves = Move.objects.filter(self.in_projects, self.owned("subject__owner"), self.tagged())
         return moves.filter(subject__archived_at=None)
 
@@ -54,7 +54,7 @@ class Selection:
 
     @property
     def tallied(self) -> Q:
-        """A filter for tallies, which know nothing of tags."""
+        """Return a filter for tallies. It ignores `tag`, since tallies are not counted by tag."""
         of_rubric = Q(rubric_key=self.rubric_key) if self.rubric_key else Q()
         return self.in_projects & of_rubric & (Q() if self.owner_key is None else Q(owner_key=self.owner_key))
 
@@ -91,9 +91,9 @@ def _visible_tags(viewer: Viewer) -> QuerySet[Tag]:
 def _project(viewer: Viewer, slug: str) -> Project:
     try:
         return find_project(viewer, slug)
-    except NotFound as absent:
+    except NotFound as error:
         valid = one_of(visible_projects(viewer).values_list("slug", flat=True))
-        raise NotFound(absent.detail, suggestion=valid, errors=[FieldError("/project", valid)]) from None
+        raise NotFound(error.detail, suggestion=valid, errors=[FieldError("/project", valid)]) from None
 
 
 def _owner_key(viewer: Viewer, name: str) -> int:

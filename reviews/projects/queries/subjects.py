@@ -10,61 +10,58 @@ from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Cover, CurrentScore, Project, Scope, Severity, Standing, Subject
 
-_SLUGS_COMPARED = 2000
-_EXAMPLES = 3
-_UNUSED = (
-    *("summary", "cautions", "card_digest", "levels_before", "levels_after", "recorded_at"),
-    *(f"author__{name}" for name in ("password", "last_login", "created_at", "quota_day", "sso_identity")),
-)
-_CURRENT = (
+_MAX_SLUGS_COMPARED = 2000
+_MAX_EXAMPLES = 3
+_UNUSED_REVIEW_FIELDS = ("summary", "cautions", "card_digest", "levels_before", "levels_after", "recorded_at")
+_UNUSED_AUTHOR_FIELDS = ("password", "last_login", "created_at", "quota_day", "sso_identity")
+_CURRENT_SCORES = (
     CurrentScore.objects.select_related("score__review__author")
-    .defer(*(f"score__review__{name}" for name in _UNUSED))
+    .defer(*(f"score__review__{name}" for name in _UNUSED_REVIEW_FIELDS))
+    .defer(*(f"score__review__author__{name}" for name in _UNUSED_AUTHOR_FIELDS))
     .prefetch_related("score__evidence")
 )
-_OF_STANDING = ("subject", "tags", "open_since", "due_at", "overdue", "waived_until", "waived_dimensions")
+_STANDING_USED = ("subject", "tags", "open_since", "due_at", "overdue", "waived_until", "waived_dimensions")
 # Built once, since nearly every request asks for one subject.
-_WHOLE = (
+_SUBJECT_DETAIL = (
     Subject.objects.select_related("adoption", "task", "owner", "standing")
-    .defer(*(f"standing__{each.name}" for each in Standing._meta.fields if each.name not in _OF_STANDING))
+    .defer(*(f"standing__{each.name}" for each in Standing._meta.fields if each.name not in _STANDING_USED))
     .annotate(was_ever_waived=Exists(Cover.objects.filter(subject=OuterRef("pk"))))
-    .prefetch_related(Prefetch("current_scores", _CURRENT))
+    .prefetch_related(Prefetch("current_scores", _CURRENT_SCORES))
 )
 
 
 def subjects_of(viewer: Viewer, project: Project) -> QuerySet[Subject]:
-    """With their levels, archived or not."""
+    """Return a project's subjects, archived ones included, with their levels prefetched."""
     viewer.require(Scope.READ, project)
     return project.subjects.select_related("adoption", "task").prefetch_related("current_scores")
 
 
 def active_subjects(viewer: Viewer, project: Project, rubric_key: str | None = None) -> QuerySet[Subject]:
-    """Those that can be reviewed."""
+    """Return the subjects that can be reviewed."""
     subjects = subjects_of(viewer, project).filter(archived_at=None)
     return subjects.filter(adoption__rubric_key=rubric_key) if rubric_key else subjects.filter(task=None)
 
 
 def contains_text(text: str) -> Q:
-    # The standing ignores case in any alphabet, but a subject that is archived or just added has none.
-    return (
-        Q(standing__search_text__contains=text.casefold()) | Q(title__icontains=text) | Q(url__icontains=text)
-    )
+    # A standing's search text is case-folded for any script, but archived and new subjects have no standing.
+    in_standing = Q(standing__search_text__contains=text.casefold())
+    return in_standing | Q(title__icontains=text) | Q(url__icontains=text)
 
 
 def with_scores(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
     """Load the author and evidence of each current score too."""
-    return subjects.prefetch_related(None).prefetch_related(Prefetch("current_scores", _CURRENT.all()))
+    return subjects.prefetch_related(None).prefetch_related(Prefetch("current_scores", _CURRENT_SCORES.all()))
 
 
 def locked_for_scoring(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
-    # The rubric is read after the lock. A join would miss an adoption that the lock waited for.
-    return lock_in_order(
-        with_scores(subjects).select_related(None).select_related("task").prefetch_related("adoption")
-    )
+    # Prefetch the adoption after the lock. A join would miss a new version adopted while the lock waited.
+    subjects = with_scores(subjects).select_related(None).select_related("task")
+    return lock_in_order(subjects.prefetch_related("adoption"))
 
 
 def find_subject(viewer: Viewer, project: Project, slug: str) -> Subject:
     viewer.require(Scope.READ, project)
-    for subject in _WHOLE.filter(project=project, slug=slug):
+    for subject in _SUBJECT_DETAIL.filter(project=project, slug=slug):
         subject.project = project
         return subject
     raise _unknown_subject(project, slug)
@@ -89,20 +86,16 @@ def lock_subject(viewer: Viewer, subject: Subject) -> Subject:
 
 def _unknown_subject(project: Project, slug: str) -> NotFound:
     wanted = slugify(slug.replace("/", " "))[: limits.SLUG]
-    # A slip seldom spoils both ends, and comparing with every slug of a large project would be slow.
+    # A typo seldom changes both ends, and comparing with every slug of a large project would be slow.
     alike = project.subjects.filter(Q(slug__contains=wanted[:3]) | Q(slug__contains=wanted[-3:]))
-    near = get_close_matches(wanted, alike.values_list("slug", flat=True)[:_SLUGS_COMPARED])
-    return NotFound(
-        f"{project.name} has no subject called “{slug[: limits.SLUG]}”.",
-        suggestion=f"Did you mean {' or '.join(near)}?"
-        if near
-        else "Check its slug, or add the subject first.",
-        near_matches=near,
-    )
+    near = get_close_matches(wanted, alike.values_list("slug", flat=True)[:_MAX_SLUGS_COMPARED])
+    detail = f"{project.name} has no subject called “{slug[: limits.SLUG]}”."
+    hint = f"Did you mean {' or '.join(near)}?" if near else "Check its slug, or add the subject first."
+    return NotFound(detail, suggestion=hint, near_matches=near)
 
 
 def find_named(viewer: Viewer, names: Sequence[str]) -> list[int]:
-    """The ids of subjects that are named as `project/slug`, in that order."""
+    """Return the ids of subjects given as `project/slug`, in the same order."""
     pairs = [tuple(name.partition("/")[::2]) for name in names]
     candidates = Subject.objects.filter(
         viewer.visible("project__"),
@@ -121,7 +114,7 @@ def find_named(viewer: Viewer, names: Sequence[str]) -> list[int]:
 
 
 def examples_for(viewer: Viewer, subject: Subject) -> list[Subject]:
-    """Healthy subjects under the same version of the rubric, the best of its own project first."""
+    """Return the best Healthy subjects under the same rubric version, from the same project first."""
     viewer.require(Scope.READ, subject.project)
     healthy = Standing.objects.filter(
         viewer.visible("project__"),
@@ -131,12 +124,12 @@ def examples_for(viewer: Viewer, subject: Subject) -> list[Subject]:
     )
     best = healthy.exclude(subject=subject).order_by("-rank").values_list("subject", flat=True)
     near, far = best.filter(project=subject.project), best.exclude(project=subject.project)
-    ids = [*near[:_EXAMPLES], *far[:_EXAMPLES]][:_EXAMPLES]
+    ids = [*near[:_MAX_EXAMPLES], *far[:_MAX_EXAMPLES]][:_MAX_EXAMPLES]
     found = with_scores(Subject.objects.select_related("project", "adoption", "task")).in_bulk(ids)
     return [found[pk] for pk in ids]
 
 
 def scored_like(viewer: Viewer, subject: Subject) -> QuerySet[Subject]:
-    """Other subjects whose scores this one could start from, the latest scored first."""
+    """Return other subjects whose scores this one could start from, most recently reviewed first."""
     others = active_subjects(viewer, subject.project).filter(adoption=subject.adoption).exclude(pk=subject.pk)
     return others.exclude(reviewed_at=None).order_by("-reviewed_at", "-id")

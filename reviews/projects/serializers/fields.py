@@ -14,7 +14,7 @@ from reviews.projects.queries.projects import reviewable_projects
 
 def parse_tag(text: str) -> str:
     tag = " ".join(unicodedata.normalize("NFC", text).lower().split())
-    # Marks are the vowels of many scripts, and \w leaves them out.
+    # \w does not match combining marks, which many scripts use for vowels.
     unmarked = "".join(each for each in tag if not unicodedata.category(each).startswith("M"))
     if not re.fullmatch(r"\w[\w .:/+-]*", unmarked) or len(tag) > limits.TAG:
         raise ValueError("A tag starts with a letter or digit, and may also have spaces and . : / + - _")
@@ -33,7 +33,7 @@ class Tags(ListField):
 
 
 class Owner(ChoiceField):
-    """A member's user name. Null, empty text and @none are nobody, and @me is the viewer."""
+    """A member's user name. Null, empty text and @none mean nobody, and @me means the viewer."""
 
     def __init__(self) -> None:
         style = {"blank_label": "Unassigned"}
@@ -47,7 +47,7 @@ class Owner(ChoiceField):
         )
 
     def _owners(self) -> list[tuple[str, str]]:
-        """The current one stays a choice, so that saving another field of a form does not unassign them."""
+        """List the possible owners and the current one, so that saving a form does not unassign them."""
         possible = possible_owners(self.context["viewer"], [self.context["project"]])
         return [(each.username, each.display_name) for each in (*possible, self.context.get("owner")) if each]
 
@@ -56,7 +56,7 @@ class Owner(ChoiceField):
 
 
 class Assignee(ParsedField):
-    """For subjects in any projects, each of which checks the name against its own members."""
+    """An owner for subjects of several projects. Each project checks the name against its members."""
 
     def __init__(self) -> None:
         super().__init__(
@@ -73,11 +73,8 @@ class Assignee(ParsedField):
     def choices(self) -> dict[str, str]:
         viewer = self.context["viewer"]
         people = possible_owners(viewer, self.context.get("projects") or reviewable_projects(viewer))
-        return {
-            "": "Assign to…",
-            NOBODY: "Nobody",
-            **{each.username: shortened(each.display_name) for each in people},
-        }
+        names = {each.username: shortened(each.display_name) for each in people}
+        return {"": "Assign to…", NOBODY: "Nobody", **names}
 
 
 class Triage(InputSerializer):

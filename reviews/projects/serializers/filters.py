@@ -1,4 +1,4 @@
-"""What the pages that span projects are filtered by."""
+"""Filters for the pages that span projects."""
 
 from datetime import date
 from typing import Any

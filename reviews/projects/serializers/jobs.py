@@ -1,4 +1,4 @@
-"""What the documents of all slow work share."""
+"""Base serializers for background jobs."""
 
 from typing import Literal
 
@@ -27,7 +27,7 @@ class Progress(OutputSerializer):
 
 
 class JobDocument(Progress):
-    """For a job that has a page, at the route that is named as its kind is."""
+    """A job that has a page. The page's route name is the job's kind."""
 
     id = IntegerField()
     href = SerializerMethodField()

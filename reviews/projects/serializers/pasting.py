@@ -13,7 +13,7 @@ from reviews.projects.serializers.subjects import WithRubricChoice
 class PastedAddresses(WithRubricChoice):
     urls = ListField(
         child=TextField(allow_blank=True, trim_whitespace=False),
-        # Room for a blank line after each address.
+        # Room for a blank line after each URL.
         max_length=2 * limits.URLS_PER_PASTE,
         label="Addresses",
         help_text="One a line, each with a title after it if you like. Those already here are passed over.",
@@ -28,11 +28,11 @@ class PastedAddresses(WithRubricChoice):
 
     def validate_urls(self, lines: list[str]) -> list[NewSubject]:
         pasted = read_list(lines)
-        if pasted.faults:
-            raise ValidationError({str(index): fault for index, fault in pasted.faults.items()})
-        if not 1 <= len(pasted.listed) <= limits.URLS_PER_PASTE:
+        if pasted.errors:
+            raise ValidationError({str(index): error for index, error in pasted.errors.items()})
+        if not 1 <= len(pasted.urls) <= limits.URLS_PER_PASTE:
             raise ValidationError(f"Give from 1 to {limits.URLS_PER_PASTE:,} addresses.")
-        return [NewSubject(each.title, each.url) for each in pasted.listed]
+        return [NewSubject(each.title, each.url) for each in pasted.urls]
 
 
 class AddedSubject(OutputSerializer):

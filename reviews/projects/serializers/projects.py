@@ -2,18 +2,7 @@ from typing import Any
 
 from rest_framework.serializers import CharField, DictField, SerializerMethodField
 
-from reviews.core.fields import (
-    BooleanField,
-    ChoiceField,
-    DateTimeField,
-    EnumField,
-    IntegerField,
-    NullableTextField,
-    ParsedField,
-    SingleLineField,
-    TypedMethodField,
-    parse_slug,
-)
+from reviews.core import fields
 from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
@@ -27,19 +16,19 @@ class ProjectDocument(OutputSerializer):
     href = SerializerMethodField()
     slug = CharField()
     name = CharField()
-    repository_url = NullableTextField()
-    forge = EnumField(Forge, allow_null=True)
-    public = BooleanField()
-    anonymous_reports = BooleanField()
-    invented = BooleanField()
-    p0_days = IntegerField()
-    p1_days = IntegerField()
-    p2_days = IntegerField()
-    review_days = IntegerField()
-    probe_days = IntegerField()
-    created_at = DateTimeField()
-    role = TypedMethodField(Role | None)
-    scopes = TypedMethodField(list[Scope], help_text="What the viewer may do here.")
+    repository_url = fields.NullableTextField()
+    forge = fields.EnumField(Forge, allow_null=True)
+    public = fields.BooleanField()
+    anonymous_reports = fields.BooleanField()
+    invented = fields.BooleanField()
+    p0_days = fields.IntegerField()
+    p1_days = fields.IntegerField()
+    p2_days = fields.IntegerField()
+    review_days = fields.IntegerField()
+    probe_days = fields.IntegerField()
+    created_at = fields.DateTimeField()
+    role = fields.TypedMethodField(Role | None)
+    scopes = fields.TypedMethodField(list[Scope], help_text="What the viewer may do here.")
 
     def get_href(self, project: Project) -> str:
         return path_to("project", project.slug)
@@ -52,16 +41,16 @@ class ProjectDocument(OutputSerializer):
         return [scope.value for scope in Scope if self.context["viewer"].can(scope, project)]
 
 
-class Days(IntegerField):
+class Days(fields.IntegerField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**{"min_value": 1, "max_value": limits.SETTING_DAYS, "required": False, **kwargs})
 
 
 class ProjectChanges(InputSerializer):
-    name = SingleLineField(
+    name = fields.SingleLineField(
         max_length=limits.TITLE, style={"placeholder": "Company website"}, description="What it is called."
     )
-    repository_url = ParsedField(
+    repository_url = fields.ParsedField(
         repository_page,
         max_length=limits.URL,
         required=False,
@@ -71,7 +60,7 @@ class ProjectChanges(InputSerializer):
         help_text="With a GitHub or GitLab address, file evidence links to its lines.",
         style={"placeholder": "https://github.com/company/website"},
     )
-    forge = ChoiceField(
+    forge = fields.ChoiceField(
         [(Forge.GITHUB.value, "GitHub"), (Forge.GITLAB.value, "GitLab")],
         required=False,
         allow_blank=True,
@@ -79,10 +68,10 @@ class ProjectChanges(InputSerializer):
         help_text="Needed only for a self-hosted one whose address does not tell.",
         style={"blank_label": "Tell from the address"},
     )
-    public = BooleanField(
+    public = fields.BooleanField(
         required=False, help_text="Anyone who can reach this server may read its scores and evidence."
     )
-    anonymous_reports = BooleanField(
+    anonymous_reports = fields.BooleanField(
         required=False,
         label="Take reports of runs with no token",
         help_text="They count only once a reviewer trusts them.",
@@ -97,8 +86,8 @@ class ProjectChanges(InputSerializer):
 
 
 class NewProject(ProjectChanges):
-    slug = ParsedField(
-        parse_slug,
+    slug = fields.ParsedField(
+        fields.parse_slug,
         max_length=limits.SLUG,
         required=False,
         help_text="The project's name in addresses, which never changes. Left empty, it comes from the name.",
@@ -106,4 +95,4 @@ class NewProject(ProjectChanges):
 
 
 class CountedProject(ProjectDocument):
-    counts = DictField(child=IntegerField(), help_text="Subjects by where the backlog lists them.")
+    counts = DictField(child=fields.IntegerField(), help_text="Subjects by where the backlog lists them.")

@@ -1,4 +1,4 @@
-"""Output serializers that several resources share."""
+"""Serializers and filters for subjects."""
 
 from typing import Any, TypedDict
 
@@ -6,18 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 from rest_framework.serializers import CharField, SerializerMethodField, ValidationError
 
-from reviews.core.fields import (
-    BooleanField,
-    ChoiceField,
-    DateTimeField,
-    IntegerField,
-    ListField,
-    NullableTextField,
-    ParsedField,
-    SingleLineField,
-    TypedMethodField,
-    parse_slug,
-)
+from reviews.core import fields
 from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
@@ -31,9 +20,11 @@ from reviews.rubrics.serializers.results import AnyResult
 from scoring.rubric import Levels
 from scoring.shipped import TASK_RUBRIC
 
+PAGE_RUBRIC = "agent-first-page"
+
 
 class SubjectRow(OutputSerializer):
-    """For a row that has a `subject`, and names it."""
+    """The keys that identify the subject of any object with a `subject` attribute."""
 
     href = SerializerMethodField()
     project = CharField(source="subject.project.slug")
@@ -57,17 +48,17 @@ class SubjectSummary(OutputSerializer):
     slug = CharField()
     title = CharField()
     rubric = CharField(source="rubric.key")
-    rubric_version = IntegerField(source="rubric.version")
-    url = NullableTextField()
-    paths = ListField(child=CharField())
+    rubric_version = fields.IntegerField(source="rubric.version")
+    url = fields.NullableTextField()
+    paths = fields.ListField(child=CharField())
     archived = SerializerMethodField()
-    version = IntegerField()
-    reviewed_at = DateTimeField(allow_null=True)
+    version = fields.IntegerField()
+    reviewed_at = fields.DateTimeField(allow_null=True)
     outdated = SerializerMethodField(help_text="It has had no review within the project's interval.")
-    levels = TypedMethodField(
+    levels = fields.TypedMethodField(
         dict[str, int | None], help_text="Null is N/A, and an unscored dimension is absent."
     )
-    contested = ListField(child=CharField(), help_text="The dimensions that have an open challenge.")
+    contested = fields.ListField(child=CharField(), help_text="The dimensions that have an open challenge.")
     task = SerializerMethodField(help_text="Null for a subject that reviewers score.")
     result = AnyResult(source="current_result")
 
@@ -87,14 +78,11 @@ class SubjectSummary(OutputSerializer):
         return subject.levels
 
 
-PAGE_RUBRIC = "agent-first-page"
-
-
 class SubjectChanges(InputSerializer):
-    title = SingleLineField(
+    title = fields.SingleLineField(
         max_length=limits.TITLE, style={"placeholder": "Pricing"}, description="What it is called."
     )
-    url = ParsedField(
+    url = fields.ParsedField(
         complete_url,
         max_length=limits.URL,
         required=False,
@@ -104,8 +92,8 @@ class SubjectChanges(InputSerializer):
         style={"placeholder": "https://example.com/pricing"},
         description="Its address.",
     )
-    paths = ListField(
-        child=SingleLineField(max_length=limits.PATH),
+    paths = fields.ListField(
+        child=fields.SingleLineField(max_length=limits.PATH),
         max_length=limits.PATHS_PER_SUBJECT,
         required=False,
         help_text="The repository's files that make it up, as globs, one a line.",
@@ -115,7 +103,7 @@ class SubjectChanges(InputSerializer):
     owner = Owner()
 
 
-class ReviewedRubric(ChoiceField):
+class ReviewedRubric(fields.ChoiceField):
     def to_internal_value(self, data: Any) -> Any:
         if data == TASK_RUBRIC:
             raise ValidationError("A task is added by its first run or recipe. Post that to the project.")
@@ -142,8 +130,8 @@ class WithRubricChoice(InputSerializer):
 
 
 class SubjectInput(WithRubricChoice, SubjectChanges):
-    slug = ParsedField(
-        parse_slug,
+    slug = fields.ParsedField(
+        fields.parse_slug,
         max_length=limits.SLUG,
         required=False,
         help_text="Its name in addresses, which never changes. Left empty, it comes from the title.",
@@ -151,8 +139,12 @@ class SubjectInput(WithRubricChoice, SubjectChanges):
 
 
 class SubjectFilters(PageFilters):
-    q = SingleLineField(max_length=limits.TITLE, required=False, description="Text to find in any case.")
-    archived = BooleanField(default=False, help_text="List the archived subjects, in place of the others.")
+    q = fields.SingleLineField(
+        max_length=limits.TITLE, required=False, description="Text to find in any case."
+    )
+    archived = fields.BooleanField(
+        default=False, help_text="List the archived subjects, in place of the others."
+    )
 
     def filter_archived(self, archived: bool) -> Q:
         return Q(archived_at__isnull=not archived)

@@ -1,4 +1,4 @@
-"""Base views for what lies inside a project, or inside one of its subjects."""
+"""Base views for a project, for one of its subjects, and for pages that span projects."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -55,17 +55,18 @@ class SubjectResource(ProjectResource):
         subject = self.subject
         if subject.is_task:
             return {**body, "site": subject.task.site, "task": subject.task.key} if "task" in body else body
-        # A challenge takes a dimension that has a score, and another level than that.
+        # A challenge needs a scored dimension, and a level that differs from its score.
         key = next(iter(subject.levels or subject.rubric.by_key))
-        own = {"dimension": key, "level": 0 if subject.levels.get(key) == 1 else 1}
+        overrides = {"dimension": key, "level": 0 if subject.levels.get(key) == 1 else 1}
         if operation == "open_challenge" and not subject.levels:
             return None
-        fitted = {**body, "scores": [score | own for score in body["scores"]]} if "scores" in body else body
-        return {name: own.get(name, value) for name, value in fitted.items()}
+        if "scores" in body:
+            body = {**body, "scores": [score | overrides for score in body["scores"]]}
+        return {name: overrides.get(name, value) for name, value in body.items()}
 
 
 class VerbResource(ProjectResource):
-    """One of several actions that share a page, which words itself by the verb."""
+    """One of several actions that share a template, which picks its wording by `verb`."""
 
     verb: ClassVar[str]
 
@@ -74,16 +75,14 @@ class VerbResource(ProjectResource):
 
 
 Options = list[tuple[str, str]]
-_SELECTING = ("project", "rubric", "owner", "tag")
+_SELECTION_FILTERS = ("project", "rubric", "owner", "tag")
 
 
 class CrossProjectResource(Resource):
     @cached_property
     def selection(self) -> Selection:
-        return select(
-            self.viewer,
-            **{name: self.filter_values[name] for name in _SELECTING if name in self.filter_values},
-        )
+        filters = {name: value for name, value in self.filter_values.items() if name in _SELECTION_FILTERS}
+        return select(self.viewer, **filters)
 
     def get_activity_project(self) -> Project | None:
         return self.selection.project

@@ -1,15 +1,11 @@
-"""Adding a subject for each address in a pasted list."""
+"""Add a subject for each URL in a pasted list."""
 
 from typing import Any
 
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, WritableResource
 from reviews.models import Scope
-from reviews.projects.operations.subjects import (
-    Added,
-    NewSubject,
-    add_subjects,
-)
+from reviews.projects.operations.subjects import Added, NewSubject, add_subjects
 from reviews.projects.serializers.pasting import AddedDocument, PastedAddresses
 from reviews.projects.serializers.projects import ProjectDocument
 from reviews.projects.views.base import ProjectResource
@@ -40,7 +36,5 @@ class AddSubjects(ProjectResource, WritableResource):
         return add_subjects(viewer=self.viewer, project=self.project, rubric=rubric, subjects=urls)
 
     def get_success_message(self, document: Document) -> str:
-        passed_over = (
-            f" Passed over {len(document['existing'])} already here." if document["existing"] else ""
-        )
-        return f"Added {len(document['created'])}.{passed_over}"
+        skipped = f" Passed over {len(document['existing'])} already here." if document["existing"] else ""
+        return f"Added {len(document['created'])}.{skipped}"

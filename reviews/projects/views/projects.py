@@ -7,11 +7,7 @@ from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.models import Project
 from reviews.projects.operations.projects import create_project
-from reviews.projects.queries.projects import (
-    require_something_visible,
-    visible_projects,
-    with_counts,
-)
+from reviews.projects.queries.projects import require_something_visible, visible_projects, with_counts
 from reviews.projects.serializers.projects import CountedProject, NewProject
 
 

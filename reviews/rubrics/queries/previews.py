@@ -1,4 +1,4 @@
-"""The versions of rubrics under which projects score, and what another version would do to them."""
+"""Preview what another version of a rubric would do to subjects' scores."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -14,6 +14,8 @@ from scoring.versions import Difference, carried_over, differences, with_other_a
 
 @dataclass(frozen=True)
 class Shift:
+    """A subject that would change bucket."""
+
     standing: Standing
     after: Position
 
@@ -24,9 +26,9 @@ class Preview:
     new: Rubric
     subjects: int = 0
     dropped: int = 0
-    """Scores that the new version cannot hold."""
+    """How many scores are not valid under the new version."""
     moves: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """How many subjects go from where to where."""
+    """How many subjects move, by their bucket before and after."""
     shifts: list[Shift] = field(default_factory=list)
     """The worst of those subjects."""
 
@@ -48,7 +50,7 @@ class Preview:
 
 
 def preview(viewer: Viewer, old: Rubric | None, new: Rubric, project: Project | None = None) -> Preview:
-    """For the subjects of one project, or of all that the viewer sees."""
+    """Rescore the subjects of one project, or of every visible project, without storing anything."""
     result = Preview(old, new)
     if new.runs:
         return result
@@ -56,20 +58,20 @@ def preview(viewer: Viewer, old: Rubric | None, new: Rubric, project: Project | 
     rows = rows.filter(project=project) if project else rows
 
     @cache
-    def outcome_of(levels: frozenset[tuple[str, int | None]]) -> tuple[Position, int]:
+    def rescore(levels: frozenset[tuple[str, int | None]]) -> tuple[Position, int]:
         kept = carried_over(new, dict(levels))
         return Position.of(calculate(new, kept)), len(levels) - len(kept)
 
-    needed = ("levels", "best_possible", "complete", "severity", "total", "max")
+    columns = ("levels", "best_possible", "complete", "severity", "total", "max")
     shifted: dict[int, Position] = {}
-    for row in rows.only(*needed).order_by("rank").iterator():
-        before, (after, dropped) = row.position.severity, outcome_of(frozenset(row.levels.items()))
+    for row in rows.only(*columns).order_by("rank").iterator():
+        before, (after, dropped) = row.position.severity, rescore(frozenset(row.levels.items()))
         result.dropped += dropped
         result.subjects += 1
         if before != after.severity:
             result.moves[before.label, after.severity.label] += 1
             if len(shifted) < limits.REPORT_ROWS:
                 shifted[row.pk] = after
-    named = rows.filter(pk__in=list(shifted)).select_related("subject__project").order_by("rank")
-    result.shifts = [Shift(row, shifted[row.pk]) for row in named]
+    shifted_rows = rows.filter(pk__in=list(shifted)).select_related("subject__project").order_by("rank")
+    result.shifts = [Shift(row, shifted[row.pk]) for row in shifted_rows]
     return result

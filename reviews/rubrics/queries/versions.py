@@ -1,4 +1,4 @@
-"""Rubrics are open to every viewer, signed in or not."""
+"""Find rubric versions. Every viewer may read them, signed in or not."""
 
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
@@ -12,7 +12,7 @@ def newest_rubrics(viewer: Viewer) -> dict[str, Rubric]:
 
 
 def all_rubrics(viewer: Viewer, key: str = "") -> list[Rubric]:
-    """Every version, each rubric's oldest first."""
+    """Return every version, ordered by key and then oldest first."""
     versions = RubricVersion.objects.filter(key=key) if key else RubricVersion.objects.all()
     return list(map(load_rubric, versions.order_by("key", "version").values_list("id", flat=True)))
 

@@ -1,4 +1,4 @@
-"""A rubric's file, as an admin uploads it."""
+"""Read, validate and write a rubric's YAML file."""
 
 from typing import Any
 
@@ -28,51 +28,51 @@ from scoring.validation import faults_in
 _parse_key = pattern_parser(
     r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", "Use lower-case letters, digits and hyphens, like write-path."
 )
-# A dimension's key is its section's id on pages that have these already.
-_TAKEN_IDS = (
+# A dimension's key becomes an HTML id, so it must not collide with the ids that pages already use.
+_RESERVED_IDS = (
     "checklist", "detail", "draft-state", "filters", "gather", "gathering", "keys", "main", "outcome", "rail",
     "request-failed", "save", "save-next", "sheet", "start-from", "summary", "unsaved",
 )  # fmt: skip
-_MISSING: dict[str, Any] = {"required": "This key is missing.", "null": "Fill this in."}
+_MESSAGES: dict[str, Any] = {"required": "This key is missing.", "null": "Fill this in."}
 
 
-def _prose(**kwargs: Any) -> TextField:
-    return TextField(max_length=limits.NOTE, error_messages=_MISSING, **kwargs)
+def _text(**kwargs: Any) -> TextField:
+    return TextField(max_length=limits.NOTE, error_messages=_MESSAGES, **kwargs)
 
 
 def _line(**kwargs: Any) -> SingleLineField:
-    return SingleLineField(max_length=limits.TITLE, error_messages=_MISSING, **kwargs)
+    return SingleLineField(max_length=limits.TITLE, error_messages=_MESSAGES, **kwargs)
 
 
-def _lines() -> ListField:
-    return ListField(child=_prose(), max_length=limits.LINES_IN_A_RUBRICS_LIST, required=False)
+def _text_list() -> ListField:
+    return ListField(child=_text(), max_length=limits.LINES_IN_A_RUBRICS_LIST, required=False)
 
 
-def _number(most: int, least: int = 0, **kwargs: Any) -> IntegerField:
-    return IntegerField(min_value=least, max_value=most, error_messages=_MISSING, **kwargs)
+def _number(maximum: int, minimum: int = 0, **kwargs: Any) -> IntegerField:
+    return IntegerField(min_value=minimum, max_value=maximum, error_messages=_MESSAGES, **kwargs)
 
 
-class Part(InputSerializer):
+class MappingInput(InputSerializer):
     default_error_messages = {"invalid": "Give keys and their values here."}
 
 
-class AnchorInput(Part):
+class AnchorInput(MappingInput):
     level = _number(limits.ANCHORS_PER_DIMENSION - 1, required=False)
-    text = _prose()
-    patterns = _lines()
+    text = _text()
+    patterns = _text_list()
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value({"text": data} if isinstance(data, str) else data)
 
 
-class DimensionInput(Part):
-    key = ParsedField(_parse_key, max_length=limits.SLUG, error_messages=_MISSING)
+class DimensionInput(MappingInput):
+    key = ParsedField(_parse_key, max_length=limits.SLUG, error_messages=_MESSAGES)
     title = _line()
-    question = _prose(allow_blank=True, default="")
+    question = _text(allow_blank=True, default="")
     top = _number(limits.ANCHORS_PER_DIMENSION - 1, 1, required=False)
-    notes = _lines()
-    examine = _lines()
-    not_applicable_when = _prose(required=False)
+    notes = _text_list()
+    examine = _text_list()
+    not_applicable_when = _text(required=False)
     always_applies = BooleanField(required=False)
     anchors = ListField(
         child=AnchorInput(),
@@ -84,47 +84,47 @@ class DimensionInput(Part):
     )
 
     def validate_key(self, key: str) -> str:
-        if key in _TAKEN_IDS:
+        if key in _RESERVED_IDS:
             raise ValidationError(f"Anchorline's own pages use the name “{key}”. Choose another key.")
         return key
 
 
-class BandInput(Part):
-    bucket = ChoiceField([each.value for each in Bucket], error_messages=_MISSING)
+class BandInput(MappingInput):
+    bucket = ChoiceField([each.value for each in Bucket], error_messages=_MESSAGES)
     lowest = _number(limits.RUBRIC_SCALE)
     highest = _number(limits.RUBRIC_SCALE)
     rating = _line(required=False)
-    meaning = _prose(allow_blank=True, default="")
+    meaning = _text(allow_blank=True, default="")
 
 
-class CapInput(Part):
+class CapInput(MappingInput):
     at_or_under = _number(limits.ANCHORS_PER_DIMENSION)
-    bucket = ChoiceField([Bucket.P0.value, Bucket.P1.value], error_messages=_MISSING)
+    bucket = ChoiceField([Bucket.P0.value, Bucket.P1.value], error_messages=_MESSAGES)
 
 
-class AdviceInput(Part):
+class AdviceInput(MappingInput):
     title = _line()
-    text = _prose()
+    text = _text()
 
 
-class SourceInput(Part):
+class SourceInput(MappingInput):
     title = _line(allow_blank=True, default="")
     publisher = _line(allow_blank=True, default="")
     edition = _line(allow_blank=True, default="")
     url = ParsedField(complete_url, max_length=limits.URL, required=False)
 
 
-class DefinitionInput(Part):
-    key = ParsedField(_parse_key, max_length=limits.SLUG, error_messages=_MISSING)
+class DefinitionInput(MappingInput):
+    key = ParsedField(_parse_key, max_length=limits.SLUG, error_messages=_MESSAGES)
     version = _number(1_000_000, 1, required=False)
     title = _line()
     subject_noun = _line(default="subject")
-    summary = _prose(allow_blank=True, default="")
+    summary = _text(allow_blank=True, default="")
     source = SourceInput(default={"title": "", "publisher": "", "edition": ""})  # type: ignore[assignment]
-    ours = _lines()
+    ours = _text_list()
     scale = _number(limits.RUBRIC_SCALE, len(Bucket) - 1, required=False)
     allows_not_applicable = BooleanField(required=False)
-    bands = ListField(child=BandInput(), max_length=limits.LINES_IN_A_RUBRICS_LIST, error_messages=_MISSING)
+    bands = ListField(child=BandInput(), max_length=limits.LINES_IN_A_RUBRICS_LIST, error_messages=_MESSAGES)
     caps = ListField(child=CapInput(), max_length=limits.LINES_IN_A_RUBRICS_LIST, required=False)
     guidance = ListField(child=AdviceInput(), max_length=limits.LINES_IN_A_RUBRICS_LIST, required=False)
     dimensions = ListField(child=DimensionInput(), allow_empty=False, max_length=limits.SCORES_PER_REVIEW)
@@ -136,46 +136,40 @@ class DefinitionInput(Part):
 
 
 def read_definition(text: str) -> Definition:
-    """Each fault names its line, and points below `/text` as if that were the parsed file."""
+    """Parse and validate a rubric. Each error names its line, and points into the file below `/text`."""
     try:
         outline = read_outline(text)
     except BadOutline as error:
         raise Invalid(FieldError("/text", str(error))) from None
     if not isinstance(outline.value, dict):
-        raise Invalid(
-            FieldError("/text", "Line 1: A rubric is keys and their values, starting with key and title.")
-        )
+        detail = "Line 1: A rubric is keys and their values, starting with key and title."
+        raise Invalid(FieldError("/text", detail))
     try:
         definition = DefinitionInput(data=outline.value).validated()
-        errors = [FieldError(*fault) for fault in faults_in(definition)]
-    except Invalid as refusal:
-        errors = refusal.errors
+        errors = [FieldError(*error) for error in faults_in(definition)]
+    except Invalid as invalid:
+        errors = invalid.errors
     if errors:
-        placed = sorted(((outline.line_of(each.pointer), each) for each in errors), key=lambda each: each[0])
-        raise Invalid(
-            *(
-                FieldError(f"/text{each.pointer}", f"Line {line}, {_name_of(each.pointer)}: {each.detail}")
-                for line, each in placed
-            )
-        )
+        errors.sort(key=lambda error: outline.line_of(error.pointer))
+        raise Invalid(*(_with_line(error, outline.line_of(error.pointer)) for error in errors))
     return {**definition, "bands": sorted(definition["bands"], key=lambda band: band["lowest"])}
 
 
 def as_yaml(definition: Definition) -> str:
-    return yaml.safe_dump(
-        _in_order(definition, DefinitionInput()), sort_keys=False, allow_unicode=True, width=110
-    )
+    ordered = _in_field_order(definition, DefinitionInput())
+    return yaml.safe_dump(ordered, sort_keys=False, allow_unicode=True, width=110)
 
 
-def _in_order(value: Any, field: Any) -> Any:
-    """As the fields are declared, since PostgreSQL keeps an object's keys in an order of its own."""
+def _in_field_order(value: Any, field: Any) -> Any:
+    """Order keys as the serializer declares them, since PostgreSQL reorders the keys of JSON."""
     if isinstance(value, list):
-        return [_in_order(each, getattr(field, "child", None)) for each in value]
+        return [_in_field_order(each, getattr(field, "child", None)) for each in value]
     if isinstance(value, dict) and isinstance(field, InputSerializer):
         keys = dict.fromkeys(key for key in (*field.fields, *value) if key in value)
-        return {key: _in_order(value[key], field.fields.get(key)) for key in keys}
+        return {key: _in_field_order(value[key], field.fields.get(key)) for key in keys}
     return value
 
 
-def _name_of(pointer: str) -> str:
-    return next(step for step in reversed(pointer.split("/")) if not step.isdecimal())
+def _with_line(error: FieldError, line: int) -> FieldError:
+    key = next(step for step in reversed(error.pointer.split("/")) if not step.isdecimal())
+    return FieldError(f"/text{error.pointer}", f"Line {line}, {key}: {error.detail}")

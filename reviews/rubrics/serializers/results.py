@@ -1,19 +1,11 @@
-"""A task's result, as the documents that several resources share."""
+"""Results of reviewed subjects and of tasks, as responses show them."""
 
 from functools import cached_property
 from typing import Any
 
 from rest_framework.serializers import CharField, DictField, FloatField, SerializerMethodField
 
-from reviews.core.fields import (
-    BooleanField,
-    DateTimeField,
-    DeferredField,
-    EnumField,
-    IntegerField,
-    ListField,
-    TypedJSONField,
-)
+from reviews.core import fields
 from reviews.core.serializers import Document, OutputSerializer
 from scoring.buckets import Bucket
 from scoring.engine import Result
@@ -25,46 +17,46 @@ from scoring.preflight import decide
 class Recommendation(OutputSerializer):
     recommendation = CharField()
     autonomous_attempt = CharField()
-    should_attempt_autonomously = BooleanField()
+    should_attempt_autonomously = fields.BooleanField()
     risk_level = CharField()
     headline = CharField(help_text="The recommendation in plain words.")
     rationale = CharField()
 
 
 class TaskScore(OutputSerializer):
-    total = IntegerField(help_text="The AES, or 0 while there is none.")
-    max = IntegerField()
-    bucket = EnumField(Bucket, allow_null=True)
-    capped_by = ListField(child=CharField(), help_text="Blocking friction, where that made it a P0.")
-    complete = BooleanField(help_text="It has a bucket.")
-    scaled = IntegerField(allow_null=True)
+    total = fields.IntegerField(help_text="The AES, or 0 while there is none.")
+    max = fields.IntegerField()
+    bucket = fields.EnumField(Bucket, allow_null=True)
+    capped_by = fields.ListField(child=CharField(), help_text="Blocking friction, where that made it a P0.")
+    complete = fields.BooleanField(help_text="It has a bucket.")
+    scaled = fields.IntegerField(allow_null=True)
     rating = CharField(allow_null=True)
-    unscored = ListField(child=CharField())
-    best_possible = EnumField(Bucket)
-    worst_possible = EnumField(Bucket)
+    unscored = fields.ListField(child=CharField())
+    best_possible = fields.EnumField(Bucket)
+    worst_possible = fields.EnumField(Bucket)
 
-    aes = IntegerField(allow_null=True)
+    aes = fields.IntegerField(allow_null=True)
     band = CharField(source="band_key")
     outcome_rate = FloatField(allow_null=True)
-    known_blockers = ListField(child=CharField())
-    dimensions = DictField(child=IntegerField(), allow_null=True)
-    penalties = TypedJSONField(
+    known_blockers = fields.ListField(child=CharField())
+    dimensions = DictField(child=fields.IntegerField(), allow_null=True)
+    penalties = fields.TypedJSONField(
         dict[str, list[str]], help_text="The friction that each dimension is charged for."
     )
     confidence = FloatField()
     confidence_level = CharField()
-    sample_size = IntegerField()
+    sample_size = fields.IntegerField()
     freshness = CharField()
-    age_days = IntegerField(allow_null=True)
-    updated_at = DateTimeField(allow_null=True)
+    age_days = fields.IntegerField(allow_null=True)
+    updated_at = fields.DateTimeField(allow_null=True)
 
 
 class TaskResult(TaskScore):
-    """It has the keys of any result, and then its own and those of its recommendation."""
+    """A task's score, followed by the keys of its recommendation."""
 
     def get_fields(self) -> dict[str, Any]:
-        advice = {name: DeferredField(field) for name, field in Recommendation().fields.items()}
-        return {**super().get_fields(), **advice, "explanation": DeferredField(str)}
+        advice = {name: fields.DeferredField(field) for name, field in Recommendation().fields.items()}
+        return {**super().get_fields(), **advice, "explanation": fields.DeferredField(str)}
 
     def to_representation(self, instance: Any) -> Document:
         decision = Recommendation().to_representation(decide(instance))
@@ -72,51 +64,53 @@ class TaskResult(TaskScore):
 
 
 class ResultDocument(OutputSerializer):
-    total = IntegerField()
-    max = IntegerField()
-    bucket = EnumField(Bucket, allow_null=True)
-    capped_by = ListField(child=CharField())
-    complete = BooleanField()
-    scaled = IntegerField(allow_null=True)
+    total = fields.IntegerField()
+    max = fields.IntegerField()
+    bucket = fields.EnumField(Bucket, allow_null=True)
+    capped_by = fields.ListField(child=CharField())
+    complete = fields.BooleanField()
+    scaled = fields.IntegerField(allow_null=True)
     rating = CharField(allow_null=True)
-    unscored = ListField(child=CharField())
-    highest_total = IntegerField(source="highest.total")
-    best_possible = EnumField(Bucket)
-    worst_possible = EnumField(Bucket)
+    unscored = fields.ListField(child=CharField())
+    highest_total = fields.IntegerField(source="highest.total")
+    best_possible = fields.EnumField(Bucket)
+    worst_possible = fields.EnumField(Bucket)
     explanation = SerializerMethodField()
 
     def get_explanation(self, result: Result) -> str:
         return explain(result)
 
 
-class AnyResult(TypedJSONField):
+class AnyResult(fields.TypedJSONField):
+    """The result of a reviewed subject or of a task."""
+
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(ResultDocument | TaskResult, **kwargs)
 
     @cached_property
-    def _kinds(self) -> dict[type, OutputSerializer]:
+    def _serializers(self) -> dict[type, OutputSerializer]:
         return {Result: ResultDocument(), Assessment: TaskResult()}
 
     def to_representation(self, value: Result | Assessment) -> Document:
-        return self._kinds[type(value)].to_representation(value)
+        return self._serializers[type(value)].to_representation(value)
 
 
 class ChangeDocument(OutputSerializer):
     dimension = CharField()
-    before = IntegerField(allow_null=True)
-    after = IntegerField(allow_null=True)
+    before = fields.IntegerField(allow_null=True)
+    after = fields.IntegerField(allow_null=True)
 
 
 class LiftDocument(OutputSerializer):
     dimension = CharField(source="dimension.key")
     title = CharField(source="dimension.title")
-    before = IntegerField()
-    after = IntegerField()
-    required = BooleanField()  # type: ignore[assignment]
+    before = fields.IntegerField()
+    after = fields.IntegerField()
+    required = fields.BooleanField()  # type: ignore[assignment]
     anchor = CharField()
 
 
 class RouteDocument(OutputSerializer):
-    bucket = EnumField(Bucket)
-    steps = IntegerField()
+    bucket = fields.EnumField(Bucket)
+    steps = fields.IntegerField()
     changes = LiftDocument(source="lifts", many=True)

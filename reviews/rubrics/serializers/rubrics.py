@@ -1,16 +1,6 @@
 from rest_framework.serializers import CharField, DictField, FloatField, SerializerMethodField
 
-from reviews.core.fields import (
-    BooleanField,
-    DeferredField,
-    EnumField,
-    IntegerField,
-    ListField,
-    NullableTextField,
-    TextField,
-    TypedJSONField,
-    TypedMethodField,
-)
+from reviews.core import fields
 from reviews.core.filters import FilterSet
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
@@ -23,65 +13,65 @@ from scoring.rubric import Rubric
 
 
 class AnchorDocument(OutputSerializer):
-    level = IntegerField()
+    level = fields.IntegerField()
     text = CharField()
-    patterns = ListField(child=CharField())
+    patterns = fields.ListField(child=CharField())
 
 
 class DimensionDocument(OutputSerializer):
     key = CharField()
     title = CharField()
     question = CharField()
-    top = IntegerField()
+    top = fields.IntegerField()
     anchors = AnchorDocument(many=True)
-    notes = ListField(child=CharField())
-    examine = ListField(child=CharField())
-    not_applicable_when = NullableTextField()
-    always_applies = BooleanField()
+    notes = fields.ListField(child=CharField())
+    examine = fields.ListField(child=CharField())
+    not_applicable_when = fields.NullableTextField()
+    always_applies = fields.BooleanField()
 
 
 class RunDimensionDocument(OutputSerializer):
     key = CharField()
     title = CharField()
     question = CharField()
-    top = IntegerField(default=Assessment.max)
-    anchors = TypedJSONField(list[AnchorDocument], default=list)
-    penalty = IntegerField(help_text="For each of these codes that a counted report has.")
-    friction = ListField(child=CharField())
+    top = fields.IntegerField(default=Assessment.max)
+    anchors = fields.TypedJSONField(list[AnchorDocument], default=list)
+    penalty = fields.IntegerField(help_text="For each of these codes that a counted report has.")
+    friction = fields.ListField(child=CharField())
 
 
 class TierDocument(OutputSerializer):
     key = CharField()
     weight = FloatField()
-    cap = IntegerField()
-    needs_trust = BooleanField()
+    cap = fields.IntegerField()
+    needs_trust = fields.BooleanField()
 
 
 class RunRulesDocument(OutputSerializer):
     outcomes = DictField(child=FloatField())
     tiers = TierDocument(source="tier_list", many=True)
-    fresh_days = IntegerField()
-    aging_days = IntegerField()
+    fresh_days = fields.IntegerField()
+    aging_days = fields.IntegerField()
     full_weight = FloatField()
     low_confidence_to = FloatField()
     medium_confidence_to = FloatField()
-    blocking_friction = ListField(child=CharField())
-    user_presence_friction = ListField(child=CharField())
+    blocking_friction = fields.ListField(child=CharField())
+    user_presence_friction = fields.ListField(child=CharField())
 
 
 class BandDocument(OutputSerializer):
-    key = NullableTextField()
-    risk_level = NullableTextField()
-    bucket = EnumField(Bucket)
-    lowest = IntegerField()
-    highest = IntegerField()
+    key = fields.NullableTextField()
+    risk_level = fields.NullableTextField()
+    bucket = fields.EnumField(Bucket)
+    lowest = fields.IntegerField()
+    highest = fields.IntegerField()
     rating = CharField(allow_null=True)
     meaning = CharField()
 
 
 class CapDocument(OutputSerializer):
-    at_or_under = IntegerField()
-    bucket = EnumField(Bucket)
+    at_or_under = fields.IntegerField()
+    bucket = fields.EnumField(Bucket)
 
 
 class AdviceDocument(OutputSerializer):
@@ -100,20 +90,20 @@ class RubricDocument(OutputSerializer):
     ref = SerializerMethodField()
     href = SerializerMethodField()
     key = CharField()
-    version = IntegerField()
+    version = fields.IntegerField()
     title = CharField()
     subject_noun = CharField()
     summary = CharField()
     source = SourceDocument()  # type: ignore[assignment]
-    ours = ListField(
+    ours = fields.ListField(
         child=CharField(), help_text="Where Anchorline departs from the source, or fills a gap in it."
     )
-    scale = IntegerField(allow_null=True)
-    allows_not_applicable = BooleanField()
+    scale = fields.IntegerField(allow_null=True)
+    allows_not_applicable = fields.BooleanField()
     bands = BandDocument(many=True)
     caps = CapDocument(many=True)
     guidance = AdviceDocument(many=True)
-    dimensions = TypedMethodField(list[DimensionDocument | RunDimensionDocument])
+    dimensions = fields.TypedMethodField(list[DimensionDocument | RunDimensionDocument])
     runs = RunRulesDocument(allow_null=True, help_text="For a rubric that reports of runs are scored by.")
 
     def get_dimensions(self, rubric: Rubric) -> list[Document]:
@@ -129,7 +119,7 @@ class RubricDocument(OutputSerializer):
 
 
 class PublishedRubric(RubricDocument):
-    preview = DeferredField(PreviewDocument)
+    preview = fields.DeferredField(PreviewDocument)
 
     def to_representation(self, instance: Preview) -> Document:
         preview = PreviewDocument().to_representation(instance)
@@ -137,7 +127,7 @@ class PublishedRubric(RubricDocument):
 
 
 class RubricFile(InputSerializer):
-    text = TextField(
+    text = fields.TextField(
         max_length=limits.RUBRIC_TEXT,
         trim_whitespace=False,
         label="Rubric",
@@ -147,4 +137,4 @@ class RubricFile(InputSerializer):
 
 
 class VersionFilter(FilterSet):
-    version = IntegerField(min_value=1, required=False, help_text="The newest, if left out.")
+    version = fields.IntegerField(min_value=1, required=False, help_text="The newest, if left out.")
