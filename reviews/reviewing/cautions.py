@@ -1,4 +1,4 @@
-"""What is allowed in a score, but often wrong. A caution is stored, so it never quotes what was typed."""
+"""Warn of scores that are allowed but often wrong. Cautions are stored, so they never quote user input."""
 
 import re
 from collections import defaultdict
@@ -23,8 +23,8 @@ _PLANS = re.compile(
 _BARE_PATH = re.compile(
     r"[\w.-]+(/[\w.-]+)*/[\w-]+\.[a-z]{1,5}|[\w-]+\.(py|[jt]sx?|go|rb|html|xml|txt|md|ya?ml|json|toml)"
 )
-# Shorter notes, such as "Not found", are the same by chance.
-_TELLING_NOTE = 30
+# Shorter notes, such as "Not found", can match by chance.
+_MIN_DISTINCTIVE_NOTE = 30
 
 
 class Code(StrEnum):
@@ -44,58 +44,55 @@ class Caution:
 
 
 @dataclass(frozen=True)
-class Probed:
+class ProbeFacts:
     """What the latest probes say of a subject."""
 
     ceilings: Mapping[str, int]
-    """By dimension: the highest level that their facts leave possible."""
+    """The highest level that the probes' facts allow, by dimension."""
     found: Container[Citation]
 
 
 def cautions_for(
-    rubric: Rubric, entries: Sequence[Entry], *, standing: Sequence[Entry], probed: Probed, summary: str
+    rubric: Rubric, entries: Sequence[Entry], *, official: Sequence[Entry], facts: ProbeFacts, summary: str
 ) -> list[Caution]:
-    """`standing` are the official scores, of which those that are not replaced may share a defect."""
+    """Return the cautions for new entries. `official` scores are checked for evidence shared with them."""
     given = rubric.own({entry.dimension: entry for entry in entries if entry.is_chosen})
-    everything = rubric.own({entry.dimension: entry for entry in standing} | given)
-    cautions = [caution for entry in given.values() for caution in _of_entry(rubric, entry, probed)]
-    cautions += _counted_twice(rubric, everything, given, probed)
+    everything = rubric.own({entry.dimension: entry for entry in official} | given)
+    cautions = [caution for entry in given.values() for caution in _entry_cautions(rubric, entry, facts)]
+    cautions += _counted_twice(rubric, everything, given, facts)
     if _PLANS.search(summary):
-        cautions.append(
-            Caution(Code.PLANS, None, "The summary or reason speaks of plans. Score what has shipped.")
-        )
+        detail = "The summary or reason speaks of plans. Score what has shipped."
+        cautions.append(Caution(Code.PLANS, None, detail))
     return cautions
 
 
-def _of_entry(rubric: Rubric, entry: Entry, probed: Probed) -> Iterator[Caution]:
+def _entry_cautions(rubric: Rubric, entry: Entry, facts: ProbeFacts) -> Iterator[Caution]:
     key, level = entry.dimension, entry.level
     title = rubric.by_key[key].title
     if any(map(_is_vague, entry.evidence)):
         yield Caution(Code.VAGUE_EVIDENCE, key, f"{title} cites a file with no line. Write it as path:12-30.")
-    # Beside a 0, a plan has earned nothing.
+    # Mentioning plans is harmless at level 0, where they earned no credit.
     if level != 0 and any(map(_PLANS.search, _prose_of(entry))):
         advice = "Something not built yet is a 0." if level is None else "Score what has shipped."
         yield Caution(Code.PLANS, key, f"{title} speaks of plans. {advice}")
     if level == rubric.by_key[key].top and entry.confidence == "low":
         detail = f"{title} has its top level with low confidence. Look further, or take the level below."
         yield Caution(Code.UNSURE_TOP, key, detail)
-    if level is not None and level > probed.ceilings.get(key, level):
-        detail = (
-            f"{title} is at {level}, and the latest probe leaves room for {probed.ceilings[key]} at most."
-        )
+    if level is not None and level > (ceiling := facts.ceilings.get(key, level)):
+        detail = f"{title} is at {level}, and the latest probe leaves room for {ceiling} at most."
         yield Caution(Code.CONTRADICTED, key, detail)
 
 
 def _counted_twice(
-    rubric: Rubric, entries: Mapping[str, Entry], given: Container[str], probed: Probed
+    rubric: Rubric, entries: Mapping[str, Entry], given: Container[str], facts: ProbeFacts
 ) -> Iterator[Caution]:
     citing: dict[object, dict[str, None]] = defaultdict(dict)
     for key, entry in entries.items():
-        # A top level has no defect, and what a probe found to be there is none.
+        # Neither a top level nor something that a probe found present is a defect.
         if entry.level is not None and entry.level < rubric.by_key[key].top:
-            for cited in (each for each in entry.evidence if each not in probed.found):
-                for mark in _marks_of(cited):
-                    citing[mark][key] = None
+            for cited in (each for each in entry.evidence if each not in facts.found):
+                for match_key in _match_keys(cited):
+                    citing[match_key][key] = None
     for keys in dict.fromkeys(tuple(keys) for keys in citing.values() if len(keys) > 1):
         if named := next((key for key in reversed(keys) if key in given), None):
             *others, last = (rubric.by_key[key].title for key in keys)
@@ -107,14 +104,14 @@ def _counted_twice(
             )
 
 
-def _marks_of(cited: Citation) -> Iterator[object]:
-    """Whatever shows that two pieces of evidence are about the same thing."""
+def _match_keys(cited: Citation) -> Iterator[object]:
+    """Yield keys that two citations share if they are about the same thing."""
     note, span = " ".join(cited.note.casefold().split()), _span_of(cited)
     if cited.location:
         yield cited.location, note
     if span and span.first_line:
         yield span
-    if len(note) >= _TELLING_NOTE:
+    if len(note) >= _MIN_DISTINCTIVE_NOTE:
         yield note
 
 

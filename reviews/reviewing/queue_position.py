@@ -25,12 +25,14 @@ class QueuePositionFilters(ReasonFilter):
 
 
 class QueuePosition:
+    """A subject's place in the review queue, from which "Save and next" finds the next one."""
+
     def __init__(self, viewer: Viewer, subject: Subject, params: Mapping[str, str]) -> None:
         self.subject = subject
         self.params = {name: value for name, value in params.items() if name in QueuePositionFilters().fields}
-        chosen = QueuePositionFilters(data=self.params).validated()
-        self.reason = chosen.get("reason", "")
-        self.project = None if chosen.get("all_projects") else subject.project
+        filters = QueuePositionFilters(data=self.params).validated()
+        self.reason = filters.get("reason", "")
+        self.project = None if filters.get("all_projects") else subject.project
         self.queue = Queue(viewer, timezone.now(), self.project)
         self.place = self.queue.place_of(subject)
 

@@ -27,23 +27,23 @@ _FIELD = re.compile(
 
 
 def read_sheet(form: QueryDict, read_rest: Callable[[QueryDict], dict[str, Any]]) -> dict[str, Any]:
-    """A form's data, with only the dimensions that were changed or confirmed as its `scores`."""
+    """Parse a sheet's form. `scores` gets only the dimensions that were changed or confirmed."""
     rest = form.copy()
     fields: dict[str, dict[str, str]] = defaultdict(dict)
     rows: dict[str, dict[int, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
     for name in form:
-        if found := _FIELD.fullmatch(name):
+        if match := _FIELD.fullmatch(name):
             value = one_line_ending(rest.pop(name)[-1]).strip()
-            of_dimension = fields[found["dimension"]]
-            if found["name"]:
-                of_dimension[found["name"]] = value
+            dimension_fields = fields[match["dimension"]]
+            if match["name"]:
+                dimension_fields[match["name"]] = value
             else:
-                rows[found["dimension"]][int(found["row"])][found["part"]] = value
+                rows[match["dimension"]][int(match["row"])][match["part"]] = value
 
     scores = []
     for key, typed in fields.items():
         entry = _entry(key, typed, [row for _, row in sorted(rows[key].items())])
-        # Compared with what the page began with, since another reviewer may have changed the score meanwhile.
+        # Compare with the score as the page loaded it, since another reviewer may have changed it since.
         changed = entry.fingerprint != typed.get("origin", Entry(key).fingerprint)
         if (changed or entry.confirmed) and key != form.get("_undo"):
             scores.append(entry.as_json())
@@ -65,12 +65,12 @@ def _entry(key: str, typed: Mapping[str, str], rows: list[dict[str, str]]) -> En
 
 
 def _number(text: str) -> Any:
-    """Anything else is passed on as it is, for the serializer to refuse by name."""
+    """Parse a whole number. Return other text unchanged, so that the serializer reports the error."""
     return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else text or None
 
 
 def as_review(data: dict[str, Any]) -> dict[str, Any]:
-    """A sheet's data less what only a draft keeps."""
+    """Remove the keys that only a draft keeps from a sheet's data."""
     scores = [{key: value for key, value in score.items() if key != "confirmed"} for score in data["scores"]]
     return {**data, "scores": scores}
 
@@ -89,7 +89,7 @@ class SheetRow:
     current: CurrentScore | None
     version: int
     errors: Mapping[str, str]
-    """By the rest of the pointer, such as `level` or `evidence/0/note`."""
+    """Keyed by the pointer within the score, such as `level` or `evidence/0/note`."""
 
     @property
     def name(self) -> str:
@@ -113,13 +113,10 @@ class SheetRow:
 
     @property
     def keeps_old_evidence(self) -> bool:
-        """A new level, on nothing but what was cited for the old one."""
+        """Return whether the level changed while the evidence stayed the same."""
         entry, official = self.entry, self.official
-        return (
-            entry.level not in (None, official.level)
-            and bool(entry.evidence)
-            and entry.evidence == official.evidence
-        )
+        has_new_level = entry.level not in (None, official.level)
+        return has_new_level and bool(entry.evidence) and entry.evidence == official.evidence
 
     @property
     def confirmed(self) -> bool:
@@ -140,7 +137,7 @@ class SheetRow:
 
     @property
     def lacks(self) -> str:
-        """What has to be added before this dimension can be submitted."""
+        """Name what must be added before this dimension can be submitted."""
         if self.typed is None:
             return ""
         if self.is_not_applicable:
@@ -151,16 +148,16 @@ class SheetRow:
 
     @property
     def evidence(self) -> list[EvidenceRow]:
-        """Those typed and one to spare, so that more can be added without JavaScript."""
+        """Return the evidence rows and one empty row, so that more can be added without JavaScript."""
         spare = [Citation("", "")] if len(self.entry.evidence) < limits.EVIDENCE_PER_SCORE else []
         return [
-            EvidenceRow(cited, _below(self.errors, f"evidence/{index}/"), cited in self.official.evidence)
+            EvidenceRow(cited, _errors_at(self.errors, f"evidence/{index}/"), cited in self.official.evidence)
             for index, cited in enumerate([*self.entry.evidence, *spare])
         ]
 
 
 class Sheet:
-    """What was typed, laid over a subject's official scores."""
+    """A reviewer's entries, shown over a subject's official scores."""
 
     kinds = EvidenceInput().fields["kind"].choices  # type: ignore[attr-defined]
     confidences = ScoreInput().fields["confidence"].choices  # type: ignore[attr-defined]
@@ -174,12 +171,12 @@ class Sheet:
         subject: Subject | None = None,
         errors: Sequence[FieldError] = (),
     ) -> None:
-        by_pointer = {error.pointer: error.detail for error in errors}
+        details = {error.pointer: error.detail for error in errors}
         typed = {score["dimension"]: Entry.from_json(score) for score in scores}
-        faults = {score["dimension"]: _below(by_pointer, f"/scores/{i}/") for i, score in enumerate(scores)}
+        row_errors = {s["dimension"]: _errors_at(details, f"/scores/{i}/") for i, s in enumerate(scores)}
         current, version = (subject.current, subject.version) if subject else ({}, 0)
         self.rows = {
-            key: SheetRow(dimension, typed.get(key), current.get(key), version, faults.get(key, {}))
+            key: SheetRow(dimension, typed.get(key), current.get(key), version, row_errors.get(key, {}))
             for key, dimension in rubric.by_key.items()
         }
         named = {f"/scores/{i}": rubric.by_key.get(score["dimension"]) for i, score in enumerate(scores)}
@@ -194,15 +191,11 @@ class Sheet:
 
     @property
     def start(self) -> str:
-        """The dimension to open on: one that is wrong, else one that is unfinished, else the first."""
+        """Pick the dimension to open: one with an error, else an unfinished one, else the first."""
         wrong = (row for row in self if row.errors or row.in_conflict)
         unfinished = (row for row in self if row.lacks or row.needs_a_look)
         return (next(wrong, None) or next(unfinished, None) or next(iter(self))).dimension.key
 
 
-def _below(errors: Mapping[str, str], prefix: str) -> dict[str, str]:
-    return {
-        pointer.removeprefix(prefix): detail
-        for pointer, detail in errors.items()
-        if pointer.startswith(prefix)
-    }
+def _errors_at(errors: Mapping[str, str], prefix: str) -> dict[str, str]:
+    return {key.removeprefix(prefix): detail for key, detail in errors.items() if key.startswith(prefix)}

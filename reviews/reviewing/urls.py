@@ -9,7 +9,7 @@ PUBLIC_READS = ["reviews", "review"]
 project_urls = [
     path("score-many/", score_many.ScoreMany.as_view(), name="score-many"),
     path("recent-evidence/", evidence.RecentEvidence.as_view(), name="recent-evidence"),
-    path("evidence/<int:evidence>/blank/", evidence.BlankEvidence.as_view(), name="blank-evidence"),
+    path("evidence/<int:evidence>/blank/", evidence.RedactEvidence.as_view(), name="blank-evidence"),
 ]
 
 subject_urls = [

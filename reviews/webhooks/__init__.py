@@ -1,1 +1,1 @@
-"""Webhooks: sending and retrying messages. Each feature words its own."""
+"""Webhooks: sending and retrying messages. Each feature writes the text of its own messages."""

@@ -2,18 +2,7 @@ from typing import Any, TypedDict
 
 from rest_framework.serializers import CharField, SerializerMethodField
 
-from reviews.core.fields import (
-    BooleanField,
-    ChoiceField,
-    DateTimeField,
-    EnumField,
-    IntegerField,
-    ListField,
-    ParsedField,
-    SingleLineField,
-    TypedJSONField,
-    TypedMethodField,
-)
+from reviews.core import fields
 from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
@@ -25,16 +14,16 @@ from reviews.webhooks.operations.deliveries import body_of
 
 class WebhookDocument(OutputSerializer):
     ref = CharField()
-    id = IntegerField()
+    id = fields.IntegerField()
     href = SerializerMethodField()
     name = CharField()
     host = CharField(help_text="The rest of the address is never shown, since it is often a secret.")
-    style = EnumField(Webhook.Style.values)  # type: ignore[assignment]
-    events = ListField(child=EnumField(Notice.values))
-    allow_private = BooleanField()
-    paused = BooleanField()
+    style = fields.EnumField(Webhook.Style.values)  # type: ignore[assignment]
+    events = fields.ListField(child=fields.EnumField(Notice.values))
+    allow_private = fields.BooleanField()
+    paused = fields.BooleanField()
     last_delivery = CharField(allow_null=True, help_text="Its state.")
-    created_at = DateTimeField()
+    created_at = fields.DateTimeField()
 
     def get_href(self, webhook: Webhook) -> str:
         return path_to("webhook", self.context["project"].slug, webhook.pk)
@@ -45,11 +34,11 @@ class NewWebhook(WebhookDocument):
 
 
 class WebhookSettings(InputSerializer):
-    name = SingleLineField(
+    name = fields.SingleLineField(
         max_length=limits.TITLE, required=False, allow_blank=True, description="What it is called."
     )
-    events = ListField(
-        child=ChoiceField(Notice.choices),
+    events = fields.ListField(
+        child=fields.ChoiceField(Notice.choices),
         allow_empty=False,
         max_length=len(Notice),
         default=Notice.values,
@@ -57,20 +46,20 @@ class WebhookSettings(InputSerializer):
         style={"widget": "checkboxes"},
         description="What it is told of.",
     )
-    allow_private = BooleanField(
+    allow_private = fields.BooleanField(
         required=False, label="Allow a private address", help_text="Only a site admin can."
     )
 
 
 class WebhookInput(WebhookSettings):
-    url = ParsedField(
+    url = fields.ParsedField(
         complete_url,
         max_length=limits.URL,
         label="Address",
         style={"placeholder": "https://example.com/hook"},
         description="Its address.",
     )
-    style = ChoiceField(
+    style = fields.ChoiceField(
         Webhook.Style.choices,
         default=Webhook.Style.STANDARD.value,
         label="Send",
@@ -80,7 +69,7 @@ class WebhookInput(WebhookSettings):
 
 
 class WebhookChanges(WebhookSettings):
-    paused = BooleanField(help_text="What happens meanwhile is not sent later.")
+    paused = fields.BooleanField(help_text="What happens meanwhile is not sent later.")
 
 
 class DeliveryAttempt(TypedDict):
@@ -91,24 +80,28 @@ class DeliveryAttempt(TypedDict):
 
 class DeliveryDocument(OutputSerializer):
     ref = CharField()
-    id = IntegerField()
+    id = fields.IntegerField()
     message_id = CharField(
         source="payload.id", help_text="Its `webhook-id` header, the same at each attempt."
     )
     type = CharField(source="payload.type")
     text = CharField(source="payload.data.text")
-    state = EnumField(Job.State.values)
+    state = fields.EnumField(Job.State.values)
     next_attempt_at = SerializerMethodField()
-    attempts = TypedJSONField(list[DeliveryAttempt])
-    body = TypedMethodField(dict[str, Any])
-    created_at = DateTimeField()
+    attempts = fields.TypedJSONField(list[DeliveryAttempt])
+    body = fields.TypedMethodField(dict[str, Any])
+    created_at = fields.DateTimeField()
 
     def get_next_attempt_at(self, job: Job) -> str | None:
-        return DateTimeField().to_representation(job.run_at) if job.state == Job.State.WAITING else None
+        return (
+            fields.DateTimeField().to_representation(job.run_at) if job.state == Job.State.WAITING else None
+        )
 
     def get_body(self, job: Job) -> dict[str, object]:
         return body_of(job)
 
 
 class DeliveryFilters(PageFilters):
-    state = ChoiceField(Job.State.values, required=False, lookup="state", description="Where it stands.")
+    state = fields.ChoiceField(
+        Job.State.values, required=False, lookup="state", description="Where it stands."
+    )

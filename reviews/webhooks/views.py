@@ -7,30 +7,17 @@ from reviews.core.serializers import OutputSerializer
 from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.models import Job, Webhook
 from reviews.projects.views.base import ProjectResource
-from reviews.webhooks.operations.webhooks import (
-    create_webhook,
-    edit_webhook,
-    remove_webhook,
-    retry_delivery,
-    send_test_message,
-)
+from reviews.webhooks import serializers
+from reviews.webhooks.operations import webhooks
 from reviews.webhooks.queries import deliveries_of, find_delivery, find_webhook, webhooks_of
-from reviews.webhooks.serializers import (
-    DeliveryDocument,
-    DeliveryFilters,
-    NewWebhook,
-    WebhookChanges,
-    WebhookDocument,
-    WebhookInput,
-)
 
 
 class WebhookList(ProjectResource, ListCreateResource):
     template_name = "webhooks/webhooks.html"
     tab = "webhooks"
-    serializer_class = WebhookDocument
-    input_serializer_class = WebhookInput
-    response_serializer_class = NewWebhook
+    serializer_class = serializers.WebhookDocument
+    input_serializer_class = serializers.WebhookInput
+    response_serializer_class = serializers.NewWebhook
     secret_keys = ("secret",)
     success_message = "Webhook added. Deliveries are signed with this secret, which is shown only this once."
     read_docs = ApiDocs(
@@ -49,13 +36,13 @@ class WebhookList(ProjectResource, ListCreateResource):
         return webhooks_of(self.viewer, self.project)
 
     def write(self, **data: Any) -> Webhook:
-        return create_webhook(viewer=self.viewer, project=self.project, **data)
+        return webhooks.create_webhook(viewer=self.viewer, project=self.project, **data)
 
 
 class WebhookResource(ProjectResource):
     tab = "webhooks"
     shared_with_panels = ("project", "webhook")
-    serializer_class: ClassVar[type[OutputSerializer]] = WebhookDocument
+    serializer_class: ClassVar[type[OutputSerializer]] = serializers.WebhookDocument
 
     @cached_property
     def webhook(self) -> Webhook:
@@ -65,13 +52,14 @@ class WebhookResource(ProjectResource):
         return self.webhook
 
     def get_context_data(self) -> dict[str, Any]:
-        return {**super().get_context_data(), "webhook": self.serialize(WebhookDocument, self.webhook)}
+        webhook = self.serialize(serializers.WebhookDocument, self.webhook)
+        return {**super().get_context_data(), "webhook": webhook}
 
 
 class DeliveryList(WebhookResource, ListResource):
     template_name = "webhooks/deliveries.html"
-    filter_class = DeliveryFilters
-    serializer_class = DeliveryDocument
+    filter_class = serializers.DeliveryFilters
+    serializer_class = serializers.DeliveryDocument
     read_docs = ApiDocs(
         "list_deliveries",
         "a message did not arrive, and you want each attempt with its status",
@@ -84,7 +72,7 @@ class DeliveryList(WebhookResource, ListResource):
 
 class WebhookDetail(WebhookResource, WritableResource):
     template_name = "webhooks/webhook.html"
-    input_serializer_class = WebhookChanges
+    input_serializer_class = serializers.WebhookChanges
     partial_update = True
     read_docs = ApiDocs(
         "get_webhook",
@@ -102,12 +90,12 @@ class WebhookDetail(WebhookResource, WritableResource):
         return {**super().get_context_data(), "deliveries": self.get_panel(DeliveryList, limit=15)}
 
     def write(self, **changes: Any) -> Webhook:
-        return edit_webhook(viewer=self.viewer, webhook=self.webhook, **changes)
+        return webhooks.edit_webhook(viewer=self.viewer, webhook=self.webhook, **changes)
 
 
 class SendTestMessage(WebhookResource, WritableResource):
     template_name = "webhooks/webhook_test.html"
-    response_serializer_class = DeliveryDocument
+    response_serializer_class = serializers.DeliveryDocument
     creates = True
     success_route = "webhook"
     success_message = "A test is on its way."
@@ -118,7 +106,7 @@ class SendTestMessage(WebhookResource, WritableResource):
     )
 
     def write(self) -> Job:
-        job = send_test_message(viewer=self.viewer, webhook=self.webhook)
+        job = webhooks.send_test_message(viewer=self.viewer, webhook=self.webhook)
         return find_delivery(self.viewer, self.webhook, job.pk)
 
 
@@ -133,12 +121,12 @@ class RemoveWebhook(WebhookResource, WritableResource):
     )
 
     def write(self) -> Webhook:
-        return remove_webhook(viewer=self.viewer, webhook=self.webhook)
+        return webhooks.remove_webhook(viewer=self.viewer, webhook=self.webhook)
 
 
 class RetryDelivery(WebhookResource, WritableResource):
     template_name = "webhooks/delivery_retry.html"
-    serializer_class = DeliveryDocument
+    serializer_class = serializers.DeliveryDocument
     success_route = "webhook"
     success_message = "It is on its way again."
     write_docs = ApiDocs(
@@ -151,4 +139,4 @@ class RetryDelivery(WebhookResource, WritableResource):
         return find_delivery(self.viewer, self.webhook, self.kwargs["delivery"])
 
     def write(self) -> Job:
-        return retry_delivery(viewer=self.viewer, webhook=self.webhook, delivery=self.read())
+        return webhooks.retry_delivery(viewer=self.viewer, webhook=self.webhook, delivery=self.read())

@@ -1,4 +1,4 @@
-"""What a list of scores must satisfy. A review, a dry run, a draft and the calculator all ask here."""
+"""Validate a list of scores. Reviews, dry runs, drafts and the calculator all use these checks."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 
@@ -19,21 +19,20 @@ NOT_REVIEWED = "A task is scored by reports of runs, not by reviewers. Post one 
 def check_review(
     viewer: Viewer, entries: Sequence[Entry], base_versions: Mapping[Subject, int | None]
 ) -> None:
-    """All that refuses these entries for these subjects, which share a project and a rubric."""
+    """Check entries for subjects that share a project and a rubric."""
     first = next(iter(base_versions))
     check_entries(first.rubric, entries, blanked=redacted_fingerprints(viewer, first.project))
     check_against(entries, base_versions)
 
 
 def check_blind_review(viewer: Viewer, entries: Sequence[Entry], subject: Subject) -> None:
-    """For a blind review, which stands alone and so has to score every dimension."""
+    """Check a blind review, which builds on no official score and so must score every dimension."""
     rubric, given = subject.rubric, {entry.dimension for entry in entries}
     check_active(subject)
     check_entries(rubric, entries, blanked=redacted_fingerprints(viewer, subject.project))
     if missing := [each.title for each in rubric.dimensions if each.key not in given]:
-        raise Invalid(
-            FieldError("/scores", f"A blind review scores every dimension. Add {', '.join(missing)}.")
-        )
+        detail = f"A blind review scores every dimension. Add {', '.join(missing)}."
+        raise Invalid(FieldError("/scores", detail))
     result_with(rubric, {}, entries)
 
 
@@ -45,21 +44,21 @@ def check_entries(
     supported: bool = True,
     blanked: Container[str] = (),
 ) -> None:
-    """Refuse with every fault at once.
+    """Check entries against a rubric, and raise all errors at once.
 
-    Entries need a level or N/A only if `finished`, and evidence or a reason for it only if also `supported`.
+    `finished` requires a level or N/A. With it, `supported` also requires evidence or a reason.
     """
     if rubric.runs:
         raise Invalid(FieldError("/scores", NOT_REVIEWED))
     errors: list[FieldError] = []
     seen: set[str] = set()
     for index, entry in enumerate(entries):
-        faults = list(_rubric_faults(rubric, entry, repeated=entry.dimension in seen))
+        found = list(_rubric_errors(rubric, entry, repeated=entry.dimension in seen))
         if finished:
-            faults += _gaps(entry, supported)
-            faults += _bad_locations(entry)
-        faults += _blanked_evidence(entry, blanked)
-        errors += (FieldError(f"/scores/{index}/{field}", detail) for field, detail in faults)
+            found += _missing_parts(entry, supported)
+            found += _location_errors(entry)
+        found += _redaction_errors(entry, blanked)
+        errors += (FieldError(f"/scores/{index}/{field}", detail) for field, detail in found)
         seen.add(entry.dimension)
     if errors:
         raise Invalid(*errors)
@@ -80,7 +79,7 @@ def check_against(entries: Sequence[Entry], base_versions: Mapping[Subject, int 
         result_with(subject.rubric, subject.levels, entries)
         for index, entry in enumerate(entries):
             if theirs := _changed_since(subject, entry, base_version):
-                errors.append(FieldError(f"/scores/{index}", _tell_conflict(subject, entry, theirs)))
+                errors.append(FieldError(f"/scores/{index}", _conflict_message(subject, entry, theirs)))
                 conflicts.append(
                     {
                         "subject": subject.slug,
@@ -112,22 +111,17 @@ def _changed_since(subject: Subject, entry: Entry, base_version: int | None) -> 
     return current if current and current.changed_at_version > base else None
 
 
-def _tell_conflict(subject: Subject, yours: Entry, theirs: CurrentScore) -> str:
+def _conflict_message(subject: Subject, yours: Entry, theirs: CurrentScore) -> str:
     author, title = theirs.score.review.author.display_name, subject.rubric.by_key[yours.dimension].title
-    difference = (
-        ", on evidence of their own"
-        if yours.level == theirs.level
-        else f"; yours is {spell_level(yours.level)}"
-    )
-    level = spell_level(theirs.level)
     if theirs.score.review.rubric_version_id != subject.rubric.id:
-        return (
-            f"The anchors of {title} changed meanwhile, with version {subject.rubric.version} of the rubric."
-        )
-    return f"{author} scored {title} {level} on “{subject.title}” meanwhile{difference}."
+        version = subject.rubric.version
+        return f"The anchors of {title} changed meanwhile, with version {version} of the rubric."
+    same_level = yours.level == theirs.level
+    difference = ", on evidence of their own" if same_level else f"; yours is {spell_level(yours.level)}"
+    return f"{author} scored {title} {spell_level(theirs.level)} on “{subject.title}” meanwhile{difference}."
 
 
-def _rubric_faults(rubric: Rubric, entry: Entry, *, repeated: bool) -> Iterator[tuple[str, str]]:
+def _rubric_errors(rubric: Rubric, entry: Entry, *, repeated: bool) -> Iterator[tuple[str, str]]:
     try:
         dimension = find_dimension(rubric, entry.dimension)
     except Unscorable as error:
@@ -144,7 +138,7 @@ def _rubric_faults(rubric: Rubric, entry: Entry, *, repeated: bool) -> Iterator[
             yield "not_applicable" if entry.level is None else "level", str(error)
 
 
-def _gaps(entry: Entry, supported: bool) -> Iterator[tuple[str, str]]:
+def _missing_parts(entry: Entry, supported: bool) -> Iterator[tuple[str, str]]:
     if entry.level is None and entry.not_applicable is None:
         yield "level", "Choose a level."
     if supported and entry.level is None and entry.not_applicable == "":
@@ -153,7 +147,7 @@ def _gaps(entry: Entry, supported: bool) -> Iterator[tuple[str, str]]:
         yield "evidence", "Cite at least one piece of evidence. For something absent, say where you looked."
 
 
-def _bad_locations(entry: Entry) -> Iterator[tuple[str, str]]:
+def _location_errors(entry: Entry) -> Iterator[tuple[str, str]]:
     for index, cited in enumerate(entry.evidence):
         try:
             check_location(cited.kind, cited.location)
@@ -161,7 +155,7 @@ def _bad_locations(entry: Entry) -> Iterator[tuple[str, str]]:
             yield f"evidence/{index}/location", str(error)
 
 
-def _blanked_evidence(entry: Entry, blanked: Container[str]) -> Iterator[tuple[str, str]]:
+def _redaction_errors(entry: Entry, blanked: Container[str]) -> Iterator[tuple[str, str]]:
     for index, cited in enumerate(entry.evidence):
         if Redaction.forbids(blanked, cited.location, cited.note):
             yield f"evidence/{index}/location", "A manager blanked this evidence. Cite it without the secret."

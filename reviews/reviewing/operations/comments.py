@@ -20,7 +20,7 @@ def add_comment(*, viewer: Viewer, thread: Thread, text: str) -> Comment:
 
 @transaction.atomic
 def remove_comment(*, viewer: Viewer, thread: Thread, comment: Comment) -> Comment:
-    """One's own or, for a manager, anyone's. Its text is gone for good, since it may have held a secret."""
+    """Erase a comment's text for good, since it may hold a secret. Only managers may remove others'."""
     viewer.require(Scope.REVIEW if comment.author == viewer.account else Scope.MANAGE, thread.subject.project)
     lock(comment)
     if comment.text:

@@ -1,8 +1,9 @@
-"""Drafts are one reviewer's scratch space, so they append no events."""
+"""Save drafts. A draft is private to one reviewer, so saving it logs no event."""
 
 import re
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -47,50 +48,42 @@ def save_draft(
     check_active(subject)
     check_entries(subject.rubric, scores, finished=False)
     list(lock_in_order(Subject.objects.filter(pk=subject.pk)).values_list("id"))
-    kept = (
-        []
-        if replacing is None
-        else [e for e in draft_for(viewer, subject, round_key).entries if e.dimension not in replacing]
-    )
-    copied = _copied(viewer, subject, start_from) if start_from else []
+    kept = []
+    if replacing is not None:
+        drafted = draft_for(viewer, subject, round_key).entries
+        kept = [entry for entry in drafted if entry.dimension not in replacing]
+    copied = _copy_entries(viewer, subject, start_from) if start_from else []
     entries = {entry.dimension: entry for entry in (*copied, *kept, *scores)}
-    entries = subject.rubric.own(entries | _accepted(viewer, subject, accept, entries))
-    blanked = redacted_fingerprints(viewer, subject.project)
-    stored = [_fit_to_store(subject, entry, blanked).as_json() for entry in entries.values()]
-    return _store(
-        Draft(subject=subject, author=viewer.signed_in, round_key=round_key, scores=stored, summary=summary)
-    )
+    entries = subject.rubric.own(entries | _accept_suggestions(viewer, subject, accept, entries))
+    redacted = redacted_fingerprints(viewer, subject.project)
+    stored = [_clean_entry(subject, entry, redacted).as_json() for entry in entries.values()]
+    return _store(viewer, subject, stored, summary, round_key)
 
 
 def drop_submitted(*, viewer: Viewer, subject: Subject, dimensions: Container[str]) -> None:
-    """Take out of the viewer's draft what a review has just settled, and keep the rest."""
+    """Remove the dimensions that were just reviewed from the viewer's draft, and keep the rest."""
     if draft := subject.drafts.filter(author=viewer.signed_in, round_key=0).first():
         rest = [score for score in draft.scores if score["dimension"] not in dimensions]
-        _store(
-            Draft(
-                subject=subject, author=viewer.signed_in, scores=rest, summary=draft.summary if rest else ""
-            )
-        )
+        _store(viewer, subject, rest, draft.summary if rest else "")
 
 
 def fit_drafts(subjects: QuerySet[Subject], rubric: Rubric) -> None:
-    """Take out of drafts the levels that another version of the rubric does not have."""
+    """Remove from drafts the dimensions and levels that this version of the rubric lacks."""
     for draft in Draft.objects.filter(subject__in=subjects):
-        kept = [entry for entry in draft.entries if entry.dimension in rubric.by_key]
-        draft.scores = [
-            (
-                entry
-                if can_hold(rubric, entry.dimension, entry.level)
-                else replace(entry, level=None, not_applicable=None)
-            ).as_json()
-            for entry in kept
-        ]
+        entries = [entry for entry in draft.entries if entry.dimension in rubric.by_key]
+        draft.scores = []
+        for entry in entries:
+            if not can_hold(rubric, entry.dimension, entry.level):
+                entry = replace(entry, level=None, not_applicable=None)
+            draft.scores.append(entry.as_json())
         draft.save(update_fields=["scores"])
 
 
-def _store(draft: Draft) -> Draft:
-    if not draft.scores and not draft.summary:
-        Draft.objects.filter(subject=draft.subject, author=draft.author, round_key=draft.round_key).delete()
+def _store(viewer: Viewer, subject: Subject, scores: list[Any], summary: str, round_key: int = 0) -> Draft:
+    lookup = {"subject": subject, "author": viewer.signed_in, "round_key": round_key}
+    draft = Draft(**lookup, scores=scores, summary=summary)
+    if not scores and not summary:
+        Draft.objects.filter(**lookup).delete()
         return draft
     draft.saved_at = timezone.now()
     Draft.objects.bulk_create(
@@ -102,27 +95,27 @@ def _store(draft: Draft) -> Draft:
     return draft
 
 
-def _copied(viewer: Viewer, subject: Subject, slug: str) -> list[Entry]:
+def _copy_entries(viewer: Viewer, subject: Subject, slug: str) -> list[Entry]:
     source = with_scores(scored_like(viewer, subject)).filter(slug=slug).first()
     if source is None:
         detail = f"“{slug}” is not another scored subject of this project and rubric."
         raise Invalid(FieldError("/start_from", detail))
 
     def retarget(cited: Citation) -> Citation:
-        # Evidence that cites the other page itself would be wrong here, and easy to overlook.
+        # Swap in this subject's URL: evidence that cites the source's page would be wrong and easy to miss.
         if not subject.url or not source.url:
             return cited
-        its_address = re.escape(source.url) + r"(?![\w%-]|/[\w%])"
-        return replace(cited, location=re.sub(its_address, lambda _: subject.url, cited.location))
+        source_url = re.escape(source.url) + r"(?![\w%-]|/[\w%])"
+        return replace(cited, location=re.sub(source_url, lambda _: subject.url, cited.location))
 
     entries = (current.score.entry for current in source.current.values())
     copies = (replace(entry, evidence=tuple(map(retarget, entry.evidence))) for entry in entries)
-    # A copy of what stands already would count as confirmed, though nobody has looked.
-    standing = {(key, current.score.entry.fingerprint) for key, current in subject.current.items()}
-    return [entry for entry in copies if (entry.dimension, entry.fingerprint) not in standing]
+    # Skip copies that equal the official score, or they would count as confirmed without a look.
+    official = {(key, current.score.entry.fingerprint) for key, current in subject.current.items()}
+    return [entry for entry in copies if (entry.dimension, entry.fingerprint) not in official]
 
 
-def _accepted(
+def _accept_suggestions(
     viewer: Viewer, subject: Subject, dimensions: Sequence[str], drafted: Mapping[str, Entry]
 ) -> dict[str, Entry]:
     suggestions = findings_of(viewer, subject).suggestions if dimensions else {}
@@ -131,7 +124,7 @@ def _accepted(
         if key not in suggestions:
             raise Invalid(FieldError(f"/accept/{index}", f"No probe suggests a level for “{key}”."))
         entry = drafted.get(key, Entry(key))
-        # What the reviewer has typed stays. What was cited for the official score gives way.
+        # Keep the evidence that the reviewer typed, and drop what came from the official score.
         official = subject.current[key].score.entry.evidence if key in subject.current else ()
         typed = (each for each in entry.evidence if each not in official)
         evidence = tuple(dict.fromkeys((*typed, *suggestions[key].evidence)))[: limits.EVIDENCE_PER_SCORE]
@@ -139,7 +132,7 @@ def _accepted(
     return accepted
 
 
-def _fit_to_store(subject: Subject, entry: Entry, blanked: Container[str]) -> Entry:
-    evidence = (each for each in entry.evidence if not Redaction.forbids(blanked, each.location, each.note))
+def _clean_entry(subject: Subject, entry: Entry, redacted: Container[str]) -> Entry:
+    evidence = (each for each in entry.evidence if not Redaction.forbids(redacted, each.location, each.note))
     base_version = subject.version if entry.base_version is None else min(entry.base_version, subject.version)
     return replace(entry, evidence=tuple(evidence), base_version=base_version)

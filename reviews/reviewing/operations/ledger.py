@@ -33,11 +33,13 @@ class Submission:
     card_digest: str = ""
     undated: bool = False
     doubts: Mapping[str, str] = field(default_factory=dict)
-    """By dimension: why its score needs another look from the start."""
+    """Reasons to flag a new score for another look, by dimension."""
 
 
 @dataclass(frozen=True)
-class _Official:
+class _OfficialScore:
+    """One dimension's official score, tracked in memory while a batch is appended."""
+
     entry: Entry
     changed_at_version: int
     given_at_version: int
@@ -60,7 +62,7 @@ def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list
         for key in scores
         if scores[key].contested
     ]
-    reviews = [_advance(each, official[each.subject]) for each in submissions]
+    reviews = [_apply(each, official[each.subject]) for each in submissions]
     current = {
         (review.subject, key): _current_row(review.subject, score_id, official[review.subject][key])
         for review, key, score_id in _store(reviews, submissions)
@@ -83,13 +85,13 @@ def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list
 
 def append_proposals(submissions: Sequence[Submission]) -> list[Review]:
     """Store checked submissions as reviews that are not official, and so change no score."""
-    reviews = [_review(each, each.subject.levels, version=None) for each in submissions]
+    reviews = [_build_review(each, each.subject.levels, version=None) for each in submissions]
     _store(reviews, submissions)
     return reviews
 
 
 def _store(reviews: list[Review], submissions: Sequence[Submission]) -> list[tuple[Review, str, int]]:
-    """Insert reviews with their scores and evidence. Gives each score's review, dimension and id."""
+    """Insert reviews with their scores and evidence. Return each score's review, dimension and id."""
     Review.objects.bulk_create(reviews)
     scored = [
         (review, entry)
@@ -98,31 +100,28 @@ def _store(reviews: list[Review], submissions: Sequence[Submission]) -> list[tup
     ]
     ids = insert(Score, [_score_row(review, entry) for review, entry in scored])
     stored = [(review, entry, score_id) for (review, entry), score_id in zip(scored, ids, strict=True)]
-    insert(
-        Evidence,
-        [
-            _evidence_row(review.subject, id_, cited)
-            for review, entry, id_ in stored
-            for cited in entry.evidence
-        ],
-    )
+    evidence = [
+        _evidence_row(review.subject, pk, cited) for review, entry, pk in stored for cited in entry.evidence
+    ]
+    insert(Evidence, evidence)
     return [(review, entry.dimension, score_id) for review, entry, score_id in stored]
 
 
-def _lapse(viewer: Viewer, overtaken: list[CurrentScore]) -> None:
+def _lapse(viewer: Viewer, replaced: list[CurrentScore]) -> None:
+    """End the challenges against scores whose level a review has just changed."""
     by_dimension: dict[str, list[int]] = defaultdict(list)
-    for current in overtaken:
+    for current in replaced:
         current.contested = False
         by_dimension[current.dimension].append(current.subject_id)
     for dimension, subject_ids in by_dimension.items():
         lapse_challenges(viewer, Q(subject__in=subject_ids, dimension=dimension))
 
 
-def _official_scores(subject: Subject) -> dict[str, _Official]:
-    # Version 0 has none, and saying so here spares a query for each new subject.
+def _official_scores(subject: Subject) -> dict[str, _OfficialScore]:
+    # A subject at version 0 has no scores. Skipping it saves a query for each new subject.
     current = subject.current if subject.version else {}
     return {
-        key: _Official(
+        key: _OfficialScore(
             each.score.entry,
             each.changed_at_version,
             each.score.review.version or 0,
@@ -133,8 +132,8 @@ def _official_scores(subject: Subject) -> dict[str, _Official]:
     }
 
 
-def _advance(submission: Submission, official: dict[str, _Official]) -> Review:
-    """Move the subject and its official scores on by one review."""
+def _apply(submission: Submission, official: dict[str, _OfficialScore]) -> Review:
+    """Apply one submission to the subject and `official` in memory, and return its unsaved review."""
     subject = submission.subject
     subject.version += 1
     before = {key: each.entry.level for key, each in official.items()}
@@ -145,7 +144,7 @@ def _advance(submission: Submission, official: dict[str, _Official]) -> Review:
         changed_at_version = old.changed_at_version if old and confirms else subject.version
         # New evidence for the same level must not be a way out of a challenge.
         contested = bool(old and old.contested and old.entry.level == entry.level)
-        official[entry.dimension] = _Official(
+        official[entry.dimension] = _OfficialScore(
             entry,
             changed_at_version,
             subject.version,
@@ -153,12 +152,12 @@ def _advance(submission: Submission, official: dict[str, _Official]) -> Review:
             contested,
             submission.doubts.get(entry.dimension, ""),
         )
-    review = _review(submission, before, version=subject.version)
+    review = _build_review(submission, before, version=subject.version)
     review.follows_other_rubric = latest is not None and latest.rubric_id != subject.rubric.id
     return review
 
 
-def _review(submission: Submission, before: Levels, *, version: int | None) -> Review:
+def _build_review(submission: Submission, before: Levels, *, version: int | None) -> Review:
     return Review(
         subject=submission.subject,
         author=submission.author,
@@ -196,7 +195,7 @@ def _evidence_row(subject: Subject, score_id: int, cited: Citation) -> Row:
     return {"score_id": score_id, "project_id": subject.project_id, **vars(cited), **vars(span)}
 
 
-def _current_row(subject: Subject, score_id: int, official: _Official) -> Row:
+def _current_row(subject: Subject, score_id: int, official: _OfficialScore) -> Row:
     return {
         "subject_id": subject.pk,
         "dimension": official.entry.dimension,

@@ -48,20 +48,21 @@ def record_reviews(
     viewer.require(Scope.REVIEW, project)
     locked = _lock(viewer, project, list(subjects))
     check_review(viewer, scores, {subject: subjects[subject.slug] for subject in locked})
-    now, warned = timezone.now(), find_cautions(viewer, [(subject, scores) for subject in locked], summary)
+    now = timezone.now()
+    all_cautions = find_cautions(viewer, [(subject, scores) for subject in locked], summary)
     submissions = [
         Submission(subject, viewer.signed_in, scores, now, summary, cautions=cautions)
-        for subject, cautions in zip(locked, warned, strict=True)
+        for subject, cautions in zip(locked, all_cautions, strict=True)
     ]
     return append_reviews(viewer=viewer, submissions=submissions)
 
 
 @transaction.atomic
 def confirm_reviews(*, viewer: Viewer, versions: Mapping[int, int | None], summary: str = "") -> list[Review]:
-    """Say of all these subjects (ids, with the versions that were seen) that their scores are still true."""
-    chosen = Subject.objects.filter(pk__in=versions)
+    """Confirm the subjects' scores unchanged. `versions` maps each id to the version that was seen."""
+    subjects = Subject.objects.filter(pk__in=versions)
     submissions, now = [], timezone.now()
-    for subject in locked_for_scoring(chosen).prefetch_related("project"):
+    for subject in locked_for_scoring(subjects).prefetch_related("project"):
         viewer.require(Scope.REVIEW, subject.project)
         entries = [current.score.entry for current in subject.current.values()]
         _check_confirmable(subject, entries)
@@ -88,7 +89,6 @@ def _lock(viewer: Viewer, project: Project, slugs: list[str]) -> list[Subject]:
     if missing := sorted(set(slugs) - {subject.slug for subject in locked}):
         raise Invalid(FieldError("/subjects", f"{project.name} has no subject called: {', '.join(missing)}."))
     if len({subject.adoption_id for subject in locked}) > 1:
-        raise Invalid(
-            FieldError("/subjects", "These subjects have different rubrics. Score one rubric's at a time.")
-        )
+        detail = "These subjects have different rubrics. Score one rubric's at a time."
+        raise Invalid(FieldError("/subjects", detail))
     return locked

@@ -1,4 +1,4 @@
-"""Findings are unconfirmed and may tell of an intranet, so a public project too keeps them to its members."""
+"""Read probe findings. They are unconfirmed and may describe an intranet, so only members see them."""
 
 from dataclasses import dataclass, field, replace
 
@@ -23,7 +23,7 @@ class Findings:
 
     @property
     def suggestions(self) -> dict[str, Suggestion]:
-        """Of two for one dimension the higher, since each probe sees only a part."""
+        """Return the highest suggestion for each dimension, since each probe sees only a part."""
         made = [
             replace(each, evidence=probe.pinned(each.evidence))
             for probe in self.probes
@@ -34,7 +34,7 @@ class Findings:
 
     @property
     def ceilings(self) -> dict[str, int]:
-        """The highest level that the facts leave possible, and never under what another probe suggests."""
+        """Return the highest level that the facts allow per dimension, never below a suggested level."""
         suggested = {key: each.level for key, each in self.suggestions.items()}
         limits = (
             ceiling(key, ladder, probe.signals, probe.once_found)

@@ -1,4 +1,4 @@
-"""What waits for a reviewer. It reads subjects and not standings, so it does not wait for the worker."""
+"""The review queue. It reads subjects, not standings, so it is current without the worker."""
 
 from collections import defaultdict
 from datetime import datetime, timedelta
@@ -18,51 +18,47 @@ REASONS = {
     "partly_reviewed": "Partly reviewed",
     "never_reviewed": "Never reviewed",
 }
-"""In the queue's order."""
+"""Why a subject is in the queue, in the order that the queue lists them."""
 
 
 class Queue:
     def __init__(self, viewer: Viewer, now: datetime, project: Project | None = None) -> None:
-        projects = [each for each in reviewable_projects(viewer) if project in (None, each)]
-        self._projects = projects
-        self._subjects = Subject.objects.filter(project__in=projects, archived_at=None, task=None)
-        self._conditions = _conditions(viewer, projects, now)
+        self._projects = [each for each in reviewable_projects(viewer) if project in (None, each)]
+        self._subjects = Subject.objects.filter(project__in=self._projects, archived_at=None, task=None)
+        self._conditions = _conditions(viewer, self._projects, now)
 
     def waiting(self, reason: str = "") -> QuerySet[Subject]:
-        """Each with its `place`: the number of the first reason that holds for it."""
-        rows: QuerySet[Subject] = self._placed().filter(
-            self._conditions[reason] if reason else Q(place__isnull=False)
-        )
+        """Return the queued subjects, each with `place`: the index of the first reason that applies."""
+        condition = self._conditions[reason] if reason else Q(place__isnull=False)
+        rows: QuerySet[Subject] = self._with_place().filter(condition)
         rows = rows.select_related("project", "adoption", "owner").prefetch_related("current_scores")
-        rows = rows.annotate(
-            disagreement=Exists(Link.objects.filter(subject=OuterRef("pk")).exclude(disagrees_since=None))
-        )
-        return rows.order_by("place", "id")
+        disagreeing = Link.objects.filter(subject=OuterRef("pk")).exclude(disagrees_since=None)
+        return rows.annotate(disagreement=Exists(disagreeing)).order_by("place", "id")
 
     def counts(self) -> dict[str, int]:
-        """A subject counts under each reason that holds for it."""
+        """Count subjects by reason. A subject counts under every reason that applies."""
         counts = {name: Count("pk", filter=condition) for name, condition in self._conditions.items()}
         return {name: count or 0 for name, count in self._subjects.aggregate(**counts).items()}
 
     def runs_to_trust(self) -> dict[str, int]:
-        """By project."""
+        """Count the unverified runs of each project, by slug."""
         waiting = Run.objects.filter(WAITS_FOR_TRUST, project__in=self._projects)
         return dict(waiting.values_list("project__slug").annotate(Count("pk")).order_by("project__slug"))
 
     def place_of(self, subject: Subject) -> int | None:
-        place: int | None = self._placed().filter(pk=subject.pk).values_list("place", flat=True).first()
+        place: int | None = self._with_place().filter(pk=subject.pk).values_list("place", flat=True).first()
         return place
 
     def after(self, subject: Subject, place: int | None, reason: str = "") -> Subject | None:
-        """The one that follows where this subject stood, starting over at the end."""
+        """Return the subject that follows this one's place in the queue, wrapping around at the end."""
         others = self.waiting(reason).exclude(pk=subject.pk)
         if place is None:
             return others.first()
         return others.filter(Q(place__gt=place) | Q(place=place, pk__gt=subject.pk)).first() or others.first()
 
-    def _placed(self) -> QuerySet[Any]:
-        firsts = (When(each, then=number) for number, each in enumerate(self._conditions.values()))
-        return self._subjects.annotate(place=Case(*firsts))
+    def _with_place(self) -> QuerySet[Any]:
+        cases = (When(each, then=number) for number, each in enumerate(self._conditions.values()))
+        return self._subjects.annotate(place=Case(*cases))
 
 
 def _conditions(viewer: Viewer, projects: list[Project], now: datetime) -> dict[str, Q]:
@@ -80,15 +76,12 @@ def _conditions(viewer: Viewer, projects: list[Project], now: datetime) -> dict[
         "partly_reviewed": Q(fully_scored=False, version__gt=0),
         "never_reviewed": Q(version=0),
     }
-    # Their own review answers an assignment. After that, they are asked again only when anyone would be.
+    # An assignment stays queued until the owner reviews it, and comes back only for one of the other reasons.
     me = viewer.account.pk if viewer.account else 0
-    unanswered = ~Q(
-        Exists(
-            Review.objects.filter(
-                subject=OuterRef("pk"), author=me, version__gt=0, recorded_at__gte=OuterRef("assigned_at")
-            )
-        )
+    reviewed_since_assigned = Review.objects.filter(
+        subject=OuterRef("pk"), author=me, version__gt=0, recorded_at__gte=OuterRef("assigned_at")
     )
+    pending = ~Q(Exists(reviewed_since_assigned))
     for condition in others.values():
-        unanswered |= condition
-    return {"assigned": Q(owner=me) & unanswered, **others}
+        pending |= condition
+    return {"assigned": Q(owner=me) & pending, **others}

@@ -27,15 +27,14 @@ def evidence_in(viewer: Viewer, project: Project) -> QuerySet[Evidence]:
 
 
 def find_evidence(viewer: Viewer, project: Project, evidence_id: int) -> Evidence:
-    hidden = Seat.objects.filter(round__subject__in=rounds_awaiting(viewer).values("subject")).exclude(
-        submission=None
-    )
+    blind_subjects = rounds_awaiting(viewer).values("subject")
+    hidden = Seat.objects.filter(round__subject__in=blind_subjects).exclude(submission=None)
     evidence = evidence_in(viewer, project).exclude(score__review__in=hidden.values("submission"))
     return get_one(evidence.filter(pk=evidence_id), "There is no such evidence.")
 
 
 def recent_evidence(viewer: Viewer, project: Project) -> list[Evidence]:
-    """The last few distinct citations of each dimension, newest first."""
+    """Return the last few distinct citations of each dimension, newest first."""
     official = evidence_in(viewer, project).filter(redaction=None, score__review__version__isnull=False)
     latest = official.order_by("-id")[:_RECENT_EVIDENCE_SEARCHED]
     distinct: dict[tuple[str, str, str], Evidence] = {}
@@ -56,14 +55,13 @@ def redacted_fingerprints(viewer: Viewer, project: Project) -> set[str]:
 
 
 def draft_for(viewer: Viewer, subject: Subject, round_key: int = 0) -> Draft:
-    """The viewer's draft, or an empty one that is not stored."""
+    """Return the viewer's draft, or an unsaved empty one."""
     viewer.require(Scope.REVIEW, subject.project)
     if subject.is_task:
-        raise NotFound(
-            "A task has no review screen, since runs score it.", suggestion="Record a run on its page."
-        )
-    which = {"author": viewer.signed_in, "round_key": round_key}
-    return subject.drafts.filter(**which).first() or Draft(subject=subject, **which)
+        detail = "A task has no review screen, since runs score it."
+        raise NotFound(detail, suggestion="Record a run on its page.")
+    lookup = {"author": viewer.signed_in, "round_key": round_key}
+    return subject.drafts.filter(**lookup).first() or Draft(subject=subject, **lookup)
 
 
 def open_drafts(viewer: Viewer) -> QuerySet[Draft]:

@@ -7,7 +7,7 @@ from reviews.models import Round, Seat
 
 
 def rounds_awaiting(viewer: Viewer) -> QuerySet[Round]:
-    """Those that the viewer has yet to submit to, oldest first."""
+    """Return the open rounds that the viewer has not yet submitted to, oldest first."""
     if viewer.account is None:
         return Round.objects.none()
     seats = Seat.objects.filter(submission=None, reviewer=viewer.account)

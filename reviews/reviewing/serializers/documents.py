@@ -5,15 +5,7 @@ from typing import Any, TypedDict
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import (
-    DateTimeField,
-    DeferredField,
-    EnumField,
-    IntegerField,
-    NullableTextField,
-    TypedJSONField,
-    TypedMethodField,
-)
+from reviews.core import fields
 from reviews.core.serializers import Document, OutputSerializer
 from reviews.lib.citations import Kind
 from reviews.models import CurrentScore, Evidence, Reason, Score, Subject
@@ -21,7 +13,7 @@ from reviews.projects.serializers.subjects import SubjectSummary
 
 
 class ReasonDocument(OutputSerializer):
-    kind = EnumField(Reason.values, source="*")
+    kind = fields.EnumField(Reason.values, source="*")
     text = SerializerMethodField()
 
     def get_text(self, kind: str) -> str:
@@ -34,8 +26,8 @@ class Caution(TypedDict):
     detail: str
 
 
-class Cautions(TypedJSONField):
-    """For members only, since a caution can tell what a probe found."""
+class Cautions(fields.TypedJSONField):
+    """A list of cautions. It is empty for non-members, since a caution can reveal what a probe found."""
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(list[Caution], help_text="What the gate warns of.", **kwargs)
@@ -46,7 +38,7 @@ class Cautions(TypedJSONField):
 
 
 class WithWarnings(OutputSerializer):
-    """For a document with `cautions`. Its `warnings` are all that it warns of, as text."""
+    """A base for documents with `cautions`. `warnings` lists those and any other warnings as text."""
 
     warnings = SerializerMethodField()
 
@@ -69,14 +61,14 @@ class Cited(TypedDict):
 
 
 class EvidenceDocument(OutputSerializer):
-    id = IntegerField()
-    kind = EnumField(Kind)
+    id = fields.IntegerField()
+    kind = fields.EnumField(Kind)
     location = CharField()
     note = CharField()
-    commit = NullableTextField()
-    path = NullableTextField()
-    first_line = IntegerField(allow_null=True)
-    last_line = IntegerField(allow_null=True)
+    commit = fields.NullableTextField()
+    path = fields.NullableTextField()
+    first_line = fields.IntegerField(allow_null=True)
+    last_line = fields.IntegerField(allow_null=True)
     link = SerializerMethodField()
     blanked = SerializerMethodField()
 
@@ -89,44 +81,41 @@ class EvidenceDocument(OutputSerializer):
 
 class ScoreDocument(OutputSerializer):
     dimension = CharField()
-    level = IntegerField(allow_null=True)
-    not_applicable = NullableTextField()
-    confidence = EnumField(Score.Confidence.values, allow_null=True)
+    level = fields.IntegerField(allow_null=True)
+    not_applicable = fields.NullableTextField()
+    confidence = fields.EnumField(Score.Confidence.values, allow_null=True)
     evidence = EvidenceDocument(many=True)
     author = Author(source="review.author")
-    rubric_version = IntegerField(source="review.rubric.version")
-    observed_at = DateTimeField(source="review.observed_at")
+    rubric_version = fields.IntegerField(source="review.rubric.version")
+    observed_at = fields.DateTimeField(source="review.observed_at")
     review = CharField(source="review.ref")
 
 
-# The real one can tell what a probe found, which is for members.
-_SOME_REASON = "Something that it rests on has changed."
+# Shown to non-members, since the real reason can reveal what a probe found.
+_GENERIC_REASON = "Something that it rests on has changed."
 
 
 class OfficialScore(ScoreDocument):
-    changed_at_version = DeferredField(int)
-    another_look = DeferredField(str | None, help_text="Why it should be checked again, if it should.")
-    contested = DeferredField(bool)
+    changed_at_version = fields.DeferredField(int)
+    another_look = fields.DeferredField(str | None, help_text="Why it should be checked again, if it should.")
+    contested = fields.DeferredField(bool)
 
 
 class ScoredSubject(SubjectSummary):
-    scores = TypedMethodField(
+    scores = fields.TypedMethodField(
         list[OfficialScore], help_text="The official score of each dimension that has one."
     )
 
     def get_scores(self, subject: Subject) -> list[Document]:
-        score, is_member = (
-            ScoreDocument(context=self.context),
-            self.context["viewer"].role_in(subject.project),
-        )
+        score = ScoreDocument(context=self.context)
+        is_member = self.context["viewer"].role_in(subject.project)
 
         def official(current: CurrentScore) -> Document:
+            reason = current.another_look if is_member else _GENERIC_REASON
             return {
                 **score.to_representation(current.score),
                 "changed_at_version": current.changed_at_version,
-                "another_look": (current.another_look if is_member else _SOME_REASON)
-                if current.another_look
-                else None,
+                "another_look": reason if current.another_look else None,
                 "contested": current.contested,
             }
 

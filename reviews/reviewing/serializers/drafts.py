@@ -3,15 +3,7 @@ from typing import TypedDict
 
 from rest_framework.serializers import CharField
 
-from reviews.core.fields import (
-    DateTimeField,
-    IntegerField,
-    ListField,
-    SingleLineField,
-    TextField,
-    TypedJSONField,
-    TypedMethodField,
-)
+from reviews.core import fields
 from reviews.core.serializers import Document, InputSerializer
 from reviews.lib import limits
 from reviews.lib.errors import PortalError
@@ -27,11 +19,11 @@ from scoring.explanation import warnings_for
 
 class DraftedScores(InputSerializer):
     scores = Scores(DraftScore, allow_empty=True, required=False)
-    summary = TextField(
+    summary = fields.TextField(
         max_length=limits.DRAFT_TEXT, required=False, allow_blank=True, description="A remark on the whole."
     )
-    replacing = ListField(
-        child=SingleLineField(max_length=limits.SLUG),
+    replacing = fields.ListField(
+        child=fields.SingleLineField(max_length=limits.SLUG),
         max_length=limits.SCORES_PER_REVIEW,
         required=False,
         help_text="Keep the drafted dimensions that neither this nor `scores` names.",
@@ -48,7 +40,7 @@ class DraftedScore(TypedDict):
     confirmed: bool
 
 
-class DraftFault(TypedDict):
+class DraftError(TypedDict):
     pointer: str
     detail: str
     dimension: str | None
@@ -56,15 +48,15 @@ class DraftFault(TypedDict):
 
 class DraftDocument(WithWarnings):
     subject = CharField(source="subject.slug")
-    version = IntegerField(source="subject.version")
-    scores = TypedJSONField(
+    version = fields.IntegerField(source="subject.version")
+    scores = fields.TypedJSONField(
         list[DraftedScore], help_text="Only the dimensions that were changed or confirmed."
     )
     summary = CharField()
-    saved_at = DateTimeField(allow_null=True)
+    saved_at = fields.DateTimeField(allow_null=True)
     result = ResultDocument(allow_null=True, help_text="If it were submitted. Null if all would be N/A.")
-    cautions = TypedMethodField(list[Caution], help_text="What submitting it would be warned of.")
-    refusals = TypedMethodField(list[DraftFault], help_text="What submitting it would be refused for.")
+    cautions = fields.TypedMethodField(list[Caution], help_text="What submitting it would be warned of.")
+    refusals = fields.TypedMethodField(list[DraftError], help_text="What submitting it would be refused for.")
 
     def get_warnings(self, instance: Draft) -> list[str]:
         result = instance.result
@@ -77,7 +69,7 @@ class DraftDocument(WithWarnings):
         return find_cautions(self.context["viewer"], proposed, draft.summary, blind=bool(draft.round_key))[0]
 
     def get_refusals(self, draft: Draft) -> list[Document]:
-        """By the checks of a write."""
+        """Return the errors that submitting the draft would raise, by running the same checks."""
         if not draft.scores:
             return []
         viewer, subject = self.context["viewer"], draft.subject
@@ -88,24 +80,24 @@ class DraftDocument(WithWarnings):
                 check_blind_review(viewer, entries, subject)
             else:
                 check_review(viewer, entries, {subject: None})
-        except PortalError as refusal:
+        except PortalError as failure:
             dimensions = {f"/scores/{index}": each["dimension"] for index, each in enumerate(draft.scores)}
             return [
                 {**asdict(error), "dimension": dimensions.get("/".join(error.pointer.split("/")[:3]))}
-                for error in refusal.errors[: limits.ERRORS_LISTED]
+                for error in failure.errors[: limits.ERRORS_LISTED]
             ]
         return []
 
 
 class DraftInput(DraftedScores):
-    start_from = SingleLineField(
+    start_from = fields.SingleLineField(
         max_length=limits.SLUG,
         required=False,
         help_text="A subject whose scores fill the rest.",
         example="checkout",
     )
-    accept = ListField(
-        child=SingleLineField(max_length=limits.SLUG),
+    accept = fields.ListField(
+        child=fields.SingleLineField(max_length=limits.SLUG),
         max_length=limits.SCORES_PER_REVIEW,
         required=False,
         help_text="Dimensions that take the level and the evidence that a probe suggests.",

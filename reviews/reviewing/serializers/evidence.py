@@ -36,6 +36,6 @@ class Example(SubjectSummary):
     scores = TypedMethodField(list[ScoreDocument])
 
     def get_scores(self, subject: Subject) -> list[Document]:
-        # Its evidence links into its own project's repository.
+        # An example may be from another project, and its evidence links to that project's repository.
         score = ScoreDocument(context={**self.context, "project": subject.project})
         return [score.to_representation(current.score) for current in subject.current.values()]

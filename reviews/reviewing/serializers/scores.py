@@ -24,10 +24,9 @@ parse_commit = pattern_parser(COMMIT_PATTERN, "Give a commit's hash: 7 to 64 hex
 
 class BaseVersion(IntegerField):
     def __init__(self, **kwargs: Any) -> None:
-        told = "The subject's version as you read it. If a dimension named here has changed since, 409."
-        super().__init__(
-            **{"min_value": 0, "required": False, "allow_null": True, "help_text": told, **kwargs}
-        )
+        help_text = "The subject's version as you read it. If a dimension named here has changed since, 409."
+        defaults: dict[str, Any] = {"min_value": 0, "required": False, "allow_null": True}
+        super().__init__(**{**defaults, "help_text": help_text, **kwargs})
 
 
 class EvidenceInput(InputSerializer):
@@ -67,27 +66,27 @@ class ScoreInput(InputSerializer):
     base_version = BaseVersion(help_text="In place of the review's.")
 
     def validate(self, attrs: dict[str, Any]) -> Entry:
-        # Beside a level, an empty reason says nothing. Alone, it is N/A that still needs its reason.
+        # With a level, an empty reason is ignored. Without one, it means N/A with its reason missing.
         reason = attrs.get("not_applicable")
-        said = {
+        cleaned = {
             "not_applicable": reason if reason or attrs.get("level") is None else None,
             "confidence": attrs.get("confidence") or None,
             "evidence": tuple(attrs.get("evidence", ())),
         }
-        return Entry(**{**attrs, **said})
+        return Entry(**{**attrs, **cleaned})
 
 
 class Scores(ListField):
     def __init__(
         self, score: type[ScoreInput] = ScoreInput, *, allow_empty: bool = False, **kwargs: Any
     ) -> None:
-        nothing = "Score at least one dimension, or confirm one as it stands."
+        message = "Score at least one dimension, or confirm one as it stands."
         super().__init__(
             child=score(),
             description="One for each dimension that is named.",
             max_length=limits.SCORES_PER_REVIEW,
             allow_empty=allow_empty,
-            error_messages={"empty": nothing, "required": nothing},
+            error_messages={"empty": message, "required": message},
             **kwargs,
         )
 
@@ -101,24 +100,19 @@ class ReviewInput(Summarised):
     base_version = BaseVersion()
 
 
+def _draft_text(description: str) -> TextField:
+    return TextField(max_length=limits.DRAFT_TEXT, allow_blank=True, default="", description=description)
+
+
 class DraftEvidence(InputSerializer):
-    """Half-typed or too long, it is kept. Only a review has to be right."""
+    """Evidence in a draft, which may be incomplete or too long. Only a review must be valid."""
 
     kind = ChoiceField(
         [kind.value for kind in Kind], allow_blank=True, default="", description="What sort it is."
     )
-    location = TextField(
-        max_length=limits.DRAFT_TEXT,
-        allow_blank=True,
-        default="",
-        description="Where it was seen or looked for.",
-    )
-    note = TextField(
-        max_length=limits.DRAFT_TEXT, allow_blank=True, default="", description="What was seen there."
-    )
-    commit = TextField(
-        max_length=limits.DRAFT_TEXT, allow_blank=True, default="", description="A commit's hash."
-    )
+    location = _draft_text("Where it was seen or looked for.")
+    note = _draft_text("What was seen there.")
+    commit = _draft_text("A commit's hash.")
 
     def validate(self, attrs: dict[str, Any]) -> Citation:
         return Citation(**attrs)

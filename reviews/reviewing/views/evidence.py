@@ -7,7 +7,7 @@ from reviews.core.views import ApiDocs, ListResource, WritableResource
 from reviews.models import Evidence, Subject
 from reviews.projects.queries.subjects import examples_for
 from reviews.projects.views.base import ProjectResource, SubjectResource
-from reviews.reviewing.operations.redactions import Blanked, redact_evidence
+from reviews.reviewing.operations.redactions import Redacted, redact_evidence
 from reviews.reviewing.queries.reviews import find_evidence, recent_evidence
 from reviews.reviewing.serializers.evidence import BlankedDocument, BlankInput, CitedEvidence, Example
 
@@ -25,7 +25,7 @@ class RecentEvidence(ProjectResource, ListResource):
         return recent_evidence(self.viewer, self.project)
 
 
-class BlankEvidence(ProjectResource, WritableResource):
+class RedactEvidence(ProjectResource, WritableResource):
     template_name = "reviewing/evidence_blank.html"
     tab = "subjects"
     serializer_class = CitedEvidence
@@ -47,7 +47,7 @@ class BlankEvidence(ProjectResource, WritableResource):
         self.check_write_permission()
         return self.evidence
 
-    def write(self, **data: str) -> Blanked:
+    def write(self, **data: str) -> Redacted:
         return redact_evidence(viewer=self.viewer, evidence=self.evidence, **data)
 
     def get_success_url(self, document: Document) -> str:

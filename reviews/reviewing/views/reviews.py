@@ -25,7 +25,7 @@ class ReviewList(SheetResource, ListCreateResource):
     input_serializer_class = ReviewInput
     success_route = "subject"
     success_message = "Review saved."
-    _walk: QueuePosition | None = None
+    _position: QueuePosition | None = None
     read_docs = ApiDocs(
         "list_reviews",
         "you need a subject's history, with who changed which level and why",
@@ -50,8 +50,8 @@ class ReviewList(SheetResource, ListCreateResource):
 
     def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
         if self.form_data.get("_then") == "next":
-            # Now, since the review is about to take the subject out of the queue.
-            self._walk = QueuePosition(self.viewer, self.subject, self.get_page_filters())
+            # Find the position before the review takes the subject out of the queue.
+            self._position = QueuePosition(self.viewer, self.subject, self.get_page_filters())
         return data
 
     def write(self, **data: Any) -> Review:
@@ -61,16 +61,14 @@ class ReviewList(SheetResource, ListCreateResource):
     def form_valid(self, document: Document) -> HttpResponse:
         if self.form_data.get("_then") != "next":
             return super().form_valid(document)
-        # A repeated form skips `prepare_write`, so it has no walk yet.
-        walk = self._walk or QueuePosition(self.viewer, self.subject, self.get_page_filters())
-        next_url, message = (
-            walk.next_path(),
-            f"Saved {self.subject.title}. {document['result']['explanation']}",
-        )
-        messages.success(
-            self.request._request, message if next_url else f"{message} Nothing else is waiting here."
-        )
-        return self.redirect(next_url or walk.end_path(), status=303)
+        # A resubmitted form skips `prepare_write`, so it has no position yet.
+        position = self._position or QueuePosition(self.viewer, self.subject, self.get_page_filters())
+        next_url = position.next_path()
+        message = f"Saved {self.subject.title}. {document['result']['explanation']}"
+        if not next_url:
+            message += " Nothing else is waiting here."
+        messages.success(self.request._request, message)
+        return self.redirect(next_url or position.end_path(), status=303)
 
 
 class ReviewDetail(SubjectResource):

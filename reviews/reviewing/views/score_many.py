@@ -1,4 +1,4 @@
-"""Giving many subjects the same score at once."""
+"""Give many subjects the same score at once."""
 
 from functools import cached_property
 from typing import Any
@@ -25,7 +25,7 @@ from scoring.rubric import Dimension, Rubric
 
 
 class ScoreMany(ProjectResource, ListCreateResource):
-    """Its list is of the subjects that can be given the chosen dimension."""
+    """A list of the subjects that have the chosen dimension, with a form that scores them together."""
 
     template_name = "reviewing/score_many.html"
     partial_name = "checklist"
@@ -62,7 +62,7 @@ class ScoreMany(ProjectResource, ListCreateResource):
 
     @cached_property
     def choice(self) -> str | None:
-        """None in a project that has no subjects yet."""
+        """Return the chosen `rubric/dimension`, or None if the project has no subjects yet."""
         choice = self.filter_values.get("dimension") or next(iter(self.dimensions), None)
         if choice and choice not in self.dimensions:
             raise Invalid(FieldError("/dimension", one_of(self.dimensions)))
@@ -76,7 +76,7 @@ class ScoreMany(ProjectResource, ListCreateResource):
         if not self.choice:
             return super().get_context_data()
         submitted = self.submitted_data or {}
-        # Unticked, so that replacing someone's score is a choice and not a second press of the button.
+        # Untick these, so that pressing the button again cannot overwrite someone's score by accident.
         conflicting = {each["subject"] for each in self.problem.get("conflicts", [])}
         rubric, dimension = self.dimensions[self.choice]
         sheet = Sheet(rubric, submitted.get("scores", []), errors=self.form_errors)
@@ -103,11 +103,9 @@ class ScoreMany(ProjectResource, ListCreateResource):
     def get_success_message(self, document: Document) -> str:
         reviews = document["reviews"]
         replaced = sum(len(each["changes"]) > len(each["newly_scored"]) for each in reviews)
-        scored = (
-            ", ".join(score["dimension"] for score in (self.submitted_data or {}).get("scores", []))
-            or "levels"
-        )
-        notice = f"Scored {scored} on {len(reviews)} subject{pluralize(len(reviews))}."
+        scores = (self.submitted_data or {}).get("scores", [])
+        scored = ", ".join(score["dimension"] for score in scores) or "levels"
+        message = f"Scored {scored} on {len(reviews)} subject{pluralize(len(reviews))}."
         if replaced:
-            notice += f" That changed an earlier level on {replaced}."
-        return notice
+            message += f" That changed an earlier level on {replaced}."
+        return message

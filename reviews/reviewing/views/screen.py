@@ -1,4 +1,4 @@
-"""The review screen, which is the page of one of the viewer's drafts."""
+"""The review screen, which shows and saves one of the viewer's drafts."""
 
 from contextlib import suppress
 from typing import Any, ClassVar
@@ -27,7 +27,7 @@ from reviews.reviewing.sheet import Sheet, read_sheet
 
 
 def _pass_text(account: Account) -> str:
-    """A new password voids the pass, as it does a session."""
+    """Return the text of a draft pass. It includes the session hash, so a new password invalidates it."""
     return f"{account.pk}.{account.get_session_auth_hash()[:16]}"
 
 
@@ -44,7 +44,7 @@ class SheetResource(SubjectResource, WritableResource):
 
     def handle_browser_error(self, problem: Problem) -> HttpResponse:
         if self.request.method == "POST" and is_htmx(self.request):
-            # A background save never redirects: the page keeps the draft, and says why.
+            # A background save never redirects: the page keeps the draft and shows the error.
             return self.render_problem(problem)
         signed_out = problem.status == 401 or problem.error.code == "csrf_failed"
         if self.request.method != "POST" or not signed_out:
@@ -52,20 +52,20 @@ class SheetResource(SubjectResource, WritableResource):
         with suppress(PortalError, signing.BadSignature):
             form = read_body(self.request)
             if isinstance(form, QueryDict) and not self.params:
-                self._keep_draft(form)
+                self._save_signed_out_draft(form)
                 return self.redirect(self.url_for(self.screen_route), status=302)
         return super().handle_browser_error(problem)
 
-    def _keep_draft(self, form: QueryDict) -> None:
-        """Save a sheet that was sent after its sign-in ended. Its signed pass allows only that."""
+    def _save_signed_out_draft(self, form: QueryDict) -> None:
+        """Save a sheet posted after its session ended. The form's signed pass authorizes only this."""
         signed = self._pass_signer().unsign(form.get("_pass", ""), max_age=settings.SESSION_COOKIE_AGE)
         account = account_with_id(int(signed.partition(".")[0]))
         if not constant_time_compare(signed, _pass_text(account)):
             raise signing.BadSignature
         viewer = Viewer(account, trace_id=self.viewer.trace_id)
-        keeper = self.make_view(self.get_form_view(), {}, viewer=viewer)
-        typed = read_sheet(form, lambda rest: {"summary": rest.get("summary", ""), "replacing": []})
-        keeper.write(**DraftedScores(data=typed).validated())
+        view = self.make_view(self.get_form_view(), {}, viewer=viewer)
+        data = read_sheet(form, lambda rest: {"summary": rest.get("summary", ""), "replacing": []})
+        view.write(**DraftedScores(data=data).validated())
 
     def _pass_signer(self) -> signing.TimestampSigner:
         return signing.TimestampSigner(salt=self.url_for(self.screen_route))
@@ -84,7 +84,7 @@ class ReviewScreen(SheetResource):
         return 0
 
     def get_screen_context(self) -> dict[str, Any]:
-        """What the whole page shows beside the sheet, and where it is submitted."""
+        """Return the context that only the full page needs, including where its form posts."""
         raise NotImplementedError
 
     def read(self) -> Draft:
@@ -92,24 +92,22 @@ class ReviewScreen(SheetResource):
         if self.submitted_data is None:
             check_active(self.subject)
         else:
-            draft.scores, draft.summary = (
-                self.submitted_data["scores"],
-                self.submitted_data.get("summary", ""),
-            )
+            draft.scores = self.submitted_data["scores"]
+            draft.summary = self.submitted_data.get("summary", "")
         return draft
 
     def get_context_data(self) -> dict[str, Any]:
-        # A blind review must not show the official scores beneath the draft.
-        beneath = None if self.round_key else self.subject
-        sheet = Sheet(self.subject.rubric, self.document["scores"], beneath, self.form_errors)
-        # A dimension that is only unfinished or in conflict shows that as its state, not as a fault.
-        faults = [
+        # A blind review must not show the official scores.
+        official = None if self.round_key else self.subject
+        sheet = Sheet(self.subject.rubric, self.document["scores"], official, self.form_errors)
+        # An unfinished or conflicting dimension shows that as its state, so leave its errors out.
+        errors = [
             {**each, "title": row.dimension.title}
             for each in self.document["refusals"]
             if (row := sheet.rows.get(each["dimension"]))
             and not (row.lacks or row.in_conflict or self.form_errors)
         ]
-        context = {**super().get_context_data(), "sheet": sheet, "faults": faults}
+        context = {**super().get_context_data(), "sheet": sheet, "faults": errors}
         if is_htmx(self.request):
             return context
         return {
@@ -132,7 +130,7 @@ class ReviewScreen(SheetResource):
         return save_draft(viewer=self.viewer, subject=self.subject, round_key=self.round_key, **data)
 
     def form_valid(self, document: Document) -> HttpResponse:
-        # The rail shows this tab's sheet, which the stored draft may have more than.
+        # Render the rail from this tab's sheet, since the stored draft may include another tab's scores.
         return self.render_page() if is_htmx(self.request) else super().form_valid(document)
 
     def get_success_url(self, document: Document) -> str:

@@ -1,4 +1,4 @@
-"""Sending one delivery to its webhook."""
+"""Send one delivery to its webhook."""
 
 import json
 from datetime import timedelta
@@ -16,8 +16,8 @@ from reviews.models import Job, Webhook
 from reviews.webhooks import slack
 from reviews.webhooks.operations.messages import TEST
 
-_REST = timedelta(minutes=1)
-_LONGEST_WAIT_SECONDS = 3600
+_DEFAULT_BACKOFF = timedelta(minutes=1)
+_MAX_WAIT_SECONDS = 3600
 
 
 def deliver(job: Job) -> Outcome:
@@ -25,9 +25,8 @@ def deliver(job: Job) -> Outcome:
     if webhook is None:
         raise ValueError(f"{job.ref} has no webhook.")
     if webhook.paused and payload["type"] != TEST:
-        return Outcome(
-            False, {"status": None, "error": "The webhook is paused, so nothing was sent."}, may_retry=False
-        )
+        error = "The webhook is paused, so nothing was sent."
+        return Outcome(False, {"status": None, "error": error}, may_retry=False)
     body = json.dumps(body_of(job))
     headers = {
         "Content-Type": "application/json",
@@ -35,22 +34,21 @@ def deliver(job: Job) -> Outcome:
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": Signer(webhook.secret).sign(payload["id"], now, body),
     }
-    answer = outgoing.post(webhook.url, body.encode(), headers, allow_private=webhook.allow_private)
+    response = outgoing.post(webhook.url, body.encode(), headers, allow_private=webhook.allow_private)
 
-    wait = timedelta(seconds=min(answer.retry_after, _LONGEST_WAIT_SECONDS))
-    if answer.timed_out or answer.status == HTTPStatus.TOO_MANY_REQUESTS:
-        # Its other deliveries wait too, or one slow receiver would keep a worker to itself.
-        rested = timezone.now() + (wait or _REST)
-        webhook.deliveries.filter(state=Job.State.WAITING, run_at__lt=rested).exclude(pk=job.pk).update(
-            run_at=rested
-        )
-    if gone := answer.status == HTTPStatus.GONE:
+    wait = timedelta(seconds=min(response.retry_after, _MAX_WAIT_SECONDS))
+    if response.timed_out or response.status == HTTPStatus.TOO_MANY_REQUESTS:
+        # Delay its other deliveries too, or one slow receiver would monopolize a worker.
+        resume_at = timezone.now() + (wait or _DEFAULT_BACKOFF)
+        waiting = webhook.deliveries.filter(state=Job.State.WAITING, run_at__lt=resume_at)
+        waiting.exclude(pk=job.pk).update(run_at=resume_at)
+    if gone := response.status == HTTPStatus.GONE:
         with transaction.atomic():
             change(Viewer(), "webhook.edited", webhook, webhook.project, {"paused": True})
     return Outcome(
-        succeeded=answer.status is not None and 200 <= answer.status < 300,
-        details={"status": answer.status, "error": answer.error or None},
-        may_retry=not (gone or answer.forbidden),
+        succeeded=response.status is not None and 200 <= response.status < 300,
+        details={"status": response.status, "error": response.error or None},
+        may_retry=not (gone or response.forbidden),
         wait_at_least=wait,
     )
 

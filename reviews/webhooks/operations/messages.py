@@ -1,4 +1,4 @@
-"""What webhooks are told. A delivery is stored in the transaction that makes its news true."""
+"""A message for webhooks. Store its deliveries in the same transaction as the change that it reports."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,9 +7,7 @@ from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
-from django.urls import reverse
 
-from reviews.core.operations.enqueueing import RUN_JOBS, enqueue
 from reviews.models import Job, Project, Webhook
 
 TEST = "webhook.test"
@@ -18,7 +16,7 @@ TEST = "webhook.test"
 @dataclass(frozen=True)
 class Message:
     types: Sequence[str]
-    """The most telling first."""
+    """Its event types, most significant first."""
     project: Project
     at: datetime
     text: str
@@ -30,14 +28,3 @@ class Message:
         data = {"project": self.project.slug, "text": self.text, "href": self.path, "link": link, **self.data}
         payload = {"id": f"msg_{uuid4().hex}", "type": type_, "timestamp": self.at, "data": data}
         return Job(kind=Job.Kind.DELIVERY, project=self.project, webhook=webhook, payload=payload)
-
-
-def send_test(webhook: Webhook, now: datetime) -> Job:
-    project = webhook.project
-    text = f"{project.name}: this is a test of the webhook."
-    job = Message([TEST], project, now, text, reverse("project", args=[project.slug]), {}).delivery_to(
-        webhook, TEST
-    )
-    job.save()
-    enqueue(RUN_JOBS[Job.Kind.DELIVERY])
-    return job

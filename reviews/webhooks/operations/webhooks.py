@@ -5,6 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.core.links import path_to
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.enqueueing import RUN_JOBS, enqueue
 from reviews.core.operations.events import log
@@ -14,7 +15,7 @@ from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted
 from reviews.lib.outgoing import check_target
 from reviews.lib.url_parsing import BadAddress
 from reviews.models import Job, Project, Scope, Webhook
-from reviews.webhooks.operations.messages import send_test
+from reviews.webhooks.operations.messages import TEST, Message
 
 
 @transaction.atomic
@@ -50,7 +51,7 @@ def edit_webhook(*, viewer: Viewer, webhook: Webhook, **changes: Any) -> Webhook
 
 @transaction.atomic
 def remove_webhook(*, viewer: Viewer, webhook: Webhook) -> Webhook:
-    """Its deliveries go with it, sent or not."""
+    """Delete a webhook and all of its deliveries, sent or not."""
     viewer.require(Scope.MANAGE, webhook.project)
     _log(viewer, "webhook.removed", webhook)
     Webhook.objects.filter(pk=webhook.pk).delete()
@@ -61,12 +62,18 @@ def remove_webhook(*, viewer: Viewer, webhook: Webhook) -> Webhook:
 def send_test_message(*, viewer: Viewer, webhook: Webhook) -> Job:
     viewer.require(Scope.MANAGE, webhook.project)
     _log(viewer, "webhook.tested", webhook)
-    return send_test(webhook, timezone.now())
+    project = webhook.project
+    text = f"{project.name}: this is a test of the webhook."
+    message = Message([TEST], project, timezone.now(), text, path_to("project", project.slug), {})
+    job = message.delivery_to(webhook, TEST)
+    job.save()
+    enqueue(RUN_JOBS[Job.Kind.DELIVERY])
+    return job
 
 
 @transaction.atomic
 def retry_delivery(*, viewer: Viewer, webhook: Webhook, delivery: Job) -> Job:
-    """Send it now, under the same message id, with all of its retries ahead of it again."""
+    """Queue a delivery again now, with the same message id and its retry count reset."""
     viewer.require(Scope.MANAGE, webhook.project)
     values = {"state": Job.State.WAITING, "run_at": timezone.now(), "tries": 0, "claimed_until": None}
     if not webhook.deliveries.filter(pk=delivery.pk).update(**values):
