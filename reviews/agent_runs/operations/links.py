@@ -1,4 +1,4 @@
-"""Linking a task to what it runs through, and noticing where reviewers and runs disagree."""
+"""Link tasks to the pages that they run through, and track where reviews and runs disagree."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -18,19 +18,18 @@ from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
 
 @transaction.atomic
 def link_subjects(*, viewer: Viewer, subject: Subject, other: str) -> Link:
-    """From either end: one is a task, and the other is scored by reviewers."""
+    """Link a task and a reviewed subject. `subject` may be either of the two."""
     project = subject.project
     viewer.require(Scope.REVIEW, project)
     try:
         [other_id] = find_subject_ids(viewer, project, [other])
-    except NotFound as absent:
-        raise Invalid(FieldError("/subject", f"{absent.detail} {absent.suggestion}")) from None
+    except NotFound as error:
+        raise Invalid(FieldError("/subject", f"{error.detail} {error.suggestion}")) from None
     ends = lock_subjects(viewer, project, [subject.pk, other_id])
     task, reviewed = sorted((ends[subject.pk], ends[other_id]), key=lambda each: not each.is_task)
     if task.is_task == reviewed.is_task:
-        raise Invalid(
-            FieldError("/subject", "A link joins a task to a page or project. These are of one kind.")
-        )
+        detail = "A link joins a task to a page or project. These are of one kind."
+        raise Invalid(FieldError("/subject", detail))
     for end in (task, reviewed):
         check_active(end)
     if task.runs_through.count() >= limits.LINKS_PER_TASK:
@@ -52,21 +51,21 @@ def unlink(*, viewer: Viewer, link: Link) -> Link:
 
 
 def update_disagreements(subject_ids: Sequence[int], now: datetime) -> None:
-    """For subjects that this transaction holds."""
+    """Set or clear `disagrees_since` on the links of subjects that this transaction has locked."""
     touched = Link.objects.filter(Q(task__in=subject_ids) | Q(subject__in=subject_ids))
-    # Two workers may each have one end. The second waits here, and then reads what the first has stored.
+    # Two workers may each have locked one end. The second waits here, then reads the first's standing.
     links = list(touched.select_for_update().order_by("id"))
     standings = Standing.objects.in_bulk({pk for link in links for pk in (link.task_id, link.subject_id)})
     changed = []
     for link in links:
-        disagree = _disagree(standings.get(link.task_id), standings.get(link.subject_id))
+        disagree = _standings_disagree(standings.get(link.task_id), standings.get(link.subject_id))
         if disagree != (link.disagrees_since is not None):
             link.disagrees_since = now if disagree else None
             changed.append(link)
     Link.objects.bulk_update(changed, ["disagrees_since"])
 
 
-def _disagree(task: Standing | None, reviewed: Standing | None) -> bool:
+def _standings_disagree(task: Standing | None, reviewed: Standing | None) -> bool:
     if task is None or reviewed is None:
         return False
     return task.severity <= Severity.P1 and reviewed.complete and reviewed.position.severity >= Severity.P2

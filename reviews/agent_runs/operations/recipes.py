@@ -11,7 +11,7 @@ from reviews.core.operations.events import log
 from reviews.core.operations.idempotency import redact_stored_responses
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import Conflict
-from reviews.models import Project, Recipe, Scope
+from reviews.models import Project, Recipe, Scope, Task
 
 State = Recipe.State
 
@@ -27,41 +27,41 @@ def propose_recipe(
     success_signals: Sequence[str] = (),
     stop_points: Sequence[str] = (),
 ) -> Recipe:
-    """A manager's is approved at once."""
+    """Add a recipe to a task. A manager's recipe is approved at once."""
     require_proposer(viewer, project)
-    held = lock_or_create_task(viewer, project, site, task)
-    recipe = held.recipes.create(
-        number=(held.recipes.aggregate(last=Max("number"))["last"] or 0) + 1,
+    locked_task = lock_or_create_task(viewer, project, site, task)
+    recipe = locked_task.recipes.create(
+        number=(locked_task.recipes.aggregate(last=Max("number"))["last"] or 0) + 1,
         author=viewer.account,
         steps=steps,
         success_signals=success_signals,
         stop_points=stop_points,
     )
-    log(viewer, "recipe.proposed", recipe.ref, held.subject, known_as=recipe.known_as)
+    log(viewer, "recipe.proposed", recipe.ref, locked_task.subject, known_as=recipe.known_as)
     return approve_recipe(viewer=viewer, recipe=recipe) if viewer.can(Scope.MANAGE, project) else recipe
 
 
 @transaction.atomic
 def approve_recipe(*, viewer: Viewer, recipe: Recipe) -> Recipe:
-    """It takes the place of the one approved before. Approving a retired one brings it back."""
-    _hold(viewer, recipe)
+    """Approve a proposed or retired recipe, and retire the one that it replaces."""
+    _lock_for_manager(viewer, recipe)
     if not recipe.steps:
         raise Conflict("This recipe was erased.", suggestion="Write a new one.")
     task = recipe.task
     if task.recipe and task.recipe != recipe:
         change(viewer, "recipe.retired", task.recipe, task.subject, {"state": State.RETIRED})
     change(viewer, "recipe.approved", recipe, task.subject, {"state": State.APPROVED})
-    _stand(recipe, approved=True)
+    _set_task_recipe(task, recipe)
     return recipe
 
 
 @transaction.atomic
 def retire_recipe(*, viewer: Viewer, recipe: Recipe, erase: bool = False) -> Recipe:
-    """Which is also how one that is only proposed is turned down."""
-    _hold(viewer, recipe)
+    """Retire an approved recipe, or turn down a proposed one."""
+    _lock_for_manager(viewer, recipe)
     change(viewer, "recipe.retired", recipe, recipe.task.subject, {"state": State.RETIRED})
     if recipe.task.recipe_id == recipe.pk:
-        _stand(recipe, approved=False)
+        _set_task_recipe(recipe.task, None)
     if erase and recipe.steps:
         recipe.steps = recipe.success_signals = recipe.stop_points = []
         recipe.save()
@@ -70,7 +70,7 @@ def retire_recipe(*, viewer: Viewer, recipe: Recipe, erase: bool = False) -> Rec
     return recipe
 
 
-def _hold(viewer: Viewer, recipe: Recipe) -> None:
+def _lock_for_manager(viewer: Viewer, recipe: Recipe) -> None:
     project = recipe.task.subject.project
     viewer.require(Scope.MANAGE, project)
     task = lock_task(project, recipe.task_id)
@@ -78,8 +78,7 @@ def _hold(viewer: Viewer, recipe: Recipe) -> None:
     recipe.task = task
 
 
-def _stand(recipe: Recipe, *, approved: bool) -> None:
-    task = recipe.task
-    task.recipe = recipe if approved else None
+def _set_task_recipe(task: Task, recipe: Recipe | None) -> None:
+    task.recipe = recipe
     task.save(update_fields=["recipe"])
     outdate_standings([task.subject])

@@ -1,4 +1,4 @@
-"""Taking reports of runs, and deciding which of them count."""
+"""Record agents' runs, and decide which of them count."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -23,7 +23,7 @@ from scoring.shipped import TASK_RUBRIC
 
 
 def limit_anonymous_reports(*, project: Project, address: str) -> None:
-    """Before a report with no token is read, so that one which is refused or rehearsed counts too."""
+    """Rate-limit anonymous reports. Call it before reading the body, so that errors and dry runs count."""
     window = limits.ANONYMOUS_REPORT_WINDOW
     spend(
         Allowance(f"reports to {project.pk} from {address}", limits.ANONYMOUS_REPORTS_PER_ADDRESS, window),
@@ -55,11 +55,11 @@ def report_run(
         raise Invalid(FieldError("/occurred_at", detail))
     occurred_at = min(occurred_at or now, now)
 
-    held = lock_or_create_task(viewer, project, site, task)
-    rules = held.subject.rubric.run_rules
+    locked_task = lock_or_create_task(viewer, project, site, task)
+    rules = locked_task.subject.rubric.run_rules
     tier = _tier_for(viewer, rules, source_tier)
     run = Run.objects.create(
-        task=held,
+        task=locked_task,
         project=project,
         sender=viewer.account,
         tier=tier,
@@ -72,49 +72,50 @@ def report_run(
         eligible=not rules.tiers[tier].needs_trust,
     )
     type_ = "run.received" if viewer.is_anonymous else "run.reported"
-    log(viewer, type_, run.ref, held.subject, known_as=run.known_as, after={"outcome": outcome, "tier": tier})
+    after = {"outcome": outcome, "tier": tier}
+    log(viewer, type_, run.ref, locked_task.subject, known_as=run.known_as, after=after)
     if run.eligible:
-        _recount(held, tier)
+        _update_contenders(locked_task, tier)
     return run
 
 
 @transaction.atomic
 def trust_run(*, viewer: Viewer, run: Run) -> Run:
-    _hold_for_review(viewer, run)
+    _lock_for_reviewer(viewer, run)
     if not run.task.subject.rubric.run_rules.tiers[run.tier].needs_trust:
         raise Conflict(f"A report of the tier {run.tier} needs no trust.", suggestion="Leave it as it is.")
     if run.dismissal:
         raise Conflict("This report was dismissed.", suggestion="Restore it first.")
-    return _judge(viewer, "run.trusted", run, {"trusted": True})
+    return _update_run(viewer, "run.trusted", run, {"trusted": True})
 
 
 @transaction.atomic
 def dismiss_run(*, viewer: Viewer, run: Run, reason: str, erase: bool = False) -> Run:
-    """`erase` is for a report that holds a secret which was not recognised, and is a manager's to do."""
-    _hold_for_review(viewer, run)
+    """Stop a run from counting. A manager may also `erase` it, if it holds a secret that was not detected."""
+    _lock_for_reviewer(viewer, run)
     if erase:
         viewer.require(Scope.MANAGE, run.project)
         _erase(viewer, run)
-    return _judge(viewer, "run.dismissed", run, {"dismissal": reason})
+    return _update_run(viewer, "run.dismissed", run, {"dismissal": reason})
 
 
 @transaction.atomic
 def restore_run(*, viewer: Viewer, run: Run) -> Run:
-    _hold_for_review(viewer, run)
-    return _judge(viewer, "run.restored", run, {"dismissal": ""})
+    _lock_for_reviewer(viewer, run)
+    return _update_run(viewer, "run.restored", run, {"dismissal": ""})
 
 
 def lock_or_create_task(viewer: Viewer, project: Project, site: str, key: str) -> Task:
-    """Locked, and made if this is the first word of it. The caller has established the right to.
+    """Lock a task, creating it if it is new. The caller checks permissions.
 
-    It may be archived. That only takes it out of the backlog, and preflight must still hear of failures.
+    An archived task is returned too: archiving only hides it from the backlog, and preflight needs its runs.
     """
-    route = project.tasks.filter(site=site, key=key)
-    subject_id = route.values_list("subject", flat=True).first()
+    subject_ids = project.tasks.filter(site=site, key=key).values_list("subject", flat=True)
+    subject_id = subject_ids.first()
     if subject_id is None:
-        # Of two first reports at once, the second waits here and then finds the task.
+        # If two first reports race, the second waits here and then finds the task.
         lock(project)
-        subject_id = route.values_list("subject", flat=True).first() or _add_task(viewer, project, site, key)
+        subject_id = subject_ids.first() or _add_task(viewer, project, site, key)
     task = lock_task(project, subject_id)
     if not task.vouched_for and not viewer.is_anonymous:
         task.vouched_for = True
@@ -125,7 +126,7 @@ def lock_or_create_task(viewer: Viewer, project: Project, site: str, key: str) -
 
 def lock_task(project: Project, subject_id: int) -> Task:
     subject = lock_in_order(project.subjects.select_related("adoption")).get(pk=subject_id)
-    # Read after the lock: a join would give the row from before the write that it waited for.
+    # A separate query: a join would return the task as it was before the wait for the lock.
     task = Task.objects.get(subject=subject)
     task.subject = subject
     return task
@@ -149,7 +150,7 @@ def _tier_for(viewer: Viewer, rules: RunRules, claimed: str) -> str:
     return rules.no_higher_than(claimed, viewer.token.highest_tier or rules.default_tier)
 
 
-def _hold_for_review(viewer: Viewer, run: Run) -> None:
+def _lock_for_reviewer(viewer: Viewer, run: Run) -> None:
     viewer.require(Scope.REVIEW, run.project)
     viewer.refuse_bots("decide whether a report counts")
     task = lock_task(run.project, run.task_id)
@@ -157,30 +158,27 @@ def _hold_for_review(viewer: Viewer, run: Run) -> None:
     run.task = task
 
 
-def _judge(viewer: Viewer, type_: str, run: Run, values: dict[str, Any]) -> Run:
+def _update_run(viewer: Viewer, type_: str, run: Run, values: dict[str, Any]) -> Run:
     task = run.task
     if change(viewer, type_, run, task.subject, values):
         run.eligible = run.report.barred_under(task.subject.rubric.run_rules) is None
         run.save(update_fields=["eligible"])
-        _recount(task, run.tier)
+        _update_contenders(task, run.tier)
     return run
 
 
 def _erase(viewer: Viewer, run: Run) -> None:
     run.details, run.friction = {}, run.task.subject.rubric.run_rules.own_codes(run.friction)
     run.save(update_fields=["details", "friction"])
-    _recount(run.task, run.tier)
+    _update_contenders(run.task, run.tier)
     log(viewer, "run.erased", run.ref, run.task.subject, known_as=run.known_as)
 
 
-def _recount(task: Task, tier: str) -> None:
-    """One range of an index, no longer than the tier's cap, however many reports there are."""
+def _update_contenders(task: Task, tier: str) -> None:
+    """Store a tier's newest eligible runs on the task. This reads at most the tier's cap from an index."""
     cap = task.subject.rubric.run_rules.tiers[tier].cap
-    newest = (
-        Run.objects.filter(task=task.pk, tier=tier, eligible=True)
-        .defer("details")
-        .order_by("-occurred_at", "-id")
-    )
+    eligible = Run.objects.filter(task=task.pk, tier=tier, eligible=True)
+    newest = eligible.defer("details").order_by("-occurred_at", "-id")
     others = [each for each in task.contenders if each["tier"] != tier]
     task.contenders = [*others, *(Task.as_contender(run.report) for run in newest[:cap])]
     task.counted_at, task.vouched_for = timezone.now(), task.vouched_for or bool(task.contenders)

@@ -20,14 +20,14 @@ class Reading:
     result: Assessment
 
 
-def readings(viewer: Viewer, subject: Subject, now: datetime, days: int) -> list[Reading]:
-    """What the reports that are believed today came to at the end of each day that had one."""
+def daily_readings(viewer: Viewer, subject: Subject, now: datetime, days: int) -> list[Reading]:
+    """Return the task's score at the end of each day, from the runs that are eligible today."""
     task, rubric = task_of(viewer, subject), subject.rubric
     rules, first = rubric.run_rules, now.date() - timedelta(days=days - 1)
     eligible = task.runs.filter(eligible=True)
     newest_first = [F("occurred_at").desc(), F("id").desc()]
     cap = max(tier.cap for tier in rules.tiers.values())
-    # Only a tier's newest of a day can count at its end, and only its newest before the first day at all.
+    # Only a tier's newest runs can count, so fetch just those: for each day, and from before the first.
     daily = eligible.filter(occurred_at__gte=end_of(first)).annotate(
         place=Window(RowNumber(), partition_by=[F("day"), F("tier")], order_by=newest_first)
     )
@@ -37,16 +37,14 @@ def readings(viewer: Viewer, subject: Subject, now: datetime, days: int) -> list
         carried |= Q(pk__in=earlier.filter(tier=tier.key).values("pk")[: tier.cap])
 
     by_day: dict[date, list[Report]] = defaultdict(list)
+    columns = ("pk", "tier", "outcome", "friction", "occurred_at")
     for rows in (Run.objects.filter(carried), daily.filter(place__lte=cap)):
-        for pk, tier_key, outcome, friction, at in rows.values_list(
-            "pk", "tier", "outcome", "friction", "occurred_at"
-        ):
-            by_day[max(at.date(), first)].append(
-                Report(pk, tier_key, outcome, tuple(friction), at, trusted=True)
-            )
+        for pk, tier_key, outcome, friction, at in rows.values_list(*columns):
+            report = Report(pk, tier_key, outcome, tuple(friction), at, trusted=True)
+            by_day[max(at.date(), first)].append(report)
     found: list[Reading] = []
-    standing: list[Report] = []
+    counted: list[Report] = []
     for day in (first + timedelta(days=number) for number in range(days)):
-        if standing := contenders(rules, [*standing, *by_day[day]]):
-            found.append(Reading(day, Assessment(rubric, standing, min(end_of(day), now), has_recipe=False)))
+        if counted := contenders(rules, [*counted, *by_day[day]]):
+            found.append(Reading(day, Assessment(rubric, counted, min(end_of(day), now), has_recipe=False)))
     return found

@@ -12,7 +12,7 @@ from scoring.shipped import TASK_RUBRIC
 
 
 def find_project_to_report_to(viewer: Viewer, slug: str) -> Project:
-    """One that takes reports with no token is found by anyone who sends one, private or not."""
+    """Find a project. Anonymous senders also find a private one, if it accepts anonymous reports."""
     if viewer.is_anonymous and (project := Project.objects.filter(slug=slug, anonymous_reports=True).first()):
         return project
     return find_project(viewer, slug)
@@ -24,23 +24,21 @@ def require_reporter(viewer: Viewer, project: Project) -> None:
 
 
 def require_proposer(viewer: Viewer, project: Project) -> None:
-    """Recipes come from agents that report, and from reviewers."""
+    """Require the review scope or the report scope, since both reviewers and agents write recipes."""
     viewer.require(Scope.REVIEW if viewer.can(Scope.REVIEW, project) else Scope.REPORT, project)
 
 
 def task_rubric(viewer: Viewer, project: Project) -> Rubric:
-    """The version that the project has adopted, or would."""
-    adopted = (
-        project.adoptions.filter(rubric_key=TASK_RUBRIC).values_list("rubric_version", flat=True).first()
-    )
+    """Return the project's version of the task rubric or, if it has none, the one that it would adopt."""
+    adoptions = project.adoptions.filter(rubric_key=TASK_RUBRIC)
+    adopted = adoptions.values_list("rubric_version", flat=True).first()
     return load_rubric(adopted) if adopted else find_rubric(viewer, TASK_RUBRIC)
 
 
 def task_at(viewer: Viewer, project: Project, site: str, key: str) -> Task | None:
     viewer.require(Scope.READ, project)
-    return (
-        project.tasks.select_related("subject__adoption", "recipe__author").filter(site=site, key=key).first()
-    )
+    tasks = project.tasks.select_related("subject__adoption", "recipe__author")
+    return tasks.filter(site=site, key=key).first()
 
 
 def task_of(viewer: Viewer, subject: Subject) -> Task:
@@ -52,11 +50,8 @@ def task_of(viewer: Viewer, subject: Subject) -> Task:
 
 def runs_in(viewer: Viewer, project: Project) -> QuerySet[Run]:
     viewer.require(Scope.READ, project)
-    return (
-        Run.objects.filter(project=project)
-        .select_related("sender")
-        .prefetch_related("task__subject__adoption")
-    )
+    runs = Run.objects.filter(project=project)
+    return runs.select_related("sender").prefetch_related("task__subject__adoption")
 
 
 def find_run(viewer: Viewer, project: Project, run_id: int) -> Run:
@@ -65,11 +60,8 @@ def find_run(viewer: Viewer, project: Project, run_id: int) -> Run:
 
 def recipes_in(viewer: Viewer, project: Project) -> QuerySet[Recipe]:
     viewer.require(Scope.READ, project)
-    return (
-        Recipe.objects.filter(task__project=project)
-        .select_related("task__subject", "author")
-        .defer("task__contenders")
-    )
+    recipes = Recipe.objects.filter(task__project=project)
+    return recipes.select_related("task__subject", "author").defer("task__contenders")
 
 
 def find_recipe(viewer: Viewer, project: Project, recipe_id: int) -> Recipe:
@@ -77,7 +69,7 @@ def find_recipe(viewer: Viewer, project: Project, recipe_id: int) -> Recipe:
 
 
 def links_of(viewer: Viewer, subject: Subject) -> QuerySet[Link]:
-    """From either end. Both are always in one project."""
+    """Return the links that have this subject at either end. Both ends are always in one project."""
     viewer.require(Scope.READ, subject.project)
     links = Link.objects.filter(Q(task=subject) | Q(subject=subject))
     ends = [f"{end}__{each}" for end in ("task", "subject") for each in ("project", "adoption")]
@@ -89,7 +81,7 @@ def find_link(viewer: Viewer, subject: Subject, link_id: int) -> Link:
 
 
 def linkable_to(viewer: Viewer, subject: Subject) -> QuerySet[Subject]:
-    """Pages and projects for a task, those on its site first. Tasks for any other subject."""
+    """Return the tasks or, for a task, the pages and projects, with those on its site first."""
     viewer.require(Scope.READ, subject.project)
     others = subject.project.subjects.filter(archived_at=None, task__isnull=subject.is_task)
     if not subject.is_task:

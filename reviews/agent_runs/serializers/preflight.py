@@ -3,8 +3,8 @@ from dataclasses import dataclass
 from rest_framework.serializers import CharField, DictField, FloatField, SerializerMethodField
 
 from reviews.agent_runs.serializers.recipes import RecipeDocument
-from reviews.agent_runs.serializers.reports import Description
-from reviews.agent_runs.serializers.tasks import Route
+from reviews.agent_runs.serializers.reports import ObjectField
+from reviews.agent_runs.serializers.tasks import TaskInput
 from reviews.core.fields import DateTimeField, EnumField, IntegerField, TextField
 from reviews.core.serializers import OutputSerializer
 from reviews.lib import limits
@@ -28,10 +28,10 @@ class Advice:
         return decide(self.result)
 
 
-class Question(Route):
-    """The last three are taken, so that a client may send them, and change no answer."""
+class Question(TaskInput):
+    """A preflight request. The fields besides `site` and `task` are accepted and ignored."""
 
-    agent_profile = Description(required=False, allow_null=True, description="What the agent says of itself.")
+    agent_profile = ObjectField(required=False, allow_null=True, description="What the agent says of itself.")
     intent = TextField(
         max_length=limits.NOTE,
         required=False,
@@ -40,7 +40,7 @@ class Question(Route):
         description="What the agent means to do.",
         example="Track an order",
     )
-    constraints = Description(required=False, allow_null=True, description="What the agent may not do.")
+    constraints = ObjectField(required=False, allow_null=True, description="What the agent may not do.")
 
 
 class ScorePart(OutputSerializer):
@@ -52,7 +52,7 @@ class ScorePart(OutputSerializer):
     dimensions = DictField(child=IntegerField(), allow_null=True)
 
     def get_known_blockers(self, result: Assessment) -> list[str]:
-        # The client drops the whole answer if there are more. The rubric's own codes are never those cut.
+        # The client rejects a response with more codes than this. Cut custom codes before the rubric's.
         ours_first = sorted(result.known_blockers, key=lambda code: code not in result.rules.friction_codes)
         return sorted(ours_first[: limits.FRICTION_CODES])
 

@@ -1,4 +1,4 @@
-"""The fields of a report of a run."""
+"""The input for reporting a run."""
 
 import json
 import math
@@ -7,35 +7,28 @@ from typing import Any
 
 from rest_framework.serializers import FloatField, JSONField, ValidationError
 
-from reviews.agent_runs.serializers.tasks import Route
-from reviews.core.fields import (
-    ChoiceField,
-    DateTimeField,
-    Described,
-    IntegerField,
-    ListField,
-    SingleLineField,
-)
+from reviews.agent_runs.serializers.tasks import TaskInput
+from reviews.core import fields
 from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from scoring.run_rules import RunRules
 
-_LARGEST = 10**12
-_UNSET: dict[str, Any] = {"required": False, "allow_null": True}
+_MAX_NUMBER = 10**12
+_NULLABLE: dict[str, Any] = {"required": False, "allow_null": True}
 
 
-class Amount(Described, FloatField):
-    default_error_messages = {"invalid": f"Give a number from 0 to {_LARGEST:,}."}
+class Amount(fields.Described, FloatField):
+    default_error_messages = {"invalid": f"Give a number from 0 to {_MAX_NUMBER:,}."}
 
     def to_internal_value(self, data: Any) -> float:
         amount = super().to_internal_value(data)
-        if isinstance(data, bool) or not (math.isfinite(amount) and 0 <= amount <= _LARGEST):
+        if isinstance(data, bool) or not (math.isfinite(amount) and 0 <= amount <= _MAX_NUMBER):
             self.fail("invalid")
         return amount
 
 
-class Description(Described, JSONField):
-    """An object whose keys are the sender's own. It is kept, and decides nothing."""
+class ObjectField(fields.Described, JSONField):
+    """A JSON object with any keys. It affects no score."""
 
     def to_internal_value(self, data: Any) -> Any:
         if not isinstance(data, Mapping):
@@ -45,72 +38,71 @@ class Description(Described, JSONField):
         except ValueError:
             raise ValidationError("A number in this is too large.") from None
         if len(text) > limits.RUN_OBJECT:
-            raise ValidationError(
-                f"Keep this under {limits.RUN_OBJECT:,} characters. Send a hash of anything long."
-            )
-        # PostgreSQL's JSON cannot hold one.
+            detail = f"Keep this under {limits.RUN_OBJECT:,} characters. Send a hash of anything long."
+            raise ValidationError(detail)
+        # PostgreSQL's JSON cannot store a null character.
         if "\\u0000" in text.replace("\\\\", ""):
             raise ValidationError("Take the null character out of this.")
         return data
 
 
-class Friction(ListField):
+class FrictionField(fields.ListField):
     def __init__(self, rules: RunRules) -> None:
-        code = SingleLineField(max_length=limits.FRICTION_CODE)
-        # What a form offers. A program may send any code.
+        code = fields.SingleLineField(max_length=limits.FRICTION_CODE)
+        # The form offers these as checkboxes. The API accepts any code.
         vars(code)["choices"] = {each: each.replace("_", " ") for each in rules.friction_codes}
         super().__init__(
             child=code,
             description="Codes for what got in the way.",
             max_length=limits.FRICTION_CODES,
             style={"widget": "checkboxes"},
-            **_UNSET,
+            **_NULLABLE,
         )
 
 
 class RunEvidence(InputSerializer):
-    id = SingleLineField(max_length=limits.TITLE, description="Its id.", **_UNSET)
-    hash = SingleLineField(
+    id = fields.SingleLineField(max_length=limits.TITLE, description="Its id.", **_NULLABLE)
+    hash = fields.SingleLineField(
         max_length=limits.TITLE,
         description="Of a record that is kept elsewhere.",
         example="sha256:9f86d081",
-        **_UNSET,
+        **_NULLABLE,
     )
-    uri = SingleLineField(
+    uri = fields.SingleLineField(
         max_length=limits.RUN_ADDRESS,
         description="Where a record is kept.",
         example="https://example.com/runs/42",
-        **_UNSET,
+        **_NULLABLE,
     )
-    artifact_types = ListField(
-        child=SingleLineField(max_length=limits.FRICTION_CODE),
+    artifact_types = fields.ListField(
+        child=fields.SingleLineField(max_length=limits.FRICTION_CODE),
         max_length=limits.ARTIFACT_TYPES,
         description="What kinds of record exist.",
         example=["screenshot"],
-        **_UNSET,
+        **_NULLABLE,
     )
-    signature = SingleLineField(
+    signature = fields.SingleLineField(
         max_length=limits.SIGNATURE,
         description="Of a record that is kept elsewhere.",
         example="c2lnbmVk",
-        **_UNSET,
+        **_NULLABLE,
     )
 
 
 class Attempt(InputSerializer):
-    """What decides a report's part in the score."""
+    """The fields of a report that affect the score."""
 
-    occurred_at = DateTimeField(label="When, in UTC", help_text="Left empty, it is now.", **_UNSET)
+    occurred_at = fields.DateTimeField(label="When, in UTC", help_text="Left empty, it is now.", **_NULLABLE)
 
     def get_fields(self) -> dict[str, Any]:
         rules: RunRules = self.context["run_rules"]
         outcomes = [(key, key.replace("_", " ").capitalize()) for key in rules.outcomes]
         return {
             **super().get_fields(),
-            "outcome": ChoiceField(outcomes, description="How it ended.", style={"widget": "radios"}),
-            "friction": Friction(rules),
-            "source_tier": ChoiceField(
-                list(rules.tiers), description="How far the report can be trusted.", **_UNSET
+            "outcome": fields.ChoiceField(outcomes, description="How it ended.", style={"widget": "radios"}),
+            "friction": FrictionField(rules),
+            "source_tier": fields.ChoiceField(
+                list(rules.tiers), description="How far the report can be trusted.", **_NULLABLE
             ),
         }
 
@@ -118,16 +110,18 @@ class Attempt(InputSerializer):
         return {name: value for name, value in values.items() if value is not None}
 
 
-class RunInput(Route, Attempt):
-    steps = IntegerField(min_value=0, max_value=_LARGEST, description="How many steps it took.", **_UNSET)
+class RunInput(TaskInput, Attempt):
+    steps = fields.IntegerField(
+        min_value=0, max_value=_MAX_NUMBER, description="How many steps it took.", **_NULLABLE
+    )
     duration_sec = Amount(
-        label="Seconds taken", style={"widget": "text"}, description="How long it took.", **_UNSET
+        label="Seconds taken", style={"widget": "text"}, description="How long it took.", **_NULLABLE
     )
-    token_cost_usd = Amount(description="What the model's tokens cost.", example=0.04, **_UNSET)
-    access_fee_usd = Amount(description="What the site charged.", **_UNSET)
-    record_id = SingleLineField(
-        max_length=limits.TITLE, description="The sender's own id for it.", example="run-42", **_UNSET
+    token_cost_usd = Amount(description="What the model's tokens cost.", example=0.04, **_NULLABLE)
+    access_fee_usd = Amount(description="What the site charged.", **_NULLABLE)
+    record_id = fields.SingleLineField(
+        max_length=limits.TITLE, description="The sender's own id for it.", example="run-42", **_NULLABLE
     )
-    agent_profile = Description(description="What the agent says of itself.", **_UNSET)
-    evidence = RunEvidence(description="What shows it.", **_UNSET)
-    reporter = Description(description="What the sender says of itself.", **_UNSET)
+    agent_profile = ObjectField(description="What the agent says of itself.", **_NULLABLE)
+    evidence = RunEvidence(description="What shows it.", **_NULLABLE)
+    reporter = ObjectField(description="What the sender says of itself.", **_NULLABLE)

@@ -8,17 +8,8 @@ from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
 from reviews.agent_runs.queries.tasks import task_at
-from reviews.agent_runs.serializers.tasks import RouteFilters
-from reviews.core.fields import (
-    BooleanField,
-    DateTimeField,
-    DeferredField,
-    ListField,
-    NullableTextField,
-    SingleLineField,
-    TypedJSONField,
-    TypedMethodField,
-)
+from reviews.agent_runs.serializers.tasks import TaskFilters
+from reviews.core import fields
 from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
@@ -60,8 +51,8 @@ class RunSummary(OutputSerializer):
     task = CharField(source="task.key")
     outcome = CharField()
     source_tier = CharField(source="tier")
-    claimed_tier = NullableTextField()
-    occurred_at = DateTimeField()
+    claimed_tier = fields.NullableTextField()
+    occurred_at = fields.DateTimeField()
     reporter = SerializerMethodField(help_text="Whose token sent it, whatever the report says of itself.")
     trust = SerializerMethodField()
 
@@ -77,14 +68,18 @@ class RunSummary(OutputSerializer):
 
 class RunDocument(RunSummary):
     subject = CharField(source="task.subject.slug")
-    friction = ListField(child=CharField())
+    friction = fields.ListField(child=CharField())
     sender = Author(allow_null=True)
-    received_at = DateTimeField(source="created_at")
-    details = TypedJSONField(dict[str, Any], help_text="The other fields of the report, as they were sent.")
-    trusted_by_reviewer = BooleanField(source="trusted")
-    dismissal = NullableTextField()
-    weight = DeferredField(float | None)
-    left_out = DeferredField(dict[str, str] | None, help_text="Why it does not count, as `kind` and `text`.")
+    received_at = fields.DateTimeField(source="created_at")
+    details = fields.TypedJSONField(
+        dict[str, Any], help_text="The other fields of the report, as they were sent."
+    )
+    trusted_by_reviewer = fields.BooleanField(source="trusted")
+    dismissal = fields.NullableTextField()
+    weight = fields.DeferredField(float | None)
+    left_out = fields.DeferredField(
+        dict[str, str] | None, help_text="Why it does not count, as `kind` and `text`."
+    )
 
     @cached_property
     def _assessments(self) -> dict[int, Assessment]:
@@ -103,12 +98,12 @@ class RunDocument(RunSummary):
 
 
 class Receipt(OutputSerializer):
-    """It repeats none of the sender's own text, since it may be kept for a repeat."""
+    """The response to a write. It omits the sender's free text, since it may be stored for a replay."""
 
     ref = CharField()
     run = RunSummary(source="*")
     subject = SerializerMethodField()
-    updated_status = TypedMethodField(TaskStatus)
+    updated_status = fields.TypedMethodField(TaskStatus)
 
     def get_subject(self, run: Run) -> str | None:
         return run.task.subject.slug if self._may_read else None
@@ -126,12 +121,12 @@ class Receipt(OutputSerializer):
 
     @property
     def _may_read(self) -> bool:
-        """Someone with no token may report to a private project, and learns nothing of it."""
+        """Check read access, since an anonymous sender to a private project must learn nothing about it."""
         return bool(self.context["viewer"].can(Scope.READ, self.context["project"]))
 
 
-class RunFilters(RouteFilters, PageFilters):
-    waiting = BooleanField(required=False, help_text="Anonymous, and neither trusted nor dismissed.")
+class RunFilters(TaskFilters, PageFilters):
+    waiting = fields.BooleanField(required=False, help_text="Anonymous, and neither trusted nor dismissed.")
 
     def filter_waiting(self, waiting: bool) -> Q:
         return WAITS_FOR_TRUST if waiting else ~WAITS_FOR_TRUST
@@ -139,15 +134,15 @@ class RunFilters(RouteFilters, PageFilters):
     def get_conditions(self, values: Mapping[str, Any]) -> dict[str, Q]:
         conditions = super().get_conditions(values)
         if "site" in values and "task" in values:
-            # By the task's id, so that the index which orders the runs also selects them.
+            # Filter by the task's id, so that one index both selects and orders the runs.
             task = task_at(self.view.viewer, self.view.project, values["site"], values["task"])
             conditions |= {"site": Q(), "task": Q(task=task)}
         return conditions
 
 
 class Dismissal(InputSerializer):
-    reason = SingleLineField(max_length=limits.NOTE, description="Why.")
-    erase = BooleanField(
+    reason = fields.SingleLineField(max_length=limits.NOTE, description="Why.")
+    erase = fields.BooleanField(
         required=False,
         label="Erase its details for good",
         help_text="For a report that holds a secret or personal data. It takes a manager.",

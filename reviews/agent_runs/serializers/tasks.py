@@ -2,14 +2,7 @@ from typing import Any
 
 from rest_framework.serializers import CharField, SerializerMethodField
 
-from reviews.core.fields import (
-    DateField,
-    DateTimeField,
-    EnumField,
-    IntegerField,
-    ParsedField,
-    SingleLineField,
-)
+from reviews.core import fields
 from reviews.core.filters import FilterSet
 from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
@@ -28,7 +21,7 @@ def parse_task_key(text: str) -> str:
     return key
 
 
-class Site(ParsedField):
+class Site(fields.ParsedField):
     def __init__(self, **kwargs: Any) -> None:
         style = {"placeholder": "example.com"}
         super().__init__(
@@ -40,7 +33,7 @@ class Site(ParsedField):
         )
 
 
-class TaskKey(ParsedField):
+class TaskKey(fields.ParsedField):
     def __init__(self, **kwargs: Any) -> None:
         style = {"placeholder": "subscriptions.cancel"}
         super().__init__(
@@ -48,49 +41,49 @@ class TaskKey(ParsedField):
         )
 
 
-class Route(InputSerializer):
+class TaskInput(InputSerializer):
     site = Site(help_text="A host, or any address on it.")
     task = TaskKey()
 
 
-class RouteFilters(FilterSet):
+class TaskFilters(FilterSet):
     site = Site(required=False, lookup="task__site")
     task = TaskKey(required=False, lookup="task__key")
 
 
 class LinkDocument(OutputSerializer):
     ref = CharField()
-    id = IntegerField()
+    id = fields.IntegerField()
     task = SubjectSummary()
     subject = SubjectSummary(help_text="The page or project that it runs through.")
     disagreement = SerializerMethodField(
         help_text="Reviewers rate it P2 or better, and the task is P0 or P1."
     )
-    disagrees_since = DateTimeField(allow_null=True)
+    disagrees_since = fields.DateTimeField(allow_null=True)
 
     def get_disagreement(self, link: Link) -> bool:
         return link.disagrees_since is not None
 
 
 class LinkInput(InputSerializer):
-    subject = SingleLineField(
+    subject = fields.SingleLineField(
         max_length=limits.SLUG, help_text="The slug of the other end.", style={"suggestions": "linkable"}
     )
 
 
 class HistoryFilters(FilterSet):
-    days = IntegerField(
+    days = fields.IntegerField(
         min_value=1, max_value=limits.TREND_DAYS, default=60, description="How many days back."
     )
 
 
 class ReadingDocument(OutputSerializer):
-    day = DateField()
-    aes = IntegerField(source="result.aes")
+    day = fields.DateField()
+    aes = fields.IntegerField(source="result.aes")
     band = CharField(source="result.band_key")
-    bucket = EnumField(Bucket, source="result.bucket", allow_null=True)
+    bucket = fields.EnumField(Bucket, source="result.bucket", allow_null=True)
     freshness = CharField(source="result.freshness")
-    sample_size = IntegerField(source="result.sample_size")
+    sample_size = fields.IntegerField(source="result.sample_size")
 
 
 class HistoryDocument(OutputSerializer):

@@ -1,4 +1,4 @@
-"""What the resources about runs share: naming a task, refusing secrets, and the reporting client's ways."""
+"""Base views that refuse secrets, and that serve the crawldex-report client."""
 
 from itertools import islice
 from typing import Any
@@ -12,12 +12,12 @@ from reviews.lib.errors import Invalid
 from reviews.lib.sensitive import find_sensitive
 
 
-def _without(value: Any, pointers: set[str], pointer: str = "") -> Any:
-    """A refused form is shown again with all that was typed, but for these lines."""
+def _redact(value: Any, pointers: set[str], pointer: str = "") -> Any:
+    """Replace the values at these JSON pointers, so that a form is shown again without its secrets."""
     if isinstance(value, dict):
-        return {key: _without(item, pointers, f"{pointer}/{key}") for key, item in value.items()}
+        return {key: _redact(item, pointers, f"{pointer}/{key}") for key, item in value.items()}
     if isinstance(value, list) and pointer not in pointers:
-        return [_without(item, pointers, f"{pointer}/{index}") for index, item in enumerate(value)]
+        return [_redact(item, pointers, f"{pointer}/{index}") for index, item in enumerate(value)]
     return "[taken out]" if pointer in pointers else value
 
 
@@ -25,17 +25,15 @@ class SecretCheckingResource(WritableResource):
     max_body_size = limits.RUN_BYTES
 
     def read_request(self) -> tuple[bool, dict[str, Any]]:
-        """Before validation, whose messages may quote what was sent."""
+        """Refuse a body that holds a secret. This precedes validation, whose messages may quote the body."""
         dry_run, body = super().read_request()
         if found := list(islice(find_sensitive(body), limits.ERRORS_LISTED)):
             if self.submitted_data is not None:
-                self.submitted_data = _without(body, {each.pointer for each in found})
-            refusal = Invalid(*found)
-            refusal.code, refusal.suggestion = (
-                "sensitive_data",
-                "Nothing was stored. If this was a secret, revoke it.",
-            )
-            raise refusal
+                self.submitted_data = _redact(body, {each.pointer for each in found})
+            error = Invalid(*found)
+            error.code = "sensitive_data"
+            error.suggestion = "Nothing was stored. If this was a secret, revoke it."
+            raise error
         return dry_run, body
 
 

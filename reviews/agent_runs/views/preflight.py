@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from reviews.agent_runs.queries.tasks import task_at, task_rubric
 from reviews.agent_runs.serializers.preflight import Advice, PreflightDocument, Question
-from reviews.agent_runs.serializers.tasks import RouteFilters
+from reviews.agent_runs.serializers.tasks import TaskFilters
 from reviews.agent_runs.views.base import ReportingClientResource
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, WritableResource
@@ -16,11 +16,11 @@ from scoring.experience import Assessment
 
 
 class Preflight(ReportingClientResource, ProjectResource, WritableResource):
-    """It reads the task's reports and not its standing, so it is right even when the worker is behind."""
+    """Advice on a task. It reads runs, not the stored standing, so it is right when the worker is behind."""
 
     template_name = "agent_runs/preflight.html"
     tab = "runs"
-    filter_class = RouteFilters
+    filter_class = TaskFilters
     serializer_class = PreflightDocument
     write_scope = Scope.READ
     input_serializer_class = Question
@@ -39,11 +39,11 @@ class Preflight(ReportingClientResource, ProjectResource, WritableResource):
     )
 
     def read(self) -> Advice:
+        site, task = self.filter_values.get("site"), self.filter_values.get("task")
         if len(self.filter_values) == 1:
-            raise Invalid(
-                FieldError("/task" if "site" in self.filter_values else "/site", "Give both site and task.")
-            )
-        return self._advise(self.filter_values.get("site"), self.filter_values.get("task"))
+            missing = "/task" if "site" in self.filter_values else "/site"
+            raise Invalid(FieldError(missing, "Give both site and task."))
+        return self._advise(site, task)
 
     def get_initial(self) -> Document:
         return self.document
@@ -54,14 +54,10 @@ class Preflight(ReportingClientResource, ProjectResource, WritableResource):
     def _advise(self, site: str | None, task: str | None) -> Advice:
         now = timezone.now()
         found = task_at(self.viewer, self.project, site, task) if site and task else None
-        if found is None:
-            return Advice(
-                site,
-                task,
-                None,
-                Assessment(task_rubric(self.viewer, self.project), [], now, has_recipe=False),
-            )
-        return Advice(site, task, found, found.assess(now))
+        if found:
+            return Advice(site, task, found, found.assess(now))
+        rubric = task_rubric(self.viewer, self.project)
+        return Advice(site, task, None, Assessment(rubric, [], now, has_recipe=False))
 
     def form_valid(self, document: Document) -> HttpResponse:
         self.document = document

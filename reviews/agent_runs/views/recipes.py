@@ -41,7 +41,7 @@ class RecipeList(SecretCheckingResource, ProjectResource, ListCreateResource):
         require_proposer(self.viewer, self.project)
 
     def get_initial(self) -> dict[str, Any]:
-        """The next version starts from the approved one."""
+        """Prefill the form with the task's approved recipe."""
         site, key = self.filter_values.get("site"), self.filter_values.get("task")
         task = task_at(self.viewer, self.project, site, key) if site and key else None
         approved = {name: getattr(task.recipe, name) for name in Recipe.PARTS} if task and task.recipe else {}

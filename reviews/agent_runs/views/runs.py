@@ -4,31 +4,14 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import QueryDict
 
-from reviews.agent_runs.operations.runs import (
-    dismiss_run,
-    limit_anonymous_reports,
-    report_run,
-    restore_run,
-    trust_run,
-)
-from reviews.agent_runs.queries.tasks import (
-    find_project_to_report_to,
-    find_run,
-    require_reporter,
-    runs_in,
-    task_rubric,
-)
+from reviews.agent_runs.operations import runs
+from reviews.agent_runs.queries import tasks
 from reviews.agent_runs.serializers.reports import RunInput
 from reviews.agent_runs.serializers.runs import Dismissal, Receipt, RunDocument, RunFilters
 from reviews.agent_runs.views.base import ReportingClientResource, SecretCheckingResource
 from reviews.core.queries.quotas import QuotaKind
 from reviews.core.serializers import Document, InputSerializer
-from reviews.core.views import (
-    ApiDocs,
-    ListCreateResource,
-    WritableResource,
-    client_address,
-)
+from reviews.core.views import ApiDocs, ListCreateResource, WritableResource, client_address
 from reviews.models import Project, Run, Scope
 from reviews.projects.views.base import ProjectResource, VerbResource
 
@@ -59,23 +42,23 @@ class RunList(ReportingClientResource, SecretCheckingResource, ProjectResource, 
     @cached_property
     def project(self) -> Project:
         if self.request.method == "POST" and not self.wants_html:
-            return find_project_to_report_to(self.viewer, self.kwargs["project"])
+            return tasks.find_project_to_report_to(self.viewer, self.kwargs["project"])
         return super().project
 
     def read(self) -> QuerySet[Run]:
-        return runs_in(self.viewer, self.project)
+        return tasks.runs_in(self.viewer, self.project)
 
     def check_write_permission(self) -> None:
-        require_reporter(self.viewer, self.project)
+        tasks.require_reporter(self.viewer, self.project)
         if self.viewer.is_anonymous:
-            limit_anonymous_reports(project=self.project, address=client_address(self))
+            runs.limit_anonymous_reports(project=self.project, address=client_address(self))
 
     def needs_csrf_token(self) -> bool:
-        """Someone who is not signed in has no session to be ridden on."""
+        """Exempt anonymous senders, who have no session for another site to abuse."""
         return super().needs_csrf_token() and not self.viewer.is_anonymous
 
     def get_input_serializer(self, **kwargs: Any) -> InputSerializer:
-        rules = task_rubric(self.viewer, self.project).run_rules
+        rules = tasks.task_rubric(self.viewer, self.project).run_rules
         return RunInput(context={"run_rules": rules}, **kwargs)
 
     def get_initial(self) -> dict[str, Any]:
@@ -90,7 +73,7 @@ class RunList(ReportingClientResource, SecretCheckingResource, ProjectResource, 
         return data
 
     def write(self, **data: Any) -> Run:
-        return report_run(viewer=self.viewer, project=self.project, **data)
+        return runs.report_run(viewer=self.viewer, project=self.project, **data)
 
     def get_success_url(self, document: Document) -> str:
         return self.url_for("subject", subject=document["subject"])
@@ -107,7 +90,7 @@ class RunDetail(ProjectResource):
     )
 
     def read(self) -> Run:
-        return find_run(self.viewer, self.project, self.kwargs["run"])
+        return tasks.find_run(self.viewer, self.project, self.kwargs["run"])
 
 
 class JudgeRun(VerbResource, RunDetail, WritableResource):
@@ -129,7 +112,7 @@ class TrustRun(JudgeRun):
     )
 
     def write(self) -> Run:
-        return trust_run(viewer=self.viewer, run=self.read())
+        return runs.trust_run(viewer=self.viewer, run=self.read())
 
 
 class RestoreRun(JudgeRun):
@@ -141,7 +124,7 @@ class RestoreRun(JudgeRun):
     )
 
     def write(self) -> Run:
-        return restore_run(viewer=self.viewer, run=self.read())
+        return runs.restore_run(viewer=self.viewer, run=self.read())
 
 
 class DismissRun(SecretCheckingResource, JudgeRun):
@@ -155,4 +138,4 @@ class DismissRun(SecretCheckingResource, JudgeRun):
     )
 
     def write(self, **data: Any) -> Run:
-        return dismiss_run(viewer=self.viewer, run=self.read(), **data)
+        return runs.dismiss_run(viewer=self.viewer, run=self.read(), **data)

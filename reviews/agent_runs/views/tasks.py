@@ -4,14 +4,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviews.agent_runs.operations.links import link_subjects, unlink
-from reviews.agent_runs.queries.history import Reading, readings
+from reviews.agent_runs.queries.history import Reading, daily_readings
 from reviews.agent_runs.queries.tasks import find_link, linkable_to, links_of
 from reviews.agent_runs.serializers.tasks import HistoryDocument, HistoryFilters, LinkDocument, LinkInput
 from reviews.core.views import ApiDocs, ListCreateResource, WritableResource
 from reviews.models import Link, Scope
 from reviews.projects.views.base import SubjectResource
 
-_SUGGESTED = 200
+_MAX_SUGGESTIONS = 200
 
 
 class LinkList(SubjectResource, ListCreateResource):
@@ -38,7 +38,7 @@ class LinkList(SubjectResource, ListCreateResource):
         return links_of(self.viewer, self.subject)
 
     def get_context_data(self) -> dict[str, Any]:
-        linkable = linkable_to(self.viewer, self.subject).values("slug", "title")[:_SUGGESTED]
+        linkable = linkable_to(self.viewer, self.subject).values("slug", "title")[:_MAX_SUGGESTIONS]
         return {**super().get_context_data(), "linkable": linkable}
 
     def write(self, subject: str) -> Link:
@@ -76,4 +76,4 @@ class TaskHistory(SubjectResource):
     )
 
     def read(self) -> list[Reading]:
-        return readings(self.viewer, self.subject, timezone.now(), self.filter_values["days"])
+        return daily_readings(self.viewer, self.subject, timezone.now(), self.filter_values["days"])
