@@ -1,4 +1,4 @@
-"""Granting and ending waivers. What one does to a deadline is derived with the standing."""
+"""Grant and end waivers. Their effect on deadlines is worked out when standings are recomputed."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
@@ -20,26 +20,25 @@ from reviews.projects.operations.locking import lock_across_projects
 from reviews.projects.queries.projects import adopted_rubrics
 from reviews.waivers.webhook_messages import send_expiry_message
 
-_SUBJECTS_NAMED = 50
+_MAX_SUBJECTS_LISTED = 50
 
 
 @transaction.atomic
 def waive_subjects(
     *, viewer: Viewer, subject_ids: Sequence[int], reason: str, expires_on: date
 ) -> list[Waiver]:
-    """One waiver for each project that the subjects are in."""
-    held = lock_across_projects(viewer, Scope.MANAGE, subject_ids)
+    """Waive whole subjects, with one waiver for each project that they are in."""
+    by_project = lock_across_projects(viewer, Scope.MANAGE, subject_ids)
     now = timezone.now()
     _check_expiry(expires_on, now)
     waivers = []
-    for project, subjects in held.items():
+    for project, subjects in by_project.items():
         waiver = project.waivers.create(granted_by=viewer.account, reason=reason, expires_on=expires_on)
-        cover(waiver, [subject.pk for subject in subjects], now)
-        log_all(
-            [event(viewer, "waiver.granted", waiver.ref, each, after=_terms(waiver)) for each in subjects]
-        )
+        _add_covers(waiver, [subject.pk for subject in subjects], now)
+        terms = _terms(waiver)
+        log_all([event(viewer, "waiver.granted", waiver.ref, each, after=terms) for each in subjects])
         waivers.append(waiver)
-    outdate_standings(subject for subjects in held.values() for subject in subjects)
+    outdate_standings(subject for subjects in by_project.values() for subject in subjects)
     return waivers
 
 
@@ -47,9 +46,9 @@ def waive_subjects(
 def waive_dimension(
     *, viewer: Viewer, project: Project, tag: str, dimension: str, reason: str, expires_on: date
 ) -> Waiver:
-    """For the subjects that have the tag, now or later."""
+    """Waive one dimension for the subjects that have the tag, now or later."""
     viewer.require(Scope.MANAGE, project)
-    # Tagging holds the project too, so no subject gets the tag unseen between here and the commit.
+    # Tagging locks the project too, so no subject can be tagged, and missed, before this commits.
     lock(project)
     now = timezone.now()
     _check_expiry(expires_on, now)
@@ -81,40 +80,39 @@ def revoke_waiver(*, viewer: Viewer, waiver: Waiver) -> Waiver:
 
 
 def expire_waivers(*, now: datetime) -> None:
-    """Log and announce each that has run out. Its covers end by themselves."""
-    for waiver in Waiver.objects.filter(ending="", expires_on__lt=now.date()).select_related(
-        "project", "tag"
-    ):
+    """Log and announce the waivers that have expired. Their covers already end on that date."""
+    expired = Waiver.objects.filter(ending="", expires_on__lt=now.date())
+    for waiver in expired.select_related("project", "tag"):
         with transaction.atomic():
-            # False for the second of two sweeps that meet here.
+            # False if another worker expired it first.
             if change(Viewer(), "waiver.expired", waiver, waiver.project, {"ending": Ending.EXPIRED}):
                 _announce_expiry(waiver, now)
 
 
 def _announce_expiry(waiver: Waiver, now: datetime) -> None:
-    """Not for subjects that a renewal goes on covering."""
+    """Send the webhook message, leaving out subjects that another waiver still covers."""
     renewed = Cover.objects.filter(
         waiver__project=waiver.project_id, waiver__dimension=waiver.dimension, until__gt=now
     )
-    lasted = Subject.objects.filter(
-        pk__in=waiver.covers.filter(ending="").values("subject"), archived_at=None
-    )
-    lasted = lasted.exclude(pk__in=renewed.values("subject")).order_by("id")
-    if first := list(lasted[:_SUBJECTS_NAMED]):
-        send_expiry_message(waiver, first, lasted.count())
+    expired = waiver.covers.filter(ending="")
+    subjects = Subject.objects.filter(pk__in=expired.values("subject"), archived_at=None)
+    uncovered = subjects.exclude(pk__in=renewed.values("subject")).order_by("id")
+    if first := list(uncovered[:_MAX_SUBJECTS_LISTED]):
+        send_expiry_message(waiver, first, uncovered.count())
 
 
-def cover(waiver: Waiver, subject_ids: Iterable[int], now: datetime) -> None:
+def _add_covers(waiver: Waiver, subject_ids: Iterable[int], now: datetime) -> None:
     terms = {"waiver_id": waiver.pk, "since": now, "until": waiver.expires_at, "ending": ""}
     insert(Cover, [{**terms, "subject_id": subject_id} for subject_id in subject_ids])
 
 
 def cover_tagged(waiver: Waiver, tagged: QuerySet[Subject], now: datetime) -> None:
-    """A subject that lost this waiver by getting worse does not win it back by being tagged again."""
-    with_it = [each.pk for each in waiver.project.adoptions.all() if waiver.dimension in each.rubric.by_key]
+    """Cover tagged subjects, except those that already lost this waiver by getting worse."""
+    adoptions = waiver.project.adoptions.all()
+    adoption_ids = [each.pk for each in adoptions if waiver.dimension in each.rubric.by_key]
     forfeited = waiver.covers.filter(ending=Ending.WORSENED).values("subject")
-    eligible = tagged.filter(adoption__in=with_it).exclude(pk__in=forfeited)
-    cover(waiver, eligible.values_list("id", flat=True), now)
+    eligible = tagged.filter(adoption__in=adoption_ids).exclude(pk__in=forfeited)
+    _add_covers(waiver, eligible.values_list("id", flat=True), now)
 
 
 def end_covers(covers: QuerySet[Cover], ending: Ending, now: datetime) -> None:

@@ -11,7 +11,7 @@ from reviews.models.waivers import dimensions_waived
 
 
 def waivers_of(viewer: Viewer, project: Project, now: datetime) -> QuerySet[Waiver]:
-    """Each with how many subjects it is `covering`, and whether it `is_active`."""
+    """Return a project's waivers, annotated with what `WaiverDocument` shows."""
     viewer.require(Scope.READ, project)
     covers = Cover.objects.filter(waiver=OuterRef("pk"))
     running = covers.filter(until__gt=now)
@@ -20,7 +20,7 @@ def waivers_of(viewer: Viewer, project: Project, now: datetime) -> QuerySet[Waiv
         first_title=Subquery(covers.order_by("id").values("subject__title")[:1]),
         any_lasted=Exists(covers.exclude(ending=Ending.WORSENED)),
         covering=Coalesce(Subquery(counted), 0),
-        # A tag's waiver waits for subjects that are tagged later.
+        # A tag's waiver is active even with no subjects, since some may be tagged later.
         is_active=Waiver.live_at(now) & (Q(tag__isnull=False) | Exists(running)),
     )
 
@@ -35,7 +35,7 @@ def covers_of(viewer: Viewer, waiver: Waiver) -> QuerySet[Cover]:
 
 
 def covers_to_show(viewer: Viewer, subject: Subject, now: datetime) -> Iterable[Cover]:
-    """Those that run, and those that would if the subject had not got worse."""
+    """Return a subject's active covers, and those that ended only because it got worse."""
     viewer.require(Scope.READ, subject.project)
     if not getattr(subject, "was_ever_waived", True):
         return []

@@ -3,16 +3,7 @@ from typing import Any
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import (
-    BooleanField,
-    ChoiceField,
-    DateField,
-    DateTimeField,
-    IntegerField,
-    NullableTextField,
-    ParsedField,
-    TextField,
-)
+from reviews.core import fields
 from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
@@ -24,23 +15,25 @@ from reviews.projects.serializers.subjects import SubjectRow
 
 
 class WaiverTerms(InputSerializer):
-    reason = TextField(max_length=limits.NOTE, help_text="Everyone who can see the project can read this.")
-    expires_on = DateField(
+    reason = fields.TextField(
+        max_length=limits.NOTE, help_text="Everyone who can see the project can read this."
+    )
+    expires_on = fields.DateField(
         label="Last day", help_text=f"In UTC, and at most {limits.WAIVER_DAYS} days ahead."
     )
 
 
 class WaiverSummary(OutputSerializer):
     ref = CharField()
-    id = IntegerField()
+    id = fields.IntegerField()
     href = SerializerMethodField()
     project = CharField(source="project.slug")
     tag = CharField(source="tag.name", allow_null=True)
-    dimension = NullableTextField()
+    dimension = fields.NullableTextField()
     reason = CharField()
-    expires_on = DateField()
+    expires_on = fields.DateField()
     granted_by = Author(allow_null=True)
-    created_at = DateTimeField()
+    created_at = fields.DateTimeField()
 
     def get_href(self, waiver: Waiver) -> str:
         return path_to("waiver", waiver.project.slug, waiver.pk)
@@ -50,7 +43,7 @@ class WaiverDocument(WaiverSummary):
     state = SerializerMethodField(
         help_text="active, expired, revoked, or worsened once all its subjects have."
     )
-    covering = IntegerField(help_text="How many subjects it covers now.")
+    covering = fields.IntegerField(help_text="How many subjects it covers now.")
     first_title = CharField(allow_null=True, help_text="Of its first subject, to know it by.")
 
     def get_state(self, waiver: Any) -> str:
@@ -62,30 +55,29 @@ class WaiverDocument(WaiverSummary):
 
 
 class DimensionWaiver(WaiverTerms):
-    tag = ParsedField(parse_tag, max_length=limits.TAG, style={"suggestions": "tags"}, description="A tag.")
+    tag = fields.ParsedField(
+        parse_tag, max_length=limits.TAG, style={"suggestions": "tags"}, description="A tag."
+    )
 
     def get_fields(self) -> dict[str, Any]:
         def dimensions() -> list[tuple[str, str]]:
             rubrics = adopted_rubrics(self.context["viewer"], self.context["project"]).values()
             return [(each.key, each.title) for rubric in rubrics for each in rubric.dimensions]
 
-        fields = super().get_fields()
-        return {
-            "dimension": ChoiceField(dimensions, description="A dimension's key."),
-            "tag": fields.pop("tag"),
-            **fields,
-        }
+        declared = super().get_fields()
+        dimension = fields.ChoiceField(dimensions, description="A dimension's key.")
+        return {"dimension": dimension, "tag": declared.pop("tag"), **declared}
 
 
 class WaiverFilters(PageFilters):
-    active = BooleanField(
+    active = fields.BooleanField(
         required=False, lookup="is_active", description="Only those that are in force or only the others."
     )
 
 
 class CoverDocument(SubjectRow):
-    since = DateTimeField()
-    until = DateTimeField()
-    ending = NullableTextField(
+    since = fields.DateTimeField()
+    until = fields.DateTimeField()
+    ending = fields.NullableTextField(
         help_text="Why it ended early for this subject: worsened, untagged or revoked."
     )

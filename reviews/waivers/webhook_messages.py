@@ -1,4 +1,4 @@
-"""Word the webhook message about an expired waiver."""
+"""Build the webhook message about an expired waiver, and queue messages for delivery."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,7 @@ from reviews.webhooks.operations.messages import Message
 
 
 def send_expiry_message(waiver: Waiver, subjects: Sequence[Subject], count: int) -> None:
-    """`subjects` are the first of the `count` that it covered to the end."""
+    """Queue the message. `subjects` are the first of the `count` that the waiver covered until it expired."""
     what = waiver.known_as or (subjects[0].title if count == 1 else f"{count:,} subjects")
     data = {
         "waiver": waiver.ref,
@@ -21,15 +21,10 @@ def send_expiry_message(waiver: Waiver, subjects: Sequence[Subject], count: int)
         "subjects": [subject.slug for subject in subjects],
         "count": count,
     }
-    news = Message(
-        [Notice.WAIVER_EXPIRED],
-        waiver.project,
-        waiver.expires_at,
-        f"{waiver.project.name}: the waiver of {what} has expired.",
-        reverse("waiver", args=[waiver.project.slug, waiver.pk]),
-        data,
-    )
-    queue_messages([news], active_webhooks({waiver.project_id}))
+    text = f"{waiver.project.name}: the waiver of {what} has expired."
+    path = reverse("waiver", args=[waiver.project.slug, waiver.pk])
+    message = Message([Notice.WAIVER_EXPIRED], waiver.project, waiver.expires_at, text, path, data)
+    queue_messages([message], active_webhooks({waiver.project_id}))
 
 
 def active_webhooks(project_ids: set[int]) -> dict[int, list[Webhook]]:
@@ -39,13 +34,13 @@ def active_webhooks(project_ids: set[int]) -> dict[int, list[Webhook]]:
     return webhooks
 
 
-def queue_messages(all_news: Iterable[Message], webhooks: dict[int, list[Webhook]]) -> None:
+def queue_messages(messages: Iterable[Message], webhooks: dict[int, list[Webhook]]) -> None:
     jobs: list[Job] = []
-    for news in all_news:
-        for webhook in webhooks[news.project.pk]:
-            wanted = [type_ for type_ in news.types if type_ in webhook.events]
-            # A program looks for its type. People in a channel need not read the same news twice.
+    for message in messages:
+        for webhook in webhooks[message.project.pk]:
+            wanted = [type_ for type_ in message.types if type_ in webhook.events]
+            # A program filters by type, so it gets each. A Slack channel gets the message only once.
             once = webhook.style == Webhook.Style.SLACK
-            jobs += (news.delivery_to(webhook, type_) for type_ in (wanted[:1] if once else wanted))
+            jobs += (message.delivery_to(webhook, type_) for type_ in (wanted[:1] if once else wanted))
     if Job.objects.bulk_create(jobs):
         enqueue(RUN_JOBS[Job.Kind.DELIVERY])
