@@ -1,4 +1,4 @@
-"""What people write on follow-ups. Scores open and close them in the recompute."""
+"""Add, edit and comment on follow-ups. Recomputing a standing is what opens and closes them by score."""
 
 from typing import Any
 
@@ -23,14 +23,13 @@ from reviews.waivers.queries import waived_in
 def add_follow_up(
     *, viewer: Viewer, subject: Subject, dimension: str, text: str, owner: str = "", tracker_url: str = ""
 ) -> FollowUp:
-    subject = _hold(viewer, subject)
+    subject = _lock_for_reviewer(viewer, subject)
     if dimension not in subject.rubric.titles:
         raise Invalid(FieldError("/dimension", one_of(subject.rubric.titles)))
     own = subject.follow_ups.exclude(author=None).exclude(state=FollowUp.State.CLOSED)
-    if own.count() >= limits.OWN_FOLLOW_UPS_PER_SUBJECT:
-        detail = (
-            f"A subject has at most {limits.OWN_FOLLOW_UPS_PER_SUBJECT} open follow-ups. Close some first."
-        )
+    limit = limits.OWN_FOLLOW_UPS_PER_SUBJECT
+    if own.count() >= limit:
+        detail = f"A subject has at most {limit} open follow-ups. Close some first."
         raise Invalid(FieldError("/text", detail))
     level = subject.levels.get(dimension)
     follow_up = FollowUp(
@@ -43,42 +42,41 @@ def add_follow_up(
         owner=find_owner(viewer, subject.project, owner),
         tracker_url=tracker_url,
     )
-    _store(viewer, follow_up)
-    _log(viewer, "follow_up.added", follow_up, after=_logged(follow_up))
+    _save(viewer, follow_up)
+    _log(viewer, "follow_up.added", follow_up, after=_logged_values(follow_up))
     return follow_up
 
 
 @transaction.atomic
 def edit_follow_up(*, viewer: Viewer, subject: Subject, key: str, **changes: Any) -> FollowUp:
-    subject = _hold(viewer, subject)
+    subject = _lock_for_reviewer(viewer, subject)
     follow_up = find_follow_up(viewer, subject, key)
-    before = _logged(follow_up)
+    before = _logged_values(follow_up)
     if changes.get("done") and follow_up.is_step:
         raise Invalid(FieldError("/done", "A step closes when the score rises. Review the dimension again."))
     if "owner" in changes and (name := changes.pop("owner")) != before["owner"]:
         follow_up.owner = find_owner(viewer, subject.project, name)
     for name, value in changes.items():
         setattr(follow_up, name, value)
-    if after := {name: value for name, value in _logged(follow_up).items() if value != before[name]}:
+    if after := {name: value for name, value in _logged_values(follow_up).items() if value != before[name]}:
         follow_up.version += bool(follow_up.pk)
-        _store(viewer, follow_up)
-        _log(
-            viewer, "follow_up.edited", follow_up, before={name: before[name] for name in after}, after=after
-        )
+        _save(viewer, follow_up)
+        before = {name: before[name] for name in after}
+        _log(viewer, "follow_up.edited", follow_up, before=before, after=after)
     return follow_up
 
 
 @transaction.atomic
 def comment_on_follow_up(*, viewer: Viewer, subject: Subject, key: str, text: str) -> Comment:
-    """A step that was only implied is stored, to hold the comment."""
-    follow_up = find_follow_up(viewer, _hold(viewer, subject), key)
+    """Add a comment, first saving the follow-up if it was only implied by the levels."""
+    follow_up = find_follow_up(viewer, _lock_for_reviewer(viewer, subject), key)
     if follow_up.pk is None:
-        _store(viewer, follow_up)
+        _save(viewer, follow_up)
     return add_comment(viewer=viewer, thread=follow_up, text=text)
 
 
-def _hold(viewer: Viewer, subject: Subject) -> Subject:
-    """The project too, so that the owner cannot leave it meanwhile."""
+def _lock_for_reviewer(viewer: Viewer, subject: Subject) -> Subject:
+    """Lock the subject, and its project so that the owner cannot leave it meanwhile."""
     viewer.require(Scope.REVIEW, subject.project)
     lock(subject.project)
     subject = lock_subject(viewer, subject)
@@ -86,14 +84,14 @@ def _hold(viewer: Viewer, subject: Subject) -> Subject:
     return subject
 
 
-def _store(viewer: Viewer, follow_up: FollowUp) -> None:
+def _save(viewer: Viewer, follow_up: FollowUp) -> None:
     subject = follow_up.subject
     follow_up.state = follow_up.state_at(subject.levels, waived_in(viewer, subject, timezone.now()))
     follow_up.save()
 
 
-def _logged(follow_up: FollowUp) -> dict[str, Any]:
-    """Not its text, which could quote a secret that the log would then keep."""
+def _logged_values(follow_up: FollowUp) -> dict[str, Any]:
+    """Return the fields to log. The text is left out, since the log would keep any secret in it."""
     owner = follow_up.owner.username if follow_up.owner else None
     return {"owner": owner, "tracker_url": follow_up.tracker_url, "done": follow_up.done}
 

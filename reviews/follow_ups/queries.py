@@ -10,18 +10,18 @@ from reviews.waivers.queries import waived_in
 
 
 def stored_follow_ups(selection: Selection) -> QuerySet[FollowUp]:
-    """Zeros, and whatever someone has added, assigned, linked or commented on."""
+    """Return the saved follow-ups: steps up from 0, and any that someone added, edited or commented on."""
     stored = FollowUp.objects.filter(selection.in_projects, selection.tagged())
     if selection.owner_key is not None:
-        # One with no owner of its own falls to its subject's.
+        # A follow-up with no owner belongs to its subject's owner.
         inherited = Q(owner=None) & selection.owned("subject__owner")
         stored = stored.filter(inherited | selection.owned() if selection.owner_key else inherited)
     listed = stored.filter(subject__archived_at=None)
-    return _for_showing(listed).select_related("subject__project", "subject__adoption", "subject__owner")
+    return _with_details(listed).select_related("subject__project", "subject__adoption", "subject__owner")
 
 
 def follow_ups_of(viewer: Viewer, subject: Subject) -> list[FollowUp]:
-    """Those that are stored and those that the levels imply, in the state that the scores give them now."""
+    """Return a subject's saved follow-ups and those that its levels imply, each in its current state."""
     viewer.require(Scope.READ, subject.project)
     levels, dimensions = subject.levels, subject.rubric.by_key
     implied = [
@@ -29,7 +29,7 @@ def follow_ups_of(viewer: Viewer, subject: Subject) -> list[FollowUp]:
         for key, level in levels.items()
         if level is not None and level < dimensions[key].top
     ]
-    follow_ups = {each.key: each for each in (*implied, *_for_showing(subject.follow_ups.all()))}
+    follow_ups = {each.key: each for each in (*implied, *_with_details(subject.follow_ups.all()))}
     waived = waived_in(viewer, subject, timezone.now())
     for follow_up in follow_ups.values():
         follow_up.state = follow_up.state_at(levels, waived)
@@ -44,7 +44,7 @@ def find_follow_up(viewer: Viewer, subject: Subject, key: str) -> FollowUp:
     return by_key[key]
 
 
-def _for_showing(follow_ups: QuerySet[FollowUp]) -> QuerySet[FollowUp]:
+def _with_details(follow_ups: QuerySet[FollowUp]) -> QuerySet[FollowUp]:
     comments = Comment.objects.filter(follow_up=OuterRef("pk")).exclude(text="").values("follow_up")
     counted = Subquery(comments.annotate(count=Count("*")).values("count"))
     return follow_ups.select_related("owner", "author").annotate(comment_count=Coalesce(counted, 0))

@@ -5,16 +5,7 @@ from django.db.models import Q
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import (
-    BooleanField,
-    ChoiceField,
-    EnumField,
-    IntegerField,
-    NullableTextField,
-    ParsedField,
-    SingleLineField,
-    TextField,
-)
+from reviews.core import fields
 from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer
@@ -36,18 +27,18 @@ class FollowUpDocument(SubjectRow):
     key = CharField()
     dimension = CharField()
     dimension_title = CharField()
-    target = IntegerField(allow_null=True, help_text="The level that closes it.")
+    target = fields.IntegerField(allow_null=True, help_text="The level that closes it.")
     text = CharField(help_text="The target's anchor, or what its author wrote.")
-    is_zero = BooleanField()
-    state = EnumField(FollowUp.State.values)
-    done = BooleanField()
+    is_zero = fields.BooleanField()
+    state = fields.EnumField(FollowUp.State.values)
+    done = fields.BooleanField()
     author = Author(allow_null=True, help_text="Null for a step.")
     owner = Author(allow_null=True)
     subject_owner = Author(
         source="subject.owner", allow_null=True, help_text="To whom it falls with no `owner`."
     )
-    tracker_url = NullableTextField()
-    comments = IntegerField(source="comment_count", default=0)
+    tracker_url = fields.NullableTextField()
+    comments = fields.IntegerField(source="comment_count", default=0)
 
     def get_ref(self, follow_up: FollowUp) -> str | None:
         return follow_up.ref if follow_up.pk else None
@@ -57,9 +48,11 @@ class FollowUpDocument(SubjectRow):
 
 
 class FollowUpFilters(ScopeFilters, PageFilters):
-    state = ChoiceField(STATES, default=FollowUp.State.OPEN.value, description="Where it stands.")
-    dimension = SingleLineField(max_length=limits.SLUG, required=False, description="A dimension's key.")
-    zero = BooleanField(required=False, description="Only steps up from 0 or only the others.")
+    state = fields.ChoiceField(STATES, default=FollowUp.State.OPEN.value, description="Where it stands.")
+    dimension = fields.SingleLineField(
+        max_length=limits.SLUG, required=False, description="A dimension's key."
+    )
+    zero = fields.BooleanField(required=False, description="Only steps up from 0 or only the others.")
 
     def filter_state(self, state: str) -> Q:
         return Q() if state == "any" else Q(state=state)
@@ -80,7 +73,7 @@ class FollowUpFilters(ScopeFilters, PageFilters):
 
 class Assignment(InputSerializer):
     owner = Owner()
-    tracker_url = ParsedField(
+    tracker_url = fields.ParsedField(
         complete_url,
         max_length=limits.URL,
         required=False,
@@ -94,16 +87,18 @@ class Assignment(InputSerializer):
 
 class NewFollowUp(Assignment):
     def get_fields(self) -> dict[str, Any]:
-        dimension = ChoiceField(
+        dimension = fields.ChoiceField(
             lambda: list(self.context["subject"].rubric.titles.items()),
             help_text="The one where its cause lies, so that the defect is counted once.",
         )
-        text = TextField(
+        text = fields.TextField(
             max_length=limits.NOTE, label="What needs doing", description="The text.", style={"rows": 3}
         )
         return {"text": text, "dimension": dimension, **super().get_fields()}
 
 
 class FollowUpChanges(Assignment):
-    done = BooleanField(help_text="Closes one that a reviewer added, whatever the score.")
-    comment = TextField(max_length=limits.COMMENT, allow_blank=True, help_text=WHO_READS, style={"rows": 3})
+    done = fields.BooleanField(help_text="Closes one that a reviewer added, whatever the score.")
+    comment = fields.TextField(
+        max_length=limits.COMMENT, allow_blank=True, help_text=WHO_READS, style={"rows": 3}
+    )

@@ -12,9 +12,7 @@ _follow_up_urls = [
     path("comments/<int:comment>/remove/", views.RemoveFollowUpComment.as_view(), name="remove-comment"),
 ]
 
-site_urls = [
-    path("follow-ups/", views.FollowUpList.as_view(), name="follow-ups"),
-]
+site_urls = [path("follow-ups/", views.FollowUpList.as_view(), name="follow-ups")]
 
 subject_urls = [
     path("follow-ups/", views.SubjectFollowUps.as_view(), name="subject-follow-ups"),

@@ -4,19 +4,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
+from reviews.follow_ups import serializers
 from reviews.follow_ups.operations import add_follow_up, comment_on_follow_up, edit_follow_up
-from reviews.follow_ups.queries import (
-    find_follow_up,
-    follow_ups_of,
-    stored_follow_ups,
-)
-from reviews.follow_ups.serializers import (
-    STATES,
-    FollowUpChanges,
-    FollowUpDocument,
-    FollowUpFilters,
-    NewFollowUp,
-)
+from reviews.follow_ups.queries import find_follow_up, follow_ups_of, stored_follow_ups
 from reviews.lib import limits
 from reviews.models import Comment, FollowUp, Scope
 from reviews.projects.views.base import CrossProjectResource, SubjectResource
@@ -27,9 +17,9 @@ class FollowUpList(CrossProjectResource, ListResource):
     template_name = "follow_ups/follow_ups.html"
     layout = "layouts/remediation.html"
     partial_name = "results"
-    filter_class = FollowUpFilters
-    filters: FollowUpFilters
-    serializer_class = FollowUpDocument
+    filter_class = serializers.FollowUpFilters
+    filters: serializers.FollowUpFilters
+    serializer_class = serializers.FollowUpDocument
     read_docs = ApiDocs(
         "list_follow_ups",
         "you want the zeros and the assigned or discussed work across projects",
@@ -41,18 +31,16 @@ class FollowUpList(CrossProjectResource, ListResource):
 
     def get_context_data(self) -> dict[str, Any]:
         dimensions = list(self.filters.dimensions.items())
-        return {
-            **super().get_context_data(),
-            "options": {**self.scope_options(), "dimension": dimensions, "state": STATES},
-        }
+        options = {**self.scope_options(), "dimension": dimensions, "state": serializers.STATES}
+        return {**super().get_context_data(), "options": options}
 
 
 class SubjectFollowUps(SubjectResource, ListCreateResource):
     template_name = "follow_ups/subject_follow_ups.html"
-    serializer_class = FollowUpDocument
+    serializer_class = serializers.FollowUpDocument
     ordering = ("place",)
     write_scope = Scope.REVIEW
-    input_serializer_class = NewFollowUp
+    input_serializer_class = serializers.NewFollowUp
     success_message = "Follow-up added."
     read_docs = ApiDocs(
         "list_subject_follow_ups",
@@ -112,8 +100,8 @@ class RemoveFollowUpComment(FollowUpResource, RemoveComment):
 
 class FollowUpDetail(FollowUpResource, WritableResource):
     template_name = "follow_ups/follow_up.html"
-    serializer_class = FollowUpDocument
-    input_serializer_class = FollowUpChanges
+    serializer_class = serializers.FollowUpDocument
+    input_serializer_class = serializers.FollowUpChanges
     partial_update = True
     read_docs = ApiDocs(
         "get_follow_up",
