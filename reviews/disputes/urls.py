@@ -25,9 +25,7 @@ _round_urls = [
     path("cancel/", rounds.CancelRound.as_view(), name="cancel-round"),
 ]
 
-site_urls = [
-    path("account/record/", calibration.OwnRecord.as_view(), name="record"),
-]
+site_urls = [path("account/record/", calibration.OwnRecord.as_view(), name="record")]
 
 project_urls = [
     path("challenges/", challenges.ChallengeList.as_view(), name="challenges"),

@@ -1,4 +1,4 @@
-"""Contesting a score, and ruling on it. Every write here locks the subject."""
+"""Open, withdraw and rule on challenges. Every write here locks the subject."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -20,7 +20,7 @@ from reviews.reviewing.queries.cautions import find_cautions
 from scoring.explanation import spell_level
 
 State = Challenge.State
-_ENDINGS = {
+_ENDED_ERRORS = {
     State.LAPSED: ("lapsed", "The score has changed since, so this challenge has lapsed."),
     State.WITHDRAWN: ("withdrawn", "This challenge was withdrawn."),
     State.UPHELD: ("already_ruled", "This challenge was upheld, and a ruling is final."),
@@ -34,23 +34,22 @@ def open_challenge(*, viewer: Viewer, subject: Subject, score: Entry, reason: st
     subject = lock_subject(viewer, subject)
     try:
         check_review(viewer, [score], {subject: None})
-    except PortalError as refusal:
-        raise refusal.without_prefix("/scores/0") from None
-    current = _contestable(viewer, subject, score)
+    except PortalError as error:
+        raise error.without_prefix("/scores/0") from None
+    current = _get_contested_score(viewer, subject, score)
     [cautions] = find_cautions(viewer, [(subject, [score])], reason)
     submission = Submission(
         subject, viewer.signed_in, [score], timezone.now(), reason, Review.Cause.CHALLENGE, cautions=cautions
     )
     [proposal] = append_proposals([submission])
+    scores = Score.objects.filter(
+        review__subject=subject, review__version__lte=current.changed_at_version, dimension=score.dimension
+    )
     challenge = subject.challenges.create(
         project=subject.project,
         dimension=score.dimension,
         challenger=viewer.signed_in,
-        contested=Score.objects.filter(
-            review__subject=subject,
-            review__version__lte=current.changed_at_version,
-            dimension=score.dimension,
-        ).latest("review__version"),
+        contested=scores.latest("review__version"),
         proposed=proposal.scores.get(),
     )
     before, after = ({"level": spell_level(each.level)} for each in (current, score))
@@ -63,7 +62,7 @@ def open_challenge(*, viewer: Viewer, subject: Subject, score: Entry, reason: st
         before=before,
         after=after,
     )
-    _mark(subject, score.dimension)
+    _update_contested(subject, score.dimension)
     return challenge
 
 
@@ -71,42 +70,39 @@ def open_challenge(*, viewer: Viewer, subject: Subject, score: Entry, reason: st
 def withdraw_challenge(*, viewer: Viewer, challenge: Challenge) -> None:
     viewer.require(Scope.REVIEW, challenge.subject.project)
     if challenge.challenger != viewer.account:
-        raise NotPermitted(
-            "Only its challenger can withdraw a challenge.", suggestion="A manager can rule on it."
-        )
-    subject = _hold(viewer, challenge)
+        detail = "Only its challenger can withdraw a challenge."
+        raise NotPermitted(detail, suggestion="A manager can rule on it.")
+    subject = _lock_open_challenge(viewer, challenge)
     _end(viewer, challenge, State.WITHDRAWN)
-    _mark(subject, challenge.dimension)
+    _update_contested(subject, challenge.dimension)
 
 
 @transaction.atomic
 def rule_on_challenge(*, viewer: Viewer, challenge: Challenge, upheld: bool, reason: str) -> Ruling:
     require_judge(viewer, challenge)
-    subject = _hold(viewer, challenge)
+    subject = _lock_open_challenge(viewer, challenge)
     check_active(subject)
     _end(viewer, challenge, State.UPHELD if upheld else State.DISMISSED)
     review = None
     if upheld:
         review = _uphold(viewer, subject, challenge, reason)
     else:
-        _mark(subject, challenge.dimension)
+        _update_contested(subject, challenge.dimension)
     record_challenge_outcome(challenge, upheld=upheld)
     return Ruling.objects.create(
         challenge=challenge, manager=viewer.signed_in, upheld=upheld, reason=reason, review=review
     )
 
 
-def _contestable(viewer: Viewer, subject: Subject, score: Entry) -> CurrentScore:
+def _get_contested_score(viewer: Viewer, subject: Subject, score: Entry) -> CurrentScore:
     title = subject.rubric.by_key[score.dimension].title
     if (current := subject.current.get(score.dimension)) is None:
         raise Invalid(FieldError("/dimension", f"{title} has no score to contest. Review it instead."))
     if current.level == score.level:
-        raise Invalid(
-            FieldError("/level", f"{title} is at {spell_level(score.level)} already. Give another level.")
-        )
-    if subject.challenges.filter(
-        dimension=score.dimension, challenger=viewer.signed_in, state=State.OPEN
-    ).exists():
+        detail = f"{title} is at {spell_level(score.level)} already. Give another level."
+        raise Invalid(FieldError("/level", detail))
+    own = subject.challenges.filter(dimension=score.dimension, challenger=viewer.signed_in, state=State.OPEN)
+    if own.exists():
         raise Conflict(
             f"You have an open challenge to {title} already.",
             code="already_exists",
@@ -115,47 +111,35 @@ def _contestable(viewer: Viewer, subject: Subject, score: Entry) -> CurrentScore
     return current
 
 
-def _hold(viewer: Viewer, challenge: Challenge) -> Subject:
+def _lock_open_challenge(viewer: Viewer, challenge: Challenge) -> Subject:
     subject = lock_subject(viewer, challenge.subject)
     lock(challenge)
     if challenge.state != State.OPEN:
-        code, detail = _ENDINGS[State(challenge.state)]
+        code, detail = _ENDED_ERRORS[State(challenge.state)]
         raise Conflict(detail, code=code, suggestion="If the score is still wrong, open a new challenge.")
     return subject
 
 
 def _end(viewer: Viewer, challenge: Challenge, state: State) -> None:
-    change(
-        viewer,
-        f"challenge.{state}",
-        challenge,
-        challenge.subject,
-        {"state": state, "ended_at": timezone.now()},
-    )
+    values = {"state": state, "ended_at": timezone.now()}
+    change(viewer, f"challenge.{state}", challenge, challenge.subject, values)
 
 
 def _uphold(viewer: Viewer, subject: Subject, challenge: Challenge, reason: str) -> Review:
-    # Read again under the lock, since a manager may have blanked its evidence meanwhile.
+    # Read again under the lock, since a manager may have redacted its evidence meanwhile.
     entry = Score.objects.get(pk=challenge.proposed_id).entry
     try:
         check_review(viewer, [entry], {subject: None})
-    except Invalid as refusal:
-        detail = f"Its score cannot stand any more: {refusal.errors[0].detail}"
+    except Invalid as error:
+        detail = f"Its score cannot stand any more: {error.errors[0].detail}"
         raise Conflict(detail, suggestion="Dismiss it, and have it made anew.") from None
     summary = f"Challenge upheld by {viewer.signed_in.display_name}: {reason}"
-    submission = Submission(
-        subject,
-        challenge.challenger,
-        [entry],
-        timezone.now(),
-        summary,
-        Review.Cause.RULING,
-        cautions=challenge.proposed.review.cautions,
-    )
+    author, now, cautions = challenge.challenger, timezone.now(), challenge.proposed.review.cautions
+    submission = Submission(subject, author, [entry], now, summary, Review.Cause.RULING, cautions=cautions)
     return append_reviews(viewer=viewer, submissions=[submission])[0]
 
 
-def _mark(subject: Subject, dimension: str) -> None:
+def _update_contested(subject: Subject, dimension: str) -> None:
     contested = subject.challenges.filter(dimension=dimension, state=State.OPEN).exists()
     CurrentScore.objects.filter(subject=subject, dimension=dimension).update(contested=contested)
     outdate_standings([subject])

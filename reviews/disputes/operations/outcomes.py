@@ -1,4 +1,4 @@
-"""Noting how scores fared, for their authors' records and the project's rejection rate."""
+"""Record whether scores held up, for their authors' track records and the project's rejection rate."""
 
 from collections.abc import Iterable, Sequence
 from statistics import fmean
@@ -14,36 +14,31 @@ Outcome = Trial.Outcome
 def record_challenge_outcome(challenge: Challenge, *, upheld: bool) -> None:
     outcome = Outcome.UPHELD if upheld else Outcome.DISMISSED
     winner = challenge.proposed if upheld else challenge.contested
-    # Someone who has challenged their own score is judged on that score.
+    # One trial per author. For someone who challenged their own score, the contested one counts.
     sides = {score.review.author_id: score for score in (challenge.proposed, challenge.contested)}
-    _store(
-        _row(challenge.subject, f"challenge:{challenge.pk}", outcome, score, score == winner, [winner.level])
+    case = f"challenge:{challenge.pk}"
+    _save_trials(
+        _trial(challenge.subject, case, outcome, score, score == winner, [winner.level])
         for score in sides.values()
     )
 
 
 def record_delta_outcomes(parts: Sequence[Part]) -> None:
-    """For parts that have just been decided."""
-    _store(row for part in parts for row in _of_part(part))
+    """Record the trials of parts that were just approved, amended or rejected."""
+    _save_trials(row for part in parts for row in _delta_trials(part))
 
 
 def record_round_outcomes(round_: Round, submissions: Sequence[Review]) -> None:
-    # Against the others and not the settled level, which leans low by design.
-    _store(
-        _row(
-            round_.subject,
-            f"round:{round_.pk}",
-            Outcome.SETTLED,
-            score,
-            None,
-            [other.levels_after[score.dimension] for other in submissions if other != review],
-        )
-        for review in submissions
-        for score in review.scores.all()
-    )
+    case, rows = f"round:{round_.pk}", []
+    for review in submissions:
+        for score in review.scores.all():
+            # Compare with the other reviewers, not with the settled level, which defaults to the lowest.
+            others = [other.levels_after[score.dimension] for other in submissions if other != review]
+            rows.append(_trial(round_.subject, case, Outcome.SETTLED, score, None, others))
+    _save_trials(rows)
 
 
-def _of_part(part: Part) -> list[Row]:
+def _delta_trials(part: Part) -> list[Row]:
     if part.delta is None or part.decision is None:
         return []
     amendment = part.decision.amendment
@@ -53,20 +48,14 @@ def _of_part(part: Part) -> list[Row]:
     # A rejection leaves the level that was there.
     decided = review.levels_after if part.is_approved else review.levels_before
     case = f"delta:{part.pull_id}:{part.subject_id}:{part.content[:32]}"
-    return [
-        _row(
-            part.subject,
-            case,
-            outcome,
-            each,
-            part.is_approved and decided.get(each.dimension, -1) == each.level,
-            [decided.get(each.dimension)],
-        )
-        for each in scores
-    ]
+    rows = []
+    for score in scores:
+        survived = part.is_approved and decided.get(score.dimension, -1) == score.level
+        rows.append(_trial(part.subject, case, outcome, score, survived, [decided.get(score.dimension)]))
+    return rows
 
 
-def _row(
+def _trial(
     subject: Subject, case: str, outcome: str, score: Score, survived: bool | None, against: list[int | None]
 ) -> Row:
     levels = [level for level in against if level is not None]
@@ -84,6 +73,6 @@ def _row(
     }
 
 
-def _store(rows: Iterable[Row]) -> None:
+def _save_trials(rows: Iterable[Row]) -> None:
     now = timezone.now()
     insert(Trial, [{**row, "decided_at": now} for row in rows], replacing=["case", "author_id", "dimension"])

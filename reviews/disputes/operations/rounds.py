@@ -1,4 +1,4 @@
-"""Blind rounds. Every write here locks the subject, and no event tells of a submitted level."""
+"""Run blind rounds. Every write here locks the subject, and no event reveals a submitted level."""
 
 from collections.abc import Sequence
 
@@ -30,7 +30,7 @@ from scoring.explanation import spell_level
 from scoring.rubric import Levels
 
 State = Round.State
-_FEWEST = 2
+_MIN_REVIEWERS = 2
 
 
 @transaction.atomic
@@ -43,18 +43,14 @@ def open_round(*, viewer: Viewer, subject: Subject, reviewers: Sequence[str]) ->
     possible = {each.username: each for each in possible_reviewers(viewer, subject.project)}
     for index, name in enumerate(reviewers):
         if name not in possible:
-            raise Invalid(
-                FieldError(f"/reviewers/{index}", f"“{name}” cannot score here. {one_of(possible)}")
-            )
+            detail = f"“{name}” cannot score here. {one_of(possible)}"
+            raise Invalid(FieldError(f"/reviewers/{index}", detail))
     names = list(dict.fromkeys(reviewers))
-    if len(names) < _FEWEST:
-        raise Invalid(FieldError("/reviewers", f"Choose at least {_FEWEST} reviewers."))
+    if len(names) < _MIN_REVIEWERS:
+        raise Invalid(FieldError("/reviewers", f"Choose at least {_MIN_REVIEWERS} reviewers."))
     if subject.rounds.filter(state=State.OPEN).exists():
-        raise Conflict(
-            f"{subject.title} has an open blind round.",
-            code="already_exists",
-            suggestion="Settle or cancel it first.",
-        )
+        detail = f"{subject.title} has an open blind round."
+        raise Conflict(detail, code="already_exists", suggestion="Settle or cancel it first.")
     round_ = subject.rounds.create(
         project=subject.project, rubric_version_id=subject.rubric.id, manager=viewer.signed_in
     )
@@ -86,25 +82,15 @@ def check_awaited(viewer: Viewer, round_: Round) -> Seat:
 @transaction.atomic
 def submit_blind_review(*, viewer: Viewer, round_: Round, scores: Sequence[Entry], summary: str = "") -> None:
     require_seat(viewer, round_)
-    subject, round_ = _hold(viewer, round_)
+    subject, round_ = _lock_and_reload(viewer, round_)
     seat = check_awaited(viewer, round_)
     check_blind_review(viewer, scores, subject)
     [cautions] = find_cautions(viewer, [(subject, scores)], summary, blind=True)
-    [seat.submission] = append_proposals(
-        [
-            Submission(
-                subject,
-                viewer.signed_in,
-                scores,
-                timezone.now(),
-                summary,
-                Review.Cause.ROUND,
-                cautions=cautions,
-            )
-        ]
-    )
+    author, now = viewer.signed_in, timezone.now()
+    submission = Submission(subject, author, scores, now, summary, Review.Cause.ROUND, cautions=cautions)
+    [seat.submission] = append_proposals([submission])
     seat.save(update_fields=["submission"])
-    subject.drafts.filter(author=viewer.signed_in, round_key=round_.pk).delete()
+    subject.drafts.filter(author=author, round_key=round_.pk).delete()
     change(viewer, "round.submitted", round_, subject, {}, even_if_same=True)
 
 
@@ -112,41 +98,26 @@ def submit_blind_review(*, viewer: Viewer, round_: Round, scores: Sequence[Entry
 def settle_round(
     *, viewer: Viewer, round_: Round, levels: Levels, base_version: int | None = None, summary: str = ""
 ) -> None:
-    """Make one official review of the submissions. Where `levels` is silent, the lowest level is taken."""
+    """Merge the submissions into one official review. A dimension not in `levels` gets its lowest level."""
     viewer.require(Scope.MANAGE, round_.subject.project)
     viewer.refuse_bots("settle a blind round")
-    subject, round_ = _hold(viewer, round_)
+    subject, round_ = _lock_and_reload(viewer, round_)
     _check_open(round_)
     if is_awaited(viewer, round_):
         raise Conflict("Your own review is still awaited.", code="not_ready", suggestion="Submit it first.")
     submissions = submissions_to(viewer, round_)
-    if len(submissions) < _FEWEST:
-        raise Conflict(
-            f"A round is settled once {_FEWEST} reviewers have submitted.",
-            code="not_ready",
-            suggestion="Wait for them, or cancel the round.",
-        )
-    entries = [
-        _merged(key, level, submissions) for key, level in _chosen(round_, submissions, levels).items()
-    ]
+    if len(submissions) < _MIN_REVIEWERS:
+        detail = f"A round is settled once {_MIN_REVIEWERS} reviewers have submitted."
+        raise Conflict(detail, code="not_ready", suggestion="Wait for them, or cancel the round.")
+    chosen = _choose_levels(round_, submissions, levels)
+    entries = [_merge_scores(key, level, submissions) for key, level in chosen.items()]
     check_review(viewer, entries, {subject: base_version})
     [cautions] = find_cautions(viewer, [(subject, entries)], summary)
     names = ", ".join(each.author.display_name for each in submissions)
-    told = f"Settled from the blind reviews of {names}. {summary}".strip()
-    [review] = append_reviews(
-        viewer=viewer,
-        submissions=[
-            Submission(
-                subject,
-                viewer.signed_in,
-                entries,
-                timezone.now(),
-                told,
-                Review.Cause.ROUND,
-                cautions=cautions,
-            )
-        ],
-    )
+    summary = f"Settled from the blind reviews of {names}. {summary}".strip()
+    author, now = viewer.signed_in, timezone.now()
+    settled = Submission(subject, author, entries, now, summary, Review.Cause.ROUND, cautions=cautions)
+    [review] = append_reviews(viewer=viewer, submissions=[settled])
     record_round_outcomes(round_, submissions)
     end_round(viewer, round_, State.SETTLED, review_id=review.pk)
 
@@ -154,32 +125,30 @@ def settle_round(
 @transaction.atomic
 def cancel_round(*, viewer: Viewer, round_: Round) -> None:
     viewer.require(Scope.MANAGE, round_.subject.project)
-    _, round_ = _hold(viewer, round_)
+    _, round_ = _lock_and_reload(viewer, round_)
     _check_open(round_)
     end_round(viewer, round_, State.CANCELLED)
 
 
 def end_round(viewer: Viewer, round_: Round, state: State, **more: int) -> None:
-    """For an open round whose subject is locked."""
+    """End an open round and delete its drafts. The caller has locked the subject."""
     Draft.objects.filter(subject=round_.subject_id, round_key=round_.pk).delete()
-    change(
-        viewer, f"round.{state}", round_, round_.subject, {"state": state, "ended_at": timezone.now(), **more}
-    )
+    values = {"state": state, "ended_at": timezone.now(), **more}
+    change(viewer, f"round.{state}", round_, round_.subject, values)
 
 
-def _hold(viewer: Viewer, round_: Round) -> tuple[Subject, Round]:
+def _lock_and_reload(viewer: Viewer, round_: Round) -> tuple[Subject, Round]:
     subject = lock_subject(viewer, round_.subject)
     return subject, find_round(viewer, subject, round_.pk)
 
 
 def _check_open(round_: Round) -> None:
     if round_.state != State.OPEN:
-        raise Conflict(
-            f"This blind round is {round_.state}.", code="closed", suggestion="Review the subject itself."
-        )
+        detail = f"This blind round is {round_.state}."
+        raise Conflict(detail, code="closed", suggestion="Review the subject itself.")
 
 
-def _chosen(round_: Round, submissions: Sequence[Review], levels: Levels) -> Levels:
+def _choose_levels(round_: Round, submissions: Sequence[Review], levels: Levels) -> Levels:
     comparisons = {each.dimension.key: each for each in compare(round_, submissions)}
     errors = []
     for key, level in levels.items():
@@ -187,16 +156,15 @@ def _chosen(round_: Round, submissions: Sequence[Review], levels: Levels) -> Lev
             errors.append(FieldError(f"/levels/{key}", one_of(comparisons)))
         elif level not in (given := comparisons[key].choices):
             # A level that nobody gave would have no evidence.
-            errors.append(
-                FieldError(f"/levels/{key}", f"Nobody gave that. {one_of(map(spell_level, given))}")
-            )
+            detail = f"Nobody gave that. {one_of(map(spell_level, given))}"
+            errors.append(FieldError(f"/levels/{key}", detail))
     if errors:
         raise Invalid(*errors)
     return {key: levels.get(key, each.choices[0]) for key, each in comparisons.items()}
 
 
-def _merged(dimension: str, level: int | None, submissions: Sequence[Review]) -> Entry:
-    """With the evidence of all who gave that level, and the lowest confidence that any of them stated."""
+def _merge_scores(dimension: str, level: int | None, submissions: Sequence[Review]) -> Entry:
+    """Merge the scores that gave this level: all their evidence, and their lowest confidence."""
     given = [
         score.entry
         for review in submissions
@@ -204,7 +172,6 @@ def _merged(dimension: str, level: int | None, submissions: Sequence[Review]) ->
         if (score.dimension, score.level) == (dimension, level)
     ]
     evidence = tuple(dict.fromkeys(cited for entry in given for cited in entry.evidence))
-    confidence = min(
-        filter(None, (entry.confidence for entry in given)), key=CHANCES.__getitem__, default=None
-    )
+    stated = [entry.confidence for entry in given if entry.confidence]
+    confidence = min(stated, key=CHANCES.__getitem__, default=None)
     return Entry(dimension, level, given[0].not_applicable, confidence, evidence[: limits.EVIDENCE_PER_SCORE])

@@ -87,7 +87,7 @@ class Rejections:
 
 @dataclass(frozen=True)
 class Case:
-    """One ruling or decision, as it bears on one account."""
+    """One account's trials from one ruling or decision, with its Brier score before and after."""
 
     trials: list[Trial]
     brier_before: Fraction | None
@@ -119,15 +119,14 @@ class TrackRecord:
 
 
 def agreement_in(viewer: Viewer, project: Project) -> list[RubricAgreement]:
-    """From blind rounds alone. One that still awaits someone is left out, or its figures would tell them."""
+    """Measure agreement in blind rounds. Unfinished rounds are left out, since they would leak levels."""
     viewer.require(Scope.READ, project)
     has_empty_seat = Exists(Seat.objects.filter(round=OuterRef("round"), submission=None))
     finished = Q(round__state=Round.State.SETTLED) | ~Q(has_empty_seat)
     seats = Seat.objects.filter(finished, round__project=project).exclude(submission=None)
     given: dict[str, dict[int, list[Levels]]] = defaultdict(lambda: defaultdict(list))
-    for version, round_id, levels in seats.values_list(
-        "round__rubric_version", "round", "submission__levels_after"
-    ):
+    rows = seats.values_list("round__rubric_version", "round", "submission__levels_after")
+    for version, round_id, levels in rows:
         given[version][round_id].append(levels)
     return [_agreement(load_rubric(version), list(given[version].values())) for version in sorted(given)]
 
@@ -137,13 +136,12 @@ def _agreement(rubric: Rubric, rounds: list[list[Levels]]) -> RubricAgreement:
         DimensionAgreement([[levels[key] for levels in each] for each in rounds], dimension)
         for key, dimension in rubric.by_key.items()
     ]
-    return RubricAgreement(
-        [unit for each in dimensions for unit in each.units], rubric, len(rounds), dimensions
-    )
+    units = [unit for each in dimensions for unit in each.units]
+    return RubricAgreement(units, rubric, len(rounds), dimensions)
 
 
 def rejections_in(viewer: Viewer, project: Project | None) -> Rejections:
-    """With no project, in all that the viewer can see."""
+    """Count the decided deltas and challenges in a project or, with None, in all visible projects."""
     visible = Trial.objects.filter(viewer.visible("project__"))
     trials = (visible.filter(project=project) if project else visible).values_list("outcome")
     cases = Counter[str](dict(trials.annotate(Count("case", distinct=True))))
@@ -156,12 +154,11 @@ def rejections_in(viewer: Viewer, project: Project | None) -> Rejections:
 
 
 def record_of(viewer: Viewer) -> TrackRecord:
-    """The viewer's own, over the projects that they can see."""
+    """Return the viewer's own track record, over the projects that they can see."""
     trials = _own_trials(viewer)
-    judged, counts = trials.exclude(survived=None), _judgements_of(viewer)
-    latest = list(
-        judged.select_related("subject__project").order_by("-decided_at", "case", "id")[:_TRIALS_SHOWN]
-    )
+    judged, counts = trials.exclude(survived=None), _count_judged_scores(viewer)
+    newest_first = judged.select_related("subject__project").order_by("-decided_at", "case", "id")
+    latest = list(newest_first[:_TRIALS_SHOWN])
     return TrackRecord(
         judged=counts.total(),
         survived=sum(count for (_, survived), count in counts.items() if survived),
@@ -173,7 +170,7 @@ def record_of(viewer: Viewer) -> TrackRecord:
 
 
 def brier_of(viewer: Viewer) -> float | None:
-    score = brier_score(_judgements_of(viewer))
+    score = brier_score(_count_judged_scores(viewer))
     return None if score is None else float(score)
 
 
@@ -181,15 +178,14 @@ def _own_trials(viewer: Viewer) -> QuerySet[Trial]:
     return Trial.objects.filter(viewer.visible("project__"), author=viewer.signed_in)
 
 
-def _judgements_of(viewer: Viewer) -> Counter[tuple[str, bool]]:
-    sums = (
-        _own_trials(viewer).exclude(survived=None).values_list("confidence", "survived").annotate(Count("pk"))
-    )
+def _count_judged_scores(viewer: Viewer) -> Counter[tuple[str, bool]]:
+    judged = _own_trials(viewer).exclude(survived=None)
+    sums = judged.values_list("confidence", "survived").annotate(Count("pk"))
     return Counter({(confidence, bool(survived)): count for confidence, survived, count in sums})
 
 
 def _cases(latest: list[Trial], counts: Counter[tuple[str, bool]]) -> list[Case]:
-    """Worked back from today's sums, so that older trials are never read."""
+    """Group trials into cases. Brier scores are worked back from today's totals, to avoid older trials."""
     cases = []
     for trials in (list(group) for _, group in groupby(latest, key=attrgetter("case"))):
         earlier = counts - Counter((each.confidence, bool(each.survived)) for each in trials)

@@ -21,7 +21,7 @@ def find_challenge(viewer: Viewer, subject: Subject, challenge_id: int) -> Chall
 
 
 def require_judge(viewer: Viewer, challenge: Challenge) -> None:
-    """A manager who has no stake in it. Whoever confirmed the score has one, as its author does."""
+    """Require a manager who did not open the challenge, nor give or confirm the contested score."""
     viewer.require(Scope.MANAGE, challenge.subject.project)
     viewer.refuse_bots("rule on a challenge")
     since = Score.objects.filter(
@@ -32,25 +32,25 @@ def require_judge(viewer: Viewer, challenge: Challenge) -> None:
     )
     if challenge.ended_at:
         since = since.filter(review__recorded_at__lt=challenge.ended_at)
-    # A round is settled in a manager's name, but its level is that of those who gave it.
+    # A settled round's review is in the manager's name, so look for the blind reviewers behind it too.
     gave_it_blind = Score.objects.filter(
         review__seat__round__review=challenge.contested.review_id,
         review__author=viewer.signed_in,
         dimension=challenge.dimension,
         level=challenge.contested.level,
     )
-    if (is_own := challenge.challenger == viewer.account) or since.exists() or gave_it_blind.exists():
-        raise NotPermitted(
-            "This is your own challenge."
-            if is_own
-            else "You gave or confirmed the score that is challenged.",
-            code="own_case",
-            suggestion="Ask another manager to rule or, if the project has none, a site admin.",
-        )
+    if challenge.challenger == viewer.account:
+        detail = "This is your own challenge."
+    elif since.exists() or gave_it_blind.exists():
+        detail = "You gave or confirmed the score that is challenged."
+    else:
+        return
+    suggestion = "Ask another manager to rule or, if the project has none, a site admin."
+    raise NotPermitted(detail, code="own_case", suggestion=suggestion)
 
 
 def challenges_to_rule(viewer: Viewer) -> QuerySet[Challenge]:
-    """Oldest first."""
+    """Return the open challenges that wait for the viewer's ruling, oldest first."""
     managed = [each for each in Project.objects.filter(viewer.member_of()) if viewer.can(Scope.MANAGE, each)]
     waiting = Challenge.objects.filter(
         project__in=managed, state=Challenge.State.OPEN, subject__archived_at=None

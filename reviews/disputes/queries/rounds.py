@@ -1,4 +1,4 @@
-"""Blind rounds are for members. Whoever has yet to submit to one sees no submission about its subject."""
+"""Read blind rounds. Only members see them, and a reviewer sees no submission before making their own."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.models import Account, Membership, Project, Review, Role, Round, Subject
 from reviews.reviewing.queries.rounds import rounds_awaiting, with_seats
+from scoring.engine import Result, calculate
 from scoring.rubric import Dimension
 
 
@@ -22,12 +23,23 @@ class Comparison:
 
     @property
     def choices(self) -> list[int | None]:
-        """Lowest first. N/A is last, since it takes a dimension out of the score."""
+        """Return the levels given, lowest first. N/A is last, since it takes a dimension out of the score."""
         return sorted(set(self.levels.values()), key=lambda level: (level is None, level))
 
     @property
     def agreed(self) -> bool:
         return len(self.choices) == 1
+
+
+@dataclass(frozen=True)
+class RoundComparison:
+    submissions: list[Review]
+    comparisons: list[Comparison]
+
+    @property
+    def lowest(self) -> Result | None:
+        levels = {each.dimension.key: each.choices[0] for each in self.comparisons}
+        return calculate(self.submissions[0].rubric, levels) if levels else None
 
 
 def rounds_in(viewer: Viewer, project: Project) -> QuerySet[Round]:
@@ -47,10 +59,10 @@ def is_awaited(viewer: Viewer, round_: Round) -> bool:
 
 def submissions_to(viewer: Viewer, round_: Round) -> list[Review]:
     viewer.require_member(round_.subject.project)
-    # In any round of the subject, since one that was cancelled is often asked again.
+    # Check the subject's other rounds too, since a cancelled round is often opened again.
     if is_awaited(viewer, round_) or rounds_awaiting(viewer).filter(subject=round_.subject_id).exists():
         return []
-    # As the seats were loaded, so that the rule above and the rows agree.
+    # Use the seats already loaded, so that these rows match the check above.
     submitted = Review.objects.filter(pk__in=[seat.submission_id for seat in round_.seats.all()])
     return list(submitted.select_related("author").prefetch_related("scores__evidence").order_by("seat"))
 
@@ -64,7 +76,7 @@ def compare(round_: Round, submissions: Sequence[Review]) -> list[Comparison]:
 
 
 def possible_reviewers(viewer: Viewer, project: Project) -> QuerySet[Account]:
-    """Members who may score, and the viewer: a site admin has a role without being one."""
+    """Return the members who may score, plus the viewer if a site admin, who needs no membership."""
     viewer.require_member(project)
     members = Membership.objects.filter(project=project).exclude(role=Role.VIEWER).values("account")
     oneself = Q(pk=viewer.signed_in.pk, is_admin=True)

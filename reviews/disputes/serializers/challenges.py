@@ -3,16 +3,7 @@ from typing import Any
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import (
-    OPTIONAL,
-    BooleanField,
-    ChoiceField,
-    DateTimeField,
-    EnumField,
-    IntegerField,
-    SingleLineField,
-    TextField,
-)
+from reviews.core import fields
 from reviews.core.filters import PageFilters
 from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
@@ -27,10 +18,10 @@ from reviews.rubrics.serializers.results import ResultDocument
 
 class RulingDocument(OutputSerializer):
     ref = CharField()
-    upheld = BooleanField()
+    upheld = fields.BooleanField()
     reason = CharField()
     manager = Author()
-    decided_at = DateTimeField()
+    decided_at = fields.DateTimeField()
     review = CharField(source="review.ref", allow_null=True, help_text="The one that upholding it appended.")
     result = ResultDocument(
         source="review.result", allow_null=True, help_text="Of the subject, after that review."
@@ -39,12 +30,12 @@ class RulingDocument(OutputSerializer):
 
 class ChallengeSummary(SubjectRow):
     ref = CharField()
-    id = IntegerField()
-    state = EnumField(Challenge.State.values)
+    id = fields.IntegerField()
+    state = fields.EnumField(Challenge.State.values)
     dimension = CharField()
     dimension_title = CharField()
-    level = IntegerField(source="proposed.level", allow_null=True)
-    created_at = DateTimeField()
+    level = fields.IntegerField(source="proposed.level", allow_null=True)
+    created_at = fields.DateTimeField()
 
     def get_href(self, row: Challenge) -> str:
         return path_to("challenge", row.subject.project.slug, row.subject.slug, row.pk)
@@ -59,19 +50,19 @@ class ChallengeDocument(ChallengeSummary, WithWarnings):
     after = ResultDocument(source="proposed.review.result", help_text="If it had been upheld at once.")
     cautions = Cautions(source="proposed.review.cautions")
     ruling = RulingDocument(allow_null=True)
-    ended_at = DateTimeField(allow_null=True)
+    ended_at = fields.DateTimeField(allow_null=True)
 
 
 class ChallengeFilters(PageFilters):
-    state = ChoiceField(
+    state = fields.ChoiceField(
         Challenge.State.choices, required=False, lookup="state", description="Where it stands."
     )
 
 
 class ChallengeInput(ScoreInput):
     base_version = None  # type: ignore[assignment]
-    reason = TextField(
-        max_length=limits.SUMMARY, label="Why the score is wrong", help_text=WHO_READS, **OPTIONAL
+    reason = fields.TextField(
+        max_length=limits.SUMMARY, label="Why the score is wrong", help_text=WHO_READS, **fields.OPTIONAL
     )
 
     def validate(self, attrs: dict[str, Any]) -> Any:
@@ -80,23 +71,23 @@ class ChallengeInput(ScoreInput):
 
 
 class SubjectChallengeFilters(ChallengeFilters):
-    dimension = SingleLineField(
+    dimension = fields.SingleLineField(
         max_length=limits.SLUG, required=False, help_text="As HTML, its form comes too.", lookup="dimension"
     )
 
 
 class RulingInput(InputSerializer):
-    upheld = BooleanField(
+    upheld = fields.BooleanField(
         error_messages={"required": "Say whether the challenge is upheld: true or false."},
         description="Whether the challenger is right.",
     )
-    reason = TextField(max_length=limits.NOTE, help_text="A ruling is final.", style={"rows": 3})
+    reason = fields.TextField(max_length=limits.NOTE, help_text="A ruling is final.", style={"rows": 3})
 
 
 class RulingAnswer(RulingDocument):
     href = SerializerMethodField()
     challenge = CharField(source="challenge.ref")
-    state = EnumField(Challenge.State.values, source="challenge.state")
+    state = fields.EnumField(Challenge.State.values, source="challenge.state")
 
     def get_href(self, ruling: Ruling) -> str:
         return ChallengeSummary().get_href(ruling.challenge)

@@ -1,4 +1,4 @@
-"""One reviewer's part in a blind round."""
+"""A reviewer's draft and submission in a blind round."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.disputes.operations.rounds import check_awaited, require_seat, submit_blind_review
 from reviews.disputes.queries.rounds import find_round, submissions_to
 from reviews.disputes.serializers.rounds import SubmissionDocument
+from reviews.disputes.views.challenges import EXAMPLE_SCORE
 from reviews.disputes.views.rounds import RoundResource
 from reviews.models import Draft, Review, Scope
 from reviews.reviewing.serializers.drafts import DraftedScores
@@ -25,7 +26,7 @@ class SeatResource(RoundResource, SheetResource):
 
 
 class BlindDraft(SeatResource, ReviewScreen):
-    """It has none of the aids that would show a level: not even a probe's, which would pull all one way."""
+    """The review screen without anything that shows a level. Even a probe's level would bias reviewers."""
 
     input_serializer_class = DraftedScores
     read_docs = ApiDocs(
@@ -37,11 +38,7 @@ class BlindDraft(SeatResource, ReviewScreen):
         "save_blind_draft",
         "your review for a blind round is not finished, and should be kept",
         not_for="handing it in, which `submit_blind_review` does",
-        example={
-            "scores": [
-                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
-            ]
-        },
+        example={"scores": [EXAMPLE_SCORE]},
     )
 
     @property
@@ -77,11 +74,7 @@ class SubmissionList(SeatResource, ListCreateResource):
         "submit_blind_review",
         "you have a seat in a blind round, and have scored every dimension",
         not_for="official scores, which change only with `settle_round`",
-        example={
-            "scores": [
-                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
-            ]
-        },
+        example={"scores": [EXAMPLE_SCORE]},
     )
 
     def read(self) -> list[Review]:

@@ -9,14 +9,7 @@ from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.disputes.operations.challenges import open_challenge, rule_on_challenge, withdraw_challenge
 from reviews.disputes.queries.challenges import challenges_in, find_challenge, require_judge
-from reviews.disputes.serializers.challenges import (
-    ChallengeDocument,
-    ChallengeFilters,
-    ChallengeInput,
-    RulingAnswer,
-    RulingInput,
-    SubjectChallengeFilters,
-)
+from reviews.disputes.serializers import challenges as serializers
 from reviews.lib import limits
 from reviews.lib.errors import NotPermitted, SignInNeeded
 from reviews.models import Challenge, Ruling, Scope
@@ -25,13 +18,15 @@ from reviews.reviewing.serializers.documents import ScoreDocument
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 from reviews.reviewing.views.comments import CommentList, RemoveComment, ThreadResource
 
+EXAMPLE_SCORE = {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
+
 
 class ChallengeList(ProjectResource, ListResource):
     template_name = "disputes/challenges.html"
     layout = "layouts/governance.html"
     tab = "challenges"
-    filter_class = ChallengeFilters
-    serializer_class = ChallengeDocument
+    filter_class = serializers.ChallengeFilters
+    serializer_class = serializers.ChallengeDocument
     read_docs = ApiDocs(
         "list_challenges",
         "you want a project's challenges, such as the open ones that need a ruling",
@@ -45,9 +40,9 @@ class ChallengeList(ProjectResource, ListResource):
 class SubjectChallenges(SubjectResource, ChallengeList, ListCreateResource):
     template_name = "disputes/subject_challenges.html"
     layout = "layouts/project.html"
-    filter_class = SubjectChallengeFilters
+    filter_class = serializers.SubjectChallengeFilters
     write_scope = Scope.REVIEW
-    input_serializer_class = ChallengeInput
+    input_serializer_class = serializers.ChallengeInput
     success_message = "Challenge opened. A manager will rule on it."
     read_docs = ApiDocs(
         "list_subject_challenges",
@@ -58,7 +53,7 @@ class SubjectChallenges(SubjectResource, ChallengeList, ListCreateResource):
         "open_challenge",
         "you hold that someone's score is wrong, have evidence, and want a manager to rule",
         not_for="a page that has since changed, which takes `create_review`",
-        example={"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]},
+        example=EXAMPLE_SCORE,
     )
 
     def read(self) -> QuerySet[Challenge]:
@@ -67,9 +62,9 @@ class SubjectChallenges(SubjectResource, ChallengeList, ListCreateResource):
     def get_context_data(self) -> dict[str, Any]:
         context, key = super().get_context_data(), self.filter_values.get("dimension")
         if key in self.subject.current and self.viewer.can(Scope.REVIEW, self.project):
-            typed = {name: value for name, value in (self.submitted_data or {}).items() if name != "reason"}
+            entered = {name: value for name, value in (self.submitted_data or {}).items() if name != "reason"}
             on_sheet = [replace(each, pointer=f"/scores/0{each.pointer}") for each in self.form_errors]
-            sheet = Sheet(self.subject.rubric, [{**typed, "dimension": key}], self.subject, on_sheet)
+            sheet = Sheet(self.subject.rubric, [{**entered, "dimension": key}], self.subject, on_sheet)
             official = self.serialize(ScoreDocument, self.subject.current[key].score)
             context |= {"sheet": sheet, "row": sheet.rows[key], "score": official}
         return context
@@ -117,7 +112,7 @@ class RemoveChallengeComment(ChallengeResource, RemoveComment):
 
 class ChallengeDetail(ChallengeResource):
     template_name = "disputes/challenge.html"
-    serializer_class = ChallengeDocument
+    serializer_class = serializers.ChallengeDocument
     read_docs = ApiDocs(
         "get_challenge",
         "you need both sides of one challenge, and its ruling if it has one",
@@ -145,8 +140,8 @@ class ChallengeDetail(ChallengeResource):
 
 
 class RuleOnChallenge(ChallengeDetail, WritableResource):
-    input_serializer_class = RulingInput
-    response_serializer_class = RulingAnswer
+    input_serializer_class = serializers.RulingInput
+    response_serializer_class = serializers.RulingAnswer
     creates = True
     write_docs = ApiDocs(
         "rule_on_challenge",

@@ -1,4 +1,4 @@
-"""Blind rounds: asking for one, comparing its reviews, and settling it."""
+"""Open, compare, settle and cancel blind rounds."""
 
 from functools import cached_property
 from typing import Any
@@ -8,17 +8,8 @@ from django.http import QueryDict
 
 from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.disputes.operations.rounds import cancel_round, open_round, settle_round
-from reviews.disputes.queries.rounds import (
-    find_round,
-    rounds_in,
-)
-from reviews.disputes.serializers.rounds import (
-    RoundDocument,
-    RoundFilters,
-    RoundInput,
-    RoundSummary,
-    Settlement,
-)
+from reviews.disputes.queries.rounds import find_round, rounds_in
+from reviews.disputes.serializers import rounds as serializers
 from reviews.models import Round
 from reviews.projects.views.base import ProjectResource, SubjectResource
 from reviews.reviewing.sheet import NOT_APPLICABLE
@@ -28,8 +19,8 @@ class RoundList(ProjectResource, ListResource):
     template_name = "disputes/rounds.html"
     layout = "layouts/governance.html"
     tab = "rounds"
-    filter_class = RoundFilters
-    serializer_class = RoundSummary
+    filter_class = serializers.RoundFilters
+    serializer_class = serializers.RoundSummary
     read_docs = ApiDocs(
         "list_rounds",
         "you want a project's blind rounds, with who has submitted to each",
@@ -43,8 +34,8 @@ class RoundList(ProjectResource, ListResource):
 class SubjectRounds(SubjectResource, RoundList, ListCreateResource):
     template_name = "disputes/subject_rounds.html"
     layout = "layouts/project.html"
-    input_serializer_class = RoundInput
-    response_serializer_class = RoundDocument
+    input_serializer_class = serializers.RoundInput
+    response_serializer_class = serializers.RoundDocument
     success_message = "Asked. Each reviewer finds it on their home page."
     read_docs = ApiDocs(
         "list_subject_rounds",
@@ -74,7 +65,7 @@ class RoundResource(SubjectResource):
 
 class RoundDetail(RoundResource):
     template_name = "disputes/round.html"
-    serializer_class = RoundDocument
+    serializer_class = serializers.RoundDocument
     read_docs = ApiDocs(
         "get_round",
         "you want a blind round's submissions side by side, once yours is not awaited",
@@ -82,7 +73,7 @@ class RoundDetail(RoundResource):
     )
 
     def read(self) -> Round:
-        # Not `self.round`, which a write may have outdated.
+        # Not `self.round`, which is stale after a write.
         return find_round(self.viewer, self.subject, self.kwargs["round"])
 
     def get_context_data(self) -> dict[str, Any]:
@@ -90,7 +81,7 @@ class RoundDetail(RoundResource):
 
 
 class SettleRound(RoundDetail, WritableResource):
-    input_serializer_class = Settlement
+    input_serializer_class = serializers.Settlement
     success_route = "subject"
     success_message = "Settled. These are the official scores now."
     write_docs = ApiDocs(
@@ -102,9 +93,8 @@ class SettleRound(RoundDetail, WritableResource):
 
     def parse_form(self, form: QueryDict) -> dict[str, Any]:
         rest = form.copy()
-        picked = {
-            name.removeprefix("levels."): rest.pop(name)[-1] for name in form if name.startswith("levels.")
-        }
+        names = [name for name in form if name.startswith("levels.")]
+        picked = {name.removeprefix("levels."): rest.pop(name)[-1] for name in names}
         levels = {key: None if level == NOT_APPLICABLE else level for key, level in picked.items()}
         return {**super().parse_form(rest), "levels": levels}
 
