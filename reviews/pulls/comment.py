@@ -1,7 +1,6 @@
-"""A pull request's comment, in Markdown that GitHub and GitLab both read.
+"""Write a pull request's comment from the JSON documents, in Markdown for GitHub and GitLab.
 
-It is written from the JSON documents. It holds no evidence: a forge has other readers than the portal, and a
-secret could not be blanked there.
+It includes no evidence: a forge has other readers than the portal, and a secret cannot be redacted there.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,12 +12,12 @@ from scoring.explanation import spell_level
 Document = Mapping[str, Any]
 
 # GitHub takes 65,536 characters, and GitLab a million.
-_LONGEST = 60_000
-_MOST_NAMED = 50
+_MAX_LENGTH = 60_000
+_MAX_LISTED = 50
 
 
 def marker(project_slug: str) -> str:
-    """What a project's comment starts with, so that the next run finds it."""
+    """Return the first line of a project's comment, by which the next CI run finds it."""
     return f"<!-- anchorline:{project_slug} -->"
 
 
@@ -31,12 +30,12 @@ def format_changes(delta: Document) -> str:
     def before(change: Document) -> str:
         return "unscored" if change["dimension"] in delta["newly_scored"] else spell_level(change["before"])
 
-    spelt = (
+    changes = (
         f"{each['dimension']} {before(each)} → {spell_level(each['after'])}"
         + (" (not applied)" if each["dimension"] in delta["left_alone"] else "")
         for each in delta["changes"]
     )
-    return ", ".join(spelt) or "confirmed unchanged"
+    return ", ".join(changes) or "confirmed unchanged"
 
 
 def write_comment(
@@ -53,7 +52,7 @@ def write_comment(
     if not body:
         body = ["This pull request touches nothing that is scored."]
 
-    room = _LONGEST - sum(len(line) + 1 for line in head + foot)
+    room = _MAX_LENGTH - sum(len(line) + 1 for line in head + foot)
     for count, line in enumerate(body):
         room -= len(line) + 1
         if room < 0:
@@ -63,9 +62,9 @@ def write_comment(
 
 
 def _reasons(verdict: Document) -> list[str]:
-    # A line that starts with users' text could start a heading or a list, so each has words of ours first.
-    lines = [f"- **Fails:** {as_text(reason)}" for reason in verdict["reasons"][:_MOST_NAMED]]
-    lines += [f"- **Approved anyway:** {as_text(reason)}" for reason in verdict["overridden"][:_MOST_NAMED]]
+    # Each line starts with fixed words, so that users' text cannot start a heading or a list.
+    lines = [f"- **Fails:** {as_text(reason)}" for reason in verdict["reasons"][:_MAX_LISTED]]
+    lines += [f"- **Approved anyway:** {as_text(reason)}" for reason in verdict["overridden"][:_MAX_LISTED]]
     return [*lines, ""] if lines else []
 
 
@@ -80,12 +79,10 @@ def _table(deltas: Sequence[Document]) -> list[str]:
 
 def _from_probes(deltas: Sequence[Document]) -> list[str]:
     waiting = [as_text(each["title"]) for each in deltas if each["from_probe"] and not each["decision"]]
-    names = ", ".join(waiting[:_MOST_NAMED])
-    return (
-        [f"A probe proposed levels for {names}. They count only once a reviewer approves them.", ""]
-        if waiting
-        else []
-    )
+    if not waiting:
+        return []
+    names = ", ".join(waiting[:_MAX_LISTED])
+    return [f"A probe proposed levels for {names}. They count only once a reviewer approves them.", ""]
 
 
 def _without_delta(touched: Sequence[Document], deltas: Sequence[Document]) -> list[str]:

@@ -21,6 +21,4 @@ project_urls = [
     path("gate/", gate.GateSettings.as_view(), name="gate"),
 ]
 
-subject_urls = [
-    path("deltas/", deltas.DeltaList.as_view(), name="deltas"),
-]
+subject_urls = [path("deltas/", deltas.DeltaList.as_view(), name="deltas")]

@@ -1,4 +1,4 @@
-"""Posting what a pull request proposes. Every write here locks the pull request, then its subjects."""
+"""Post what a pull request proposes. Every write here locks the pull request, then its subjects."""
 
 import re
 from collections.abc import Container, Mapping, Sequence
@@ -32,7 +32,7 @@ class Proposal:
     scores: Sequence[Entry] = ()
     base_version: int | None = None
     findings: Probed | None = None
-    """They propose levels for the dimensions that `scores` does not name."""
+    """A probe's findings, which propose levels for the dimensions that are not in `scores`."""
 
 
 @dataclass(frozen=True)
@@ -59,12 +59,12 @@ def post_proposals(
 ) -> Posted:
     """Set these subjects' parts of a pull request or, if `whole`, replace all that it proposes.
 
-    What an older commit posts is kept as history, and displaces nothing from a newer one.
+    A post for an older commit is kept as history, and replaces nothing from a newer one.
     """
     viewer.require(Scope.DELTA, project)
     ids = find_subject_ids(viewer, project, [proposal.subject for proposal in proposals])
     pull = lock_or_create_pull(viewer, project, number)
-    push, advanced = _record_push(pull, commit, sequence)
+    push, is_new_run = _record_push(pull, commit, sequence)
     is_old_run = sequence is not None and sequence < (push.sequence or 0)
     counts = not is_old_run and not push.is_older_than(pull.replaced_at)
     replaces = whole and counts
@@ -74,21 +74,22 @@ def post_proposals(
     parts = {part.subject_id: part for part in pull.parts.select_related("delta__push")}
     subjects = lock_subjects(viewer, project, [*ids, *parts, *touches])
     deltas, stored = _find_or_store(viewer, push, [subjects[each] for each in ids], proposals)
-    moved = counts and _update_parts(pull, push, parts, deltas, touches if replaces else None)
+    parts_changed = counts and _update_parts(pull, push, parts, deltas, touches if replaces else None)
 
     values: dict[str, object] = {}
     if replaces:
         values["replaced_at_id"] = push.pk
     if not is_old_run and not push.is_older_than(pull.head):
         values |= {"head_id": push.pk, "base_branch": base_branch or pull.base_branch}
-        # Only a new run reopens it. A repeat of an old job says nothing of its state now.
-        if advanced and _follows_close(pull, sequence):
+        # Only a new CI run reopens it. A re-run of an old job says nothing about its current state.
+        if is_new_run and _follows_close(pull, sequence):
             values |= {"state": PullRequest.State.OPEN, "ended_at": None}
     is_superseded = "head_id" not in values
-    repathed = paths != pull.changed_paths
-    if repathed:
+    paths_changed = paths != pull.changed_paths
+    if paths_changed:
         PullRequest.objects.filter(pk=pull.pk).update(changed_paths=paths)
-    updated = change(viewer, "pull.updated", pull, project, values, even_if_same=moved or repathed)
+    rows_changed = parts_changed or paths_changed
+    updated = change(viewer, "pull.updated", pull, project, values, even_if_same=rows_changed)
     if updated:
         settle(viewer, pull)
     return Posted(pull, deltas, stored or updated, is_superseded)
@@ -102,19 +103,12 @@ def store_deltas(
     amending: bool = False,
     probed: Container[Subject] = (),
 ) -> list[Delta]:
-    """For checked entries, and subjects that are locked."""
-    now = timezone.now()
-    submissions = [
-        Submission(
-            subject,
-            viewer.signed_in,
-            _pinned(entries, push.commit),
-            now,
-            cause=Review.Cause.DELTA,
-            cautions=cautions,
-        )
-        for (subject, entries), cautions in zip(proposed, find_cautions(viewer, proposed), strict=True)
-    ]
+    """Store a delta for each subject. The caller has checked the entries and locked the subjects."""
+    author, now, cause = viewer.signed_in, timezone.now(), Review.Cause.DELTA
+    submissions = []
+    for (subject, entries), cautions in zip(proposed, find_cautions(viewer, proposed), strict=True):
+        pinned = [_pin_to_commit(entry, push.commit) for entry in entries]
+        submissions.append(Submission(subject, author, pinned, now, cause=cause, cautions=cautions))
     deltas = []
     for review, (subject, entries) in zip(append_proposals(submissions), proposed, strict=True):
         posted = Delta.digest_of(entries)
@@ -127,7 +121,7 @@ def store_deltas(
                 subject=subject,
                 review=review,
                 base_version=subject.version,
-                # An amendment is no repeat of anything, even if it says the same.
+                # An amendment gets a unique digest, so that it is never mistaken for a repeated post.
                 digest=digest(review.pk) if amending else posted,
                 content=digest([posted, replaced, subject.rubric.id]),
                 from_probe=subject in probed,
@@ -150,12 +144,12 @@ def _follows_close(pull: PullRequest, sequence: int | None) -> bool:
         return False
     if sequence is not None and pull.closed_sequence is not None:
         return sequence > pull.closed_sequence
-    # With nothing to order them by, a first post is taken for a job that the close overtook.
+    # With no run numbers to compare, assume that a first post comes from a job started before the close.
     return pull.head_id is not None
 
 
 def _record_push(pull: PullRequest, commit: str, sequence: int | None) -> tuple[Push, bool]:
-    """The push, and whether this is a run that was not seen before."""
+    """Return the commit's push, and whether this CI run is new."""
     push, created = pull.pushes.get_or_create(commit=commit, defaults={"sequence": sequence})
     # A force-push back to an earlier commit comes with a later run, which makes it the newest again.
     later_run = sequence is not None and (push.sequence is None or push.sequence < sequence)
@@ -168,34 +162,34 @@ def _record_push(pull: PullRequest, commit: str, sequence: int | None) -> tuple[
 def _find_or_store(
     viewer: Viewer, push: Push, subjects: list[Subject], proposals: Sequence[Proposal]
 ) -> tuple[list[Delta], bool]:
-    """Each proposal's delta, and whether any is new. A repeat is not checked, so a re-run cannot fail."""
+    """Return the proposals' deltas, and whether any is new. Repeats skip checks, so a re-run cannot fail."""
     known = {(delta.subject_id, delta.digest): delta for delta in push.deltas.filter(subject__in=subjects)}
-    blanked = redacted_fingerprints(viewer, push.pull.project)
+    redacted = redacted_fingerprints(viewer, push.pull.project)
     keys, new, probed = [], [], []
     for index, (subject, proposal) in enumerate(zip(subjects, proposals, strict=True)):
         try:
-            suggested = _suggested(subject, proposal, blanked)
+            suggested = _entries_from_probe(subject, proposal, redacted)
             scores = [*proposal.scores, *suggested]
             key = (subject.pk, Delta.digest_of(scores))
             if scores and key not in known:
-                check_entries(subject.rubric, scores, blanked=blanked)
+                check_entries(subject.rubric, scores, blanked=redacted)
                 check_against(scores, {subject: proposal.base_version})
                 new.append((subject, scores))
-        except PortalError as refusal:
-            raise refusal.with_prefix(f"/deltas/{index}") from None
+        except PortalError as error:
+            raise error.with_prefix(f"/deltas/{index}") from None
         keys += [key] if scores else []
         probed += [subject] if suggested else []
     known |= {(each.subject_id, each.digest): each for each in store_deltas(viewer, push, new, probed=probed)}
     return [known[key] for key in keys], bool(new)
 
 
-def _suggested(subject: Subject, proposal: Proposal, blanked: Container[str]) -> list[Entry]:
+def _entries_from_probe(subject: Subject, proposal: Proposal, redacted: Container[str]) -> list[Entry]:
     if proposal.findings is None:
         return []
     try:
-        entries = entries_from(subject, proposal.findings, blanked)
-    except PortalError as refusal:
-        raise refusal.with_prefix("/findings") from None
+        entries = entries_from(subject, proposal.findings, redacted)
+    except PortalError as error:
+        raise error.with_prefix("/findings") from None
     named = {each.dimension for each in proposal.scores}
     return [each for each in entries if each.dimension not in named]
 
@@ -207,15 +201,15 @@ def _update_parts(
     deltas: list[Delta],
     touches: Mapping[int, Touch] | None,
 ) -> bool:
-    """Point each subject's part at its newest delta. `touches` comes with a whole proposal."""
+    """Point each subject's part at its newest delta. `touches` is given only when replacing all parts."""
     posted = {delta.subject_id: delta for delta in deltas}
-    # In order, so that the latest decision on some content is the one that stands.
+    # Ordered by id, so that the latest decision on the same content wins.
     decided = {(each.subject_id, each.content): each for each in pull.decisions.order_by("id")}
     changed, emptied = [], []
     for subject_id in sorted(posted.keys() if touches is None else {*posted, *parts, *touches}):
         part = parts.get(subject_id) or Part(pull=pull, subject_id=subject_id)
         before = (part.delta_id, part.paths, part.dimensions)
-        if _gives_way(pull, part, push, posted.get(subject_id)):
+        if _replaces_delta(pull, part, push, posted.get(subject_id)):
             part.delta, part.outcome, part.left_alone = posted.get(subject_id), "", []
         if touches is not None:
             touch = touches.get(subject_id, Touch())
@@ -236,32 +230,27 @@ def _update_parts(
     return bool(changed or emptied)
 
 
-def _gives_way(pull: PullRequest, part: Part, push: Push, delta: Delta | None) -> bool:
-    held = part.delta
-    if held is None or delta == held:
-        return held is None and delta is not None
-    # After the merge, a job takes nothing away and brings nothing old back. It can only say something new.
-    if pull.is_merged and (delta is None or delta.pk < held.pk):
+def _replaces_delta(pull: PullRequest, part: Part, push: Push, delta: Delta | None) -> bool:
+    current = part.delta
+    if current is None or delta == current:
+        return current is None and delta is not None
+    # After the merge, a job can neither remove a delta nor restore an older one.
+    if pull.is_merged and (delta is None or delta.pk < current.pk):
         return False
-    if part.outcome == Part.Outcome.APPLIED and delta is not None and delta.digest == held.digest:
+    if part.outcome == Part.Outcome.APPLIED and delta is not None and delta.digest == current.digest:
         return False
-    return not push.is_older_than(held.push)
+    return not push.is_older_than(current.push)
 
 
-def _pinned(entries: Sequence[Entry], commit: str) -> list[Entry]:
-    """Files are cited as they are at this commit, which is not yet how the default branch has them."""
+def _pin_to_commit(entry: Entry, commit: str) -> Entry:
+    """Pin file citations to this commit, since the default branch does not have its changes yet."""
     if not re.fullmatch(COMMIT_PATTERN, commit):
-        return list(entries)
-    return [
-        replace(
-            entry,
-            evidence=tuple(
-                replace(cited, commit=cited.commit or commit) if cited.kind == Kind.FILE else cited
-                for cited in entry.evidence
-            ),
-        )
-        for entry in entries
-    ]
+        return entry
+    evidence = tuple(
+        replace(cited, commit=cited.commit or commit) if cited.kind == Kind.FILE else cited
+        for cited in entry.evidence
+    )
+    return replace(entry, evidence=evidence)
 
 
 def _event_for(viewer: Viewer, delta: Delta) -> Row:

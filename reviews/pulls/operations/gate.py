@@ -16,7 +16,7 @@ def edit_gate(*, viewer: Viewer, project: Project, **changes: Any) -> Gate:
 
 
 def stop_trusting(*, viewer: Viewer, project: Project, bot_name: str) -> None:
-    """For a bot that is removed, so that a later one of the same name starts untrusted."""
+    """Drop a removed bot from the trusted list, so that a later bot of the same name starts untrusted."""
     if gate := Gate.objects.filter(project=project).first():
         others = [name for name in gate.trusted_bots if name != bot_name]
         change(viewer, "gate.edited", gate, project, {"trusted_bots": others})

@@ -1,4 +1,4 @@
-"""The end of a pull request, and what it does to the official scores."""
+"""Merge and close pull requests, and apply their deltas to the official scores."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -38,7 +38,7 @@ State, Outcome = PullRequest.State, Part.Outcome
 
 
 def lock_or_create_pull(viewer: Viewer, project: Project, number: int) -> PullRequest:
-    """Locked. It is made if need be, since word of a merge can overtake the job that posts its deltas."""
+    """Lock a pull request, creating it if needed: a merge can be reported before the deltas are posted."""
     pull, created = project.pulls.get_or_create(number=number)
     if created:
         log(viewer, "pull.created", pull.ref, project, known_as=pull.known_as)
@@ -52,23 +52,20 @@ def merge_pull(
 ) -> PullRequest:
     viewer.require(Scope.DELTA, project)
     pull = lock_or_create_pull(viewer, project, number)
-    # Deltas that a close discarded, or that are for another commit, get only as far as the queue.
+    # Deltas that a close discarded, or that are for another commit, wait for a reviewer.
     may_apply = pull.state != State.CLOSED and (not commit or pull.is_at(commit))
     if not pull.is_merged:
-        merged = {
-            "state": State.MERGED,
-            "ended_at": timezone.now(),
-            "base_branch": base_branch or pull.base_branch,
-        }
+        base_branch = base_branch or pull.base_branch
+        merged = {"state": State.MERGED, "ended_at": timezone.now(), "base_branch": base_branch}
         change(viewer, "pull.merged", pull, project, merged)
-    # On a repeat too, which is how deltas come back once a wrong default branch has been put right.
+    # Settle on a repeat too. That recovers the deltas after a wrong default branch is corrected.
     settle(viewer, pull, may_apply=may_apply)
     return pull
 
 
 @transaction.atomic
 def close_pull(*, viewer: Viewer, project: Project, number: int, sequence: int | None = None) -> PullRequest:
-    """A merged pull request stays merged, since forges announce a merge as a close too."""
+    """Close an open pull request. A merged one stays merged, since forges report a merge as a close too."""
     viewer.require(Scope.DELTA, project)
     pull = lock_or_create_pull(viewer, project, number)
     reopened_since = sequence is not None and pull.pushes.filter(sequence__gt=sequence).exists()
@@ -80,7 +77,7 @@ def close_pull(*, viewer: Viewer, project: Project, number: int, sequence: int |
 
 
 def settle(viewer: Viewer, pull: PullRequest, *, may_apply: bool = True) -> None:
-    """Bring a locked pull request's parts in line with its state and its decisions. Harmless to repeat."""
+    """Apply, discard or queue a locked pull request's parts, by its state and decisions. Safe to repeat."""
     with_deltas = pull.parts.exclude(delta=None)
     if pull.state == State.OPEN:
         with_deltas.exclude(outcome="").update(outcome="")
@@ -94,16 +91,16 @@ def settle(viewer: Viewer, pull: PullRequest, *, may_apply: bool = True) -> None
     touches = touched_by(viewer, pull.project, pull.changed_paths)
     subjects = lock_subjects(viewer, pull.project, [*touches, *(part.subject_id for part in parts)])
     submissions: list[Submission] = []
-    outlasting: list[CurrentScore] = []
+    kept_flags: list[CurrentScore] = []
     for part in (part for part in parts if part.outcome != Outcome.APPLIED):
         subject = subjects[part.subject_id]
         part.outcome = _outcome(pull, part, subject, gate, may_apply)
         if part.outcome == Outcome.APPLIED:
-            outlasting += _flags_raised_since(pull, part, subject)
+            kept_flags += _flags_raised_since(pull, part, subject)
             submissions += _apply(viewer, pull, part, subject)
     Part.objects.bulk_update(parts, ["outcome", "left_alone"])
     append_reviews(viewer=viewer, submissions=submissions)
-    CurrentScore.objects.bulk_update(outlasting, ["another_look"])
+    CurrentScore.objects.bulk_update(kept_flags, ["another_look"])
     _flag_stale_evidence(viewer, pull, parts, touches, subjects)
 
 
@@ -112,14 +109,14 @@ def _outcome(pull: PullRequest, part: Part, subject: Subject, gate: Gate, may_ap
         return Outcome.DISCARDED
     if part.is_rejected:
         return Outcome.REJECTED
-    # One that waits already does so until a reviewer approves it, whatever else happens to the pull request.
+    # A waiting part keeps waiting until a reviewer approves it, whatever else happens to the pull request.
     if part.outcome == Outcome.WAITING or not may_apply:
         return Outcome.WAITING
     return Outcome.APPLIED if part.is_approved or _is_trusted(pull, part, subject, gate) else Outcome.WAITING
 
 
 def _is_trusted(pull: PullRequest, part: Part, subject: Subject, gate: Gate) -> bool:
-    """Trust saves a reviewer the first look. It never outranks what a person has said since."""
+    """Return whether a bot's delta may apply without approval. It never overrides a person's later change."""
     if part.delta is None or part.delta.from_probe or not gate.trusts(part.delta.review.author):
         return False
     review = part.delta.review
@@ -127,7 +124,7 @@ def _is_trusted(pull: PullRequest, part: Part, subject: Subject, gate: Gate) -> 
         return False
     if pull.decisions.filter(Q(approved=False) | Q(amendment__isnull=False), subject=subject).exists():
         return False
-    # Each push posts the scores afresh, which must not carry them past a level changed since the first did.
+    # Each push posts the scores again, which must not hide a level that changed since the first push.
     first = subject.deltas.filter(push__pull=pull).select_related("review").earliest("id")
     overtaken = _changed_since(first, subject) - _changed_since(part.delta, subject)
     overtaken |= {key for key, current in subject.current.items() if not _predates(current, pull.ended_at)}
@@ -135,13 +132,13 @@ def _is_trusted(pull: PullRequest, part: Part, subject: Subject, gate: Gate) -> 
 
 
 def _apply(viewer: Viewer, pull: PullRequest, part: Part, subject: Subject) -> list[Submission]:
-    """The review that a part comes to, if any of it can be applied. The rest is left for a reviewer."""
+    """Build the review for a part's applicable scores, if any, and flag the others for a reviewer."""
     delta = part.proposal
     if delta is None:
         return []
     proposed = [score.entry for score in delta.review.scores.all()]
     changed = _changed_since(delta, subject)
-    # A level whose evidence was all blanked would be a score without evidence.
+    # A level whose evidence was all redacted would be a score without evidence.
     entries = [
         each for each in proposed if each.dimension not in changed and (each.evidence or each.level is None)
     ]
@@ -155,14 +152,12 @@ def _apply(viewer: Viewer, pull: PullRequest, part: Part, subject: Subject) -> l
         if each not in entries and subject.levels.get(each.dimension, -1) != each.level
     ]
     part.left_alone = [entry.dimension for entry in disputed]
-    flag_scores(
-        viewer, {(subject, each.dimension): _dispute(pull, each) for each in disputed}, pull=pull.number
-    )
+    reasons = {(subject, each.dimension): _dispute_reason(pull, each) for each in disputed}
+    flag_scores(viewer, reasons, pull=pull.number)
 
     approver = part.decision.reviewer.display_name if part.decision else None
-    summary = f"Pull request {pull.number}, " + (
-        f"approved by {approver}." if approver else "from a trusted bot."
-    )
+    source = f"approved by {approver}" if approver else "from a trusted bot"
+    summary = f"Pull request {pull.number}, {source}."
     submission = Submission(
         subject, delta.review.author, entries, timezone.now(), summary, Review.Cause.DELTA, pull.number
     )
@@ -170,7 +165,7 @@ def _apply(viewer: Viewer, pull: PullRequest, part: Part, subject: Subject) -> l
 
 
 def _flags_raised_since(pull: PullRequest, part: Part, subject: Subject) -> list[CurrentScore]:
-    """By anything else, after this delta was posted, which its older evidence does not answer."""
+    """Return the scores that something else flagged after the delta was posted. Those flags must stay."""
     flagged = [current for current in subject.current.values() if current.another_look]
     if not flagged or part.proposal is None:
         return []
@@ -183,7 +178,7 @@ def _flags_raised_since(pull: PullRequest, part: Part, subject: Subject) -> list
 
 
 def _changed_since(delta: Delta, subject: Subject) -> set[str]:
-    """Dimensions whose official level has been another since the delta was posted, or whose anchors are."""
+    """Return the dimensions whose official level or anchors changed at any time since the delta."""
     changed = outdated_by(subject.rubric, delta.review.rubric, delta.review.levels_after)
     if subject.version == delta.base_version:
         return changed
@@ -192,7 +187,7 @@ def _changed_since(delta: Delta, subject: Subject) -> set[str]:
     return changed | {key for levels in since for key, level in levels.items() if then.get(key, -1) != level}
 
 
-def _dispute(pull: PullRequest, entry: Entry) -> str:
+def _dispute_reason(pull: PullRequest, entry: Entry) -> str:
     return f"Pull request {pull.number} proposed {spell_level(entry.level)}, and left this score alone."
 
 
@@ -218,5 +213,5 @@ def _flag_stale_evidence(
 
 
 def _predates(current: CurrentScore | None, merged_at: datetime | None) -> bool:
-    """A score given since the merge has had its other look."""
+    """Return whether a score was given before the merge. A later one needs no second look."""
     return current is not None and merged_at is not None and current.score.review.recorded_at < merged_at

@@ -8,9 +8,10 @@ from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.lib import globs
 from reviews.models import CurrentScore, Delta, Gate, Part, Project, PullRequest, Scope, Subject
+from reviews.models.pulls import digest
 from reviews.projects.queries.projects import reviewable_projects
 
-_PATHS_KEPT = 20
+_MAX_PATHS = 20
 _DELTA_ROWS = ("push", "subject__adoption", "review__author")
 _DELTA_SCORES = "review__scores__evidence"
 
@@ -25,6 +26,11 @@ def parts_of(viewer: Viewer, pull: PullRequest) -> list[Part]:
     return list(_parts().filter(pull=pull))
 
 
+def content_of(parts: Sequence[Part]) -> str:
+    """Return a digest that changes whenever the proposal that a reviewer would decide on does."""
+    return digest([(part.subject_id, part.content) for part in parts])[:16]
+
+
 def pulls_of(viewer: Viewer, project: Project) -> QuerySet[PullRequest]:
     viewer.require(Scope.READ, project)
     pulls = project.pulls.select_related("head").defer("changed_paths")
@@ -32,9 +38,8 @@ def pulls_of(viewer: Viewer, project: Project) -> QuerySet[PullRequest]:
 
 
 def find_pull(viewer: Viewer, project: Project, number: int) -> PullRequest:
-    return get_one(
-        pulls_of(viewer, project).filter(number=number), f"Nothing was posted for pull request {number}."
-    )
+    pulls = pulls_of(viewer, project).filter(number=number)
+    return get_one(pulls, f"Nothing was posted for pull request {number}.")
 
 
 def deltas_of(viewer: Viewer, subject: Subject) -> QuerySet[Delta]:
@@ -43,15 +48,15 @@ def deltas_of(viewer: Viewer, subject: Subject) -> QuerySet[Delta]:
     return deltas.prefetch_related(_DELTA_SCORES)
 
 
-def parts_holding(viewer: Viewer, subject: Subject, deltas: Iterable[Delta]) -> dict[int, Part]:
-    """By pull request, the subject's part in each one that these deltas were posted to."""
+def parts_by_pull(viewer: Viewer, subject: Subject, deltas: Iterable[Delta]) -> dict[int, Part]:
+    """Return the subject's part in each pull request that these deltas were posted to, by the pull's id."""
     viewer.require(Scope.READ, subject.project)
     parts = Part.objects.filter(subject=subject, pull__in=[delta.push.pull_id for delta in deltas])
     return {part.pull_id: part for part in parts.select_related("decision__reviewer")}
 
 
 def pulls_to_decide(viewer: Viewer) -> QuerySet[PullRequest]:
-    """Those with a delta of someone else's that is waiting for a reviewer, oldest first."""
+    """Return the pull requests in which someone else's delta waits for a reviewer, oldest first."""
     undecided = Q(outcome=Part.Outcome.WAITING) | Q(outcome="", decision=None, delta__isnull=False)
     parts = Part.objects.filter(undecided, pull=OuterRef("pk")).exclude(delta__review__author=viewer.account)
     pulls = PullRequest.objects.filter(Exists(parts), project__in=reviewable_projects(viewer))
@@ -60,16 +65,18 @@ def pulls_to_decide(viewer: Viewer) -> QuerySet[PullRequest]:
 
 @dataclass
 class Touch:
+    """The changed files that affect a subject, and the dimensions whose evidence cites them."""
+
     paths: set[str] = field(default_factory=set)
     dimensions: set[str] = field(default_factory=set)
 
     @property
     def first_paths(self) -> list[str]:
-        return sorted(self.paths)[:_PATHS_KEPT]
+        return sorted(self.paths)[:_MAX_PATHS]
 
 
 def touched_by(viewer: Viewer, project: Project, changed_paths: Sequence[str]) -> dict[int, Touch]:
-    """By subject id: the changed files that its `paths` match, or that its official scores cite."""
+    """Return, by subject id, the changed files that match its `paths` or that its official scores cite."""
     viewer.require(Scope.READ, project)
     touches: dict[int, Touch] = defaultdict(Touch)
     if not changed_paths:
@@ -92,7 +99,7 @@ def touched_by(viewer: Viewer, project: Project, changed_paths: Sequence[str]) -
 
 
 def _parts() -> QuerySet[Part]:
-    held = ("delta", "decision__amendment")
-    rows = [f"{delta}__{row}" for delta in held for row in _DELTA_ROWS]
+    relations = ("delta", "decision__amendment")
+    rows = [f"{delta}__{row}" for delta in relations for row in _DELTA_ROWS]
     parts = Part.objects.select_related("subject__adoption", "decision__reviewer", *rows)
-    return parts.prefetch_related(*(f"{delta}__{_DELTA_SCORES}" for delta in held))
+    return parts.prefetch_related(*(f"{delta}__{_DELTA_SCORES}" for delta in relations))

@@ -1,9 +1,8 @@
-"""What the gate says of a pull request. It is derived at each read, so an edit of the gate counts at once."""
+"""The status of pull requests and deltas. It is derived on each read, so a gate edit applies at once."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from reviews.models import Decision, Delta, Gate, Part, Subject
+from reviews.models import Decision, Delta, Gate, Part, PullRequest, Subject
 from scoring.gate import objections
 
 _OR_APPROVE = "Or have a reviewer approve it."
@@ -34,9 +33,64 @@ def judge(gate: Gate, subject: Subject, delta: Delta | None, decision: Decision 
     return Verdict(tuple(f"{subject.title}: {each} {_OR_APPROVE}" for each in found))
 
 
-def judge_all(gate: Gate, parts: Iterable[Part]) -> Verdict:
-    verdicts = [judge(gate, part.subject, part.proposal, part.decision) for part in parts]
-    return Verdict(
-        tuple(reason for each in verdicts for reason in each.reasons),
-        tuple(reason for each in verdicts for reason in each.overridden),
-    )
+@dataclass(frozen=True)
+class DeltaStatus:
+    """A delta, with its state and verdict in its pull request."""
+
+    delta: Delta
+    pull: PullRequest
+    part: Part | None
+    gate: Gate
+
+    @property
+    def current_part(self) -> Part | None:
+        """Return the part, or None if another delta has superseded this one."""
+        part = self.part
+        if part and self.delta.pk in (part.delta_id, part.decision and part.decision.amendment_id):
+            return part
+        return None
+
+    @property
+    def state(self) -> str:
+        return (self.current_part.outcome or "proposed") if self.current_part else "superseded"
+
+    @property
+    def decision(self) -> Decision | None:
+        return self.current_part.decision if self.current_part else None
+
+    @property
+    def left_alone(self) -> list[str]:
+        return list(self.current_part.left_alone) if self.current_part else []
+
+    @property
+    def verdict(self) -> Verdict:
+        return judge(self.gate, self.delta.subject, self.delta, self.decision)
+
+
+@dataclass(frozen=True)
+class PullStatus:
+    pull: PullRequest
+    gate: Gate
+    superseded: bool = False
+
+    @property
+    def parts(self) -> list[Part]:
+        return list(self.pull.parts.all())
+
+    @property
+    def touched(self) -> list[Part]:
+        return [part for part in self.parts if part.paths]
+
+    @property
+    def deltas(self) -> list[DeltaStatus]:
+        return [
+            DeltaStatus(part.proposal, self.pull, part, self.gate) for part in self.parts if part.proposal
+        ]
+
+    @property
+    def verdict(self) -> Verdict:
+        verdicts = [judge(self.gate, part.subject, part.proposal, part.decision) for part in self.parts]
+        return Verdict(
+            tuple(reason for each in verdicts for reason in each.reasons),
+            tuple(reason for each in verdicts for reason in each.overridden),
+        )

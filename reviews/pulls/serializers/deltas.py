@@ -1,35 +1,24 @@
-from dataclasses import dataclass
 from typing import Any
 
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
-from reviews.core.fields import (
-    BooleanField,
-    DateTimeField,
-    DeferredField,
-    EnumField,
-    IntegerField,
-    ListField,
-    ParsedField,
-    SingleLineField,
-    pattern_parser,
-)
+from reviews.core import fields
 from reviews.core.links import absolute, path_to
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
-from reviews.models import Decision, Delta, Gate, Part, PullRequest
+from reviews.models import Decision, Part
 from reviews.pulls.comment import write_comment
-from reviews.pulls.queries.verdicts import Verdict, judge
+from reviews.pulls.queries.verdicts import DeltaStatus
 from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, WithWarnings
 from reviews.reviewing.serializers.scores import BaseVersion, Scores
 from reviews.rubrics.serializers.results import ChangeDocument, ResultDocument
 from scoring.explanation import warnings_for
 
-parse_revision = pattern_parser(r"[0-9a-z][0-9a-z._-]{0,63}", "Give the commit's hash.", lower=True)
+parse_revision = fields.pattern_parser(r"[0-9a-z][0-9a-z._-]{0,63}", "Give the commit's hash.", lower=True)
 
 
-class Branch(SingleLineField):
+class Branch(fields.SingleLineField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(
             max_length=limits.BRANCH, required=False, allow_blank=True, allow_null=True, **kwargs
@@ -39,75 +28,40 @@ class Branch(SingleLineField):
         return super().to_internal_value(data).removeprefix("refs/heads/")
 
 
-class RunNumber(IntegerField):
+class RunNumber(fields.IntegerField):
     def __init__(self, **kwargs: Any) -> None:
-        told = "The CI run's number, which orders calls that arrive out of order."
+        help_text = "The CI run's number, which orders calls that arrive out of order."
         super().__init__(
-            min_value=0, max_value=2**63 - 1, required=False, allow_null=True, help_text=told, **kwargs
+            min_value=0, max_value=2**63 - 1, required=False, allow_null=True, help_text=help_text, **kwargs
         )
 
 
 class PushInput(InputSerializer):
-    commit = ParsedField(parse_revision, help_text="The pull request's head commit.")
+    commit = fields.ParsedField(parse_revision, help_text="The pull request's head commit.")
     sequence = RunNumber()
     base_branch = Branch(help_text="The branch that it would merge into.")
 
 
 class DeltaInput(PushInput):
-    pull_request = IntegerField(
+    pull_request = fields.IntegerField(
         min_value=1, max_value=limits.PULL_NUMBER, description="The pull request's number."
     )
     scores = Scores()
     base_version = BaseVersion()
 
 
-@dataclass(frozen=True)
-class DeltaStatus:
-    """A delta, with how it stands in its pull request."""
-
-    delta: Delta
-    pull: PullRequest
-    part: Part | None
-    gate: Gate
-    is_new: bool = False
-
-    @property
-    def stands(self) -> bool:
-        part = self.part
-        return part is not None and self.delta.pk in (
-            part.delta_id,
-            part.decision and part.decision.amendment_id,
-        )
-
-    @property
-    def state(self) -> str:
-        return (self.part.outcome or "proposed") if self.part and self.stands else "superseded"
-
-    @property
-    def decision(self) -> Decision | None:
-        return self.part.decision if self.part and self.stands else None
-
-    @property
-    def left_alone(self) -> list[str]:
-        return list(self.part.left_alone) if self.part and self.stands else []
-
-    @property
-    def verdict(self) -> Verdict:
-        return judge(self.gate, self.delta.subject, self.delta, self.decision)
-
-
 class VerdictDocument(OutputSerializer):
-    passed = BooleanField()
-    reasons = ListField(child=CharField(), help_text="Why it fails, and what would pass.")
-    overridden = ListField(child=CharField(), help_text="What would have failed, but for an approval.")
+    passed = fields.BooleanField()
+    reasons = fields.ListField(child=CharField(), help_text="Why it fails, and what would pass.")
+    overridden = fields.ListField(child=CharField(), help_text="What would have failed, but for an approval.")
 
 
 class DecisionDocument(OutputSerializer):
-    approved = BooleanField()
+    approved = fields.BooleanField()
     amended = SerializerMethodField()
     reviewer = Author()
     reason = CharField()
-    decided_at = DateTimeField()
+    decided_at = fields.DateTimeField()
 
     def get_amended(self, decision: Decision) -> bool:
         return decision.amendment_id is not None
@@ -119,19 +73,19 @@ class DeltaSummary(WithWarnings):
     subject = CharField(source="delta.subject.slug")
     title = CharField(source="delta.subject.title")
     rubric = CharField(source="delta.review.rubric.key")
-    rubric_version = IntegerField(source="delta.review.rubric.version")
-    pull_request = IntegerField(source="pull.number")
+    rubric_version = fields.IntegerField(source="delta.review.rubric.version")
+    pull_request = fields.IntegerField(source="pull.number")
     commit = CharField(source="delta.push.commit")
-    state = EnumField(["proposed", "superseded", *Part.Outcome.values])
+    state = fields.EnumField(["proposed", "superseded", *Part.Outcome.values])
     author = Author(source="delta.review.author")
-    from_probe = BooleanField(source="delta.from_probe", help_text="It then always needs approval.")
-    posted_at = DateTimeField(source="delta.review.recorded_at")
-    base_version = IntegerField(source="delta.base_version")
+    from_probe = fields.BooleanField(source="delta.from_probe", help_text="It then always needs approval.")
+    posted_at = fields.DateTimeField(source="delta.review.recorded_at")
+    base_version = fields.IntegerField(source="delta.base_version")
     before = ResultDocument(source="delta.review.result_before")
     after = ResultDocument(source="delta.review.result")
     changes = ChangeDocument(source="delta.review.changes", many=True)
-    newly_scored = ListField(source="delta.review.newly_scored", child=CharField())
-    left_alone = ListField(
+    newly_scored = fields.ListField(source="delta.review.newly_scored", child=CharField())
+    left_alone = fields.ListField(
         child=CharField(), help_text="Not applied, since the official level changed meanwhile."
     )
     scores = ScoreDocument(source="delta.review.scores", many=True)
@@ -142,12 +96,12 @@ class DeltaSummary(WithWarnings):
     def get_warnings(self, instance: DeltaStatus) -> list[str]:
         return warnings_for(instance.delta.review.rubric, instance.delta.review.levels_after)
 
-    def get_href(self, judged: DeltaStatus) -> str:
-        return path_to("pull", self.context["project"].slug, judged.pull.number)
+    def get_href(self, status: DeltaStatus) -> str:
+        return path_to("pull", self.context["project"].slug, status.pull.number)
 
 
 class DeltaDocument(DeltaSummary):
-    markdown = DeferredField(str)
+    markdown = fields.DeferredField(str)
 
     def to_representation(self, instance: DeltaStatus) -> Document:
         document = super().to_representation(instance)

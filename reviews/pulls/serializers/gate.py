@@ -46,9 +46,8 @@ class GateChanges(InputSerializer):
 
     def get_fields(self) -> dict[str, Any]:
         def bots() -> list[str]:
-            return [
-                each.account.bot_name for each in bots_of(self.context["viewer"], self.context["project"])
-            ]
+            members = bots_of(self.context["viewer"], self.context["project"])
+            return [each.account.bot_name for each in members]
 
         trusted = ListField(
             child=ChoiceField(bots),

@@ -1,39 +1,24 @@
-"""A pull request with its verdict, as the documents that its resources share."""
+"""Serializers for posting, merging, closing and showing a pull request."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from rest_framework.serializers import CharField, SerializerMethodField, ValidationError
 
-from reviews.core.fields import (
-    OPTIONAL,
-    BooleanField,
-    ChoiceField,
-    DateTimeField,
-    DeferredField,
-    EnumField,
-    IntegerField,
-    ListField,
-    NullableTextField,
-    ParsedField,
-    SingleLineField,
-    TextField,
-)
+from reviews.core import fields
 from reviews.core.filters import PageFilters
 from reviews.core.links import absolute, path_to
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import globs, limits
 from reviews.lib.citations import link_to_pull
-from reviews.models import Gate, Part, PullRequest
+from reviews.models import Part, PullRequest
 from reviews.probing.serializers.findings import ProbedInput
 from reviews.pulls.comment import write_comment
-from reviews.pulls.operations.decisions import content_of
 from reviews.pulls.operations.deltas import Proposal
-from reviews.pulls.queries.verdicts import Verdict, judge_all
+from reviews.pulls.queries.pulls import content_of
+from reviews.pulls.queries.verdicts import PullStatus
 from reviews.pulls.serializers.deltas import (
     Branch,
     DecisionDocument,
-    DeltaStatus,
     DeltaSummary,
     PushInput,
     RunNumber,
@@ -43,70 +28,45 @@ from reviews.pulls.serializers.deltas import (
 from reviews.reviewing.serializers.scores import BaseVersion, Scores
 
 
-@dataclass(frozen=True)
-class PullStatus:
-    pull: PullRequest
-    gate: Gate
-    superseded: bool = False
-
-    @property
-    def parts(self) -> list[Part]:
-        return list(self.pull.parts.all())
-
-    @property
-    def touched(self) -> list[Part]:
-        return [part for part in self.parts if part.paths]
-
-    @property
-    def deltas(self) -> list[DeltaStatus]:
-        return [
-            DeltaStatus(part.proposal, self.pull, part, self.gate) for part in self.parts if part.proposal
-        ]
-
-    @property
-    def verdict(self) -> Verdict:
-        return judge_all(self.gate, self.parts)
-
-
 class PullSummary(OutputSerializer):
     ref = CharField(source="pull.ref")
     href = SerializerMethodField()
-    number = IntegerField(source="pull.number")
+    number = fields.IntegerField(source="pull.number")
     url = SerializerMethodField(help_text="On the project's forge.")
-    state = EnumField(PullRequest.State.values, source="pull.state")
+    state = fields.EnumField(PullRequest.State.values, source="pull.state")
     commit = CharField(source="pull.head.commit", allow_null=True)
-    base_branch = NullableTextField(source="pull.base_branch")
+    base_branch = fields.NullableTextField(source="pull.base_branch")
     into_default_branch = SerializerMethodField()
-    created_at = DateTimeField(source="pull.created_at")
+    created_at = fields.DateTimeField(source="pull.created_at")
     subjects = SerializerMethodField()
     waiting = SerializerMethodField(help_text="How many deltas have no reviewer's answer yet.")
     verdict = VerdictDocument()
 
-    def get_href(self, judged: PullStatus) -> str:
-        return path_to("pull", self.context["project"].slug, judged.pull.number)
+    def get_href(self, status: PullStatus) -> str:
+        return path_to("pull", self.context["project"].slug, status.pull.number)
 
-    def get_url(self, judged: PullStatus) -> str | None:
+    def get_url(self, status: PullStatus) -> str | None:
         project = self.context["project"]
-        return link_to_pull(project.repository_url, project.forge, judged.pull.number)
+        return link_to_pull(project.repository_url, project.forge, status.pull.number)
 
-    def get_into_default_branch(self, judged: PullStatus) -> bool:
-        return judged.gate.is_default_branch(judged.pull.base_branch)
+    def get_into_default_branch(self, status: PullStatus) -> bool:
+        return status.gate.is_default_branch(status.pull.base_branch)
 
-    def get_subjects(self, judged: PullStatus) -> list[str]:
-        return [part.subject.slug for part in judged.parts]
+    def get_subjects(self, status: PullStatus) -> list[str]:
+        return [part.subject.slug for part in status.parts]
 
-    def get_waiting(self, judged: PullStatus) -> int:
+    def get_waiting(self, status: PullStatus) -> int:
         return sum(
             each.state == "waiting" or (each.state == "proposed" and not each.decision)
-            for each in judged.deltas
+            for each in status.deltas
         )
 
 
 class TouchedDocument(OutputSerializer):
     subject = CharField(source="subject.slug")
     title = CharField(source="subject.title")
-    paths = ListField(child=CharField(), help_text="The first 20 changed files that touch it.")
-    dimensions = ListField(child=CharField(), help_text="Those that cite a changed file as evidence.")
+    paths = fields.ListField(child=CharField(), help_text="The first 20 changed files that touch it.")
+    dimensions = fields.ListField(child=CharField(), help_text="Those that cite a changed file as evidence.")
     has_delta = SerializerMethodField()
     decision = DecisionDocument(allow_null=True)
 
@@ -116,15 +76,15 @@ class TouchedDocument(OutputSerializer):
 
 class PullDocument(PullSummary):
     content = SerializerMethodField(help_text="Send it with a decision, to decide only on what you saw.")
-    superseded = BooleanField(
+    superseded = fields.BooleanField(
         help_text="In the answer to a post: its commit is older than the pull request's."
     )
     touched = TouchedDocument(many=True)
     deltas = DeltaSummary(many=True)
-    markdown = DeferredField(str, help_text="For a comment on the pull request.")
+    markdown = fields.DeferredField(str, help_text="For a comment on the pull request.")
 
-    def get_content(self, judged: PullStatus) -> str:
-        return content_of(judged.parts)
+    def get_content(self, status: PullStatus) -> str:
+        return content_of(status.parts)
 
     def to_representation(self, instance: PullStatus) -> Document:
         document = super().to_representation(instance)
@@ -137,13 +97,13 @@ class PullDocument(PullSummary):
 
 
 class PullFilters(PageFilters):
-    state = ChoiceField(
+    state = fields.ChoiceField(
         PullRequest.State.values, required=False, lookup="state", description="Where it stands."
     )
 
 
 class ProposalInput(InputSerializer):
-    subject = SingleLineField(max_length=limits.SLUG, description="A subject's slug.")
+    subject = fields.SingleLineField(max_length=limits.SLUG, description="A subject's slug.")
     scores = Scores(required=False)
     base_version = BaseVersion()
     findings = ProbedInput(required=False, help_text="A probe's, from which levels are proposed.")
@@ -155,14 +115,14 @@ class ProposalInput(InputSerializer):
 
 
 class PullInput(PushInput):
-    deltas = ListField(
+    deltas = fields.ListField(
         child=ProposalInput(),
         max_length=limits.SUBJECTS_PER_BATCH,
         default=list,
         description="One for each subject.",
     )
-    changed_paths = ListField(
-        child=TextField(max_length=limits.CHANGED_PATH),
+    changed_paths = fields.ListField(
+        child=fields.TextField(max_length=limits.CHANGED_PATH),
         max_length=limits.CHANGED_PATHS,
         required=False,
         allow_null=True,
@@ -173,9 +133,8 @@ class PullInput(PushInput):
     def validate_deltas(self, proposals: list[Proposal]) -> list[Proposal]:
         slugs = [proposal.subject for proposal in proposals]
         if twice := [index for index, slug in enumerate(slugs) if slug in slugs[:index]]:
-            raise ValidationError(
-                {str(twice[0]): {"subject": "This subject has two deltas. Put its scores in one."}}
-            )
+            detail = "This subject has two deltas. Put its scores in one."
+            raise ValidationError({str(twice[0]): {"subject": detail}})
         return proposals
 
     def validate_changed_paths(self, paths: list[str] | None) -> list[str] | None:
@@ -184,11 +143,11 @@ class PullInput(PushInput):
 
 class MergeInput(InputSerializer):
     base_branch = Branch(help_text="Where it was merged, if that is not the branch that was posted.")
-    commit = ParsedField(
+    commit = fields.ParsedField(
         parse_revision,
         help_text="The head commit that was merged. If the deltas are for another, they wait.",
         style={"widget": "hidden"},
-        **OPTIONAL,
+        **fields.OPTIONAL,
     )
 
 

@@ -1,4 +1,4 @@
-"""Approving, amending and rejecting what a pull request proposes."""
+"""Views for approving, amending and rejecting what a pull request proposes."""
 
 from typing import Any
 
@@ -6,11 +6,12 @@ from django.http import QueryDict
 
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs
+from reviews.disputes.views.challenges import EXAMPLE_SCORE
 from reviews.lib.errors import NotFound
 from reviews.projects.queries.subjects import find_subject
 from reviews.pulls.operations.decisions import amend, decide, require_decider
+from reviews.pulls.queries.verdicts import PullStatus
 from reviews.pulls.serializers.decisions import AmendmentInput, DecisionInput
-from reviews.pulls.serializers.pulls import PullStatus
 from reviews.pulls.views.pulls import PullResource
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 
@@ -41,10 +42,10 @@ class ApprovePull(DecisionResource):
         return self.read()
 
     def get_success_message(self, document: Document) -> str:
-        rerun = (
-            " Run the pull request's job again to update its check." if document["state"] == "open" else ""
-        )
-        return f"{'Approved' if self.approves else 'Rejected'}.{rerun}"
+        message = "Approved." if self.approves else "Rejected."
+        if document["state"] == "open":
+            message += " Run the pull request's job again to update its check."
+        return message
 
 
 class RejectPull(ApprovePull):
@@ -65,14 +66,10 @@ class AmendDelta(DecisionResource):
         "amend_delta",
         "one subject's delta should be approved with other levels or evidence",
         not_for="a delta that is right as it stands, which `approve_pull` takes",
-        example={
-            "scores": [
-                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
-            ]
-        },
+        example={"scores": [EXAMPLE_SCORE]},
     )
 
-    def read(self, *, superseded: bool = False) -> PullStatus:
+    def read(self) -> PullStatus:
         self.check_write_permission()
         return super().read()
 

@@ -1,16 +1,18 @@
-"""One subject's deltas, and the documents that a pull request is made of."""
+"""List and post one subject's deltas."""
 
 from typing import Any
 
 from django.db.models import QuerySet
 
 from reviews.core.views import ApiDocs, ListCreateResource
+from reviews.disputes.views.challenges import EXAMPLE_SCORE
 from reviews.lib.errors import PortalError
 from reviews.models import Delta, Scope
 from reviews.projects.views.base import SubjectResource
 from reviews.pulls.operations.deltas import Proposal, post_proposals
-from reviews.pulls.queries.pulls import deltas_of, gate_of, parts_holding
-from reviews.pulls.serializers.deltas import DeltaDocument, DeltaInput, DeltaStatus
+from reviews.pulls.queries.pulls import deltas_of, gate_of, parts_by_pull
+from reviews.pulls.queries.verdicts import DeltaStatus
+from reviews.pulls.serializers.deltas import DeltaDocument, DeltaInput
 
 
 class DeltaList(SubjectResource, ListCreateResource):
@@ -28,20 +30,14 @@ class DeltaList(SubjectResource, ListCreateResource):
         "post_delta",
         "a pull request changes one subject's scores, and its other proposals should stay",
         not_for="what has shipped already, which `create_review` records",
-        example={
-            "pull_request": 7,
-            "commit": "9fceb02",
-            "scores": [
-                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
-            ],
-        },
+        example={"pull_request": 7, "commit": "9fceb02", "scores": [EXAMPLE_SCORE]},
     )
 
     def read(self) -> QuerySet[Delta]:
         return deltas_of(self.viewer, self.subject)
 
     def prepare_rows(self, rows: list[Delta]) -> list[DeltaStatus]:
-        gate, parts = gate_of(self.viewer, self.project), parts_holding(self.viewer, self.subject, rows)
+        gate, parts = gate_of(self.viewer, self.project), parts_by_pull(self.viewer, self.subject, rows)
         return [DeltaStatus(each, each.push.pull, parts.get(each.push.pull_id), gate) for each in rows]
 
     def write(
@@ -57,7 +53,7 @@ class DeltaList(SubjectResource, ListCreateResource):
                 whole=False,
                 **push,
             )
-        except PortalError as refusal:
-            raise refusal.without_prefix("/deltas/0") from None
+        except PortalError as error:
+            raise error.without_prefix("/deltas/0") from None
         self.creates = posted.is_new
         return self.prepare_rows([self.read().get(pk=posted.deltas[0].pk)])[0]

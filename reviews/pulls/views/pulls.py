@@ -1,9 +1,11 @@
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
 
 from reviews.core.views import ApiDocs, ListResource, WritableResource
+from reviews.disputes.views.challenges import EXAMPLE_SCORE
 from reviews.lib import limits
 from reviews.lib.errors import NotFound
 from reviews.models import Part, PullRequest, Review, Scope, Subject
@@ -12,15 +14,8 @@ from reviews.projects.views.base import ProjectResource
 from reviews.pulls.operations.deltas import Proposal, post_proposals
 from reviews.pulls.operations.merging import close_pull, merge_pull
 from reviews.pulls.queries.pulls import find_pull, gate_of, pulls_of
-from reviews.pulls.serializers.pulls import (
-    CloseInput,
-    MergeInput,
-    PullDocument,
-    PullFilters,
-    PullInput,
-    PullStatus,
-    PullSummary,
-)
+from reviews.pulls.queries.verdicts import PullStatus
+from reviews.pulls.serializers import pulls as serializers
 from reviews.reviewing.serializers.documents import ScoredSubject
 from scoring.engine import changes_between
 from scoring.versions import outdated_by
@@ -29,8 +24,8 @@ from scoring.versions import outdated_by
 class PullList(ProjectResource, ListResource):
     template_name = "pulls/pulls.html"
     tab = "pulls"
-    filter_class = PullFilters
-    serializer_class = PullSummary
+    filter_class = serializers.PullFilters
+    serializer_class = serializers.PullSummary
     ordering = ("-number",)
     read_docs = ApiDocs(
         "list_pulls",
@@ -51,7 +46,7 @@ class PullList(ProjectResource, ListResource):
 
 class PullResource(ProjectResource, WritableResource):
     tab = "pulls"
-    serializer_class = PullDocument
+    serializer_class = serializers.PullDocument
     write_scope = Scope.DELTA
     success_message = "Pull request {number} is {state}."
 
@@ -65,22 +60,22 @@ class PullResource(ProjectResource, WritableResource):
     def pull(self) -> PullRequest:
         return find_pull(self.viewer, self.project, self.number)
 
-    def read(self, *, superseded: bool = False) -> PullStatus:
-        # Not `self.pull`, which a write may have outdated.
+    def read(self) -> PullStatus:
+        # Not `self.pull`, which is stale after a write.
         pull = find_pull(self.viewer, self.project, self.number)
-        return PullStatus(pull, gate_of(self.viewer, self.project), superseded)
+        return PullStatus(pull, gate_of(self.viewer, self.project))
 
 
 def _overtaken(proposal: Review, subject: Subject) -> set[str]:
+    """Return the dimensions whose official level or anchors differ from those that the proposal saw."""
     changes = changes_between(proposal.rubric, proposal.levels_before, subject.levels)
-    return {each.dimension for each in changes} | outdated_by(
-        subject.rubric, proposal.rubric, proposal.levels_after
-    )
+    outdated = outdated_by(subject.rubric, proposal.rubric, proposal.levels_after)
+    return {each.dimension for each in changes} | outdated
 
 
 class PullDetail(PullResource):
     template_name = "pulls/pull.html"
-    input_serializer_class = PullInput
+    input_serializer_class = serializers.PullInput
     creates = True
     read_docs = ApiDocs(
         "get_pull",
@@ -91,29 +86,15 @@ class PullDetail(PullResource):
         "post_pull",
         "a CI job has all that a commit proposes, to replace what was posted before",
         not_for="adding one subject to the others, which `post_delta` does",
-        example={
-            "commit": "9fceb02",
-            "deltas": [
-                {
-                    "subject": "checkout",
-                    "scores": [
-                        {
-                            "dimension": "write-path",
-                            "level": 3,
-                            "evidence": [{"location": "src/form.py:12-30"}],
-                        }
-                    ],
-                }
-            ],
-        },
+        example={"commit": "9fceb02", "deltas": [{"subject": "checkout", "scores": [EXAMPLE_SCORE]}]},
     )
 
     def get_context_data(self) -> dict[str, Any]:
-        proposed_for = [part.subject_id for part in self.pull.parts.all() if part.delta_id]
+        parts = list(self.pull.parts.all())
+        proposed_for = [part.subject_id for part in parts if part.delta_id]
         subjects = with_scores(subjects_of(self.viewer, self.project)).filter(pk__in=proposed_for)
         official = {subject.slug: self.serialize(ScoredSubject, subject) for subject in subjects}
         by_id = {subject.pk: subject for subject in subjects}
-        parts = list(self.pull.parts.all())
         may_review = self.viewer.can(Scope.REVIEW, self.project)
         return {
             **super().get_context_data(),
@@ -137,12 +118,12 @@ class PullDetail(PullResource):
             viewer=self.viewer, project=self.project, number=self.number, proposals=deltas, whole=True, **push
         )
         self.creates = posted.is_new
-        return self.read(superseded=posted.is_superseded)
+        return replace(self.read(), superseded=posted.is_superseded)
 
 
 class MergePull(PullResource):
     template_name = "pulls/pull_merge.html"
-    input_serializer_class = MergeInput
+    input_serializer_class = serializers.MergeInput
     write_docs = ApiDocs(
         "merge_pull",
         "the forge has merged a pull request, so that its approved deltas should apply",
@@ -156,7 +137,7 @@ class MergePull(PullResource):
 
 class ClosePull(PullResource):
     template_name = "pulls/pull_close.html"
-    input_serializer_class = CloseInput
+    input_serializer_class = serializers.CloseInput
     write_docs = ApiDocs(
         "close_pull",
         "the forge has closed a pull request unmerged, so that its deltas should go",
