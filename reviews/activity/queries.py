@@ -1,4 +1,4 @@
-"""The reads and writes that a viewer may learn of."""
+"""Query the reads and writes that a viewer may see."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Day:
 
 
 def last_position() -> int:
-    """Every event up to it has committed."""
+    """Return the newest feed position. Every event up to it has committed."""
     return FeedHead.objects.values_list("position", flat=True).first() or 0
 
 
@@ -45,7 +45,7 @@ def visible_reads(viewer: Viewer) -> QuerySet[ReadEvent]:
 
 
 def may_see_details(viewer: Viewer, event: Event | ReadEvent) -> bool:
-    """Who it was, and what changed. Members learn that of a write, and only managers of a read."""
+    """Say whether to show the actor and the changes: to members for a write, to managers for a read."""
     if viewer.account and event.actor_id == viewer.account.pk:
         return True
     if event.project is None:
@@ -56,26 +56,20 @@ def may_see_details(viewer: Viewer, event: Event | ReadEvent) -> bool:
 
 
 def count_by_day(writes: QuerySet[Event], reads: QuerySet[ReadEvent], since: datetime) -> list[Day]:
-    """Newest first, less the days with nothing."""
+    """Count reads and writes by day, newest first. Days with neither are left out."""
     day, recent = "occurred_at__date", Q(occurred_at__gte=since)
     written = Counter[date](dict(writes.filter(recent).values_list(day).annotate(Count("pk"))))
     read = Counter[date](dict(reads.filter(recent).values_list(day).annotate(Sum("count"))))
     return [Day(each, read[each], written[each]) for each in sorted(written | read, reverse=True)]
 
 
-def _managed(viewer: Viewer, projects: list[Project]) -> list[Project]:
-    return [each for each in projects if viewer.can(Scope.MANAGE, each)]
-
-
 def events_of(viewer: Viewer, project: Project) -> QuerySet[Event]:
-    """For members only, even in a public project: it names people and their roles."""
+    """Return the audit log. It names people and roles, so even a public project's is for members only."""
     viewer.require_member(project)
     events = Event.objects.filter(project=project).select_related("actor", "subject")
-    return (
-        events
-        if viewer.can(Scope.MANAGE, project)
-        else events.exclude(type__in=types_seen_by(Audience.MANAGERS))
-    )
+    if viewer.can(Scope.MANAGE, project):
+        return events
+    return events.exclude(type__in=types_seen_by(Audience.MANAGERS))
 
 
 def event_types_for(viewer: Viewer, project: Project) -> list[str]:
@@ -84,7 +78,7 @@ def event_types_for(viewer: Viewer, project: Project) -> list[str]:
 
 
 def find_actor(viewer: Viewer, project: Project, username: str) -> Account:
-    """A member, or anyone else whom the log names, such as an admin or someone who has left."""
+    """Find a member, or anyone else in the audit log, such as an admin or a former member."""
     if username == ME:
         return viewer.signed_in
     events = events_of(viewer, project)
@@ -95,3 +89,7 @@ def find_actor(viewer: Viewer, project: Project, username: str) -> Account:
         return account
     names = Account.objects.filter(pk__in=events.values("actor")).order_by("username")
     raise Invalid(FieldError("/actor", one_of([ME, *names.values_list("username", flat=True)])))
+
+
+def _managed(viewer: Viewer, projects: list[Project]) -> list[Project]:
+    return [each for each in projects if viewer.can(Scope.MANAGE, each)]

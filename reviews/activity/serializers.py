@@ -63,15 +63,12 @@ class FeedEvent(OutputSerializer):
         return path_to("ref", event.ref)
 
     def to_representation(self, instance: AnyEvent) -> Document:
-        known = may_see_details(self.context["viewer"], instance)
-        return {
-            **super().to_representation(instance),
-            "actor": Author().to_representation(instance.actor) if known and instance.actor else None,
-            **{
-                name: getattr(instance, name, None) if known else None
-                for name in ("trace_id", "before", "after")
-            },
-        }
+        shown = may_see_details(self.context["viewer"], instance)
+        document = super().to_representation(instance)
+        document["actor"] = Author().to_representation(instance.actor) if shown and instance.actor else None
+        for name in ("trace_id", "before", "after"):
+            document[name] = getattr(instance, name, None) if shown else None
+        return document
 
 
 class FeedFilters(ProjectFilter, PageFilters):
@@ -104,7 +101,7 @@ class FeedFilters(ProjectFilter, PageFilters):
         return Q(type=wanted) | Q(type__startswith=f"{wanted}.")
 
 
-class Resumption(TypedDict):
+class ResumeUrl(TypedDict):
     resume: str
 
 
@@ -145,22 +142,20 @@ class EventDocument(OutputSerializer):
         return action_of(event.type) or event.type
 
     def get_changes(self, event: Event) -> list[FieldChange]:
-        before, after = dict(_spelt(event.before or {})), dict(_spelt(event.after or {}))
+        before, after = dict(_format_state(event.before or {})), dict(_format_state(event.after or {}))
         names = (name for name in {**before, **after} if before.get(name) != after.get(name))
         return [{"field": name, "before": before.get(name), "after": after.get(name)} for name in names]
 
 
-def _spelt(state: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _format_state(state: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     for name, value in state.items():
         if name == "levels":
             yield from ((dimension, spell_level(level)) for dimension, level in value.items())
         elif isinstance(value, bool):
             yield name, "yes" if value else "no"
         elif not name.endswith("_id"):
-            text = (
-                ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
-            )
-            yield name, text or "none"
+            text = ", ".join(map(str, value)) if isinstance(value, list) else value
+            yield name, "none" if text in (None, "") else str(text)
 
 
 class EventFilters(DateFilters, PageFilters):

@@ -1,4 +1,4 @@
-"""Reads and writes as one stream: oldest first to be followed, or newest first to be looked at."""
+"""The feed (oldest first, for polling), the activity page (newest first) and a project's audit log."""
 
 from datetime import timedelta
 from functools import cached_property
@@ -7,24 +7,8 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from reviews.activity.queries import (
-    count_by_day,
-    event_types_for,
-    events_of,
-    last_position,
-    visible_reads,
-    visible_writes,
-)
-from reviews.activity.serializers import (
-    ActiveDay,
-    ActiveDays,
-    AnyEvent,
-    EventDocument,
-    EventFilters,
-    FeedEvent,
-    FeedFilters,
-    Resumption,
-)
+from reviews.activity import queries, serializers
+from reviews.activity.serializers import ActiveDay, ActiveDays, AnyEvent, ResumeUrl
 from reviews.core.links import absolute, with_query
 from reviews.core.operations.feed import assign_feed_positions
 from reviews.core.pagination import rows_after
@@ -40,30 +24,26 @@ from reviews.projects.views.base import CrossProjectResource, ProjectResource
 
 class EventStream(CrossProjectResource, ListResource):
     template_name = "activity/activity.html"
-    filter_class = FeedFilters
-    serializer_class = FeedEvent
+    filter_class = serializers.FeedFilters
+    serializer_class = serializers.FeedEvent
     logs_reads = False
 
     def get_first_rows(self, count: int) -> list[AnyEvent]:
-        found = [
-            event
-            for events in self.events
-            for event in rows_after(
-                events.select_related("project", "subject", "actor"),
-                self.ordering,
-                self.filter_values.get("cursor"),
-            )[:count]
-        ]
+        cursor, found = self.filter_values.get("cursor"), list[AnyEvent]()
+        for events in self.events:
+            rows = events.select_related("project", "subject", "actor")
+            found += rows_after(rows, self.ordering, cursor)[:count]
         return list(rows_after(found, self.ordering, None)[:count])
 
     @cached_property
     def events(self) -> tuple[QuerySet[Event], QuerySet[ReadEvent]]:
-        self.get_activity_project()  # Refuses a stranger, and an unknown project.
+        self.get_activity_project()  # Raises if the project is unknown, or the viewer has no access.
         wanted, kind = Q(*self.conditions.values()), self.filter_values.get("kind")
         assign_feed_positions()
-        # Up to one position, or an event could slip into the table that is read first.
-        wanted &= Q(position__lte=last_position())
-        writes, reads = visible_writes(self.viewer).filter(wanted), visible_reads(self.viewer).filter(wanted)
+        # Read both tables up to one position, or an event that commits between the two reads is skipped.
+        wanted &= Q(position__lte=queries.last_position())
+        writes = queries.visible_writes(self.viewer).filter(wanted)
+        reads = queries.visible_reads(self.viewer).filter(wanted)
         return writes.none() if kind == "read" else writes, reads.none() if kind == "write" else reads
 
 
@@ -75,15 +55,15 @@ class Feed(EventStream):
         not_for="a look at the latest, which `list_activity` gives newest first",
     )
 
-    def get_extra_keys(self) -> Resumption:
+    def get_extra_keys(self) -> ResumeUrl:
         return {"resume": absolute(self.request, with_query(self.get_list_url(), self.params))}
 
     def prepare_rows(self, rows: list[AnyEvent]) -> list[AnyEvent]:
-        self._resumption = {"resume": self.get_next_url(rows[-1])} if rows else {}
+        self._resume = {"resume": self.get_next_url(rows[-1])} if rows else {}
         return rows
 
     def get_document(self) -> Document:
-        return {**super().get_document(), **self._resumption}
+        return {**super().get_document(), **self._resume}
 
 
 class Activity(EventStream):
@@ -96,15 +76,15 @@ class Activity(EventStream):
 
     def get_extra_keys(self) -> ActiveDays:
         since = start_of((timezone.now() - limits.READ_EVENT_LIFETIME + timedelta(days=1)).date())
-        return {"days": list(ActiveDay(count_by_day(*self.events, since), many=True).data)}
+        return {"days": list(ActiveDay(queries.count_by_day(*self.events, since), many=True).data)}
 
 
 class EventList(ProjectResource, ListResource):
     template_name = "activity/events.html"
     partial_name = "results"
     tab = "events"
-    filter_class = EventFilters
-    serializer_class = EventDocument
+    filter_class = serializers.EventFilters
+    serializer_class = serializers.EventDocument
     read_docs = ApiDocs(
         "list_audit_events",
         "a member wants to know who changed what in a project, by person or day",
@@ -112,16 +92,16 @@ class EventList(ProjectResource, ListResource):
     )
 
     def read(self) -> QuerySet[Event]:
-        events = events_of(self.viewer, self.project)
+        events = queries.events_of(self.viewer, self.project)
         check_dates(self.filter_values.get("from"), self.filter_values.get("to"))
         return events
 
     def get_context_data(self) -> dict[str, Any]:
-        kinds = dict.fromkeys(each.partition(".")[0] for each in event_types_for(self.viewer, self.project))
+        types = queries.event_types_for(self.viewer, self.project)
+        kinds = dict.fromkeys(each.partition(".")[0] for each in types)
+        actors = possible_owners(self.viewer, [self.project])
         options = {
             "type": [(kind, kind.replace("_", "-").capitalize()) for kind in kinds],
-            "actor": [
-                (each.username, each.display_name) for each in possible_owners(self.viewer, [self.project])
-            ],
+            "actor": [(each.username, each.display_name) for each in actors],
         }
         return {**super().get_context_data(), "options": options}

@@ -1,4 +1,4 @@
-"""The backlog and a report for use elsewhere, written from their JSON documents."""
+"""Write the backlog as CSV, from its JSON rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -8,33 +8,11 @@ from reviews.pulls.comment import Document
 from scoring.explanation import spell_level
 
 _COLUMNS = (
-    *(
-        "ref",
-        "project",
-        "subject",
-        "title",
-        "url",
-        "rubric",
-        "rubric_version",
-        "bucket",
-        "listed_under",
-        "total",
-    ),
-    *(
-        "max",
-        "scaled",
-        "rating",
-        "capped_by",
-        "coverage",
-        "low_confidence",
-        "disagreement",
-        "contested",
-        "owner",
-        "tags",
-        "open_since",
-    ),
-    *("due_at", "overdue", "waived_until", "waived_dimensions", "reviewed_at", "changed_at"),
-)
+    "ref", "project", "subject", "title", "url", "rubric", "rubric_version", "bucket", "listed_under",
+    "total", "max", "scaled", "rating", "capped_by", "coverage", "low_confidence", "disagreement",
+    "contested", "owner", "tags", "open_since", "due_at", "overdue", "waived_until", "waived_dimensions",
+    "reviewed_at", "changed_at",
+)  # fmt: skip
 _TASK_COLUMNS = {
     "site": "site",
     "task": "key",
@@ -64,7 +42,7 @@ def _cell(name: str, value: Any) -> Cell:
     if value and name == "owner":
         return str(value["username"])
     if value and name in _TIMES:
-        # A spreadsheet takes this for a time, and one with a T and a zone for text.
+        # Spreadsheets read this as a time, but ISO 8601's T and zone make it text.
         return f"{value[:10]} {value[11:19]}"
     cell: Cell = value
     return cell

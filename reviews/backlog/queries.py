@@ -16,38 +16,18 @@ from scoring.rubric import Dimension
 
 MEASURES = ("subjects", "overdue", "waived", *Coverage.values)
 """What the tallies count."""
-# Built once, since that takes longer than they run.
+# These querysets are built once, since building them takes longer than running them.
 _SUMS = Tally.objects.values_list("severity").annotate(*map(Sum, MEASURES))
-_DISAGREEING = Link.objects.exclude(disagrees_since=None)
-_DISAGREES = Exists(_DISAGREEING.filter(task=OuterRef("pk"))) | Exists(
-    _DISAGREEING.filter(subject=OuterRef("pk"))
-)
-_ROWS = Standing.objects.annotate(disagreement=_DISAGREES).values_list(
-    *(
-        "rank",
-        "severity",
-        "bucket",
-        "best_possible",
-        "complete",
-        "total",
-        "max",
-        "scaled",
-        "rating",
-        "levels",
-    ),
-    *("capped_by", "contested", "tags", "task", "coverage", "low_confidence", "disagreement", "rubric_key"),
-    *("rubric_version", "open_since", "changed_at", "due_at", "overdue", "waived_until", "waived_dimensions"),
-    *(
-        "subject",
-        "subject__slug",
-        "subject__title",
-        "subject__url",
-        "subject__version",
-        "subject__reviewed_at",
-    ),
-    *("project__slug", "project__name", "owner__username", "owner__name", "owner__bot_of"),
-    named=True,
-)
+_LINKS = Link.objects.exclude(disagrees_since=None)
+_DISAGREES = Exists(_LINKS.filter(task=OuterRef("pk"))) | Exists(_LINKS.filter(subject=OuterRef("pk")))
+_COLUMNS = (
+    "rank", "severity", "bucket", "best_possible", "complete", "total", "max", "scaled", "rating", "levels",
+    "capped_by", "contested", "tags", "task", "coverage", "low_confidence", "disagreement", "rubric_key",
+    "rubric_version", "open_since", "changed_at", "due_at", "overdue", "waived_until", "waived_dimensions",
+    "subject", "subject__slug", "subject__title", "subject__url", "subject__version", "subject__reviewed_at",
+    "project__slug", "project__name", "owner__username", "owner__name", "owner__bot_of",
+)  # fmt: skip
+_ROWS = Standing.objects.annotate(disagreement=_DISAGREES).values_list(*_COLUMNS, named=True)
 _ANYTHING_DUE = """
     SELECT (SELECT min(id) FROM reviews_subject WHERE computed_revision < revision) IS NOT NULL
         OR (SELECT min(valid_until) FROM reviews_standing) <= %s
@@ -62,15 +42,15 @@ class Counts:
 
 
 def standings(selection: Selection, *conditions: Q) -> QuerySet[Standing]:
-    return _narrowed(Standing.objects.alias(disagreement=_DISAGREES), selection, conditions)
+    return _filtered(Standing.objects.alias(disagreement=_DISAGREES), selection, conditions)
 
 
 def rows_to_show(selection: Selection, *conditions: Q) -> QuerySet[Any]:
-    """As named tuples, since four models for each row would take longer than all the rest."""
-    return _narrowed(_ROWS, selection, conditions)
+    """Return the backlog's rows as named tuples. Building four models a row would dominate the request."""
+    return _filtered(_ROWS, selection, conditions)
 
 
-def _narrowed(rows: QuerySet[Any], selection: Selection, conditions: Iterable[Q]) -> QuerySet[Any]:
+def _filtered(rows: QuerySet[Any], selection: Selection, conditions: Iterable[Q]) -> QuerySet[Any]:
     of_rubric = Q(rubric_key=selection.rubric_key) if selection.rubric_key else Q()
     selected = (selection.in_projects, selection.owned(), selection.tagged(), of_rubric)
     return rows.filter(*selected, *conditions).order_by("rank")
@@ -82,7 +62,7 @@ def listed_under(severity: Severity) -> Q:
 
 
 def sums_by_severity(selection: Selection) -> dict[str, dict[str, int]]:
-    """Each measure of the tallies, by severity. The selection's tag plays no part."""
+    """Sum each measure of the tallies by severity, ignoring the selection's tag."""
     sums = {measure: dict.fromkeys(Severity.labels, 0) for measure in MEASURES}
     for severity, *values in _SUMS.filter(selection.tallied):
         for measure, value in zip(MEASURES, values, strict=True):
@@ -90,8 +70,8 @@ def sums_by_severity(selection: Selection) -> dict[str, dict[str, int]]:
     return sums
 
 
-def tallied_as(selection: Selection, conditions: Mapping[str, Any]) -> str | None:
-    """The measure that counts exactly these rows, if there is one."""
+def measure_for(selection: Selection, conditions: Mapping[str, Any]) -> str | None:
+    """Return the measure that counts exactly the filtered rows, if there is one."""
     if selection.tag or len(conditions) > 1:
         return None
     flags = (name for name in ("overdue", "waived") if conditions.get(name))
@@ -108,20 +88,20 @@ def count_up_to_limit(selection: Selection, *conditions: Q) -> Counts:
 
 
 def count_recomputing(selection: Selection, now: datetime) -> int:
-    """How many rows a write, or the passing of time, has made out of date.
+    """Count the rows that a write, or the passing of time, has made out of date.
 
-    Ask before reading the rows. If a worker ended in between, old rows would otherwise pass for current.
+    Call it before reading the rows. Otherwise a worker could finish in between, and stale rows look current.
     """
-    # Mostly nothing is, anywhere, which two indexes tell at once.
+    # Usually nothing is due in any project, which two index lookups show.
     with connection.cursor() as cursor:
         cursor.execute(_ANYTHING_DUE, [connection.ops.adapt_datetimefield_value(now)])
         if not cursor.fetchone()[0]:
             return 0
     written = Subject.objects.filter(selection.in_projects, STANDING_IS_DUE).values("pk")
-    passed = Standing.objects.filter(selection.in_projects, valid_until__lte=now).values("pk")
-    return written.union(passed).count()
+    expired = Standing.objects.filter(selection.in_projects, valid_until__lte=now).values("pk")
+    return written.union(expired).count()
 
 
 def dimensions_of(viewer: Viewer, rubric_key: str = "") -> dict[str, Dimension]:
-    """Of every version, since projects score under different ones."""
+    """Return the dimensions of every rubric version, since projects use different versions."""
     return {each.key: each for rubric in all_rubrics(viewer, rubric_key) for each in rubric.dimensions}

@@ -29,11 +29,11 @@ def report_as_markdown(report: Document, origin: str) -> str:
 
 def _table(rows: Sequence[Document], origin: str, *, overdue: bool) -> list[str]:
     def line(row: Document) -> str:
-        facts = (
-            [_spell(row["after"]), row["due_at"][:10]]
-            if overdue
-            else [_spell(row["before"]), _spell(row["after"]), row["reason"]["text"]]
-        )
+        after = _format_position(row["after"])
+        if overdue:
+            facts = [after, row["due_at"][:10]]
+        else:
+            facts = [_format_position(row["before"]), after, row["reason"]["text"]]
         owner = as_text(row["owner"]["name"]) if row["owner"] else "Unassigned"
         link = f"[{as_text(row['title'])}]({origin}{row['href']})"
         link += " (contested)" if row["contested"] else ""
@@ -43,7 +43,7 @@ def _table(rows: Sequence[Document], origin: str, *, overdue: bool) -> list[str]
     return [f"| {' | '.join(header)} |", "| --- " * len(header) + "|", *map(line, rows)] if rows else []
 
 
-def _spell(position: Document) -> str:
+def _format_position(position: Document) -> str:
     if position["listed_under"] == "Unscored":
         return "Unscored"
     if not position["complete"]:

@@ -1,4 +1,4 @@
-"""A subject's way through the buckets, taken up where its last standing left off."""
+"""A subject's moves between buckets, continued from its last standing."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -13,14 +13,14 @@ class BucketHistory:
     def __init__(
         self, subject: Subject, start: Position, standing: Standing | None, moves: Sequence[Move]
     ) -> None:
-        """A subject that is new or was archived has no standing, so its earlier `moves` say the same."""
+        """Start from the standing. A new or restored subject has none, so replay its earlier `moves`."""
         self.subject = subject
         self.new_moves: list[Move] = []
         self.position = start
         self.clocks: Clocks = {}
         self.added_at = self.entered_at = self.changed_at = subject.created_at
         self.settled_at: datetime | None = None
-        """Its history is on record up to here, so no new move is dated before it."""
+        """The history is stored up to this time, so no new move is dated before it."""
         if standing:
             self.position = standing.position
             self.clocks = {Bucket(name): datetime.fromisoformat(at) for name, at in standing.clocks.items()}
@@ -28,7 +28,7 @@ class BucketHistory:
             self.entered_at = standing.open_since or standing.changed_at
             self.settled_at = max(self.changed_at, self.entered_at)
         for move in moves:
-            self._follow(move)
+            self._apply(move)
 
     def move_to(self, after: Position, reason: Reason, at: datetime, changes: Sequence[Change] = ()) -> None:
         before = self.position
@@ -38,7 +38,7 @@ class BucketHistory:
             project_id=self.subject.project_id,
             at=max(at, self.settled_at or at),
             reason=reason,
-            # Points that a new rubric leaves unscored are no fall.
+            # Points lost because a new rubric version leaves a dimension unscored are no regression.
             is_regression=after.is_regression_from(before)
             and (after.complete or reason != Reason.RUBRIC_VERSION),
             fell=[vars(each) for each in fell],
@@ -46,9 +46,9 @@ class BucketHistory:
             **{f"{name}_before": value for name, value in vars(before).items()},
         )
         self.new_moves.append(move)
-        self._follow(move)
+        self._apply(move)
 
-    def _follow(self, move: Move) -> None:
+    def _apply(self, move: Move) -> None:
         if move.severity != move.severity_before:
             self.entered_at = move.at
             self.clocks = after_entering(self.clocks, Severity(move.severity).bucket, move.at)

@@ -1,4 +1,4 @@
-"""What follows for one subject from its stored facts. Nothing here touches the database."""
+"""Derive one subject's standing from its stored facts. Nothing here touches the database."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -35,7 +35,7 @@ class Facts:
     subject: Subject
     standing: Standing | None = None
     moves: list[Move] = field(default_factory=list)
-    """Loaded only where there is no standing."""
+    """Loaded only for a subject with no standing."""
     unseen_reviews: list[Review] = field(default_factory=list)
     levels: dict[str, int | None] = field(default_factory=dict)
     contested: list[str] = field(default_factory=list)
@@ -47,7 +47,7 @@ class Facts:
 
 
 class Derivation:
-    """Reviews and waivers since the last time are replayed in order, so this may run late."""
+    """A subject's new standing. It replays reviews and waivers since the last one, so it may run late."""
 
     def __init__(self, facts: Facts, now: datetime) -> None:
         self.facts = facts
@@ -63,22 +63,21 @@ class Derivation:
             self.result = subject.task.assess(self.now)
             start = Position(Severity.UNSCORED, 0, self.result.max, complete=False)
             self.history = BucketHistory(subject, start, facts.standing, facts.moves)
-            self._follow_runs(self.result)
+            self._replay_runs(self.result)
         else:
             self.result = calculate(subject.rubric, self.levels)
-            self.history = BucketHistory(
-                subject, Position.of(calculate(subject.rubric, {})), facts.standing, facts.moves
-            )
+            start = Position.of(calculate(subject.rubric, {}))
+            self.history = BucketHistory(subject, start, facts.standing, facts.moves)
             self._replay_reviews(self.result)
             self.pauses = self._replay_pauses(self.result)
 
         self.running = [cover for cover in facts.covers if self.now < cover.until]
         is_listed = not subject.archived_at and (not subject.is_task or subject.task.vouched_for)
-        self.standing = self._standing() if is_listed else None
+        self.standing = self._build_standing() if is_listed else None
 
     @property
     def listings(self) -> Iterator[tuple[datetime, Severity | None]]:
-        """From when on it was listed where, since its last standing was made. None is nowhere."""
+        """Yield each (time, severity) at which it was listed since its last standing. None is unlisted."""
         if not self._was_unlisted:
             if self.facts.standing is None:
                 yield self.history.added_at, Severity.UNSCORED
@@ -96,7 +95,7 @@ class Derivation:
 
     @property
     def changed_follow_ups(self) -> Iterator[FollowUp]:
-        """Those whose state the scores or waivers have changed, and a new one for each 0."""
+        """Yield the follow-ups whose state has changed, and a new one for each new level 0."""
         stored = self.facts.follow_ups
         waived = dimensions_waived(self.running, self.subject.rubric)
         filed = {each.dimension for each in stored if each.is_zero}
@@ -114,13 +113,10 @@ class Derivation:
 
     @property
     def _lapsed_at(self) -> datetime | None:
-        """When a Healthy subject went out of date. From then on it is listed as Unscored."""
+        """Return when a Healthy subject became outdated. From then on it is listed as Unscored."""
         outdated_at = self.subject.outdated_at
-        if (
-            self.history.position.severity is not Severity.HEALTHY
-            or outdated_at is None
-            or self.now < outdated_at
-        ):
+        is_healthy = self.history.position.severity is Severity.HEALTHY
+        if not is_healthy or outdated_at is None or self.now < outdated_at:
             return None
         return max(outdated_at, self.history.settled_at or outdated_at)
 
@@ -128,26 +124,25 @@ class Derivation:
         for review in self.facts.unseen_reviews:
             if (reached := Position.of(review.result)) != self.history.position:
                 self._end_covers_if_worse(reached, review.recorded_at)
-                self.history.move_to(
-                    reached, review.reasons[0], min(review.observed_at, self.now), review.changes
-                )
+                at = min(review.observed_at, self.now)
+                self.history.move_to(reached, review.reasons[0], at, review.changes)
         # With no review behind it, only another version of the rubric can have changed the result.
         if (reached := Position.of(result)) != self.history.position:
             self._end_covers_if_worse(reached, self.now)
             self.history.move_to(reached, Reason.RUBRIC_VERSION, self.now)
 
-    def _follow_runs(self, result: Assessment) -> None:
-        """Only a change of bucket is a move, since each report may shift the score by a point."""
+    def _replay_runs(self, result: Assessment) -> None:
+        """Record a move only when the bucket changes, since any report may shift the score by a point."""
         history, reached = self.history, Position.of(result)
         if reached.severity != history.position.severity:
-            reason, at = self._why_the_task_changed()
+            reason, at = self._task_change_cause()
             self._end_covers_if_worse(reached, at)
             history.move_to(reached, reason, at)
         elif reached != history.position:
             history.position, history.changed_at = reached, self.now
 
-    def _why_the_task_changed(self) -> tuple[Reason, datetime]:
-        """And when, which is not when the worker noticed, nor when a reporter says that a run took place."""
+    def _task_change_cause(self) -> tuple[Reason, datetime]:
+        """Return why and when a task changed. The time is neither the recompute's nor the reporter's."""
         subject, old = self.subject, self.facts.standing
         counted_at, was_written = subject.task.counted_at, subject.computed_revision < subject.revision
         if was_written and counted_at and counted_at >= (subject.computed_at or counted_at):
@@ -157,41 +152,37 @@ class Derivation:
     def _end_covers_if_worse(self, reached: Position, at: datetime) -> None:
         if reached.has_worse_bucket_than(self.history.position):
             forfeited = {cover.waiver_id for cover in self.facts.covers if cover.period.holds(at)}
-            # Any later one too, from tagging the subject again before this was known.
-            for cover in (
-                each for each in self.facts.covers if each.waiver_id in forfeited and at < each.until
-            ):
-                cover.until, cover.ending = max(at, cover.since), Ending.WORSENED
-                self.ended_covers.append(cover)
+            # End later covers too: the subject may have been tagged again before this recompute.
+            for cover in self.facts.covers:
+                if cover.waiver_id in forfeited and at < cover.until:
+                    cover.until, cover.ending = max(at, cover.since), Ending.WORSENED
+                    self.ended_covers.append(cover)
 
     def _replay_pauses(self, result: Result) -> list[Period]:
-        """When waived dimensions held it in its bucket, and will. What lies before the last run stays."""
+        """Return the periods in which waived dimensions keep it in its bucket. Past ones are not redone."""
         covers = [cover for cover in self.facts.covers if cover.waiver.dimension]
         if not covers:
             return self.pauses
         reviews = self.facts.unseen_reviews
         known_until = self.subject.computed_at or min(cover.since for cover in covers)
-        turns = [
-            *(each.recorded_at for each in reviews),
-            *(at for each in covers for at in (each.since, each.until)),
-        ]
+        boundaries = [each.recorded_at for each in reviews]
+        boundaries += (at for each in covers for at in (each.since, each.until))
         pauses = [Period(each.since, min(each.until, known_until)) for each in self.pauses]
-        for since, until in pairwise(sorted({known_until, *(at for at in turns if at > known_until)})):
+        for since, until in pairwise(sorted({known_until, *(at for at in boundaries if at > known_until)})):
             waived = {cover.waiver.dimension for cover in covers if cover.period.holds(since)}
             then = next((each.result_before for each in reviews if each.recorded_at > since), result)
             if waived and is_held_down_by(then, waived):
                 pauses.append(Period(since, until))
         return merged(pauses)
 
-    def _standing(self) -> Standing:
+    def _build_standing(self) -> Standing:
         subject, result, history, now = self.subject, self.result, self.history, self.now
         severity = Severity.UNSCORED if self._lapsed_at else history.position.severity
-        stops = merged(
-            [*self.pauses, *(each.period for each in self.facts.covers if not each.waiver.dimension)]
-        )
+        fully_waived = [cover.period for cover in self.facts.covers if not cover.waiver.dimension]
+        stops = merged([*self.pauses, *fully_waived])
         due = due_at(history.clocks, stops, subject.project.days_allowed, now)
         ages_at = result.valid_until if isinstance(result, Assessment) else subject.outdated_at
-        turning_points = (due, ages_at, *(cover.until for cover in self.running))
+        next_changes = (due, ages_at, *(cover.until for cover in self.running))
         waived = {cover.waiver.dimension for cover in self.running}
         return Standing(
             subject=subject,
@@ -220,26 +211,22 @@ class Derivation:
             overdue=due is not None and due <= now,
             waived_until=next((stop.until for stop in stops if stop.holds(now)), None),
             waived_dimensions=[key for key in result.rubric.by_key if key in waived],
-            valid_until=min((each for each in turning_points if each and now < each), default=None),
-            **(
-                self._of_a_task(result)
-                if isinstance(result, Assessment)
-                else self._of_levels(result, severity)
-            ),
+            valid_until=min((each for each in next_changes if each and now < each), default=None),
+            **(self._task_fields(result) if isinstance(result, Assessment) else self._review_fields(result)),
         )
 
-    def _of_levels(self, result: Result, severity: Severity) -> dict[str, Any]:
+    def _review_fields(self, result: Result) -> dict[str, Any]:
         coverage = Coverage.OUTDATED if self.subject.is_outdated_at(self.now) else Coverage.CURRENT
         if not result.complete:
             coverage = Coverage.PARTLY_REVIEWED if result.levels else Coverage.NEVER_REVIEWED
         return {
             "coverage": coverage,
             "low_confidence": self.facts.low_confidence,
-            "fixes": self._fixes(result) if severity <= Severity.P1 else {},
+            "fixes": self._fixes(result) if self.history.position.severity <= Severity.P1 else {},
             "search_text": self._search_text(self.subject.url),
         }
 
-    def _of_a_task(self, result: Assessment) -> dict[str, Any]:
+    def _task_fields(self, result: Assessment) -> dict[str, Any]:
         task = self.subject.task
         return {
             "coverage": _COVERAGE_BY_FRESHNESS.get(result.freshness, Coverage.CURRENT),
@@ -266,5 +253,5 @@ class Derivation:
             if level is not None and level < dimensions[key].top and key not in waived
         }
 
-    def _search_text(self, *address: str) -> str:
-        return "\n".join((self.subject.title, self.subject.slug, *address)).casefold()
+    def _search_text(self, *locations: str) -> str:
+        return "\n".join((self.subject.title, self.subject.slug, *locations)).casefold()

@@ -1,4 +1,4 @@
-"""Keeping the tallies equal to the standings that they sum."""
+"""Keep the tallies equal to the sums of the standings."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -13,21 +13,21 @@ Changes = defaultdict[tuple[Any, ...], Counter[str]]
 
 
 def update_tallies(derivations: Iterable[Derivation]) -> None:
-    places: Changes = defaultdict(Counter)
+    severities: Changes = defaultdict(Counter)
     levels: Changes = defaultdict(Counter)
     days: Changes = defaultdict(Counter)
     for derived in derivations:
         for standing, sign in ((derived.facts.standing, -1), (derived.standing, 1)):
             if standing:
-                _count_place(places, standing, sign)
+                _count_severity(severities, standing, sign)
                 _count_levels(levels, standing, sign)
         _count_days(days, derived)
-    _add(Tally, places)
+    _add(Tally, severities)
     _add(LevelTally, levels)
     _add(DayTally, days)
 
 
-def _count_place(changes: Changes, row: Standing, sign: int) -> None:
+def _count_severity(changes: Changes, row: Standing, sign: int) -> None:
     change = changes[row.project_id, row.rubric_key, row.owner_id or Tally.NO_OWNER, int(row.severity)]
     change["subjects"] += sign
     change[str(row.coverage)] += sign
@@ -42,9 +42,8 @@ def _count_levels(changes: Changes, row: Standing, sign: int) -> None:
             change["subjects"] += sign
             if dimension in row.fixes:
                 change["helps"] += sign
-                change["out_of_p0" if row.severity == Severity.P0 else "out_of_p1"] += (
-                    sign * row.fixes[dimension]
-                )
+                measure = "out_of_p0" if row.severity == Severity.P0 else "out_of_p1"
+                change[measure] += sign * row.fixes[dimension]
 
 
 def _count_days(changes: Changes, derived: Derivation) -> None:
@@ -58,12 +57,11 @@ def _count_days(changes: Changes, derived: Derivation) -> None:
 
 
 def _add(table: Table, changes: Changes) -> None:
-    measures = [
-        each.attname for each in table._meta.concrete_fields if each.attname not in ("id", *table.KEY)
-    ]
+    columns = (field.attname for field in table._meta.concrete_fields)
+    measures = [name for name in columns if name not in ("id", *table.KEY)]
     rows = [
         {**dict(zip(table.KEY, key, strict=True)), **{name: change[name] for name in measures}}
-        # In one order everywhere, so that two workers cannot deadlock on these rows.
+        # Sorted, so that two workers lock these rows in the same order and cannot deadlock.
         for key, change in sorted(changes.items())
         if any(change.values())
     ]

@@ -1,4 +1,4 @@
-"""Keeping the backlog true. These take no viewer: they derive, and decide nothing."""
+"""Recompute standings. These functions take no viewer, since they only derive data from stored facts."""
 
 import logging
 from collections import defaultdict
@@ -24,27 +24,27 @@ BATCH = 500
 
 
 def recompute(subject_ids: list[int]) -> int:
-    """Harmless twice or out of order, since it reads the facts as they are now."""
+    """Recompute those subjects that are due. Safe to repeat or reorder, since it reads the current facts."""
     batches = (subject_ids[start : start + BATCH] for start in range(0, len(subject_ids), BATCH))
     return sum(map(_recompute_batch, batches))
 
 
 def recompute_all_due() -> int:
-    """Those that a write has changed, then those that time has."""
-    passed = Standing.objects.filter(valid_until__lte=timezone.now())
-    return _recompute_each(Subject.objects.filter(STANDING_IS_DUE)) + _recompute_each(passed)
+    """Recompute the subjects that a write has changed, then those whose standing has expired."""
+    expired = Standing.objects.filter(valid_until__lte=timezone.now())
+    return _recompute_each(Subject.objects.filter(STANDING_IS_DUE)) + _recompute_each(expired)
 
 
 def _recompute_each(rows: QuerySet[Subject] | QuerySet[Standing]) -> int:
     done, last_id = 0, 0
     while batch := list(rows.filter(pk__gt=last_id).order_by("pk").values_list("pk", flat=True)[:BATCH]):
-        done += _recompute_what_can_be(batch)
+        done += _recompute_skipping_failures(batch)
         last_id = batch[-1]
     return done
 
 
-def _recompute_what_can_be(subject_ids: list[int]) -> int:
-    """Halve a batch that fails, so that one bad subject holds up no other. It stays due."""
+def _recompute_skipping_failures(subject_ids: list[int]) -> int:
+    """Halve a batch that fails, so that one bad subject blocks no other. That subject stays due."""
     try:
         return _recompute_batch(subject_ids)
     except (OperationalError, InterfaceError):
@@ -54,21 +54,20 @@ def _recompute_what_can_be(subject_ids: list[int]) -> int:
             logger.exception("The standing of subject %s cannot be computed.", subject_ids[0])
             return 0
     half = len(subject_ids) // 2
-    return _recompute_what_can_be(subject_ids[:half]) + _recompute_what_can_be(subject_ids[half:])
+    return _recompute_skipping_failures(subject_ids[:half]) + _recompute_skipping_failures(subject_ids[half:])
 
 
 @transaction.atomic
 def _recompute_batch(subject_ids: list[int]) -> int:
     due = Subject.objects.filter(STANDING_IS_DUE | Q(standing__valid_until__lte=timezone.now()))
-    # The lock is the claim: a second worker waits, then finds nothing due, and no write slips in between.
-    # Projects are read after it. A join would give the settings from before the write that it waited for.
-    claimed = list(
-        lock_in_order(due.filter(pk__in=subject_ids)).prefetch_related("project", "adoption", "task")
-    )
+    # The lock makes a second worker wait and then find nothing due, and keeps writes out meanwhile.
+    # Prefetch projects: a join would return their settings from before a write that we waited for.
+    locked = lock_in_order(due.filter(pk__in=subject_ids))
+    claimed = list(locked.prefetch_related("project", "adoption", "task"))
     if not claimed:
         return 0
     now = timezone.now()
-    derivations = [Derivation(facts, now) for facts in _facts_of(claimed)]
+    derivations = [Derivation(facts, now) for facts in _load_facts(claimed)]
     _store_standings(derivations)
     _store_waivers(derivations)
     _store_follow_ups(derivations)
@@ -82,35 +81,31 @@ def _recompute_batch(subject_ids: list[int]) -> int:
     return done
 
 
-def _facts_of(subjects: list[Subject]) -> list[Facts]:
+def _load_facts(subjects: list[Subject]) -> list[Facts]:
     facts = {subject.pk: Facts(subject) for subject in subjects}
-    theirs = Q(subject__in=list(facts))
-    scores = CurrentScore.objects.filter(theirs)
-    for pk, dimension, level, confidence, contested in scores.values_list(
-        "subject", "dimension", "level", "score__confidence", "contested"
-    ):
+    of_subjects = Q(subject__in=list(facts))
+    columns = ("subject", "dimension", "level", "score__confidence", "contested")
+    scores = CurrentScore.objects.filter(of_subjects).values_list(*columns)
+    for pk, dimension, level, confidence, contested in scores:
         facts[pk].contested += [dimension] if contested else []
         facts[pk].levels[dimension] = level
         facts[pk].low_confidence |= confidence == Score.Confidence.LOW
-    for pk, name in Subject.tags.through.objects.filter(theirs).values_list("subject", "tag__name"):
+    for pk, name in Subject.tags.through.objects.filter(of_subjects).values_list("subject", "tag__name"):
         facts[pk].tags.append(name)
-    for standing in Standing.objects.filter(theirs):
+    for standing in Standing.objects.filter(of_subjects):
         facts[standing.subject_id].standing = standing
-    unseen = Review.objects.filter(theirs, version__gt=F("subject__computed_version"))
+    unseen = Review.objects.filter(of_subjects, version__gt=F("subject__computed_version"))
     for review in unseen.defer("summary").order_by("version"):
         facts[review.subject_id].unseen_reviews.append(review)
-    without_standing = [
-        pk for pk, each in facts.items() if each.standing is None and each.subject.computed_at
-    ]
-    for move in Move.objects.filter(subject__in=without_standing).order_by("id"):
+    unlisted = [pk for pk, each in facts.items() if each.standing is None and each.subject.computed_at]
+    for move in Move.objects.filter(subject__in=unlisted).order_by("id"):
         facts[move.subject_id].moves.append(move)
-    for follow_up in FollowUp.objects.filter(theirs):
+    for follow_up in FollowUp.objects.filter(of_subjects):
         facts[follow_up.subject_id].follow_ups.append(follow_up)
-    for cover in Cover.objects.filter(theirs).select_related("waiver__tag"):
+    for cover in Cover.objects.filter(of_subjects).select_related("waiver__tag"):
         facts[cover.subject_id].covers.append(cover)
-    for pause in Pause.objects.filter(subject__in=[pk for pk, each in facts.items() if each.covers]).order_by(
-        "since"
-    ):
+    covered = [pk for pk, each in facts.items() if each.covers]
+    for pause in Pause.objects.filter(subject__in=covered).order_by("since"):
         facts[pause.subject_id].pauses.append(pause.period)
     return list(facts.values())
 
@@ -118,9 +113,8 @@ def _facts_of(subjects: list[Subject]) -> list[Facts]:
 def _store_standings(derivations: list[Derivation]) -> None:
     if archived := [each.subject.pk for each in derivations if each.standing is None]:
         Standing.objects.filter(subject__in=archived).delete()
-    insert(
-        Standing, [row_of(each.standing) for each in derivations if each.standing], replacing=["subject_id"]
-    )
+    rows = [row_of(each.standing) for each in derivations if each.standing]
+    insert(Standing, rows, replacing=["subject_id"])
     insert(Move, [row_of(move) for each in derivations for move in each.history.new_moves])
 
 
@@ -128,19 +122,15 @@ def _store_waivers(derivations: list[Derivation]) -> None:
     ended = [(each.subject, cover) for each in derivations for cover in each.ended_covers]
     Cover.objects.bulk_update([cover for _, cover in ended], ["until", "ending"])
     server = Viewer()
-    log_all(
-        [
-            event(server, "waiver.ended", cover.waiver.ref, subject, known_as=cover.waiver.known_as)
-            for subject, cover in ended
-        ]
-    )
-    repaused = [each for each in derivations if each.pauses != each.facts.pauses]
-    if repaused:
-        Pause.objects.filter(subject__in=[each.subject for each in repaused]).delete()
-        insert(
-            Pause,
-            [{"subject_id": each.subject.pk, **vars(pause)} for each in repaused for pause in each.pauses],
-        )
+    events = [
+        event(server, "waiver.ended", cover.waiver.ref, subject, known_as=cover.waiver.known_as)
+        for subject, cover in ended
+    ]
+    log_all(events)
+    if changed := [each for each in derivations if each.pauses != each.facts.pauses]:
+        Pause.objects.filter(subject__in=[each.subject for each in changed]).delete()
+        rows = [{"subject_id": each.subject.pk, **vars(pause)} for each in changed for pause in each.pauses]
+        insert(Pause, rows)
 
 
 def _store_follow_ups(derivations: list[Derivation]) -> None:

@@ -78,7 +78,7 @@ class RowFilters(ScopeFilters):
         if step not in steps:
             raise Invalid(FieldError("/fix", one_of(steps)))
         key, target = steps[step]
-        # With `exact`, since a dimension may be called `contains`.
+        # `exact` is explicit, since a dimension may have a lookup's name, such as `contains`.
         return Q(**{f"levels__{key}__exact": target - 1, f"fixes__{key}__exact": True})
 
     def filter_waived(self, waived: bool) -> Q:

@@ -15,35 +15,20 @@ from reviews.core.links import origin
 from reviews.core.pagination import rows_after
 from reviews.core.renderers import Csv, is_htmx
 from reviews.core.serializers import Document
-from reviews.core.views import (
-    ApiDocs,
-    ExportableResource,
-    ListResource,
-    as_download,
-)
+from reviews.core.views import ApiDocs, ExportableResource, ListResource, as_download
 from reviews.models import Coverage, Project, Scope
 from reviews.projects.queries.projects import reviewable_projects
 from reviews.projects.serializers.fields import Triage
 from reviews.projects.views.base import CrossProjectResource
 from reviews.rubrics.queries.versions import newest_rubrics
 
-_ORDERS = {
+_ORDERINGS = {
     "severity": ["rank"],
     "age": ["open_since", "rank"],
     "due": ["due_at", "rank"],
     "changed": ["-changed_at", "rank"],
 }
-_TOTALS_HOLD_UNDER = {
-    "project",
-    "rubric",
-    "owner",
-    "overdue",
-    "waived",
-    "coverage",
-    "sort",
-    "limit",
-    "cursor",
-}
+_TALLIED_FILTERS = {"project", "rubric", "owner", "overdue", "waived", "coverage", "sort", "limit", "cursor"}
 
 
 class Backlog(CrossProjectResource, ListResource, ExportableResource):
@@ -64,16 +49,15 @@ class Backlog(CrossProjectResource, ListResource, ExportableResource):
         return queries.rows_to_show(self.selection)
 
     def get_ordering(self) -> Sequence[str]:
-        return _ORDERS[self.filter_values.get("sort", "severity")]
+        return _ORDERINGS[self.filter_values.get("sort", "severity")]
 
     def get_extra_keys(self) -> BacklogCounts:
         recomputing = queries.count_recomputing(self.selection, timezone.now())
         sums = queries.sums_by_severity(self.selection)
-        # The counts are of every bucket, whichever is listed.
+        # Count every bucket, even when only one is listed.
         conditions = {name: each for name, each in self.conditions.items() if name != "bucket"}
-        if measure := queries.tallied_as(
-            self.selection, {name: self.filter_values[name] for name in conditions}
-        ):
+        values = {name: self.filter_values[name] for name in conditions}
+        if measure := queries.measure_for(self.selection, values):
             counts = queries.Counts(sums[measure], [])
         else:
             counts = queries.count_up_to_limit(self.selection, *conditions.values())
@@ -85,7 +69,7 @@ class Backlog(CrossProjectResource, ListResource, ExportableResource):
         }
 
     def export(self) -> StreamingHttpResponse:
-        """Every row, from one snapshot that is read a chunk at a time."""
+        """Stream every row as CSV, from one snapshot that is read in chunks."""
         rows: Any = rows_after(self.get_rows(), self.get_ordering(), None)
         serializer = self.serializer_class(context=self.get_serializer_context())
         documents = map(serializer.to_representation, rows.iterator(500))
@@ -110,12 +94,12 @@ class Backlog(CrossProjectResource, ListResource, ExportableResource):
             "shows_quality_gate": True,
             "reviewable": [each.slug for each in reviewable],
             "coverages": Coverage.choices,
-            "totals_apply": self.filter_values.keys() <= _TOTALS_HOLD_UNDER,
+            "totals_apply": self.filter_values.keys() <= _TALLIED_FILTERS,
             "narrowed": self.filter_values.keys() - {"project", "limit", "sort"},
         }
         if is_htmx(self.request):
             return context
-        options = {
+        context["options"] = {
             **self.scope_options(),
             "rubric": [(each.key, each.title) for each in newest_rubrics(self.viewer).values()],
             "weak": [(key, each.title) for key, each in queries.dimensions_of(self.viewer).items()],
@@ -123,11 +107,7 @@ class Backlog(CrossProjectResource, ListResource, ExportableResource):
             "waived": [("true", "Waived"), ("false", "Not waived")],
             "sort": SORTS[1:],
         }
-        return {
-            **context,
-            "options": options,
-            "triage": Form(
-                Triage(context={"viewer": self.viewer, "projects": reviewable}), self.submitted_data or {}
-            ),
-            "may_waive": any(self.viewer.can(Scope.MANAGE, each) for each in reviewable),
-        }
+        triage = Triage(context={"viewer": self.viewer, "projects": reviewable})
+        context["triage"] = Form(triage, self.submitted_data or {})
+        context["may_waive"] = any(self.viewer.can(Scope.MANAGE, each) for each in reviewable)
+        return context

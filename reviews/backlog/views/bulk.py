@@ -1,6 +1,6 @@
 """Actions on many rows of the backlog at once."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from django.http import HttpResponse, QueryDict
 from django.template.defaultfilters import pluralize
@@ -10,7 +10,7 @@ from reviews.backlog.serializers.bulk import BulkLimits, Edited, Edits, Prefill,
 from reviews.backlog.serializers.filters import RowFilters
 from reviews.backlog.views.backlog import Backlog
 from reviews.core.links import path_to, with_query
-from reviews.core.serializers import Document
+from reviews.core.serializers import Document, InputSerializer
 from reviews.core.views import ApiDocs, Resource, WritableResource
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
@@ -21,11 +21,14 @@ from reviews.projects.queries.subjects import find_named
 from reviews.waivers.operations import waive_subjects
 
 
+def _known_to(serializer: InputSerializer, data: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in data.items() if name in serializer.fields}
+
+
 class BulkAction(WritableResource):
-    """The backlog's page has one form for all of these, from which each takes its own fields."""
+    """The base of the bulk actions. They share one form on the backlog, and each reads its own fields."""
 
     serializer_class = BulkLimits
-    write_scope: ClassVar[Scope]
 
     def read(self) -> dict[str, int]:
         self.check_write_permission()
@@ -37,32 +40,24 @@ class BulkAction(WritableResource):
     def parse_form(self, form: QueryDict) -> dict[str, Any]:
         data = super().parse_form(form)
         if "_all" in form:
-            filters = {
-                name: value for name, value in self.get_page_filters().items() if name in RowFilters().fields
-            }
-            data = {**data, "subjects": [], "matching": filters}
+            filters = _known_to(RowFilters(), self.get_page_filters())
+            data |= {"subjects": [], "matching": filters}
         return data
 
     def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
         names, filters = data.pop("subjects", []), data.pop("matching", None)
         if filters is not None:
-            return {**data, "subject_ids": self._matching(filters, "subject")}
+            return {**data, "subject_ids": [pk for (pk,) in self._matching(filters, "subject")]}
         return {**data, "subject_ids": find_named(self.viewer, names)}
 
-    def back_to_backlog(self) -> str:
+    def get_backlog_url(self) -> str:
         return with_query(path_to("backlog"), self.get_page_filters())
 
     def _matching(self, filters: dict[str, Any], *columns: str) -> list[Any]:
-        allowed = [
-            each for each in reviewable_projects(self.viewer) if self.viewer.can(self.write_scope, each)
-        ]
-        rows = (
-            self.make_view(Backlog, filters)
-            .get_rows()
-            .filter(project__in=allowed)
-            .values_list(*columns, flat=len(columns) == 1)
-        )
-        found = list(rows[: limits.SUBJECTS_PER_BULK_ACTION + 1])
+        projects = reviewable_projects(self.viewer)
+        allowed = [each for each in projects if self.viewer.can(self.write_scope, each)]
+        rows = self.make_view(Backlog, filters).get_rows().filter(project__in=allowed)
+        found = list(rows.values_list(*columns)[: limits.SUBJECTS_PER_BULK_ACTION + 1])
         if not found:
             raise Invalid(FieldError("/matching", "No subject that you may change matches these filters."))
         if len(found) > limits.SUBJECTS_PER_BULK_ACTION:
@@ -90,13 +85,13 @@ class EditMany(BulkAction):
         return triage(viewer=self.viewer, **data)
 
     def get_success_url(self, document: Document) -> str:
-        return self.back_to_backlog()
+        return self.get_backlog_url()
 
     def get_success_message(self, document: Document) -> str:
-        notice = f"Changed {document['changed']:,} subject{pluralize(document['changed'])}."
+        message = f"Changed {document['changed']:,} subject{pluralize(document['changed'])}."
         if unchanged := document["subjects"] - document["changed"]:
-            notice += f" {unchanged:,} needed no change."
-        return notice
+            message += f" {unchanged:,} needed no change."
+        return message
 
 
 class WaiveMany(BulkAction):
@@ -120,11 +115,9 @@ class WaiveMany(BulkAction):
     def post(self, request: Request, **kwargs: Any) -> HttpResponse:
         if "_ask" not in request.POST:
             return super().post(request, **kwargs)
-        # From the backlog, which sends the ticked rows here to be asked for the terms.
+        # The backlog posts the ticked rows here, to get the form for the waiver's terms.
         _, body = self.read_request()
-        targets = Targets(
-            data={name: value for name, value in body.items() if name in Targets().fields}
-        ).validated()
+        targets = Targets(data=_known_to(Targets(), body)).validated()
         names = targets.get("subjects") or map(
             "/".join, self._matching(targets["matching"], "project__slug", "subject__slug")
         )
@@ -137,7 +130,7 @@ class WaiveMany(BulkAction):
     def get_context_data(self) -> dict[str, Any]:
         return {
             **super().get_context_data(),
-            "back": self.back_to_backlog(),
+            "back": self.get_backlog_url(),
             "backlog_filters": self.get_page_filters(),
         }
 
@@ -148,4 +141,4 @@ class WaiveMany(BulkAction):
         names = set((self.submitted_data or {}).get("subjects", ()))
         if len(names) == 1 and not self.get_page_filters():
             return path_to("subject", *names.pop().strip().split("/"))
-        return self.back_to_backlog()
+        return self.get_backlog_url()

@@ -1,4 +1,4 @@
-"""The review queue, walking through it, and confirming many of its subjects at once."""
+"""The review queue, and confirming many of its subjects at once."""
 
 from functools import cached_property
 from typing import Any
@@ -7,22 +7,11 @@ from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from reviews.backlog.serializers import queue as serializers
 from reviews.backlog.serializers.bulk import BulkLimits
-from reviews.backlog.serializers.queue import (
-    Confirmation,
-    Confirmed,
-    QueueCounts,
-    QueueFilters,
-    WaitingSubject,
-)
 from reviews.core.links import path_to, with_query
 from reviews.core.serializers import Document
-from reviews.core.views import (
-    ApiDocs,
-    ListResource,
-    Resource,
-    WritableResource,
-)
+from reviews.core.views import ApiDocs, ListResource, Resource, WritableResource
 from reviews.lib import limits
 from reviews.models import Review, Scope, Subject
 from reviews.projects.queries.projects import reviewable_projects
@@ -35,8 +24,8 @@ from reviews.reviewing.queries.queue import REASONS, Queue
 class ReviewQueue(CrossProjectResource, ListResource):
     template_name = "backlog/queue.html"
     partial_name = "results"
-    filter_class = QueueFilters
-    serializer_class = WaitingSubject
+    filter_class = serializers.QueueFilters
+    serializer_class = serializers.WaitingSubject
     ordering = ("place", "id")
     read_docs = ApiDocs(
         "list_queue",
@@ -52,11 +41,11 @@ class ReviewQueue(CrossProjectResource, ListResource):
     def read(self) -> QuerySet[Subject]:
         return self.queue.waiting(self.filter_values.get("reason", ""))
 
-    def get_extra_keys(self) -> QueueCounts:
+    def get_extra_keys(self) -> serializers.QueueCounts:
         return {"counts": self.queue.counts(), "runs_to_trust": self.queue.runs_to_trust()}
 
     def get_context_data(self) -> dict[str, Any]:
-        walk = {
+        position = {
             "reason": self.filter_values.get("reason"),
             "all_projects": None if "project" in self.filter_values else "true",
         }
@@ -64,15 +53,15 @@ class ReviewQueue(CrossProjectResource, ListResource):
             **super().get_context_data(),
             "options": {"project": self.project_options()},
             "reasons": REASONS,
-            "walk": with_query("", {name: value for name, value in walk.items() if value}),
+            "walk": with_query("", {name: value for name, value in position.items() if value}),
         }
 
 
 class ConfirmMany(WritableResource):
     template_name = "backlog/confirm_many.html"
     serializer_class = BulkLimits
-    input_serializer_class = Confirmation
-    response_serializer_class = Confirmed
+    input_serializer_class = serializers.Confirmation
+    response_serializer_class = serializers.Confirmed
     creates = True
     write_docs = ApiDocs(
         "confirm_subjects",

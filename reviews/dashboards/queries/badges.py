@@ -1,4 +1,4 @@
-"""What a badge says, and the addresses that show one to anyone."""
+"""The text of a badge, and the secret URLs that show one to anyone."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,16 +18,16 @@ from scoring.experience import Assessment, Freshness
 class BadgeText:
     message: str
     bucket: str | None
-    """What gives it its colour."""
+    """Sets the badge's colour."""
 
 
 def badge_text(viewer: Viewer, project: Project, subject: Subject | None, now: datetime) -> BadgeText:
     viewer.require(Scope.READ, project)
-    return _face(project, subject, now)
+    return _subject_text(subject, now) if subject else _project_text(project)
 
 
 def badge_text_for_secret(secret: str, now: datetime) -> BadgeText:
-    """It takes no viewer: the secret is one."""
+    """Return the text for a secret URL. It takes no viewer, since the secret grants access."""
     live = Badge.objects.filter(digest=Badge.digest_of(secret), ended_at=None)
     if (badge := live.select_related("project", "subject__adoption", "subject__project").first()) is None:
         raise NotFound(
@@ -35,7 +35,7 @@ def badge_text_for_secret(secret: str, now: datetime) -> BadgeText:
             code="dead_link",
             suggestion="Ask a manager of the project for a new one.",
         )
-    return _face(badge.project, badge.subject, now)
+    return _subject_text(badge.subject, now) if badge.subject else _project_text(badge.project)
 
 
 def badges_of(viewer: Viewer, project: Project) -> QuerySet[Badge]:
@@ -47,15 +47,11 @@ def find_badge(viewer: Viewer, project: Project, badge_id: int) -> Badge:
     return get_one(badges_of(viewer, project).filter(pk=badge_id), "There is no such badge address.")
 
 
-def _face(project: Project, subject: Subject | None, now: datetime) -> BadgeText:
-    return _subject_face(subject, now) if subject else _project_face(project)
-
-
-def _subject_face(subject: Subject, now: datetime) -> BadgeText:
+def _subject_text(subject: Subject, now: datetime) -> BadgeText:
     if subject.archived_at:
         return BadgeText("archived", None)
     if subject.is_task:
-        return _task_face(subject.task.assess(now))
+        return _task_text(subject.task.assess(now))
     result = subject.result
     bucket = Severity.of(result).bucket
     if not result.complete:
@@ -69,15 +65,15 @@ def _subject_face(subject: Subject, now: datetime) -> BadgeText:
     return BadgeText(f"{bucket} {score}, outdated", bucket)
 
 
-def _task_face(task: Assessment) -> BadgeText:
+def _task_text(task: Assessment) -> BadgeText:
     if task.aes is None:
         return BadgeText("no runs", None)
     doubt = "stale" if task.freshness is Freshness.STALE else "unproven"
     return BadgeText(f"{task.bucket or doubt}, AES {task.aes}", task.bucket)
 
 
-def _project_face(project: Project) -> BadgeText:
-    """Its worst bucket, and how much of the project is in it."""
+def _project_text(project: Project) -> BadgeText:
+    """Name the project's worst bucket, and how many of its subjects are in it."""
     counts = sums_by_severity(Selection(Viewer(), project))["subjects"]
     total = sum(counts.values())
     worst = next((each for each in Severity if counts[each.label]), None)

@@ -1,4 +1,4 @@
-"""What a dashboard shows. Each reads tallies, or the first rows of an index."""
+"""Queries for the dashboards. Each reads only tallies, or the first rows of an index."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -62,21 +62,21 @@ class HeatMap:
 
 
 @dataclass(frozen=True)
-class OwnersShare:
+class OwnerCounts:
     owner: Account | None
     overdue: int
     by_bucket: dict[str, int]
 
 
 @dataclass(frozen=True)
-class ProjectsShare:
+class ProjectCounts:
     project: Project
     counts: dict[str, int]
     overdue: int
 
 
 def trend(selection: Selection, counts: dict[str, int], today: date, days: int) -> list[Day]:
-    """The counts at the end of each day, worked back from today's, so that older days are never read."""
+    """Return the counts at the end of each day. It works back from today, so older days are never read."""
     recent = DayTally.objects.filter(selection.in_projects, day__gt=today - timedelta(days=days))
     changes: dict[tuple[date, str], int] = defaultdict(int)
     for day, severity, change in recent.values_list("day", "severity").annotate(Sum("change")):
@@ -99,13 +99,13 @@ def level_sums(selection: Selection) -> list[LevelSum]:
 
 
 def best_fixes(sums: list[LevelSum], count: int) -> list[LevelSum]:
-    """Where no single step lifts anything, the one that most subjects in P0 and P1 need comes first."""
+    """Rank the steps by how many subjects they lift, then by how many in P0 and P1 need them."""
     useful = (each for each in sums if each.helps)
     return sorted(useful, key=lambda each: (-each.lifts, -each.out_of_p0, -each.helps))[:count]
 
 
 def heat_maps(selection: Selection, sums: list[LevelSum], rows: int) -> list[HeatMap]:
-    """For each rubric in use: its worst subjects, and how all of its subjects spread over the levels."""
+    """Return, for each rubric in use, its worst subjects and the number of subjects at each level."""
     subjects = {(each.rubric.id, each.dimension.key, each.level): each.subjects for each in sums}
     maps = []
     for rubric in {each.rubric.id: each.rubric for each in sums}.values():
@@ -119,15 +119,14 @@ def heat_maps(selection: Selection, sums: list[LevelSum], rows: int) -> list[Hea
 
 
 def regressions(selection: Selection) -> QuerySet[Move]:
-    """Each fall to a worse bucket or a lower share of the maximum, of a subject that is still listed."""
+    """Return the moves to a worse bucket or a lower share of the maximum, for subjects still listed."""
     listed = selection.moves.filter(is_regression=True, subject__standing__isnull=False)
-    return listed.select_related("subject__project", "subject__standing", "subject__owner").order_by(
-        "-at", "-id"
-    )
+    moves = listed.select_related("subject__project", "subject__standing", "subject__owner")
+    return moves.order_by("-at", "-id")
 
 
-def shares_by_project(selection: Selection) -> list[ProjectsShare]:
-    """The most in P0 first, then in P1."""
+def counts_by_project(selection: Selection) -> list[ProjectCounts]:
+    """Return each project's counts, sorted by the most in P0 and then in P1."""
     counts: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(Severity.labels, 0))
     overdue = Counter[int]()
     sums = selection.tallies.values_list("project", "severity").annotate(Sum("subjects"), Sum("overdue"))
@@ -135,15 +134,15 @@ def shares_by_project(selection: Selection) -> list[ProjectsShare]:
         counts[project_id][Severity(severity).label] = subjects
         overdue[project_id] += late
     projects = Project.objects.filter(pk__in=counts).order_by("slug")
-    shares = [ProjectsShare(each, counts[each.pk], overdue[each.pk]) for each in projects]
-    return sorted(shares, key=lambda share: (-share.counts["P0"], -share.counts["P1"]))
+    rows = [ProjectCounts(each, counts[each.pk], overdue[each.pk]) for each in projects]
+    return sorted(rows, key=lambda row: (-row.counts["P0"], -row.counts["P1"]))
 
 
-def overdue_by_owner(selection: Selection) -> list[OwnersShare]:
+def overdue_by_owner(selection: Selection) -> list[OwnerCounts]:
     late: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(Severity.labels[:3], 0))
     tallies = selection.tallies.filter(overdue__gt=0).values_list("owner_key", "severity")
     for owner_key, severity, count in tallies.annotate(Sum("overdue")).order_by("owner_key"):
         late[owner_key][Severity(severity).label] = count
     accounts = Account.objects.in_bulk(late)
-    shares = [OwnersShare(accounts.get(key), sum(counts.values()), counts) for key, counts in late.items()]
-    return sorted(shares, key=lambda share: -share.overdue)
+    rows = [OwnerCounts(accounts.get(key), sum(counts.values()), counts) for key, counts in late.items()]
+    return sorted(rows, key=lambda row: -row.overdue)

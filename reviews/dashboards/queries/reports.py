@@ -1,4 +1,4 @@
-"""What changed between two moments."""
+"""The report of what changed in a period."""
 
 from bisect import insort
 from collections import defaultdict
@@ -39,7 +39,7 @@ class Line:
 
 @dataclass
 class Section:
-    """All of its subjects are counted, and the worst of them kept."""
+    """One section of the report. It counts all of its subjects, and keeps only the worst."""
 
     count: int = 0
     lines: list[Line] = field(default_factory=list)
@@ -60,19 +60,17 @@ def report(selection: Selection, period: Period, now: datetime) -> dict[str, Sec
         sections["overdue"].add(line)
 
     lines = [line for section in sections.values() for line in section.lines]
-    whole = Subject.objects.select_related("project", "owner", "standing")
-    subjects = whole.in_bulk({line.subject_id for line in lines})
+    ids = {line.subject_id for line in lines}
+    subjects = Subject.objects.select_related("project", "owner", "standing").in_bulk(ids)
     for line in lines:
         line.subject = subjects[line.subject_id]
     return sections
 
 
 def _net_changes(subject_id: int, moves: list[Any]) -> Iterator[tuple[str, Line]]:
-    """By where it started and ended. One that was first finished meanwhile starts from that review."""
+    """Compare a subject's first and last position. If first completed in the period, start from there."""
     first, last = moves[0], moves[-1]
-    start = Position(
-        Severity(first.severity_before), first.total_before, first.max_before, first.complete_before
-    )
+    start = _position(first, _BEFORE)
     if not start.complete and (finished := next((move for move in moves if move.complete), None)):
         yield "newly_reviewed", Line(subject_id, _position(finished), start, finished.at, finished.reason)
         start = _position(finished)
@@ -88,19 +86,19 @@ def _by_subject(moves: QuerySet[Move], *columns: str) -> Iterator[tuple[int, lis
     return ((subject_id, list(own)) for subject_id, own in groupby(rows.iterator(), attrgetter("subject")))
 
 
-def _position(row: Any) -> Position:
-    return Position(Severity(row.severity), row.total, row.max, row.complete)
+def _position(row: Any, columns: tuple[str, ...] = _AFTER) -> Position:
+    severity, total, maximum, complete = attrgetter(*columns)(row)
+    return Position(Severity(severity), total, maximum, complete)
 
 
 def _overdue_now(selection: Selection) -> Iterator[Line]:
-    for row in (
-        standings(selection, Q(overdue=True)).values_list("subject", "due_at", *_AFTER, named=True).iterator()
-    ):
+    rows = standings(selection, Q(overdue=True)).values_list("subject", "due_at", *_AFTER, named=True)
+    for row in rows.iterator():
         yield Line(row.subject, _position(row), due_at=row.due_at)
 
 
 def _overdue_then(selection: Selection, end: datetime) -> Iterator[Line]:
-    """The same clocks as the backlog's, run up to that moment, with today's allowances."""
+    """Yield the subjects that were overdue at `end`, by the backlog's clocks and today's allowed days."""
     days = {project.pk: project.days_allowed for project in visible_projects(selection.viewer)}
     stops = _stops(Q(subject__in=selection.moves.values("subject"), since__lt=end))
     earlier = selection.moves.filter(at__lt=end).annotate(entered=~Q(severity=F("severity_before")))
@@ -113,9 +111,9 @@ def _overdue_then(selection: Selection, end: datetime) -> Iterator[Line]:
             yield Line(subject_id, _position(moves[-1]), due_at=due)
 
 
-def _stops(theirs: Q) -> dict[int, list[Period]]:
+def _stops(condition: Q) -> dict[int, list[Period]]:
     stops: dict[int, list[Period]] = defaultdict(list)
-    for spans in (Cover.objects.filter(theirs, waiver__dimension=""), Pause.objects.filter(theirs)):
+    for spans in (Cover.objects.filter(condition, waiver__dimension=""), Pause.objects.filter(condition)):
         for subject_id, since, until in spans.values_list("subject", "since", "until"):
             stops[subject_id].append(Period(since, until))
     return stops

@@ -7,27 +7,10 @@ from django.utils import timezone
 
 from reviews.core.links import absolute
 from reviews.core.renderers import Svg
-from reviews.core.views import (
-    ApiDocs,
-    ExportableResource,
-    ListCreateResource,
-    WritableResource,
-)
+from reviews.core.views import ApiDocs, ExportableResource, ListCreateResource, WritableResource
 from reviews.dashboards.operations import create_badge, revoke_badge
-from reviews.dashboards.queries.badges import (
-    BadgeText,
-    badge_text,
-    badge_text_for_secret,
-    badges_of,
-    find_badge,
-)
-from reviews.dashboards.serializers.badges import (
-    BadgeDocument,
-    BadgeLink,
-    BadgeLinkFilters,
-    BadgeLinkInput,
-    NewBadgeLink,
-)
+from reviews.dashboards.queries import badges as queries
+from reviews.dashboards.serializers import badges as serializers
 from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Badge
 from reviews.projects.queries.subjects import find_subject
@@ -37,18 +20,15 @@ from reviews.projects.views.base import ProjectResource, SubjectResource
 class BadgeResource(ExportableResource):
     template_name = "dashboards/badge.html"
     export_renderers = (Svg,)
-    serializer_class = BadgeDocument
+    serializer_class = serializers.BadgeDocument
 
     def export(self) -> HttpResponse:
-        return HttpResponse(
-            render_to_string("dashboards/parts/badge.svg", self.get_document()), content_type=Svg.media_type
-        )
+        svg = render_to_string("dashboards/parts/badge.svg", self.get_document())
+        return HttpResponse(svg, content_type=Svg.media_type)
 
     def get_context_data(self) -> dict[str, Any]:
-        return {
-            **super().get_context_data(),
-            "image": absolute(self.request, f"{self.request.path}?format=svg"),
-        }
+        image = absolute(self.request, f"{self.request.path}?format=svg")
+        return {**super().get_context_data(), "image": image}
 
 
 class ProjectBadge(BadgeResource, ProjectResource):
@@ -59,8 +39,8 @@ class ProjectBadge(BadgeResource, ProjectResource):
         not_for="a private project, which needs `create_badge_link`",
     )
 
-    def read(self) -> BadgeText:
-        return badge_text(self.viewer, self.project, None, timezone.now())
+    def read(self) -> queries.BadgeText:
+        return queries.badge_text(self.viewer, self.project, None, timezone.now())
 
 
 class SubjectBadge(BadgeResource, SubjectResource):
@@ -70,8 +50,8 @@ class SubjectBadge(BadgeResource, SubjectResource):
         not_for="a subject of a private project, which needs `create_badge_link`",
     )
 
-    def read(self) -> BadgeText:
-        return badge_text(self.viewer, self.project, self.subject, timezone.now())
+    def read(self) -> queries.BadgeText:
+        return queries.badge_text(self.viewer, self.project, self.subject, timezone.now())
 
 
 class SecretBadge(BadgeResource):
@@ -83,17 +63,17 @@ class SecretBadge(BadgeResource):
         not_for="anything more than the badge, which that address never gives",
     )
 
-    def read(self) -> BadgeText:
-        return badge_text_for_secret(self.kwargs["secret"], timezone.now())
+    def read(self) -> queries.BadgeText:
+        return queries.badge_text_for_secret(self.kwargs["secret"], timezone.now())
 
 
 class BadgeLinkList(ProjectResource, ListCreateResource):
     template_name = "dashboards/badge_links.html"
     tab = "overview"
-    filter_class = BadgeLinkFilters
-    serializer_class = BadgeLink
-    input_serializer_class = BadgeLinkInput
-    response_serializer_class = NewBadgeLink
+    filter_class = serializers.BadgeLinkFilters
+    serializer_class = serializers.BadgeLink
+    input_serializer_class = serializers.BadgeLinkInput
+    response_serializer_class = serializers.NewBadgeLink
     secret_keys = ("link",)
     success_message = "Use this as the address of an image. It is shown only this once."
     read_docs = ApiDocs(
@@ -109,23 +89,23 @@ class BadgeLinkList(ProjectResource, ListCreateResource):
     )
 
     def read(self) -> QuerySet[Badge]:
-        return badges_of(self.viewer, self.project).filter(ended_at=None)
+        return queries.badges_of(self.viewer, self.project).filter(ended_at=None)
 
     def get_initial(self) -> dict[str, Any]:
         return {"subject": self.filter_values.get("subject")}
 
     def write(self, subject: str = "", label: str = "") -> Badge:
         try:
-            about = find_subject(self.viewer, self.project, subject) if subject else None
-        except NotFound as absent:
-            raise Invalid(FieldError("/subject", f"{absent.detail} {absent.suggestion}")) from None
-        return create_badge(viewer=self.viewer, project=self.project, subject=about, label=label)
+            found = find_subject(self.viewer, self.project, subject) if subject else None
+        except NotFound as error:
+            raise Invalid(FieldError("/subject", f"{error.detail} {error.suggestion}")) from None
+        return create_badge(viewer=self.viewer, project=self.project, subject=found, label=label)
 
 
 class RevokeBadgeLink(ProjectResource, WritableResource):
     template_name = "dashboards/badge_link_revoke.html"
     tab = "overview"
-    serializer_class = BadgeLink
+    serializer_class = serializers.BadgeLink
     success_route = "badge-links"
     success_message = "Badge address revoked."
     write_docs = ApiDocs(
@@ -135,7 +115,7 @@ class RevokeBadgeLink(ProjectResource, WritableResource):
     )
 
     def read(self) -> Badge:
-        return find_badge(self.viewer, self.project, self.kwargs["badge"])
+        return queries.find_badge(self.viewer, self.project, self.kwargs["badge"])
 
     def write(self) -> Badge:
         return revoke_badge(viewer=self.viewer, badge=self.read())

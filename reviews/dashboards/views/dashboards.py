@@ -35,11 +35,10 @@ class Dashboard(CrossProjectResource):
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
         if "project" not in self.filter_values or self.selection.project is None:
             return super().get(request, **kwargs)
-        # Its neighbours take `project` as a filter, so people will try it here.
+        # The backlog and the report take `project` as a filter, so people will try it here too.
         others = {name: value for name, value in self.params.items() if name != "project"}
-        return self.redirect(
-            with_query(path_to("project-dashboard", self.selection.project.slug), others), status=302
-        )
+        url = path_to("project-dashboard", self.selection.project.slug)
+        return self.redirect(with_query(url, others), status=302)
 
     def read(self) -> dict[str, Any]:
         selection, now = self.selection, timezone.now()
@@ -53,7 +52,7 @@ class Dashboard(CrossProjectResource):
             "coverage": {name: totals[name] for name in Coverage.values},
             "best_fixes": dashboards.best_fixes(levels, _FIXES),
             "overdue_by_owner": dashboards.overdue_by_owner(selection),
-            "by_project": dashboards.shares_by_project(selection),
+            "by_project": dashboards.counts_by_project(selection),
             "regressions": dashboards.regressions(selection)[:_REGRESSIONS],
             "heat_maps": dashboards.heat_maps(selection, levels, _HEAT_MAP_ROWS),
             "trend": dashboards.trend(selection, sums["subjects"], now.date(), self.filter_values["days"]),
@@ -74,7 +73,6 @@ class ProjectDashboard(Dashboard, ProjectResource):
     layout = ProjectResource.layout
     tab = "dashboard"
     filter_class = SpanFilter
-    api_section = "Backlog"
     read_docs = ApiDocs(
         "get_project_dashboard",
         "you want counts, trends and the best fixes within one project",

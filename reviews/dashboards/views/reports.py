@@ -12,25 +12,22 @@ from reviews.core.views import ApiDocs, ExportableResource, ListResource
 from reviews.dashboards.markdown import SECTION_TITLES, report_as_markdown
 from reviews.dashboards.queries.dashboards import regressions
 from reviews.dashboards.queries.reports import report
-from reviews.dashboards.serializers.reports import (
-    Regression,
-    RegressionFilters,
-    ReportDocument,
-    ReportFilters,
-)
+from reviews.dashboards.serializers import reports as serializers
 from reviews.models import Move
 from reviews.models.waivers import end_of, start_of
 from reviews.projects.serializers.filters import check_dates
 from reviews.projects.views.base import CrossProjectResource
 from scoring.deadlines import Period
 
+_DEFAULT_SPAN = timedelta(days=30)
+
 
 class RegressionList(CrossProjectResource, ListResource):
     template_name = "dashboards/regressions.html"
     layout = "layouts/remediation.html"
     partial_name = "results"
-    filter_class = RegressionFilters
-    serializer_class = Regression
+    filter_class = serializers.RegressionFilters
+    serializer_class = serializers.Regression
     ordering = ("-at", "-id")
     api_section = "Backlog"
     read_docs = ApiDocs(
@@ -46,16 +43,13 @@ class RegressionList(CrossProjectResource, ListResource):
         return {**super().get_context_data(), "options": self.scope_options()}
 
 
-_DEFAULT_SPAN = timedelta(days=30)
-
-
 class Report(CrossProjectResource, ExportableResource):
     template_name = "dashboards/report.html"
     layout = "layouts/remediation.html"
     partial_name = "results"
     export_renderers = (Markdown,)
-    filter_class = ReportFilters
-    serializer_class = ReportDocument
+    filter_class = serializers.ReportFilters
+    serializer_class = serializers.ReportDocument
     api_section = "Backlog"
     read_docs = ApiDocs(
         "get_report",
@@ -69,13 +63,8 @@ class Report(CrossProjectResource, ExportableResource):
         first = self.filter_values.get("from", last - _DEFAULT_SPAN)
         check_dates(first, last)
         sections = report(self.selection, Period(start_of(first), end_of(last)), now)
-        return {
-            **self.filter_values,
-            "owner": self.selection.owner_name,
-            "from": first,
-            "to": last,
-            **sections,
-        }
+        owner = self.selection.owner_name
+        return {**self.filter_values, "owner": owner, "from": first, "to": last, **sections}
 
     def get_document(self) -> Document:
         document = super().get_document()
