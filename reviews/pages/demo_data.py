@@ -25,11 +25,11 @@ HOST = "invented.example"
 _SITE = f"https://{HOST}/"
 _EVERY_NTH_IS_A_PROJECT = 6
 _PARTLY_REVIEWED = "partly reviewed"
-# The first four give even the smallest demo every bucket. None is a subject that was never reviewed.
-_FATES = (
-    *(Bucket.P1, Bucket.P0, Bucket.P2, Bucket.HEALTHY, Bucket.P1, Bucket.P2, Bucket.P1, Bucket.P2, Bucket.P1),
-    *(Bucket.P2, _PARTLY_REVIEWED, Bucket.P1, Bucket.P0, Bucket.P2, Bucket.P1, Bucket.HEALTHY, None),
-)
+# What each subject ends as. The first four cover every bucket, and None is never reviewed.
+_TARGETS = (
+    Bucket.P1, Bucket.P0, Bucket.P2, Bucket.HEALTHY, Bucket.P1, Bucket.P2, Bucket.P1, Bucket.P2, Bucket.P1,
+    Bucket.P2, _PARTLY_REVIEWED, Bucket.P1, Bucket.P0, Bucket.P2, Bucket.P1, Bucket.HEALTHY, None,
+)  # fmt: skip
 _TYPICAL_SHARE = {Bucket.P0: 0.15, Bucket.P1: 0.5, Bucket.P2: 0.68, Bucket.HEALTHY: 0.95}
 
 
@@ -44,7 +44,7 @@ class InventedSubject:
 
     @property
     def owner(self) -> int | None:
-        """One of the reviewers, or nobody."""
+        """Return the index of the reviewer who owns it, if any."""
         place = self.number % (len(REVIEWERS) + 1)
         return place if place < len(REVIEWERS) else None
 
@@ -82,20 +82,16 @@ class InventedTask:
 
 
 def invent_tasks(count: int) -> dict[int, InventedTask]:
-    """The few of the first `count` numbers that stand for a task, in place of a page."""
-    return {
-        each["number"]: InventedTask(
-            each["key"],
-            each["runs_through"],
-            [
-                InventedRun(timedelta(days=days, hours=2), tier, outcome, friction)
-                for days, tier, outcome, *friction in each["runs"]
-            ],
-            each.get("recipe", {}),
-        )
-        for each in _words()["tasks"]
-        if each["number"] < count
-    }
+    """Return the tasks among the first `count` subjects, by number."""
+    return {each["number"]: _task(each) for each in _data()["tasks"] if each["number"] < count}
+
+
+def _task(data: dict[str, Any]) -> InventedTask:
+    runs = [
+        InventedRun(timedelta(days=days, hours=2), tier, outcome, friction)
+        for days, tier, outcome, *friction in data["runs"]
+    ]
+    return InventedTask(data["key"], data["runs_through"], runs, data.get("recipe", {}))
 
 
 def invent_subject(number: int) -> InventedSubject:
@@ -104,7 +100,7 @@ def invent_subject(number: int) -> InventedSubject:
     rubric, folder, nth = (
         ("agent-surface", "packages", cycle) if is_project else ("agent-first-page", "routes", number - cycle)
     )
-    names, editions = _words()["names"][rubric], _words()["editions"]
+    names, editions = _data()["names"][rubric], _data()["editions"]
     lap, index = divmod(nth, len(names))
     title = names[index]
     if lap:
@@ -119,38 +115,38 @@ def is_invented(slug: str, url: str) -> bool:
 
 
 def invent_history(subject: InventedSubject, rubric: Rubric, count: int = 0) -> list[InventedReview]:
-    """Reviews that lead to the subject's bucket, oldest first. With no `count`, there are up to three."""
-    fate = _FATES[subject.number % len(_FATES)]
-    if fate is None and not count:
+    """Invent reviews that lead to the subject's bucket, oldest first: `count` of them, or up to three."""
+    target = _TARGETS[subject.number % len(_TARGETS)]
+    if target is None and not count:
         return []
-    dice = Random(subject.number)  # noqa: S311 (repeatable, not secret)
-    if isinstance(fate, Bucket):
-        levels = _levels_for(rubric, fate, dice)
+    rng = Random(subject.number)  # noqa: S311 (repeatable, not secret)
+    if isinstance(target, Bucket):
+        levels = _levels_for(rubric, target, rng)
     else:
-        levels = {each.key: dice.randint(0, 2) for each in dice.sample(rubric.dimensions, 2)}
+        levels = {each.key: rng.randint(0, 2) for each in rng.sample(rubric.dimensions, 2)}
 
     # Worked backwards from today's levels: each later review moved one dimension.
     later: list[InventedReview] = []
-    age = timedelta(days=dice.randint(0, 30), minutes=dice.randint(5, 1400))
+    age = timedelta(days=rng.randint(0, 30), minutes=rng.randint(5, 1400))
     if subject.number % _EVERY_NTH_IS_OUTDATED == _EVERY_NTH_IS_OUTDATED - 1:
         age += timedelta(days=100)
-    usual = dice.choice((0, 1, 1, 2)) if subject.number >= len(Bucket) else 2
+    usual = rng.choice((0, 1, 1, 2)) if subject.number >= len(Bucket) else 2
     for _ in range(count - 1 if count else usual):
-        key = dice.choice([key for key, level in levels.items() if level is not None])
+        key = rng.choice([key for key, level in levels.items() if level is not None])
         level = levels[key] or 0
-        fell = level == 0 or (level < rubric.by_key[key].top and dice.random() < 0.2)
-        summary = dice.choice(_words()["summaries"]["fell" if fell else "rose"])
-        later.append(_review(subject, rubric, {key: level}, age, summary, dice))
+        fell = level == 0 or (level < rubric.by_key[key].top and rng.random() < 0.2)
+        summary = rng.choice(_data()["summaries"]["fell" if fell else "rose"])
+        later.append(_review(subject, rubric, {key: level}, age, summary, rng))
         levels[key] = level + 1 if fell else level - 1
-        age += timedelta(days=dice.randint(12, 60))
-    return [_review(subject, rubric, levels, age, "First review.", dice), *reversed(later)]
+        age += timedelta(days=rng.randint(12, 60))
+    return [_review(subject, rubric, levels, age, "First review.", rng), *reversed(later)]
 
 
-def _levels_for(rubric: Rubric, bucket: Bucket, dice: Random) -> dict[str, int | None]:
+def _levels_for(rubric: Rubric, bucket: Bucket, rng: Random) -> dict[str, int | None]:
     def roll(dimension: Dimension) -> int | None:
-        if dimension.not_applicable_when and dice.random() < 0.2:
+        if dimension.not_applicable_when and rng.random() < 0.2:
             return None
-        return min(max(round(dice.gauss(_TYPICAL_SHARE[bucket], 0.22) * dimension.top), 0), dimension.top)
+        return min(max(round(rng.gauss(_TYPICAL_SHARE[bucket], 0.22) * dimension.top), 0), dimension.top)
 
     while True:
         levels = {dimension.key: roll(dimension) for dimension in rubric.dimensions}
@@ -164,27 +160,26 @@ def _review(
     levels: dict[str, int | None],
     age: timedelta,
     summary: str,
-    dice: Random,
+    rng: Random,
 ) -> InventedReview:
-    entries = [_entry(subject, rubric.by_key[key], level, dice) for key, level in levels.items()]
-    return InventedReview(dice.randrange(len(REVIEWERS)), age, summary, entries)
+    entries = [_entry(subject, rubric.by_key[key], level, rng) for key, level in levels.items()]
+    return InventedReview(rng.randrange(len(REVIEWERS)), age, summary, entries)
 
 
-def _entry(subject: InventedSubject, dimension: Dimension, level: int | None, dice: Random) -> Entry:
+def _entry(subject: InventedSubject, dimension: Dimension, level: int | None, rng: Random) -> Entry:
     if level is None:
         return Entry(dimension.key, not_applicable=dimension.not_applicable_when)
-    file, *findings = _words()["findings"][dimension.key]
+    file, *findings = _data()["findings"][dimension.key]
     if level == 0:
         cited = Citation(Kind.URL.value, subject.url, findings[0])
     else:
-        line = dice.randint(3, 120)
-        location = f"{subject.paths[0].removesuffix('**')}{file}:{line}-{line + dice.randint(2, 30)}"
+        line = rng.randint(3, 120)
+        location = f"{subject.paths[0].removesuffix('**')}{file}:{line}-{line + rng.randint(2, 30)}"
         cited = Citation(Kind.FILE.value, location, findings[level])
-    return Entry(
-        dimension.key, level, confidence=dice.choice(("high", "high", "medium", "low")), evidence=(cited,)
-    )
+    confidence = rng.choice(("high", "high", "medium", "low"))
+    return Entry(dimension.key, level, confidence=confidence, evidence=(cited,))
 
 
 @cache
-def _words() -> Any:
+def _data() -> Any:
     return yaml.safe_load((files("reviews.pages") / "demo_data.yaml").read_bytes())

@@ -1,4 +1,4 @@
-"""Filling the project `demo`, through the same writes as real data."""
+"""Fill the project `demo`, through the same operations as real data."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -26,17 +26,17 @@ SLUG = "demo"
 
 
 @dataclass(frozen=True)
-class Filled:
+class DemoResult:
     project: Project
     added: int
     archived: int
 
 
 @transaction.atomic
-def fill_demo(*, viewer: Viewer, count: int, now: datetime) -> Filled:
+def fill_demo(*, viewer: Viewer, count: int, now: datetime) -> DemoResult:
     """Leave exactly `count` invented subjects in the backlog.
 
-    People may have scored them, so a surplus is archived, not deleted. Subjects of their own are left alone.
+    Extra ones are archived, not deleted, since people may have scored them. Real subjects are left alone.
     """
     viewer.require_admin()
     project = _demo_project(viewer)
@@ -61,9 +61,9 @@ def fill_demo(*, viewer: Viewer, count: int, now: datetime) -> Filled:
         add_invented(viewer, project, missing[start : start + BATCH], reviewers, now)
     for task in (each for each in wanted.values() if isinstance(each, demo_data.InventedTask)):
         _add_task(viewer, project, task, now)
-    # Now, so that the backlog is whole when the command ends, with a worker or without.
+    # Recompute here, so that the backlog is complete when the command ends, even with no worker.
     recompute_all_due()
-    return Filled(project, len(wanted), archived)
+    return DemoResult(project, len(wanted), archived)
 
 
 def _demo_project(viewer: Viewer) -> Project:
@@ -112,9 +112,8 @@ def add_invented(
 ) -> None:
     created: list[Subject] = []
     for rubric in dict.fromkeys(each.rubric for each in batch):
-        new = [
-            NewSubject(each.title, each.url, each.slug, each.paths) for each in batch if each.rubric == rubric
-        ]
+        group = (each for each in batch if each.rubric == rubric)
+        new = [NewSubject(each.title, each.url, each.slug, each.paths) for each in group]
         created += add_subjects(viewer=viewer, project=project, rubric=rubric, subjects=new).created
     invented = {each.slug: each for each in batch}
     submissions = [
@@ -126,14 +125,10 @@ def add_invented(
 
     ids = {invented[subject.slug].number: subject.pk for subject in created}
     for place, reviewer in enumerate(reviewers):
-        triage(
-            viewer=viewer,
-            subject_ids=[ids[each.number] for each in batch if each.owner == place],
-            owner=reviewer.username,
-        )
+        owned = [ids[each.number] for each in batch if each.owner == place]
+        triage(viewer=viewer, subject_ids=owned, owner=reviewer.username)
     for tag in sorted({each.tag for each in batch if each.tag}):
-        triage(
-            viewer=viewer, subject_ids=[ids[each.number] for each in batch if each.tag == tag], add_tags=[tag]
-        )
-    # Or the trend would show subjects appear on the day of their first review, and the rest today.
+        tagged = [ids[each.number] for each in batch if each.tag == tag]
+        triage(viewer=viewer, subject_ids=tagged, add_tags=[tag])
+    # Backdate them, or the trend would show each appear at its first review, and unreviewed ones today.
     Subject.objects.filter(pk__in=ids.values()).update(created_at=now - demo_data.OLDEST)

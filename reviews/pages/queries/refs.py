@@ -1,4 +1,4 @@
-"""Finding what a ref names, and what it was at an earlier version."""
+"""Find the object that a ref names, and its state at an earlier version."""
 
 import re
 from dataclasses import dataclass
@@ -13,22 +13,19 @@ from reviews.lib.errors import NotFound
 from reviews.models import Event, Job, Project, Review, Scope, Subject
 from scoring.engine import Result, calculate
 
-_OWN, _SUBJECTS = "project__", "subject__project__"
+_WITH_PROJECT_FIELD = (
+    Subject, Job, models.Badge, models.Challenge, models.Evidence, models.FollowUp, models.Gate,
+    models.Invitation, models.Membership, models.PullRequest, models.Redaction, models.Round,
+    models.Run, models.Waiver, models.Webhook,
+)  # fmt: skip
 _PATHS_TO_PROJECT: dict[type[Model], tuple[str, ...]] = {
     Project: ("",),
     models.Comment: ("follow_up__project__", "challenge__project__"),
     models.Recipe: ("task__project__",),
     models.Ruling: ("challenge__project__",),
-    **dict.fromkeys((models.Delta, models.Link, models.Probe, Review), (_SUBJECTS,)),
+    **dict.fromkeys((models.Delta, models.Link, models.Probe, Review), ("subject__project__",)),
     **dict.fromkeys((models.Account, models.AllowedRange, models.SignInLink, models.Token), ()),
-    **dict.fromkeys(
-        (
-            *(Subject, Job, models.Badge, models.Challenge, models.Evidence, models.FollowUp, models.Gate),
-            *(models.Invitation, models.Membership, models.PullRequest, models.Redaction, models.Round),
-            *(models.Run, models.Waiver, models.Webhook),
-        ),
-        (_OWN,),
-    ),
+    **dict.fromkeys(_WITH_PROJECT_FIELD, ("project__",)),
 }
 _MODELS = {str(model._meta.model_name): model for model in _PATHS_TO_PROJECT if model is not Job}
 _JOBS = {Job(kind=kind).ref.partition(":")[0]: kind for kind in Job.Kind.values}
@@ -42,7 +39,7 @@ class PastScores:
 
 
 def find_by_ref(viewer: Viewer, type_: str, id_: str) -> Any:
-    """In a visible project, or in none. Whether the viewer may read it there is for its own query to say."""
+    """Find an object in a visible project, or outside any. Its own view checks permission to read it."""
     model = Job if type_ in _JOBS else _MODELS.get(type_)
     if model is None or not re.fullmatch(r"[1-9][0-9]{0,17}", id_):
         raise NotFound("")
@@ -54,7 +51,7 @@ def find_by_ref(viewer: Viewer, type_: str, id_: str) -> Any:
 
 
 def holder_of(review: Review) -> Model:
-    """What shows it: itself if it is official, and else its delta, challenge or round."""
+    """Return the object whose page shows a review: itself if official, else its delta, challenge or round."""
     if review.version is not None:
         return review
     if review.cause == Review.Cause.DELTA:
@@ -69,25 +66,22 @@ def scores_at(viewer: Viewer, subject: Subject, version: int) -> PastScores:
     review = subject.reviews.filter(version__gte=version).order_by("version").first()
     if review is None:
         return PastScores(calculate(subject.rubric, subject.levels if version else {}), None)
-    # A version that no review made is 0, or an adoption's. The next review started from it.
-    return (
-        PastScores(review.result, review)
-        if review.version == version
-        else PastScores(review.result_before, None)
-    )
+    if review.version == version:
+        return PastScores(review.result, review)
+    # No review made this version (it is 0, or an adoption's), so use what the next review started from.
+    return PastScores(review.result_before, None)
 
 
 def fields_at(viewer: Viewer, name: str, version: int, project: Project | None) -> dict[str, Any] | None:
-    """Those that have changed since, as far as the audit log tells. None for someone who cannot read that."""
+    """Return the old values of fields changed since `version`. None without access to the audit log."""
     if not (viewer.role_in(project) if project else viewer.is_full_admin):
         return None
     events: QuerySet[Event] = visible_writes(viewer).filter(ref__startswith=f"{name}@")
-    changes = (
-        (events.filter(project=project) if project else events).order_by("-id").values_list("ref", "before")
-    )
+    if project:
+        events = events.filter(project=project)
     return {
         field: value
-        for ref, before in changes
+        for ref, before in events.order_by("-id").values_list("ref", "before")
         if int(ref.partition("@")[2]) > version
         for field, value in (before or {}).items()
         if not field.endswith("_id")

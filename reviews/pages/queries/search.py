@@ -1,4 +1,4 @@
-"""Finding subjects, their current evidence and their follow-ups by the words in them."""
+"""Search subjects, their current evidence and their follow-ups."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -15,14 +15,14 @@ Search = Callable[[Selection, Sequence[str]], QuerySet[Any]]
 
 def search_subjects(selection: Selection, words: Sequence[str]) -> QuerySet[Subject]:
     subjects = Subject.objects.filter(selection.in_projects, archived_at=None).select_related("project")
-    return subjects.filter(*(_holds(word, "title", "slug", "url") for word in words))
+    return subjects.filter(*(_contains(word, "title", "slug", "url") for word in words))
 
 
 def search_evidence(selection: Selection, words: Sequence[str]) -> QuerySet[Evidence]:
-    """Of official scores as they stand, so never a draft's, a proposal's or a blind review's."""
-    standing = CurrentScore.objects.filter(score=OuterRef("score"), subject__archived_at=None)
-    evidence = Evidence.objects.filter(selection.in_projects, Exists(standing), redaction=None)
-    found = evidence.filter(*(_holds(word, "location", "note") for word in words))
+    """Search the evidence of current official scores, never that of a draft, proposal or blind review."""
+    current = CurrentScore.objects.filter(score=OuterRef("score"), subject__archived_at=None)
+    evidence = Evidence.objects.filter(selection.in_projects, Exists(current), redaction=None)
+    found = evidence.filter(*(_contains(word, "location", "note") for word in words))
     return found.select_related("project", "score__review__subject__adoption")
 
 
@@ -34,17 +34,14 @@ def search_follow_ups(selection: Selection, words: Sequence[str]) -> QuerySet[Fo
         for anchor in dimension.anchors[1:]
     ]
 
-    def holding(word: str) -> Q:
-        steps = (
-            Q(author=None, dimension=key, target=level)
-            for key, level, text in anchors
-            if word.casefold() in text
-        )
-        commented = Exists(Comment.objects.filter(_holds(word, "text"), follow_up=OuterRef("pk")))
-        return Q(_holds(word, "own_text", "tracker_url"), commented, *steps, _connector=Q.OR)
+    def matching(word: str) -> Q:
+        found = ((key, level) for key, level, text in anchors if word.casefold() in text)
+        steps = (Q(author=None, dimension=key, target=level) for key, level in found)
+        commented = Exists(Comment.objects.filter(_contains(word, "text"), follow_up=OuterRef("pk")))
+        return Q(_contains(word, "own_text", "tracker_url"), commented, *steps, _connector=Q.OR)
 
     follow_ups = FollowUp.objects.filter(selection.in_projects, subject__archived_at=None)
-    return follow_ups.filter(*map(holding, words)).select_related("project", "subject__adoption")
+    return follow_ups.filter(*map(matching, words)).select_related("project", "subject__adoption")
 
 
 SEARCHES: dict[str, Search] = {
@@ -54,8 +51,8 @@ SEARCHES: dict[str, Search] = {
 }
 
 
-def _holds(word: str, *fields: str) -> Q:
-    # Neither SQLite nor PostgreSQL in the C locale knows the cases of other letters, so both are spelt out.
+def _contains(word: str, *fields: str) -> Q:
+    # SQLite, and PostgreSQL in the C locale, ignore case only in ASCII. So other letters need a regex.
     lookup, value = ("icontains", word) if word.isascii() else ("regex", "".join(map(_in_any_case, word)))
     return Q(*((f"{field}__{lookup}", value) for field in fields), _connector=Q.OR)
 

@@ -1,4 +1,4 @@
-"""What a crawler is told of: only what a stranger can see, whoever asks."""
+"""Queries for crawlers. They return only what an anonymous visitor can see, whoever asks."""
 
 from datetime import datetime
 
@@ -17,12 +17,12 @@ def public_projects() -> QuerySet[Project]:
 
 
 def last_changes() -> dict[str, datetime]:
-    """Of each public project, by slug."""
+    """Return when each public project last changed, by slug."""
     changed_at = Coalesce(Max("subjects__computed_at"), "created_at")
     return dict(public_projects().values_list("slug", changed_at))
 
 
 def public_subjects() -> QuerySet[Subject, tuple[str, str, datetime]]:
-    """Each one's project, slug and last change."""
+    """Return the project slug, slug and last change of each public subject."""
     subjects = Subject.objects.filter(project__in=public_projects(), archived_at=None)
     return subjects.order_by("id").values_list("project__slug", "slug", _CHANGED_AT)

@@ -20,7 +20,7 @@ class LevelsToTry(InputSerializer):
 
 
 class ReportToTry(RunInput):
-    """A report as `runs` takes it, and what only time and reviewers would otherwise say of it."""
+    """A run's report, plus what time and reviewers would add to it: its age, trust and dismissal."""
 
     site = Site(required=False)
     task = TaskKey(required=False)

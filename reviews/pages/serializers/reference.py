@@ -47,8 +47,8 @@ class OperationDocument(OperationSummary):
 
     def get_curl(self, operation: Operation) -> str | None:
         examples = {name: each["example"] for name, each in schema()["components"]["parameters"].items()}
-        address = absolute(self.context["request"], operation.path_with(examples))
-        return operation.curl(address, operation.example)
+        url = absolute(self.context["request"], operation.path_with(examples))
+        return operation.curl(url, operation.example)
 
 
 class ErrorDocument(OutputSerializer):

@@ -17,7 +17,7 @@ RESULT_TYPES = [("subject", "Subjects"), ("evidence", "Evidence"), ("follow_up",
 @dataclass(frozen=True)
 class Hit:
     place: int
-    """By type, and then newest first."""
+    """The sort key: by type, then newest first."""
     type: str
     ref: str
     project: Project

@@ -1,4 +1,4 @@
-"""Trying a rubric's arithmetic, with levels or with reports. Nothing is stored."""
+"""The calculator, which scores levels or reports and stores nothing."""
 
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -56,7 +56,7 @@ class Calculator(WritableResource):
         return {**context, "sheet": Sheet(self.rubric, (self.submitted_data or {}).get("scores", []))}
 
     def check_write_permission(self) -> None:
-        """Anyone may calculate."""
+        """Allow anyone."""
 
     def get_example_body(self, operation: str, body: Document) -> Document:
         if self.rubric.runs:
@@ -75,9 +75,9 @@ class Calculator(WritableResource):
         reports = [_as_report(row) for row in self._rows if row["count"] not in ("", "0")]
         return {"reports": reports, "recipe": form.get("recipe", "false")}
 
-    def write(self, scores: list[Entry] | None = None, **tried: Any) -> Result | Assessment:
+    def write(self, scores: list[Entry] | None = None, **data: Any) -> Result | Assessment:
         if scores is None:
-            return self._assess(**tried)
+            return self._assess(**data)
         check_entries(self.rubric, scores, supported=False)
         return result_with(self.rubric, {}, scores)
 
@@ -87,7 +87,7 @@ class Calculator(WritableResource):
 
     @property
     def _rows(self) -> list[dict[str, str]]:
-        """The form's table, each row of which stands for several reports that are alike."""
+        """Return the rows of the form's table. Each describes several identical reports."""
         form = self.request._request.POST
         return [{name: form.get(f"{name}.{row}", "") for name in _FORM_COLUMNS} for row in range(_FORM_ROWS)]
 
@@ -97,11 +97,11 @@ class Calculator(WritableResource):
         for index, each in enumerate(reports):
             tier = each.get("source_tier", rules.default_tier)
             friction = tuple(map(rules.spell_friction, each.get("friction", ())))
-            judged = {name: each.get(name, False) for name in ("trusted", "dismissed")}
+            flags = {name: each.get(name, False) for name in ("trusted", "dismissed")}
             at = _time_of(each, index, now)
-            # No more than the cap of them could count.
+            # Reports beyond the tier's cap never count.
             for _ in range(min(each.get("count", 1), rules.tiers[tier].cap)):
-                made.append(Report(len(made), tier, each["outcome"], friction, at, **judged))
+                made.append(Report(len(made), tier, each["outcome"], friction, at, **flags))
         return Assessment(self.rubric, made, now, has_recipe=recipe)
 
 
@@ -116,11 +116,10 @@ def _time_of(report: dict[str, Any], index: int, now: datetime) -> datetime:
 
 def _as_report(row: dict[str, str]) -> dict[str, Any]:
     days = row["age_days"] or "0"
+    is_number = days.isascii() and days.isdecimal() and len(days) < 9
     return {
         **{name: row[name] for name in ("count", "source_tier", "outcome")},
         "friction": [row["friction"]] if row["friction"] else [],
-        "age_hours": 24 * int(days)
-        if days.isascii() and days.isdecimal() and len(days) < 9
-        else days + " days",
+        "age_hours": 24 * int(days) if is_number else f"{days} days",
         "trusted": True,
     }

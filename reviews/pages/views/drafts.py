@@ -1,4 +1,4 @@
-"""The draft of an official review, with all that helps to write one."""
+"""The review screen for an official review, with panels from other features."""
 
 from typing import Any
 
@@ -75,8 +75,8 @@ class DraftPage(ReviewScreen):
     def get_success_url(self, document: Document) -> str:
         if self.form_data.get("_then") != "skip":
             return super().get_success_url(document)
-        walk = QueuePosition(self.viewer, self.subject, self.get_page_filters())
-        return walk.next_path() or walk.end_path()
+        position = QueuePosition(self.viewer, self.subject, self.get_page_filters())
+        return position.next_path() or position.end_path()
 
     def get_success_message(self, document: Document) -> str:
         if self.form_data.get("_then") == "skip":
@@ -85,9 +85,8 @@ class DraftPage(ReviewScreen):
             return super().get_success_message(document)
         kept = len((self.submitted_data or {})["scores"])
         copied = len(document["scores"]) - kept
-        message = (
-            f"Copied {copied} score{pluralize(copied)}. Check that each level and its evidence hold here."
-        )
+        message = f"Copied {copied} score{pluralize(copied)}."
+        message += " Check that each level and its evidence hold here."
         if kept:
             message += f" Kept the {kept} already in your draft; discard the draft first to replace those."
         return message

@@ -34,10 +34,8 @@ class ProjectDetail(ProjectResource, WritableResource):
         return with_counts(self.viewer, [self.project])[0]
 
     def get_context_data(self) -> dict[str, Any]:
-        return {
-            **super().get_context_data(),
-            "backlog": self.get_panel(Backlog, project=self.project.slug, limit=8),
-        }
+        context = super().get_context_data()
+        return {**context, "backlog": self.get_panel(Backlog, project=self.project.slug, limit=8)}
 
     def write(self, **changes: Any) -> Project:
         edit_project(viewer=self.viewer, project=self.project, **changes)

@@ -7,17 +7,12 @@ from reviews.core.links import path_to
 from reviews.core.schema.reading import Operation, operations, schema
 from reviews.core.views import ApiDocs, Resource
 from reviews.lib.errors import NotFound
-from reviews.pages.serializers.reference import (
-    ErrorDocument,
-    ErrorIndex,
-    OperationDocument,
-    ReferenceDocument,
-)
+from reviews.pages.serializers import reference as serializers
 
 
 class Reference(Resource):
     template_name = "pages/reference.html"
-    serializer_class = ReferenceDocument
+    serializer_class = serializers.ReferenceDocument
     read_docs = ApiDocs(
         "list_operations",
         "you want a short list of what can be called, and when to call each",
@@ -25,11 +20,9 @@ class Reference(Resource):
     )
 
     def read(self) -> dict[str, Any]:
+        every = operations().values()
         groups = [
-            {
-                **tag,
-                "operations": [each for each in operations().values() if tag["name"] in each.spec["tags"]],
-            }
+            {**tag, "operations": [each for each in every if tag["name"] in each.spec["tags"]]}
             for tag in schema()["tags"]
         ]
         return {"description": schema()["info"]["description"], "groups": groups}
@@ -37,7 +30,7 @@ class Reference(Resource):
 
 class OperationDetail(Resource):
     template_name = "pages/operation.html"
-    serializer_class = OperationDocument
+    serializer_class = serializers.OperationDocument
     read_docs = ApiDocs(
         "get_operation",
         "you know an operation's id, and need its arguments and an example",
@@ -52,7 +45,7 @@ class OperationDetail(Resource):
 
 class ErrorList(Resource):
     template_name = "pages/errors.html"
-    serializer_class = ErrorIndex
+    serializer_class = serializers.ErrorIndex
     read_docs = ApiDocs(
         "list_error_codes",
         "you write a client, and want every `code` that a problem can have",
@@ -65,7 +58,7 @@ class ErrorList(Resource):
 
 class ErrorDetail(Resource):
     template_name = "pages/error.html"
-    serializer_class = ErrorDocument
+    serializer_class = serializers.ErrorDocument
     read_docs = ApiDocs(
         "get_error_code",
         "a problem's `doc_uri` led you here, and you want its cause and remedy",

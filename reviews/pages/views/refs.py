@@ -1,4 +1,4 @@
-"""The one address at which any ref resolves."""
+"""The URL that resolves any ref."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,67 +20,71 @@ from reviews.rubrics.queries.versions import find_rubric
 from reviews.rubrics.serializers.results import ResultDocument
 
 
-def _in(project: Project, route: str, *args: object) -> str:
+def _project_url(project: Project, route: str, *args: object) -> str:
     return path_to(route, project.slug, *args)
 
 
-def _under(subject: Subject, route: str, *args: object) -> str:
-    return _in(subject.project, route, subject.slug, *args)
+def _subject_url(subject: Subject, route: str, *args: object) -> str:
+    return _project_url(subject.project, route, subject.slug, *args)
 
 
-def _of_job(job: Job) -> str:
+def _account_url(account: Account) -> str:
+    return _project_url(account.bot_of, "bots") if account.bot_of else path_to("person", account.username)
+
+
+def _job_url(job: Job) -> str:
     if job.kind == Job.Kind.DELIVERY:
-        return _in(job.project, "retry-delivery", job.webhook_id, job.pk)
+        return _project_url(job.project, "retry-delivery", job.webhook_id, job.pk)
     if job.kind in (Job.Kind.PROBE, Job.Kind.ADOPTION):
-        return _in(job.project, "probes" if job.kind == Job.Kind.PROBE else "adoptions")
-    return _in(job.project, job.kind, job.pk)
+        return _project_url(job.project, "probes" if job.kind == Job.Kind.PROBE else "adoptions")
+    return _project_url(job.project, job.kind, job.pk)
 
 
-def _of_review(review: Review) -> str:
+def _review_url(review: Review) -> str:
     holder = holder_of(review)
-    return _under(review.subject, "review", review.pk) if holder is review else _address_of(holder)
+    return _subject_url(review.subject, "review", review.pk) if holder is review else _url_of(holder)
 
 
-_ADDRESSES: dict[type, Callable[[Any], str]] = {
-    Account: lambda each: _in(each.bot_of, "bots") if each.bot_of else path_to("person", each.username),
-    Job: _of_job,
-    Project: lambda each: _in(each, "project"),
-    Review: _of_review,
-    Subject: lambda each: _under(each, "subject"),
+_URLS: dict[type, Callable[[Any], str]] = {
+    Account: _account_url,
+    Job: _job_url,
+    Project: lambda each: _project_url(each, "project"),
+    Review: _review_url,
+    Subject: lambda each: _subject_url(each, "subject"),
     models.AllowedRange: lambda each: path_to("remove-range", each.pk),
-    models.Badge: lambda each: _in(each.project, "revoke-badge-link", each.pk),
-    models.Challenge: lambda each: _under(each.subject, "challenge", each.pk),
-    models.Comment: lambda each: f"{_address_of(each.follow_up or each.challenge)}comments/",
-    models.Delta: lambda each: _under(each.subject, "deltas"),
-    models.Evidence: lambda each: _of_review(each.score.review),
-    models.FollowUp: lambda each: _under(each.subject, "follow-up", each.key),
-    models.Gate: lambda each: _in(each.project, "gate"),
-    models.Invitation: lambda each: _in(each.project, "revoke-invitation", each.pk),
-    models.Link: lambda each: _under(each.subject, "links"),
-    models.Membership: lambda each: _in(each.project, "member", each.pk),
-    models.Probe: lambda each: _under(each.subject, "findings"),
-    models.PullRequest: lambda each: _in(each.project, "pull", each.number),
-    models.Recipe: lambda each: _in(each.task.project, "recipe", each.pk),
-    models.Redaction: lambda each: f"{_in(each.project, 'events')}?type=evidence.blanked",
-    models.Round: lambda each: _under(each.subject, "round", each.pk),
-    models.Ruling: lambda each: _address_of(each.challenge),
-    models.Run: lambda each: _in(each.project, "run", each.pk),
+    models.Badge: lambda each: _project_url(each.project, "revoke-badge-link", each.pk),
+    models.Challenge: lambda each: _subject_url(each.subject, "challenge", each.pk),
+    models.Comment: lambda each: f"{_url_of(each.follow_up or each.challenge)}comments/",
+    models.Delta: lambda each: _subject_url(each.subject, "deltas"),
+    models.Evidence: lambda each: _review_url(each.score.review),
+    models.FollowUp: lambda each: _subject_url(each.subject, "follow-up", each.key),
+    models.Gate: lambda each: _project_url(each.project, "gate"),
+    models.Invitation: lambda each: _project_url(each.project, "revoke-invitation", each.pk),
+    models.Link: lambda each: _subject_url(each.subject, "links"),
+    models.Membership: lambda each: _project_url(each.project, "member", each.pk),
+    models.Probe: lambda each: _subject_url(each.subject, "findings"),
+    models.PullRequest: lambda each: _project_url(each.project, "pull", each.number),
+    models.Recipe: lambda each: _project_url(each.task.project, "recipe", each.pk),
+    models.Redaction: lambda each: f"{_project_url(each.project, 'events')}?type=evidence.blanked",
+    models.Round: lambda each: _subject_url(each.subject, "round", each.pk),
+    models.Ruling: lambda each: _url_of(each.challenge),
+    models.Run: lambda each: _project_url(each.project, "run", each.pk),
     models.SignInLink: lambda each: path_to("person", each.account.username),
     models.Token: lambda each: path_to("revoke-token", each.pk),
-    models.Waiver: lambda each: _in(each.project, "waiver", each.pk),
-    models.Webhook: lambda each: _in(each.project, "webhook", each.pk),
+    models.Waiver: lambda each: _project_url(each.project, "waiver", each.pk),
+    models.Webhook: lambda each: _project_url(each.project, "webhook", each.pk),
 }
 
 
-def _address_of(thing: Any) -> str:
-    return _ADDRESSES[type(thing)](thing)
+def _url_of(obj: Any) -> str:
+    return _URLS[type(obj)](obj)
 
 
 @dataclass(frozen=True)
 class Location:
     href: str
     latest: int
-    thing: Any = None
+    obj: Any = None
 
 
 class ResolveRef(Resource):
@@ -98,23 +102,25 @@ class ResolveRef(Resource):
         try:
             return self._resolve()
         except (NotFound, NotPermitted, SignInNeeded, NoReverseMatch):
-            # The same, whatever the cause: that something exists is a secret too.
+            # One error for every cause, so as not to reveal that something exists.
             raise self.viewer.not_found("You can see nothing with this ref.") from None
 
     def render_page(self, **kwargs: Any) -> HttpResponse:
-        """Take a person to the thing itself, unless they asked for an old version."""
+        """Redirect a browser to the object's page, unless it asked for an old version."""
         if self.document["ref"] == self.document["latest"]:
             return self.redirect(self.document["href"], status=302)
         return super().render_page(**kwargs)
 
     def _resolve(self) -> Document:
-        name, _, asked = self.kwargs["ref"].partition("@")
+        name, _, requested = self.kwargs["ref"].partition("@")
         type_, _, id_ = name.partition(":")
-        location = self._locate(type_, id_, asked)
-        version = int(asked or location.latest)
+        location = self._locate(type_, id_, requested)
+        version = int(requested or location.latest)
         if not (0 if type_ == "subject" else 1) <= version <= location.latest:
             raise NotFound("")
-        page = self._resource_at(location.href)
+        path, _, query = location.href.partition("?")
+        page = self.make_view(view_at(path), dict(parse_qsl(query)), kwargs=resolve(path).kwargs)
+        is_old = version < location.latest
         return {
             "ref": f"{name}@{version}",
             "type": type_,
@@ -122,34 +128,27 @@ class ResolveRef(Resource):
             "latest": f"{name}@{location.latest}",
             "href": location.href,
             "document": page.get_document(),
-            "as_it_was": self._past(location.thing, name, version, page)
-            if version < location.latest
-            else None,
+            "as_it_was": self._old_version(location.obj, name, version, page) if is_old else None,
         }
 
-    def _locate(self, type_: str, id_: str, asked: str) -> Location:
+    def _locate(self, type_: str, id_: str, requested: str) -> Location:
         if type_ == "page" and (id_ == "home" or path_to(id_) == f"/{id_}/"):
             return Location(path_to(id_), 1)
         if type_ == "rubric":
             latest = find_rubric(self.viewer, id_).version
-            return Location(f"{path_to('rubric', id_)}?version={max(int(asked or latest), 1)}", latest)
-        thing = find_by_ref(self.viewer, type_, id_)
-        # Nobody else reads a person's token, but an admin can read its owner.
-        is_anothers = (
-            isinstance(thing, Token) and thing.account != self.viewer.account and not thing.account.is_bot
-        )
-        shown = thing.account if is_anothers else thing
-        href = path_to("account") if shown == self.viewer.account else _address_of(shown)
-        return Location(href, int(thing.ref.partition("@")[2]), thing)
+            return Location(f"{path_to('rubric', id_)}?version={max(int(requested or latest), 1)}", latest)
+        obj = find_by_ref(self.viewer, type_, id_)
+        # Only its owner can read a person's token, so show an admin the owner instead.
+        shown = obj
+        if isinstance(obj, Token) and obj.account != self.viewer.account and not obj.account.is_bot:
+            shown = obj.account
+        href = path_to("account") if shown == self.viewer.account else _url_of(shown)
+        return Location(href, int(obj.ref.partition("@")[2]), obj)
 
-    def _resource_at(self, href: str) -> Resource:
-        path, _, query = href.partition("?")
-        return self.make_view(view_at(path), dict(parse_qsl(query)), kwargs=resolve(path).kwargs)
-
-    def _past(self, thing: Any, name: str, version: int, page: Resource) -> Document | None:
-        if not isinstance(thing, Subject):
-            return thing and fields_at(self.viewer, name, version, page.get_project())
-        past = scores_at(self.viewer, thing, version)
+    def _old_version(self, obj: Any, name: str, version: int, page: Resource) -> Document | None:
+        if not isinstance(obj, Subject):
+            return obj and fields_at(self.viewer, name, version, page.get_project())
+        past = scores_at(self.viewer, obj, version)
         return {
             "levels": past.result.levels,
             "result": self.serialize(ResultDocument, past.result),

@@ -43,18 +43,12 @@ class Search(CrossProjectResource, ListResource):
         seen = last_seen(self.filter_values.get("cursor"), "place")
         for end, (type_, search) in enumerate(SEARCHES.items(), 1):
             last_place = end * _IDS_PER_TYPE
-            if (
-                words
-                and len(hits) < count
-                and seen < last_place
-                and self.filter_values.get("type", type_) == type_
-            ):
+            is_wanted = self.filter_values.get("type", type_) == type_
+            if words and is_wanted and len(hits) < count and seen < last_place:
                 rows = search(selection, words).filter(pk__lt=last_place - seen).order_by("-id")
                 hits += (_hit(last_place - row.pk, type_, row) for row in rows[: count - len(hits)])
         return hits
 
     def get_context_data(self) -> dict[str, Any]:
-        return {
-            **super().get_context_data(),
-            "options": {"project": self.project_options(), "type": RESULT_TYPES},
-        }
+        options = {"project": self.project_options(), "type": RESULT_TYPES}
+        return {**super().get_context_data(), "options": options}

@@ -1,9 +1,9 @@
-"""The site's files for programs. Each has one format, whatever is accepted."""
+"""Files for programs, such as robots.txt and the metrics. Each has one format, whatever Accept says."""
 
 import json
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, ClassVar
 
@@ -23,6 +23,7 @@ from reviews.core.filters import FilterSet
 from reviews.core.links import origin, path_to
 from reviews.core.queries.health import jobs_waiting, recompute_lag
 from reviews.core.schema.reading import schema
+from reviews.core.viewer import Viewer
 from reviews.core.views import ApiDocs, BaseView
 from reviews.lib import limits
 from reviews.lib.errors import NotFound, NotPermitted
@@ -42,10 +43,10 @@ class SiteFile(BaseView):
         return HttpResponse(self.content(), content_type=self.media_type)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[JSONRenderer, str]:
-        """For a refusal."""
+        """Render errors as JSON."""
         return JSONRenderer(), JSONRenderer.media_type
 
-    def filled(self, template: str, **context: Any) -> str:
+    def render_file(self, template: str, **context: Any) -> str:
         return render_to_string(f"pages/site_files/{template}", {"origin": origin(self.request), **context})
 
 
@@ -57,7 +58,7 @@ class Robots(SiteFile):
     )
 
     def content(self) -> str:
-        return self.filled("robots.txt")
+        return self.render_file("robots.txt")
 
 
 class Llms(SiteFile):
@@ -70,7 +71,7 @@ class Llms(SiteFile):
     def content(self) -> str:
         projects = [(escape_cell(each.name), each.slug) for each in public_projects()[: limits.PAGE_SIZE]]
         rubrics = [(escape_cell(each.title), each.key) for each in newest_rubrics(self.viewer).values()]
-        return self.filled("llms.txt", projects=projects, rubrics=rubrics)
+        return self.render_file("llms.txt", projects=projects, rubrics=rubrics)
 
 
 class OpenApi(SiteFile):
@@ -104,10 +105,10 @@ class Sitemap(SiteFile):
         if part > parts:
             raise NotFound("The sitemap has no such part.")
         if parts > 1 and "part" not in self.params:
-            return self.filled("sitemap_index.xml", parts=range(1, parts + 1))
+            return self.render_file("sitemap_index.xml", parts=range(1, parts + 1))
         subjects = public_subjects()[(part - 1) * limits.SITEMAP_PAGES : part * limits.SITEMAP_PAGES]
         pages = [(path_to("subject", project, slug), changed_at) for project, slug, changed_at in subjects]
-        return self.filled("sitemap.xml", pages=[*self._overviews(), *pages] if part == 1 else pages)
+        return self.render_file("sitemap.xml", pages=[*self._overviews(), *pages] if part == 1 else pages)
 
     def _overviews(self) -> Iterator[tuple[str, datetime | None]]:
         if changes := last_changes():
@@ -131,38 +132,29 @@ class Metrics(SiteFile):
         self.viewer.require_sign_in()
         if not self.viewer.is_full_admin:
             raise NotPermitted("Only a site admin may read the metrics.", suggestion="Use an admin's token.")
-        registry, lag = CollectorRegistry(), recompute_lag(timezone.now())
+        registry = CollectorRegistry()
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
             MultiProcessCollector(registry)
         else:
             registry.register(REGISTRY)
-        jobs = GaugeMetricFamily(
-            "anchorline_jobs_waiting", "Slow jobs that are not finished.", labels=["kind"]
-        )
-        for kind, count in jobs_waiting(self.viewer).items():
-            jobs.add_metric([kind], count)
-        registry.register(
-            _Measured(
-                GaugeMetricFamily(
-                    "anchorline_recompute_lag_seconds", "The oldest pending recompute.", lag.seconds
-                ),
-                GaugeMetricFamily(
-                    "anchorline_recompute_pending", "Subjects that are out of date.", lag.subjects
-                ),
-                jobs,
-            )
-        )
+        registry.register(_DatabaseCollector(self.viewer))
         return generate_latest(registry)
 
 
-class _Measured(Collector):
-    """Figures from the database, which are the same in every process."""
+class _DatabaseCollector(Collector):
+    """Gauges read from the database, which are the same in every process."""
 
-    def __init__(self, *metrics: GaugeMetricFamily) -> None:
-        self._metrics = metrics
+    def __init__(self, viewer: Viewer) -> None:
+        self.viewer = viewer
 
-    def collect(self) -> Iterable[GaugeMetricFamily]:
-        return self._metrics
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        gauge, lag = GaugeMetricFamily, recompute_lag(timezone.now())
+        yield gauge("anchorline_recompute_lag_seconds", "The oldest pending recompute.", lag.seconds)
+        yield gauge("anchorline_recompute_pending", "Subjects that are out of date.", lag.subjects)
+        jobs = gauge("anchorline_jobs_waiting", "Slow jobs that are not finished.", labels=["kind"])
+        for kind, count in jobs_waiting(self.viewer).items():
+            jobs.add_metric([kind], count)
+        yield jobs
 
 
 app_name = "files"

@@ -5,18 +5,13 @@ from django.db.models import QuerySet
 from reviews.agent_runs.views.recipes import RecipeList
 from reviews.agent_runs.views.runs import RunList
 from reviews.agent_runs.views.tasks import LinkList, TaskHistory
-from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListCreateResource, WritableResource
 from reviews.disputes.views.challenges import SubjectChallenges
 from reviews.follow_ups.views import SubjectFollowUps
 from reviews.models import Scope, Subject
 from reviews.pages.serializers.subjects import SubjectDocument
 from reviews.probing.views.findings import SubjectFindings
-from reviews.projects.operations.subjects import (
-    create_subject,
-    edit_subject,
-    set_archived,
-)
+from reviews.projects.operations.subjects import create_subject, edit_subject, set_archived
 from reviews.projects.queries.subjects import find_subject, subjects_of
 from reviews.projects.serializers.subjects import SubjectChanges, SubjectFilters, SubjectInput, SubjectSummary
 from reviews.projects.views.base import ProjectResource, SubjectResource
@@ -117,6 +112,7 @@ class ArchiveSubject(SubjectResource, WritableResource):
     template_name = "pages/subject_archive.html"
     serializer_class = SubjectDocument
     archives = True
+    success_message = "Archived {title}."
     api_section = "Subjects"
     write_docs = ApiDocs(
         "archive_subject",
@@ -130,14 +126,11 @@ class ArchiveSubject(SubjectResource, WritableResource):
     def write(self) -> Subject:
         return set_archived(viewer=self.viewer, subject=self.subject, archived=self.archives)
 
-    def get_success_message(self, document: Document) -> str:
-        return f"{'Archived' if self.archives else 'Restored'} {document['title']}."
-
 
 class RestoreSubject(ArchiveSubject):
     template_name = "pages/subject_restore.html"
     archives = False
-    api_section = "Subjects"
+    success_message = "Restored {title}."
     write_docs = ApiDocs(
         "restore_subject",
         "an archived subject is in use again, and belongs back in the backlog",
