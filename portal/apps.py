@@ -11,13 +11,13 @@ class PortalConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("portal.celery")
-        connection_created.connect(_without_jit)
+        connection_created.connect(_disable_jit)
 
 
-def _without_jit(connection: BaseDatabaseWrapper, **_: Any) -> None:
-    """On large tables PostgreSQL would spend seconds compiling queries that run in a fraction of one.
+def _disable_jit(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    """Turn off PostgreSQL's JIT, which on large tables spends seconds compiling sub-second queries.
 
-    It is a statement and not a startup option, which poolers refuse.
+    This is a statement because connection poolers refuse startup options.
     """
     if connection.vendor == "postgresql":
         connection.connection.execute("SET jit = off")

@@ -1,4 +1,4 @@
-"""Reading the environment. A wrong setting fails at start, and says how to fix it."""
+"""Read settings from the environment. A wrong one fails at startup, and says how to fix it."""
 
 import os
 import re
@@ -63,7 +63,7 @@ def database(folder: Path) -> dict[str, Any]:
             )
         try:
             given = environ.Env.db_url_config(url)
-            # A database that does not answer must give a 503, and not hold every thread.
+            # An unresponsive database must give a 503, not block every thread.
             return {**given, "OPTIONS": {"connect_timeout": 5, **given.get("OPTIONS", {})}, **reused}
         except ValueError:
             raise ImproperlyConfigured(
@@ -73,10 +73,10 @@ def database(folder: Path) -> dict[str, Any]:
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": folder / "anchorline.sqlite3",
         "OPTIONS": {
-            # Writers queue for the lock from the start; one that had to upgrade to it would fail at once.
+            # Take the write lock at BEGIN. A transaction that upgrades to it fails at once if it is taken.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            # secure_delete, so that blanked evidence does not linger in the file's free pages.
+            # secure_delete, so that redacted evidence does not linger in the file's free pages.
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
         },
         **reused,
@@ -85,9 +85,8 @@ def database(folder: Path) -> dict[str, Any]:
 
 def redis_url() -> str:
     url = os.environ.get("REDIS_URL", "")
-    if url and not re.fullmatch(
-        r"rediss?://([^/]*@)?(\[[^]]+\]|[^/:@]+)(:[0-9]{1,5})?(/[0-9]*)?(\?.*)?", url
-    ):
+    pattern = r"rediss?://([^/]*@)?(\[[^]]+\]|[^/:@]+)(:[0-9]{1,5})?(/[0-9]*)?(\?.*)?"
+    if url and not re.fullmatch(pattern, url):
         raise ImproperlyConfigured(
             "REDIS_URL must look like redis://host:6379/0. Unset it to run without a worker."
         )
@@ -117,7 +116,7 @@ def single_sign_on() -> SingleSignOn | None:
     if missing := [name for name, value in given.items() if not value]:
         raise ImproperlyConfigured(f"Single sign-on also needs {' and '.join(missing)}.")
     issuer, client_id, secret, listed = given.values()
-    # The provider's answer is believed because it comes over TLS.
+    # The provider's response is trusted only because it comes over TLS.
     if not re.match(r"https://[^/]|http://(localhost|127\.0\.0\.1)(:\d+)?(/|$)", issuer):
         raise ImproperlyConfigured("ANCHORLINE_OIDC_ISSUER must look like https://accounts.example.com.")
     domains = [each.removeprefix("@") for each in listed.lower().replace(",", " ").split()]

@@ -1,4 +1,4 @@
-"""Every line of the log is one JSON object."""
+"""Logging settings. Each log line is one JSON object."""
 
 from typing import Any
 
@@ -6,8 +6,8 @@ import structlog
 from structlog.typing import EventDict, WrappedLogger
 
 
-def _without_path(_logger: WrappedLogger, _method: str, entry: EventDict) -> EventDict:
-    """Django tells of a failed request by its path, and that of a one-time link is a secret."""
+def _redact_path(_logger: WrappedLogger, _method: str, entry: EventDict) -> EventDict:
+    """Redact the path from Django's message about a failed request: a one-time link's path is a secret."""
     return {**entry, "event": "request failed"} if entry["logger"] == "django.request" else entry
 
 
@@ -25,7 +25,7 @@ def logging_settings() -> dict[str, Any]:
         structlog.stdlib.ProcessorFormatter.remove_processors_meta,
         structlog.processors.TimeStamper(fmt="iso"),
         structlog.processors.format_exc_info,
-        _without_path,
+        _redact_path,
         structlog.processors.JSONRenderer(),
     ]
     return {
@@ -34,6 +34,6 @@ def logging_settings() -> dict[str, Any]:
         "formatters": {"json": {"()": structlog.stdlib.ProcessorFormatter, "processors": processors}},
         "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
         "root": {"handlers": ["stderr"], "level": "WARNING"},
-        # A 4xx has its line already.
+        # A 4xx is already logged by `anchorline.request`.
         "loggers": {"anchorline.request": {"level": "INFO"}, "django.request": {"level": "ERROR"}},
     }

@@ -1,4 +1,4 @@
-"""The web server, and the slow tasks that it runs when there is no worker to."""
+"""The web server, which also runs the background tasks when there is no worker."""
 
 import gc
 import logging
@@ -15,7 +15,7 @@ from granian.log import LogLevels
 
 logger = logging.getLogger(__name__)
 
-# Several, since a slow upload holds one. Each keeps a database connection.
+# Several, since a slow upload occupies a thread. Each keeps a database connection.
 _THREADS_PER_WORKER = 8
 _SECONDS_BETWEEN_READ_BATCHES = 2
 
@@ -40,7 +40,7 @@ def serve(host: str, port: int, workers: int) -> None:
 def _load_in_worker() -> Any:
     from portal.wsgi import application
 
-    # What is loaded by now lasts, so the collector need not look at it again in the middle of a request.
+    # Everything loaded so far lives on, so keep the garbage collector from scanning it during requests.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
     threading.Thread(target=_store_reads_until_stopped).start()
@@ -48,12 +48,12 @@ def _load_in_worker() -> Any:
         from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, SWEEP, WANTED
 
         for task in (SWEEP, *(RUN_JOBS[kind] for kind, count in JOBS_AT_ONCE.items() for _ in range(count))):
-            threading.Thread(target=_run_for_ever, args=(WANTED[task], *task), daemon=True).start()
+            threading.Thread(target=_run_forever, args=(WANTED[task], *task), daemon=True).start()
     return application
 
 
 def _store_reads_until_stopped() -> None:
-    """A process that stops waits for this thread, and so for the last batch."""
+    """Store read events in batches. Not a daemon thread, so shutdown waits for the last batch."""
     from reviews.core.operations.feed import store_reads
 
     main, is_serving = threading.main_thread(), True
@@ -67,7 +67,7 @@ def _store_reads_until_stopped() -> None:
             connections.close_all()
 
 
-def _run_for_ever(wanted: threading.Event, task: str, *arguments: str) -> None:
+def _run_forever(wanted: threading.Event, task: str, *arguments: str) -> None:
     while True:
         wanted.clear()
         try:

@@ -101,7 +101,7 @@ CSRF_COOKIE_NAME = "anchorline_csrf"
 if _PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SESSION_COOKIE_SECURE else 0
-# The proxy redirects to https, so that probes can still reach this port. Subdomains are not ours to bind.
+# The proxy redirects to https, so health checks can reach this port. HSTS leaves subdomains alone.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
 APPEND_SLASH = False
 # Each resource has a limit of its own, which is checked first.
@@ -120,14 +120,14 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-# Without Redis, the same tasks run inside the process that asks for them.
+# Without Redis, tasks run in the process that enqueues them.
 CELERY_TASK_ALWAYS_EAGER = not REDIS_URL
 CELERY_TASK_EAGER_PROPAGATES = True
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ACKS_LATE = True
 CELERY_TASK_REJECT_ON_WORKER_LOST = True
-# A request must not wait for a broker that is down. The sweep makes up for the task.
+# A request must not wait for a broker that is down. The sweep picks up the lost task.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -146,7 +146,7 @@ if SINGLE_SIGN_ON:
     ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https" if SESSION_COOKIE_SECURE else "http"
     ACCOUNT_USER_MODEL_EMAIL_FIELD = None
     SOCIALACCOUNT_ADAPTER = "portal.sso.Adapter"
-    # A link, since the CSP stops a form from leading to another site.
+    # Sign in through a link, since the CSP stops a form from redirecting to another site.
     SOCIALACCOUNT_LOGIN_ON_GET = True
     _client = {
         "provider_id": "sso",

@@ -1,4 +1,4 @@
-"""Single sign-on. allauth speaks OpenID Connect, and stores nothing: our own operation makes accounts."""
+"""Single sign-on. allauth handles OpenID Connect but stores nothing: our own operation creates accounts."""
 
 import logging
 from typing import Any, NoReturn
@@ -36,26 +36,24 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         auth.login(request, account)
         raise ImmediateHttpResponse(HttpResponseRedirect(return_path(sociallogin.state.get("next", ""))))
 
-    def on_authentication_error(self, request: HttpRequest, provider: Any, **told: Any) -> NoReturn:
-        logger.warning(
-            "Single sign-on failed: %s.",
-            type(told["exception"]).__name__ if told["exception"] else told["error"],
-        )
+    def on_authentication_error(self, request: HttpRequest, provider: Any, **details: Any) -> NoReturn:
+        cause = type(details["exception"]).__name__ if details["exception"] else details["error"]
+        logger.warning("Single sign-on failed: %s.", cause)
         raise NotPermitted(
             "The provider did not confirm who you are.", suggestion="Start again from the sign-in page."
         )
 
 
-def _with_our_refusals(view: Any) -> Any:
+def _with_error_pages(view: Any) -> Any:
     @require_GET
     def step(request: HttpRequest, provider_id: str) -> HttpResponse:
         try:
             response: HttpResponse = view(request, provider_id)
         except requests.RequestException:
-            away = Unreachable("The sign-on provider cannot be reached.", suggestion="Try again shortly.")
-            return ErrorView.as_view(refusal=away)(request)
-        except PortalError as refusal:
-            return ErrorView.as_view(refusal=refusal)(request)
+            down = Unreachable("The sign-on provider cannot be reached.", suggestion="Try again shortly.")
+            return ErrorView.as_view(refusal=down)(request)
+        except PortalError as error:
+            return ErrorView.as_view(refusal=error)(request)
         return response
 
     return step
@@ -63,6 +61,6 @@ def _with_our_refusals(view: Any) -> Any:
 
 _PROVIDER = {"provider_id": "sso"}
 urlpatterns = [
-    path("sso/", _with_our_refusals(views.login), _PROVIDER, name="openid_connect_login"),
-    path("sso/callback/", _with_our_refusals(views.callback), _PROVIDER, name="openid_connect_callback"),
+    path("sso/", _with_error_pages(views.login), _PROVIDER, name="openid_connect_login"),
+    path("sso/callback/", _with_error_pages(views.callback), _PROVIDER, name="openid_connect_callback"),
 ]

@@ -1,4 +1,4 @@
-"""Getting Django and its database ready, for any command that needs them."""
+"""Set up Django and migrate its database, for the commands that need them."""
 
 import gc
 import logging
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 OUR_APPS = ("reviews", "scoring")
 _MIGRATION_LOCK = 0x616E63686F72  # "anchor"
-# At Python's 700, the collector walks a large import's cards so often that it takes a third of the time.
+# At Python's default of 700, garbage collection takes a third of the time of a large import.
 OBJECTS_BETWEEN_COLLECTIONS = 5_000
 
 
@@ -47,7 +47,7 @@ def migrate() -> None:
 
 
 def applied_migrations() -> tuple[list[tuple[str, str]], bool]:
-    """Ours, in order, and whether any is still to be applied."""
+    """Return our applied migrations in order, and whether any is still unapplied."""
     loader = MigrationLoader(connection)
     applied, known = (
         {each for each in keys if each[0] in OUR_APPS}
@@ -69,7 +69,7 @@ def _prepare_to_migrate() -> None:
 
 @contextmanager
 def migration_lock() -> Iterator[None]:
-    """A server and a worker that start together must not both migrate."""
+    """Lock out other processes, so that a server and a worker that start together do not both migrate."""
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield

@@ -12,7 +12,7 @@ _django = get_wsgi_application()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    # Django takes a body with no Content-Length for an empty one, so a chunked body is measured first.
+    # Django treats a body with no Content-Length as empty, so read a chunked body and set its length.
     if "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower():
         body = environ["wsgi.input"].read(limits.IMPORT_BODY_BYTES + 1)
         environ |= {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}

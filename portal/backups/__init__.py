@@ -1,1 +1,1 @@
-"""All data in one file, which either database can take. docs/operating.md describes the format."""
+"""Back up all data to one file, for SQLite or PostgreSQL. docs/operating.md describes the format."""

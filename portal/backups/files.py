@@ -1,4 +1,4 @@
-"""The file: gzipped lines of JSON. A header, each table's name and then its rows, and a count at the end."""
+"""The backup file: gzipped JSON lines with a header, each table's name and rows, and a final row count."""
 
 import gzip
 import json
@@ -23,7 +23,7 @@ _LONGEST_LINE = 128 * 1024 * 1024
 class Header:
     created_at: str
     migrations: dict[str, str]
-    """Each app's last one, which says what the tables were like."""
+    """Each app's last migration, which identifies the schema."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Rows:
 
 
 def write_file(path: Path, header: Header, tables: Iterable[Rows]) -> int:
-    """Readable by its owner alone, and at `path` only once it is whole."""
+    """Write a backup and return its row count. Only its owner can read it, and it appears atomically."""
     count, encode = 0, json.JSONEncoder(separators=(",", ":"), default=_as_text).encode
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
@@ -51,26 +51,22 @@ def write_file(path: Path, header: Header, tables: Iterable[Rows]) -> int:
                 os.fsync(written.fileno())
             partial.replace(path)
     except OSError as error:
-        raise PortalError(
-            f"{path} cannot be written: {error.strerror}.", suggestion="Name another path."
-        ) from None
+        detail = f"{path} cannot be written: {error.strerror}."
+        raise PortalError(detail, suggestion="Name another path.") from None
     return count
 
 
 def is_backup(path: Path) -> bool:
-    """Or an empty file, as `mktemp` leaves one."""
+    """Say whether the file is a backup, or is empty, as `mktemp` leaves it."""
     with suppress(PortalError):
-        first = next(_lines(path), None)
-        return (isinstance(first, dict) and first.get("format") == FORMAT) or (
-            path.is_file() and not path.stat().st_size
-        )
+        return _is_header(next(_lines(path), None)) or (path.is_file() and not path.stat().st_size)
     return False
 
 
 def check_file(path: Path) -> tuple[Header, int]:
-    """Read all of it. Gives its header, and the number of its rows."""
-    first = next(_lines(path), None)
-    if not isinstance(first, dict) or first.get("format") != FORMAT:
+    """Validate the whole file. Return its header and its row count."""
+    first: Any = next(_lines(path), None)
+    if not _is_header(first):
         raise Unreadable(f"{path} is not a backup.", suggestion="Name a file that `anchorline backup` wrote.")
     if first.get("version") != VERSION:
         raise from_later_release(path)
@@ -94,7 +90,7 @@ def read_batches(path: Path) -> Iterator[Rows]:
             count += 1
         elif isinstance(line, dict) and isinstance(line.get("columns"), list) and "table" in line:
             table = line
-        # Reading on to the end is what checks gzip's sum.
+        # gzip verifies its checksum only at the end of the file.
         elif line == {"rows": count} and next(lines, None) is None:
             return
         else:
@@ -103,13 +99,16 @@ def read_batches(path: Path) -> Iterator[Rows]:
 
 
 def damaged(path: Path) -> Unreadable:
-    return Unreadable(
-        f"{path} is damaged or cut short.", suggestion="Nothing was restored. Use another copy."
-    )
+    suggestion = "Nothing was restored. Use another copy."
+    return Unreadable(f"{path} is damaged or cut short.", suggestion=suggestion)
 
 
 def from_later_release(path: Path) -> Unreadable:
     return Unreadable(f"{path} is from a later release.", suggestion="Upgrade Anchorline, then restore it.")
+
+
+def _is_header(line: Any) -> bool:
+    return isinstance(line, dict) and line.get("format") == FORMAT
 
 
 def _lines(path: Path) -> Iterator[Any]:

@@ -1,4 +1,4 @@
-"""Reading every table at one moment, and filling the tables of an empty database."""
+"""Read every table from one snapshot, and fill the tables of an empty database."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,15 +14,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import DateField, Model
 from django.utils import timezone
 
-from portal.backups.files import (
-    Header,
-    Rows,
-    check_file,
-    damaged,
-    from_later_release,
-    read_batches,
-    write_file,
-)
+from portal.backups import files
 from portal.startup import OUR_APPS, applied_migrations, migrate, migration_lock
 from reviews.core.operations.bulk_insert import insert
 from reviews.lib.errors import Conflict
@@ -30,30 +22,29 @@ from reviews.models import Account, Project
 
 
 def back_up(path: Path) -> int:
-    """The number of rows. It holds up no writer, and takes the tables as they are, migrated or not."""
+    """Write a backup and return its row count. It blocks no writer, and leaves an old schema unmigrated."""
     if not applied_migrations()[0]:
         with migration_lock():
             migrate()
     with _snapshot():
-        header = Header(timezone.now().isoformat(), dict(applied_migrations()[0]))
+        header = files.Header(timezone.now().isoformat(), dict(applied_migrations()[0]))
         state = MigrationLoader(connection).project_state(list(header.migrations.items()))
-        return write_file(path, header, map(_rows_of, _our_models(state.apps).values()))
+        return files.write_file(path, header, map(_rows_of, _our_models(state.apps).values()))
 
 
-def holds_data() -> bool:
+def has_data() -> bool:
     tables = connection.introspection.table_names()
     return any(each._meta.db_table in tables and each.objects.exists() for each in (Account, Project))
 
 
-def restore(path: Path, *, dry_run: bool) -> tuple[Header, int]:
-    """Into the tables as they were when the backup was made, which are then migrated like any others."""
-    header, count = check_file(path)
+def restore(path: Path, *, dry_run: bool) -> tuple[files.Header, int]:
+    """Load a backup into the schema that it was made from, then migrate to the current one."""
+    header, count = files.check_file(path)
     with migration_lock():
         executor, targets = MigrationExecutor(connection), list(header.migrations.items())
-        if sorted(header.migrations) != sorted(OUR_APPS) or any(
-            each not in executor.loader.graph for each in targets
-        ):
-            raise from_later_release(path)
+        has_our_apps = sorted(header.migrations) == sorted(OUR_APPS)
+        if not has_our_apps or any(each not in executor.loader.graph for each in targets):
+            raise files.from_later_release(path)
         _require_empty()
         if not dry_run:
             _drop_our_tables(executor)
@@ -61,14 +52,14 @@ def restore(path: Path, *, dry_run: bool) -> tuple[Header, int]:
             try:
                 _load(path, models)
             except (LookupError, TypeError, ValueError, ValidationError, IntegrityError, DataError):
-                raise damaged(path) from None
+                raise files.damaged(path) from None
             finally:
                 migrate()
     return header, count
 
 
 def _our_models(registry: Any) -> dict[str, type[Model]]:
-    """The other apps hold only sign-ins, which a restore ends, and tables that stay empty."""
+    """Return our models by table. Other apps have only empty tables, and sessions, which a restore ends."""
     models = registry.get_models(include_auto_created=True)
     return {each._meta.db_table: each for each in models if each._meta.app_label in OUR_APPS}
 
@@ -85,15 +76,14 @@ def _snapshot() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def _rows_of(model: type[Model]) -> Rows:
+def _rows_of(model: type[Model]) -> files.Rows:
     columns = [field.attname for field in model._meta.concrete_fields]
-    return Rows(
-        model._meta.db_table, columns, model._base_manager.order_by("pk").values_list(*columns).iterator(2000)
-    )
+    rows = model._base_manager.order_by("pk").values_list(*columns)
+    return files.Rows(model._meta.db_table, columns, rows.iterator(2000))
 
 
 def _require_empty() -> None:
-    if holds_data():
+    if has_data():
         raise Conflict(
             "This database has accounts or projects already, so nothing was restored.",
             suggestion="Point ANCHORLINE_DATA_DIR or DATABASE_URL at an empty one that was never served.",
@@ -101,7 +91,7 @@ def _require_empty() -> None:
 
 
 def _drop_our_tables(executor: MigrationExecutor) -> None:
-    """They hold nothing but the rubrics that are shipped, and may be newer than the backup's."""
+    """Drop our tables, whose schema may be newer than the backup's. They hold only the shipped rubrics."""
     existing = set(connection.introspection.table_names())
     with connection.schema_editor() as editor:
         for table in existing & _our_models(apps).keys():
@@ -112,7 +102,7 @@ def _drop_our_tables(executor: MigrationExecutor) -> None:
 
 @transaction.atomic
 def _load(path: Path, models: dict[str, type[Model]]) -> None:
-    for batch in read_batches(path):
+    for batch in files.read_batches(path):
         model = models[batch.table]
         rows = [dict(zip(batch.columns, row, strict=True)) for row in batch.values]
         for field in (each for each in model._meta.concrete_fields if isinstance(each, DateField)):

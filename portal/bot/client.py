@@ -1,4 +1,4 @@
-"""The portal, from outside."""
+"""An HTTP client for the portal's API."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from portal.bot.http import retrying, send
 from reviews.lib import errors, limits
 from scoring.rubric import Rubric
 
-_REFUSALS: dict[int, type[errors.PortalError]] = {
+_ERRORS: dict[int, type[errors.PortalError]] = {
     401: errors.SignInNeeded,
     403: errors.NotPermitted,
     404: errors.NotFound,
@@ -35,63 +35,65 @@ class Client:
         return self._post("imports/", body, expecting="counts")
 
     def scorecards(self, slugs: Sequence[str]) -> Iterator[dict[str, Any]]:
-        """Of these subjects or, with none named, of all."""
+        """Yield the scorecards of these subjects, or of all if none is named."""
         for slug in slugs:
             yield self.get(f"subjects/{quote(slug, safe='')}/scorecard/", expecting="overall")
         if not slugs:
-            yield from self._listed(self._address("scorecards/"))
+            yield from self._paginate(self._project_url("scorecards/"))
 
     def subjects_with(self, text: str) -> Iterator[dict[str, Any]]:
-        return self._listed(self._address("subjects/"), q=text[: limits.TITLE])
+        return self._paginate(self._project_url("subjects/"), q=text[: limits.TITLE])
 
     def rubrics(self) -> list[Rubric]:
-        """The versions under which the project's reviewers score."""
-        adopted = self._listed(self._address("rubrics/"))
-        addresses = (f"{self.url}/rubrics/{each['rubric']}/?version={each['version']}" for each in adopted)
-        documents = (self._ask("GET", address, expecting="bands") for address in addresses)
+        """Return the project's adopted rubric versions, except those that runs score."""
+        adopted = self._paginate(self._project_url("rubrics/"))
+        urls = (f"{self.url}/rubrics/{each['rubric']}/?version={each['version']}" for each in adopted)
+        documents = (self._request("GET", url, expecting="bands") for url in urls)
         return [Rubric.from_definition(each) for each in documents if each.pop("runs") is None]
 
     def get(self, path: str, *, expecting: str) -> dict[str, Any]:
-        return self._ask("GET", self._address(path), expecting=expecting)
+        return self._request("GET", self._project_url(path), expecting=expecting)
 
-    def _listed(self, address: str, **filters: str) -> Iterator[dict[str, Any]]:
+    def _paginate(self, url: str, **filters: str) -> Iterator[dict[str, Any]]:
         query: str | None = urlencode({**filters, "limit": limits.PAGE_SIZE})
         while query:
-            page = self._ask("GET", f"{address}?{query}", expecting="results")
+            page = self._request("GET", f"{url}?{query}", expecting="results")
             yield from page["results"]
-            # Only the query of the next page is taken, so that the token goes to no other host.
+            # Take only the query from `next`, so that the token goes to no other host.
             query = page["next"] and urlsplit(page["next"]).query
 
-    def _address(self, path: str) -> str:
+    def _project_url(self, path: str) -> str:
         return f"{self.url}/projects/{quote(self.project, safe='')}/{path}"
 
     def _post(self, path: str, body: dict[str, Any], *, expecting: str) -> dict[str, Any]:
         params = {"dry_run": "true"} if self.dry_run else {}
-        return self._ask("POST", self._address(path), expecting=expecting, json=body, params=params)
+        return self._request("POST", self._project_url(path), expecting=expecting, json=body, params=params)
 
-    def _ask(self, method: str, address: str, *, expecting: str, **options: Any) -> dict[str, Any]:
-        # One key for every attempt, so that a write whose answer was lost is not done again.
+    def _request(self, method: str, url: str, *, expecting: str, **options: Any) -> dict[str, Any]:
+        # One key for all attempts, so that a write whose response was lost is not repeated.
         headers = {
             "Authorization": f"Bearer {self.token}",
             "Accept": "application/json",
             "Idempotency-Key": str(uuid4()),
         }
-        response = retrying(lambda: send(method, address, headers, **options))
+        response = retrying(lambda: send(method, url, headers, **options))
         try:
-            answer = dict(response.json())
+            document = dict(response.json())
         except (ValueError, TypeError):
-            answer = {}
-        if response.status_code in (200, 201) and expecting in answer:
-            return answer
-        if "trace_id" not in answer:
+            document = {}
+        if response.status_code in (200, 201) and expecting in document:
+            return document
+        if "trace_id" not in document:
             moved = f", pointing to {response.headers['Location']}" if response.is_redirect else ""
             raise errors.Unreachable(
                 f"{self.url} does not answer as Anchorline does ({response.status_code}{moved}).",
                 suggestion="Check ANCHORLINE_URL.",
             )
-        raise _REFUSALS.get(response.status_code, errors.PortalError)(
-            answer["detail"],
-            code=answer["code"],
-            suggestion=" ".join(answer["suggestions"]),
-            errors=[errors.FieldError(each["pointer"], each["detail"]) for each in answer.get("errors", [])],
+        raise _ERRORS.get(response.status_code, errors.PortalError)(
+            document["detail"],
+            code=document["code"],
+            suggestion=" ".join(document["suggestions"]),
+            errors=[
+                errors.FieldError(each["pointer"], each["detail"]) for each in document.get("errors", [])
+            ],
         )

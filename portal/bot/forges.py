@@ -1,4 +1,4 @@
-"""One comment on a pull request, kept up to date with the job's own token."""
+"""Keep one comment on a GitHub or GitLab pull request up to date, with the CI job's token."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from reviews.lib.errors import NotPermitted, Unreachable
 Comment = dict[str, Any]
 
 _PER_PAGE = 100
-_MOST_PAGES = 100
+_MAX_PAGES = 100
 
 
 class Merged(NamedTuple):
@@ -33,26 +33,26 @@ class Forge(ABC):
         self.api, self.repository, self.token = api.rstrip("/"), repository, token
 
     def keep_comment(self, number: int, marker: str, body: str, *, create: bool) -> str:
-        """Update the comment that starts with the marker, or create it. Says which was done."""
+        """Update the comment that starts with the marker, or create it. Return which was done."""
         if not self.token:
             raise NotPermitted(f"There is no {self.name} token.", suggestion=self.how_to_allow)
 
-        # The search is repeated with each attempt: a POST whose answer was lost may have made the comment.
+        # Search again on each attempt: a POST whose response was lost may have created the comment.
         def attempt() -> str:
             ours = (each for each in self._comments(number) if (each.get("body") or "").startswith(marker))
             comment = next(filter(self._is_ours, ours), None)
             if comment is None and create:
-                self._ask("POST", self.comments_path(number), json={"body": body})
+                self._request("POST", self.comments_path(number), json={"body": body})
                 return "created"
             if comment is not None and comment["body"].strip() != body.strip():
-                self._ask(self.edit_method, self.comment_path(number, comment["id"]), json={"body": body})
+                self._request(self.edit_method, self.comment_path(number, comment["id"]), json={"body": body})
                 return "updated"
             return "none" if comment is None else "unchanged"
 
         return retrying(attempt)
 
     def merged_by(self, commit: str) -> list[Merged]:
-        """The pull requests that this commit merged."""
+        """Return the pull requests that this commit merged."""
         return self.merged_in(retrying(lambda: self._list(self.pulls_of_path(quote(commit, safe="")))[0]))
 
     @abstractmethod
@@ -71,7 +71,7 @@ class Forge(ABC):
     def merged_in(self, pulls: list[dict[str, Any]]) -> list[Merged]: ...
 
     def _is_ours(self, comment: Comment) -> bool:
-        """Anyone can paste the marker, and a token that may write could overwrite what they said."""
+        """Check the author: anyone can paste the marker, and our token could overwrite their comment."""
         author = comment.get(self.author_key) or {}
         if author.get("type") == "Bot":
             return True
@@ -79,29 +79,29 @@ class Forge(ABC):
 
     @cached_property
     def _own_id(self) -> int | None:
-        """None for a token that is no user's, as the one of GitHub Actions is not."""
+        """Return the id of the token's user. None if it has no user, like GitHub Actions' token."""
         try:
-            return int(self._ask("GET", "/user").json()["id"])
+            return int(self._request("GET", "/user").json()["id"])
         except (NotPermitted, ValueError, KeyError, TypeError):
             return None
 
     def _comments(self, number: int) -> Iterator[Comment]:
-        # Counted here, since a self-hosted forge's own links may name a host that the job cannot reach.
-        for page in range(1, _MOST_PAGES + 1):
+        # Count pages here, since a self-hosted forge's links may name a host that the job cannot reach.
+        for page in range(1, _MAX_PAGES + 1):
             comments, more = self._list(self.comments_path(number), page)
             yield from comments
             if not more:
                 return
 
     def _list(self, path: str, page: int = 1) -> tuple[list[dict[str, Any]], bool]:
-        response = self._ask("GET", path, params={"per_page": _PER_PAGE, "page": page})
+        response = self._request("GET", path, params={"per_page": _PER_PAGE, "page": page})
         try:
             items = [dict(item) for item in response.json()]
         except (ValueError, TypeError):
             raise Unreachable(f"{self.api} does not answer as {self.name} does.") from None
         return items, "next" in response.links or bool(response.headers.get("X-Next-Page"))
 
-    def _ask(self, method: str, path: str, **options: Any) -> requests.Response:
+    def _request(self, method: str, path: str, **options: Any) -> requests.Response:
         response = send(method, self.api + path, self.headers(), **options)
         if response.status_code in (401, 403, 404):
             raise NotPermitted(f"{self.name} answered {response.status_code}.", suggestion=self.how_to_allow)
@@ -132,11 +132,8 @@ class GitHub(Forge):
         return f"/repos/{self.repository}/commits/{commit}/pulls"
 
     def merged_in(self, pulls: list[dict[str, Any]]) -> list[Merged]:
-        return [
-            Merged(pull["number"], pull["base"]["ref"], pull["head"]["sha"])
-            for pull in pulls
-            if pull.get("merged_at")
-        ]
+        merged = (pull for pull in pulls if pull.get("merged_at"))
+        return [Merged(pull["number"], pull["base"]["ref"], pull["head"]["sha"]) for pull in merged]
 
 
 class GitLab(Forge):
@@ -164,8 +161,5 @@ class GitLab(Forge):
         return f"/projects/{self.repository}/repository/commits/{commit}/merge_requests"
 
     def merged_in(self, pulls: list[dict[str, Any]]) -> list[Merged]:
-        return [
-            Merged(pull["iid"], pull["target_branch"], pull.get("sha"))
-            for pull in pulls
-            if pull.get("state") == "merged"
-        ]
+        merged = (pull for pull in pulls if pull.get("state") == "merged")
+        return [Merged(pull["iid"], pull["target_branch"], pull.get("sha")) for pull in merged]

@@ -1,4 +1,4 @@
-"""Asking git what a pull request changed."""
+"""Ask git what a pull request changed."""
 
 import subprocess
 from pathlib import Path
@@ -13,48 +13,45 @@ def head_commit(folder: Path = Path()) -> str | None:
 
 
 def prefix_of(folder: Path) -> str:
-    """A folder's path in its repository, with a closing slash. Empty at the top, and outside any."""
+    """Return a folder's path in its repository, with a trailing slash. Empty at the root or outside one."""
     return (_git("-C", str(folder), "rev-parse", "--show-prefix") or "").removesuffix("\n")
 
 
 def repository_path(file: Path) -> str | None:
-    """A file's path as git would list it."""
+    """Return a file's path as git would list it."""
     top = _git("rev-parse", "--show-toplevel")
     root = Path(top.strip() if top else ".").resolve()
     return file.resolve().relative_to(root).as_posix() if file.resolve().is_relative_to(root) else None
 
 
 def changed_paths(job: Job, commit: str) -> list[str] | None:
-    """Since the branch left its base, with a renamed file under both names. None if no base is known."""
+    """List the paths changed since the merge base, with both names of a rename. None if no base is known."""
     if not job.base_branch and not job.base_commit:
         return None
-    base, head = _fork_point(job, commit), _resolve(commit)
-    listed = (
-        base and head and _git("diff", "--name-only", "--no-renames", "--no-relative", "-z", base, head, "--")
-    )
+    base, head = _merge_base(job, commit), _resolve(commit)
+    options = ("--name-only", "--no-renames", "--no-relative", "-z")
+    listed = base and head and _git("diff", *options, base, head, "--")
     if listed is None:
         raise _no_history(job)
     return list(filter(None, listed.split("\0")))
 
 
-def as_it_was(job: Job, commit: str, file: Path) -> bytes | None:
-    """A file where the branch left its base. None if it is new, or git cannot tell."""
-    base, path = _fork_point(job, commit), repository_path(file)
+def read_at_merge_base(job: Job, commit: str, file: Path) -> bytes | None:
+    """Return a file's content at the merge base. None if it is new, or git cannot tell."""
+    base, path = _merge_base(job, commit), repository_path(file)
     return _git_bytes("cat-file", "blob", f"{base}:{path}") if base and path else None
 
 
-def _fork_point(job: Job, commit: str) -> str | None:
+def _merge_base(job: Job, commit: str) -> str | None:
     if job.base_is_merge_base and job.base_commit and (known := _resolve(job.base_commit)):
         return known
-    # The branch first: the event's commit may be from before the base was last merged into the head.
-    branches = (
-        [f"refs/remotes/origin/{job.base_branch}", f"refs/heads/{job.base_branch}"] if job.base_branch else []
-    )
-    names = [*branches[:1], *filter(None, [job.base_commit]), *branches[1:]]
+    # Try the remote branch first: the event's commit may predate the last merge of the base into the head.
+    branch = job.base_branch
+    names = [branch and f"refs/remotes/origin/{branch}", job.base_commit, branch and f"refs/heads/{branch}"]
     head = _resolve(commit)
-    bases = filter(None, map(_resolve, names)) if head else ()
+    bases = filter(None, map(_resolve, filter(None, names))) if head else ()
     points = [found.strip() for base in bases if (found := _git("merge-base", base, str(head)))]
-    # Once it is merged the branch holds the head itself, and a re-run would find that nothing had changed.
+    # After the merge the base branch contains the head, and a re-run would find no changes.
     return next((point for point in points if point != head), next(iter(points), None))
 
 
@@ -81,7 +78,7 @@ def _resolve(name: str) -> str | None:
 
 
 def _git(*arguments: str) -> str | None:
-    """Its output, or None if it failed."""
+    """Run git and return its output, or None if it failed."""
     output = _git_bytes(*arguments)
     return None if output is None else output.decode(errors="replace")
 

@@ -1,4 +1,4 @@
-"""Requests to the portal or a forge, and trying them again."""
+"""Send requests to the portal or a forge, with retries."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -26,7 +26,7 @@ class TryAgain(Exception):
 
 
 def send(method: str, url: str, headers: Mapping[str, str], **options: Any) -> requests.Response:
-    """One attempt. It follows no redirect, so a token goes only where it was meant to."""
+    """Send one request. It follows no redirect, so that the token reaches no other URL."""
     try:
         response = requests.request(
             method,
@@ -44,18 +44,16 @@ def send(method: str, url: str, headers: Mapping[str, str], **options: Any) -> r
             suggestion="Name its authority in REQUESTS_CA_BUNDLE.",
         ) from None
     except (requests.RequestException, UnicodeError) as error:
-        # Only the kind: the message of an invalid header would repeat the token.
+        # Name only the type: the message for an invalid header would contain the token.
         raise TryAgain(f"{url} did not answer ({type(error).__name__})") from None
     if response.status_code >= 500 or _is_rate_limit(response):
-        cause = "this account's daily quota is used up" if '"over_quota"' in response.text[:1000] else ""
-        raise TryAgain(
-            f"{url} answered {response.status_code}{cause and f': {cause}'}", _asked_wait(response)
-        )
+        cause = ": this account's daily quota is used up" if '"over_quota"' in response.text[:1000] else ""
+        raise TryAgain(f"{url} answered {response.status_code}{cause}", _retry_after(response))
     return response
 
 
 def retrying(attempt: Callable[[], T]) -> T:
-    """For an attempt that is safe to repeat."""
+    """Call `attempt` again after each `TryAgain`, a few times. It must be safe to repeat."""
     pauses = iter(_PAUSES)
     while True:
         try:
@@ -69,13 +67,13 @@ def retrying(attempt: Callable[[], T]) -> T:
 
 
 def _is_rate_limit(response: requests.Response) -> bool:
-    # GitHub also says so with a 403.
+    # GitHub also reports a rate limit with a 403.
     limited = "Retry-After" in response.headers or "rate limit" in response.text[:1000].lower()
     spent = response.headers.get("X-RateLimit-Remaining") == "0"
     return response.status_code == 429 or (response.status_code == 403 and (limited or spent))
 
 
-def _asked_wait(response: requests.Response) -> float | None:
+def _retry_after(response: requests.Response) -> float | None:
     headers = response.headers
     with suppress(KeyError, InvalidHeader):
         return Retry().parse_retry_after(headers["Retry-After"])

@@ -18,7 +18,7 @@ class Job:
     base_branch: str | None = None
     base_commit: str | None = None
     base_is_merge_base: bool = False
-    """The forge has found where the branch parts from its base, so git needs no history to do that."""
+    """`base_commit` is already the merge base, so git needs no history to find it."""
     ending: str | None = None
     """`merge` or `close`, if that is what started the job."""
     from_fork: bool = False
@@ -41,6 +41,7 @@ def _github_job(env: Mapping[str, str]) -> Job:
     repository = env.get("GITHUB_REPOSITORY", "")
     # The head of a fork that was deleted has a null repository.
     source = (head["repo"] or {}).get("full_name") if "repo" in head else repository
+    ending = "merge" if pull.get("merged") else "close"
     token = env.get("GITHUB_TOKEN") or env.get("GH_TOKEN", "")
     return Job(
         number=pull.get("number") or event.get("number"),
@@ -49,9 +50,7 @@ def _github_job(env: Mapping[str, str]) -> Job:
         sequence=_number(env.get("GITHUB_RUN_NUMBER")),
         base_branch=base.get("ref") or env.get("GITHUB_BASE_REF"),
         base_commit=base.get("sha"),
-        ending=("merge" if pull.get("merged") else "close")
-        if pull and event.get("action") == "closed"
-        else None,
+        ending=ending if pull and event.get("action") == "closed" else None,
         # Dependabot's runs get no secrets either.
         from_fork=source != repository or env.get("GITHUB_ACTOR") == "dependabot[bot]",
         forge=GitHub(env.get("GITHUB_API_URL") or "https://api.github.com", repository, token),
@@ -65,7 +64,7 @@ def _gitlab_job(env: Mapping[str, str]) -> Job:
     api = env.get("CI_API_V4_URL") or "https://gitlab.com/api/v4"
     return Job(
         number=_number(env.get("CI_MERGE_REQUEST_IID")),
-        # The first is set only when the second is a merged result, made for this pipeline.
+        # In a merged-results pipeline, CI_COMMIT_SHA is a temporary merge. Only then is the first set.
         commit=env.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") or env.get("CI_COMMIT_SHA"),
         sequence=_number(env.get("CI_PIPELINE_IID")),
         base_branch=env.get("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"),

@@ -1,4 +1,4 @@
-"""A probe's findings, as the portal takes them."""
+"""Run a probe, and build the request body for its findings."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -17,7 +17,7 @@ from reviews.probing.engine.repo import probe_repo
 
 
 def page_signals(
-    typed: str,
+    raw_url: str,
     headers: Mapping[str, str] | None = None,
     *,
     seconds: float = SECONDS,
@@ -25,7 +25,7 @@ def page_signals(
     to_keep: bool = False,
 ) -> Signals:
     try:
-        url = complete_url(typed.strip())
+        url = complete_url(raw_url.strip())
     except BadAddress as error:
         raise Invalid(FieldError("/url", str(error))) from None
     with Client(named_host=origin_of(url)[1], other_hosts=other_hosts) as client:
@@ -33,7 +33,7 @@ def page_signals(
 
 
 def findings_of(target: str, headers: Mapping[str, str]) -> dict[str, Any]:
-    """Of a page, given its address, or else of a folder."""
+    """Probe a page if the target is a URL, and otherwise a folder."""
     if target.lower().startswith(("http://", "https://")):
         return page_findings(page_signals(target, headers, to_keep=True))
     return repo_findings(probe_repo(Path(target)), Path(target))
@@ -44,16 +44,13 @@ def page_findings(signals: Signals) -> dict[str, Any]:
 
 
 def repo_findings(signals: Signals, folder: Path) -> dict[str, Any]:
-    """With paths from the top of the repository, so that one package's evidence links to its files."""
+    """Build the body. Paths start at the repository's root, so that a package's evidence links work."""
     prefix = git.prefix_of(folder)
 
-    def from_the_top(signal: Signal) -> Signal:
-        is_path = signal.place.kind in (Kind.FILE, Kind.GLOB)
-        return (
-            replace(signal, place=Place(signal.place.kind, prefix + signal.place.location))
-            if is_path
-            else signal
-        )
+    def from_root(signal: Signal) -> Signal:
+        if signal.place.kind not in (Kind.FILE, Kind.GLOB):
+            return signal
+        return replace(signal, place=Place(signal.place.kind, prefix + signal.place.location))
 
-    placed = {name: from_the_top(each) for name, each in signals.items()}
+    placed = {name: from_root(each) for name, each in signals.items()}
     return {"source": Source.REPO, "signals": signals_as_json(placed)}

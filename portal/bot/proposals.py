@@ -1,4 +1,4 @@
-"""Scores from files and flags, as the `deltas` of a request. The server judges whether they are valid."""
+"""Turn scores from files and flags into the `deltas` of a request. The server validates them."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,7 @@ _SHAPES = 'Write {"subject": …, "scores": […]}, a list of those, or {"deltas
 
 
 def read_deltas(raw: bytes, source: str, subject: str | None) -> list[Delta]:
-    """`subject` is for scores that name none."""
+    """Parse a JSON file of deltas. `subject` is the default for scores that name none."""
     content = _parse(raw, source)
     if isinstance(content, dict) and "deltas" in content:
         if extra := sorted(content.keys() - {"deltas"}):
@@ -25,9 +25,8 @@ def read_deltas(raw: bytes, source: str, subject: str | None) -> list[Delta]:
     if items and all("dimension" in item for item in items):
         items = [{"scores": items}]
     if not subject and any("subject" not in item for item in items):
-        raise Unreadable(
-            f"{source} does not say which subject its scores are for.", suggestion="Give --subject."
-        )
+        detail = f"{source} does not say which subject its scores are for."
+        raise Unreadable(detail, suggestion="Give --subject.")
     return [{"subject": subject, **item} for item in items]
 
 
@@ -35,18 +34,16 @@ def delta_from_flags(
     subject: str, levels: Sequence[str], not_applicable: Sequence[str], evidence: Sequence[str]
 ) -> Delta:
     scores: list[dict[str, Any]] = []
-    for dimension, level in _pairs("--score", levels, "DIMENSION=LEVEL"):
-        scores.append(
-            {"dimension": dimension, "level": int(level) if re.fullmatch(r"[0-9]{1,9}", level) else level}
-        )
+    for dimension, text in _pairs("--score", levels, "DIMENSION=LEVEL"):
+        level = int(text) if re.fullmatch(r"[0-9]{1,9}", text) else text
+        scores.append({"dimension": dimension, "level": level})
     for dimension, reason in _pairs("--not-applicable", not_applicable, "DIMENSION=REASON"):
         scores.append({"dimension": dimension, "not_applicable": reason})
     for dimension, location in _pairs("--evidence", evidence, "DIMENSION=LOCATION"):
         score = next((each for each in scores if each["dimension"] == dimension), None)
         if score is None:
-            raise Unreadable(
-                f"--evidence names {dimension}, which has no score.", suggestion="Add a --score for it."
-            )
+            detail = f"--evidence names {dimension}, which has no score."
+            raise Unreadable(detail, suggestion="Add a --score for it.")
         score.setdefault("evidence", []).append({"location": location})
     return {"subject": subject, "scores": scores}
 

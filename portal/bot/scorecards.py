@@ -1,4 +1,4 @@
-"""An edited scorecard, as the `deltas` of a request."""
+"""Turn an edited scorecard into the `deltas` of a request."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ from reviews.scorecards.formats.reading import read_scorecards, refuse_faulty
 
 
 def is_scorecard(raw: bytes, name: str) -> bool:
-    """Anything but JSON in the form of a request."""
+    """Treat every file as a scorecard, except JSON that has no `dimensions` key."""
     start = raw[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     is_json = name.lower().endswith(".json") or start[:1] in (b"{", b"[", b"")
     return b'"dimensions"' in raw.replace(b"\0", b"") or not is_json
@@ -25,7 +25,7 @@ def is_scorecard(raw: bytes, name: str) -> bool:
 def deltas_from_cards(
     client: Client, raw: bytes, earlier: bytes | None, name: str, subject: str | None
 ) -> list[dict[str, Any]]:
-    """What differs from the `earlier` file, so that rows which are only out of date propose nothing."""
+    """Propose only the rows that differ from the `earlier` file, so that stale rows propose nothing."""
     rubrics = client.rubrics()
     cards = read_scorecards(raw, name, rubrics)
     refuse_faulty(cards)
@@ -48,32 +48,29 @@ def deltas_from_cards(
 
 def _latest(cards: Sequence[Card], subject: str | None) -> dict[str, Card]:
     is_of_one = len({card.subject for card in cards}) == 1
-    in_time = sorted(cards, key=lambda card: card.date.timestamp() if card.date else 0)
+    by_date = sorted(cards, key=lambda card: card.date.timestamp() if card.date else 0)
     given = subject if is_of_one else None
-    return {card.slug or given or card.url or card.subject or card.file: card for card in in_time}
+    return {card.slug or given or card.url or card.subject or card.file: card for card in by_date}
 
 
 def _slug_for(card: Card, client: Client) -> str:
-    """Of the one subject that fits. Else as the portal derives one, whose answer then names those near it."""
+    """Find the one subject that matches. Otherwise guess a slug: the portal's error lists close ones."""
     found = client.subjects_with(urlsplit(card.url).path.rstrip("/") or card.subject) if card.subject else []
-    if len(fitting := [each["slug"] for each in found if _fits(card, each)]) == 1:
-        return str(fitting[0])
-    name = unicodedata.normalize("NFKD", card.subject or PurePosixPath(card.file).stem).encode(
-        "ascii", "ignore"
-    )
-    if slug := "-".join(re.findall(r"[a-z0-9]+", name.decode().lower().replace("'", ""))):
+    if len(matching := [each["slug"] for each in found if _matches(card, each)]) == 1:
+        return str(matching[0])
+    name = unicodedata.normalize("NFKD", card.subject or PurePosixPath(card.file).stem)
+    ascii_name = name.encode("ascii", "ignore").decode()
+    if slug := "-".join(re.findall(r"[a-z0-9]+", ascii_name.lower().replace("'", ""))):
         return slug
-    raise Unreadable(
-        f"{card.origin(card.line)} does not say which subject it is for.", suggestion="Give --subject."
-    )
+    detail = f"{card.origin(card.line)} does not say which subject it is for."
+    raise Unreadable(detail, suggestion="Give --subject.")
 
 
-def _fits(card: Card, subject: dict[str, Any]) -> bool:
+def _matches(card: Card, subject: dict[str, Any]) -> bool:
     if subject["rubric"] != card.rubric.key:
         return False
     if card.url and subject["url"]:
         return normalise(card.url) == normalise(subject["url"])
     path = (urlsplit(subject["url"]).path or "/") if subject["url"] else subject["title"]
-    return card.subject.casefold().rstrip("/") in (
-        each.casefold().rstrip("/") for each in (subject["title"], path)
-    )
+    names = [each.casefold().rstrip("/") for each in (subject["title"], path)]
+    return card.subject.casefold().rstrip("/") in names

@@ -11,31 +11,18 @@ from portal.cli.accounts import reset_link, token
 from portal.cli.backups import backup, restore
 from portal.cli.delta import delta
 from portal.cli.demo import demo
-from portal.cli.output import ExitCode, report_refusal
+from portal.cli.output import ExitCode, report_error
 from portal.cli.probe import probe
 from portal.cli.processes import manage, serve, worker
 from portal.cli.scorecards import export, import_, score
 from reviews.lib.errors import PortalError
 
+_COMMANDS = [
+    serve, worker, delta, probe, score, import_, export, demo, token, reset_link, backup, restore, manage,
+]  # fmt: skip
 
-@click.group(
-    commands=[
-        serve,
-        worker,
-        delta,
-        probe,
-        score,
-        import_,
-        export,
-        demo,
-        token,
-        reset_link,
-        backup,
-        restore,
-        manage,
-    ],
-    context_settings={"max_content_width": 100},
-)
+
+@click.group(commands=_COMMANDS, context_settings={"max_content_width": 100})
 @click.version_option(package_name="anchorline")
 @click.help_option("-h", "--help")
 def anchorline() -> None:
@@ -55,6 +42,6 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.exit(ExitCode.USAGE)
     except click.Abort:
         sys.exit(ExitCode.INTERRUPTED)
-    except PortalError as refusal:
-        sys.exit(report_refusal(refusal, as_json="--json" in arguments))
+    except PortalError as error:
+        sys.exit(report_error(error, as_json="--json" in arguments))
     sys.exit(ExitCode.SUCCESS)

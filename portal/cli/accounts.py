@@ -3,7 +3,7 @@ import click
 from portal.cli.database import as_operator
 from portal.cli.output import dry_run_option, json_option, report
 
-DEFAULT_ADDRESS = "http://127.0.0.1:8000"
+DEFAULT_URL = "http://127.0.0.1:8000"
 
 
 @click.group()
@@ -48,9 +48,11 @@ def create(
         from reviews.members.serializers.tokens import NewToken, OperatorTokenInput
         from reviews.projects.queries.projects import find_project
 
-        asked = {"username": user, "name": name, "scopes": list(scopes or ["manage" if admin else "read"])}
-        terms = {name: value for name, value in (("expires_in_days", days), ("highest_tier", tier)) if value}
-        data = OperatorTokenInput(data={**asked, **terms}, context={"viewer": operator}).validated()
+        required = {"username": user, "name": name, "scopes": list(scopes or ["manage" if admin else "read"])}
+        optional = {
+            name: value for name, value in (("expires_in_days", days), ("highest_tier", tier)) if value
+        }
+        data = OperatorTokenInput(data={**required, **optional}, context={"viewer": operator}).validated()
         confined_to = find_project(operator, project) if project else None
         made = provision_token(viewer=operator, bot=bot, admin=admin, project=confined_to, **data)
     document = {**NewToken(made).data, "token": None if dry_run else made.secret}
@@ -71,6 +73,6 @@ def reset_link(user: str, as_json: bool, dry_run: bool) -> None:
         from reviews.core.links import path_to
 
         made = issue_sign_in_link(viewer=operator, account=find_person(operator, user.lower()))
-    link = (settings.PUBLIC_URL or DEFAULT_ADDRESS) + path_to("sign-in-link", made.secret)
+    link = (settings.PUBLIC_URL or DEFAULT_URL) + path_to("sign-in-link", made.secret)
     document = {"link": None if dry_run else link, "expires_at": made.expires_at.isoformat()}
     report(document, link, as_json=as_json, dry_run=dry_run)

@@ -21,11 +21,11 @@ def backup(file: Path, as_json: bool) -> None:
         from django.db import connection
 
         from portal.backups.files import is_backup
-        from portal.backups.tables import back_up, holds_data
+        from portal.backups.tables import back_up, has_data
 
         if file.exists() and not is_backup(file):
             raise Conflict(f"{file} exists, and is no backup to replace.", suggestion="Name another file.")
-        if not holds_data():
+        if not has_data():
             empty = f"The database {connection.settings_dict['NAME']} has no account or project."
             advice = "Check ANCHORLINE_DATA_DIR and DATABASE_URL."
             if file.exists():

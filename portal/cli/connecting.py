@@ -1,4 +1,4 @@
-"""For the commands that post to a portal."""
+"""Options and a client for the commands that call a portal."""
 
 import os
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""For the commands that work on the database itself."""
+"""Setup and error handling for the commands that open the database."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,7 +43,7 @@ def open_database() -> None:
 
 @contextmanager
 def as_operator(*, dry_run: bool = False) -> Iterator["Viewer"]:
-    """One transaction with every right, which a dry run rolls back."""
+    """Yield a viewer with every permission, in one transaction that a dry run rolls back."""
     open_database()
     from django.db import transaction
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from portal.cli.connecting import connect, project_option, token, url_option
-from portal.cli.files import read_file, shown_as
+from portal.cli.files import display_name, read_file
 from portal.cli.headers import header_option, read_headers
 from portal.cli.output import ExitCode, dry_run_option, json_option, report, report_table, warn
 from reviews.lib import limits
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from portal.bot.client import Client
     from portal.bot.job import Job
 
-Answer = dict[str, Any]
+Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -71,30 +71,28 @@ def delta(**flags: Any) -> None:
     ANCHORLINE_TOKEN.
     In GitHub Actions and GitLab CI, the pull request is found from the job's variables.
     """
-    job = _job(flags)
+    job, as_json = _job(flags), flags["as_json"]
     scores = Scores(**{name: flags[name] for name in Scores.__annotations__})
     if not token() and job.from_fork:
-        return _skip(
-            "A fork's pull request gets no ANCHORLINE_TOKEN, so nothing was posted.", flags["as_json"]
-        )
+        return _skip("A fork's pull request gets no ANCHORLINE_TOKEN, so nothing was posted.", as_json)
     client = connect(flags["url"], flags["project"], dry_run=flags["dry_run"], scope="delta")
     try:
         if job.ending:
-            return _tell_ending(client, job, flags["commit"], flags["as_json"])
-        answer = _post(client, job, scores, list(flags["paths"]))
-    except Unreachable as refusal:
+            return _post_ending(client, job, flags["commit"], as_json)
+        document = _post(client, job, scores, list(flags["paths"]))
+    except Unreachable as error:
         if flags["soft_fail"]:
-            return _skip(f"{refusal.detail} The gate was not checked.", flags["as_json"])
+            return _skip(f"{error.detail} The gate was not checked.", as_json)
         raise
-    commented = None if client.dry_run else _publish(job, client.project, answer, comment=flags["comment"])
-    _show({**answer, "comment": commented}, client, flags["as_json"])
-    if not answer["verdict"]["passed"]:
+    commented = None if client.dry_run else _publish(job, client.project, document, comment=flags["comment"])
+    _show({**document, "comment": commented}, client, as_json)
+    if not document["verdict"]["passed"]:
         sys.exit(ExitCode.GATE_FAILED)
     return None
 
 
 def _job(flags: dict[str, Any]) -> "Job":
-    """What the CI variables say, under what the flags say."""
+    """Read the job from the CI variables. Flags override them."""
     from portal.bot.job import read_job
 
     if flags["merged"] and flags["closed"]:
@@ -105,7 +103,7 @@ def _job(flags: dict[str, Any]) -> "Job":
     return replace(job, base_commit=None) if flags["base_branch"] else job
 
 
-def _post(client: "Client", job: "Job", scores: Scores, paths: list[str]) -> Answer:
+def _post(client: "Client", job: "Job", scores: Scores, paths: list[str]) -> Json:
     from portal.bot import git
 
     commit = job.commit or git.head_commit()
@@ -124,16 +122,16 @@ def _post(client: "Client", job: "Job", scores: Scores, paths: list[str]) -> Ans
     return client.post_to_pull(job.number, "", body)
 
 
-def _deltas(client: "Client", job: "Job", scores: Scores, changed: list[str]) -> list[Answer]:
+def _deltas(client: "Client", job: "Job", scores: Scores, changed: list[str]) -> list[Json]:
     from portal.bot import git
     from portal.bot.proposals import delta_from_flags
 
     deltas = []
     for name in scores.files:
-        # A file that was merged earlier holds that pull request's proposal, not this one's.
+        # An unchanged file holds an earlier pull request's proposal, not this one's.
         is_stale = name != "-" and not (Path(name).is_file() and git.repository_path(Path(name)) in changed)
         if not (scores.if_changed and is_stale):
-            deltas += _in_file(client, job, name, scores)
+            deltas += _deltas_in_file(client, job, name, scores)
     if scores.levels or scores.not_applicable or scores.evidence:
         if not scores.subject:
             raise click.UsageError("Scores given as flags need --subject.")
@@ -143,7 +141,7 @@ def _deltas(client: "Client", job: "Job", scores: Scores, changed: list[str]) ->
     return deltas
 
 
-def _in_file(client: "Client", job: "Job", name: str, scores: Scores) -> list[Answer]:
+def _deltas_in_file(client: "Client", job: "Job", name: str, scores: Scores) -> list[Json]:
     from portal.bot import git
     from portal.bot.proposals import read_deltas
     from portal.bot.scorecards import deltas_from_cards, is_scorecard
@@ -152,32 +150,32 @@ def _in_file(client: "Client", job: "Job", name: str, scores: Scores) -> list[An
     raw = read_file(name, limits.IMPORT_BYTES, hint="With --if-changed, a missing file is no error.")
     if not is_scorecard(raw, name):
         return read_deltas(raw, "Standard input" if name == "-" else name, scores.subject)
-    earlier = None if name == "-" else git.as_it_was(job, str(job.commit), Path(name))
+    earlier = None if name == "-" else git.read_at_merge_base(job, str(job.commit), Path(name))
     try:
-        return deltas_from_cards(client, raw, earlier, shown_as(name), scores.subject)
-    except NoScorecard as absent:
+        return deltas_from_cards(client, raw, earlier, display_name(name), scores.subject)
+    except NoScorecard as error:
         if not scores.if_changed:
             raise
-        warn(f"{absent.detail} It is passed over.")
+        warn(f"{error.detail} It is passed over.")
         return []
 
 
-def _add_findings(deltas: list[Answer], given: str, subject: str | None, headers: dict[str, str]) -> None:
+def _add_findings(deltas: list[Json], given: str, subject: str | None, headers: dict[str, str]) -> None:
     from portal.bot.probing import findings_of
 
     named = re.fullmatch(r"([a-z0-9][a-z0-9_-]*)=(.+)", given)
     subject, target = named.groups() if named else (subject, given)
     if not subject:
         raise click.UsageError("--probe needs --subject, or write it as SUBJECT=TARGET.")
-    if not any(each["subject"] == subject for each in deltas):
-        deltas.append({"subject": subject})
-    delta = next(each for each in deltas if each["subject"] == subject)
+    delta = next((each for each in deltas if each["subject"] == subject), None)
+    if delta is None:
+        deltas.append(delta := {"subject": subject})
     if "findings" in delta:
         raise click.UsageError(f"Give one --probe for {subject}.")
     delta["findings"] = findings_of(target, headers)
 
 
-def _tell_ending(client: "Client", job: "Job", commit: str | None, as_json: bool) -> None:
+def _post_ending(client: "Client", job: "Job", commit: str | None, as_json: bool) -> None:
     # Outside a pull request's own job, the job's commit is the merge, and not the head that was merged.
     head = commit or (job.commit if job.base_commit else None)
     pulls = [(job.number, job.base_branch, head)] if job.number else []
@@ -189,26 +187,28 @@ def _tell_ending(client: "Client", job: "Job", commit: str | None, as_json: bool
     if not pulls:
         _skip("This commit merged no pull request.", as_json)
     for number, base_branch, head in pulls:
-        merge: Answer = {"base_branch": base_branch, "commit": head}
+        merge: Json = {"base_branch": base_branch, "commit": head}
         body = merge if job.ending == "merge" else {"sequence": job.sequence}
         _show(client.post_to_pull(number, str(job.ending), body), client, as_json)
 
 
-def _publish(job: "Job", project: str, answer: Answer, *, comment: bool) -> str | None:
-    """Write the job summary and the comment. Neither may fail the job, whose status is the gate's."""
-    has_news = bool(answer["subjects"])
+def _publish(job: "Job", project: str, document: Json, *, comment: bool) -> str | None:
+    """Write the job summary and the comment. An error only warns, since the gate decides the exit code."""
+    has_subjects = bool(document["subjects"])
     try:
-        if job.summary_file and has_news:
+        if job.summary_file and has_subjects:
             with Path(job.summary_file).open("a", encoding="utf-8") as summary:
-                summary.write(f"\n{answer['markdown']}")
+                summary.write(f"\n{document['markdown']}")
     except OSError as error:
         warn(f"The job summary was not written: {error.strerror}.")
-    if not comment or job.forge is None or not (has_news or job.forge.token):
+    if not comment or job.forge is None or not (has_subjects or job.forge.token):
         return None
     try:
-        return job.forge.keep_comment(answer["number"], marker(project), answer["markdown"], create=has_news)
-    except PortalError as refusal:
-        warn(f"No comment was posted. {refusal.detail} {refusal.suggestion}")
+        return job.forge.keep_comment(
+            document["number"], marker(project), document["markdown"], create=has_subjects
+        )
+    except PortalError as error:
+        warn(f"No comment was posted. {error.detail} {error.suggestion}")
         return None
 
 
@@ -218,31 +218,24 @@ def _skip(why: str, as_json: bool) -> None:
         report({"skipped": why}, "", as_json=True)
 
 
-def _show(answer: Answer, client: "Client", as_json: bool) -> None:
-    spell = format_result
-    rows = [
-        [
-            each["subject"],
-            spell(each["before"]),
-            spell(each["after"]),
-            format_changes(each),
-            each["state"],
-        ]
-        for each in answer["deltas"]
-    ]
-    for each in (each for each in answer["touched"] if not each["has_delta"]):
+def _show(document: Json, client: "Client", as_json: bool) -> None:
+    rows = []
+    for each in document["deltas"]:
+        before, after = format_result(each["before"]), format_result(each["after"])
+        rows.append([each["subject"], before, after, format_changes(each), each["state"]])
+    for each in (each for each in document["touched"] if not each["has_delta"]):
         cited = f"; evidence for {', '.join(each['dimensions'])} changed" if each["dimensions"] else ""
         rows.append([each["subject"], "", "", f"touched, with no delta{cited}", ""])
 
     lines = [] if rows else ["Nothing that is scored is touched."]
-    if any(each["from_probe"] and not each["decision"] for each in answer["deltas"]):
+    if any(each["from_probe"] and not each["decision"] for each in document["deltas"]):
         lines.append("What a probe proposes becomes official only once a reviewer approves it.")
-    if answer["superseded"]:
-        lines.append(f"A newer commit has been posted. This is the verdict on {answer['commit'][:12]}.")
-    if answer["state"] == "open" or not answer["verdict"]["passed"]:
-        lines.append(f"The gate {'passes' if answer['verdict']['passed'] else 'fails'}.")
-        lines += (f"- {reason}" for reason in answer["verdict"]["reasons"])
-    stored = "Dry run: nothing was stored." if client.dry_run else client.url + answer["href"]
-    lines.append(f"Pull request {answer['number']} is {answer['state']}. {stored}")
+    if document["superseded"]:
+        lines.append(f"A newer commit has been posted. This is the verdict on {document['commit'][:12]}.")
+    if document["state"] == "open" or not document["verdict"]["passed"]:
+        lines.append(f"The gate {'passes' if document['verdict']['passed'] else 'fails'}.")
+        lines += (f"- {reason}" for reason in document["verdict"]["reasons"])
+    stored = "Dry run: nothing was stored." if client.dry_run else client.url + document["href"]
+    lines.append(f"Pull request {document['number']} is {document['state']}. {stored}")
     table = [["Subject", "Before", "After", "Changes", "State"], *rows] if rows else []
-    report_table(answer, table, lines, as_json=as_json)
+    report_table(document, table, lines, as_json=as_json)

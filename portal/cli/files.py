@@ -1,4 +1,4 @@
-"""The files that a command is given."""
+"""Read the files that a command is given."""
 
 from pathlib import Path
 
@@ -7,19 +7,19 @@ import click
 from reviews.lib.errors import NotFound, Unreadable
 
 
-def read_file(name: str, largest: int, *, hint: str = "Check its path.") -> bytes:
-    """`-` is standard input. One byte past the limit is read, for the parser to refuse."""
+def read_file(name: str, max_bytes: int, *, hint: str = "Check its path.") -> bytes:
+    """Read a file, or standard input for `-`. Read one byte past the limit, for the parser to refuse."""
     try:
         with click.open_file(name, "rb") as file:
-            return bytes(file.read(largest + 1))
+            return bytes(file.read(max_bytes + 1))
     except FileNotFoundError:
         raise NotFound(f"There is no file {name}.", suggestion=hint) from None
     except OSError as error:
         raise Unreadable(f"{name} cannot be read: {error.strerror}.", suggestion="Name a file.") from None
 
 
-def files_named(names: tuple[str, ...], suffixes: tuple[str, ...]) -> list[tuple[str, bool]]:
-    """Each file, and whether it was only found in a folder that was named."""
+def expand_folders(names: tuple[str, ...], suffixes: tuple[str, ...]) -> list[tuple[str, bool]]:
+    """Expand folders. Return each file, and whether it was found in a folder rather than named."""
     found = []
     for name in names:
         if Path(name).is_dir():
@@ -30,8 +30,8 @@ def files_named(names: tuple[str, ...], suffixes: tuple[str, ...]) -> list[tuple
     return found
 
 
-def shown_as(name: str) -> str:
-    """Without the folders above the working one, since it may be cited as evidence."""
+def display_name(name: str) -> str:
+    """Return a file's name without the folders above the working one, since evidence may cite it."""
     if name == "-":
         return "Standard input"
     path = Path(name).resolve()

@@ -1,4 +1,4 @@
-"""Headers that sign a probe in."""
+"""The `--header` option, with which a probe signs in."""
 
 import re
 from collections.abc import Iterable
@@ -19,11 +19,11 @@ header_option = click.option(
 )
 
 
-def read_headers(typed: Iterable[str]) -> dict[str, str]:
+def read_headers(lines: Iterable[str]) -> dict[str, str]:
     headers = {}
-    for line in typed:
+    for line in lines:
         if (found := _HEADER.fullmatch(line.strip())) is None:
-            # Without the value, which is likely a secret.
+            # Leave the value out of the message, since it is likely a secret.
             raise Invalid(FieldError("/header", "Write a header as 'Name: value', on one line and in ASCII."))
         headers[found[1]] = found[2]
     return headers

@@ -54,11 +54,11 @@ def warn(message: str) -> None:
     click.echo(f"Warning: {message}", err=True)
 
 
-def report_refusal(refusal: errors.PortalError, *, as_json: bool) -> ExitCode:
-    click.echo(f"Error: {refusal.detail} {refusal.suggestion}".strip(), err=True)
-    for error in refusal.errors[1 : limits.ERRORS_LISTED]:
-        click.echo(f"Also {error.pointer.lstrip('/')}: {error.detail}", err=True)
+def report_error(error: errors.PortalError, *, as_json: bool) -> ExitCode:
+    click.echo(f"Error: {error.detail} {error.suggestion}".strip(), err=True)
+    for each in error.errors[1 : limits.ERRORS_LISTED]:
+        click.echo(f"Also {each.pointer.lstrip('/')}: {each.detail}", err=True)
     if as_json:
-        document = {"code": refusal.code, "detail": refusal.detail, "suggestions": [refusal.suggestion]}
-        click.echo(json.dumps({**document, "errors": [asdict(error) for error in refusal.errors]}))
-    return _EXIT_CODES.get(type(refusal), ExitCode.INVALID)
+        document = {"code": error.code, "detail": error.detail, "suggestions": [error.suggestion]}
+        click.echo(json.dumps({**document, "errors": [asdict(each) for each in error.errors]}))
+    return _EXIT_CODES.get(type(error), ExitCode.INVALID)

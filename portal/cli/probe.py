@@ -1,4 +1,4 @@
-"""Gathering evidence, with no server. The parsers are imported only by the command that needs them."""
+"""`anchorline probe`, which needs no server. Each command imports its own parsers, to start fast."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,7 +9,7 @@ import click
 
 from portal.cli.connecting import connect, project_option, url_option
 from portal.cli.headers import header_option, read_headers
-from portal.cli.output import dry_run_option, json_option, report_table
+from portal.cli.output import dry_run_option, json_option, report_table, warn
 from reviews.lib.url_parsing import complete_url
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from reviews.lib.findings.signals import Signals
 
 
-def _uploading(command: Callable[..., None]) -> Callable[..., None]:
+def _upload_options(command: Callable[..., None]) -> Callable[..., None]:
     upload = click.option("--upload", metavar="SUBJECT", help="Also put the findings on its review screen.")
     return upload(project_option(url_option(json_option(dry_run_option(command)))))
 
@@ -46,7 +46,7 @@ def probe() -> None:
     help="For each request.",
 )
 @click.option("--this-host-only", is_flag=True, help="Follow no link or redirect to another host.")
-@_uploading
+@_upload_options
 def page(
     address: str, rubric: str, headers: tuple[str, ...], timeout: float, this_host_only: bool, **flags: Any
 ) -> None:
@@ -63,14 +63,14 @@ def page(
     )
     uploaded = client.post_findings(flags["upload"], page_findings(signals)) if client else None
     if uploaded and uploaded["url"] and _path_of(uploaded["url"]) != _path_of(address):
-        click.echo(f"Warning: the address of {flags['upload']} is another: {uploaded['url']}", err=True)
+        warn(f"the address of {flags['upload']} is another: {uploaded['url']}")
     _show("page", rubric, signals, uploaded, as_json=flags["as_json"])
 
 
 @probe.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--commit", metavar="HASH", help="The one that an upload cites. By default, git tells.")
-@_uploading
+@_upload_options
 def repo(folder: Path, commit: str | None, **flags: Any) -> None:
     """Probe a checkout. Nothing in it is run."""
     from portal.bot import git
@@ -87,7 +87,7 @@ def repo(folder: Path, commit: str | None, **flags: Any) -> None:
 
 
 def _path_of(address: str) -> str:
-    """The host is left out, since a preview has another."""
+    """Return a URL's path. Hosts are not compared, since a preview deployment has its own."""
     return urlsplit(complete_url(address.strip())).path.rstrip("/")
 
 
@@ -103,28 +103,19 @@ def _show(
     from reviews.lib.findings.ladders import report_on
 
     document = report_on(source, rubric, signals)
-    rows = [
-        (
-            name,
-            each["outcome"],
-            f"{each['detail']} ({each['location']})" if each["outcome"] == "found" else each["detail"],
-        )
-        for name, each in document["signals"].items()
-    ]
-    lines = [
-        "Suggested levels, for a reviewer to confirm:"
-        if document["suggestions"]
-        else "No level can be suggested."
-    ]
+    rows = []
+    for name, each in document["signals"].items():
+        location = f" ({each['location']})" if each["outcome"] == "found" else ""
+        rows.append((name, each["outcome"], each["detail"] + location))
+    lines = ["Suggested levels, for a reviewer to confirm:"]
+    if not document["suggestions"]:
+        lines = ["No level can be suggested."]
     for each in document["suggestions"]:
-        lines += [
-            f"  {each['dimension']}: {each['level']}",
-            *(f"      Check: {text}" for text in each["unverified"]),
-        ]
+        lines.append(f"  {each['dimension']}: {each['level']}")
+        lines += (f"      Check: {text}" for text in each["unverified"])
     if uploaded:
         document["uploaded"] = {key: uploaded.get(key, False) for key in ("href", "flagged", "dry_run")}
-        lines.append(
-            "Dry run: nothing was stored." if "dry_run" in uploaded else f"Uploaded to {uploaded['href']}"
-        )
+        is_dry_run = "dry_run" in uploaded
+        lines.append("Dry run: nothing was stored." if is_dry_run else f"Uploaded to {uploaded['href']}")
         lines += (f"{dimension} needs another look." for dimension in uploaded["flagged"])
     report_table(document, rows, lines, as_json=as_json)

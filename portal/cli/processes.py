@@ -1,4 +1,4 @@
-"""The commands that keep running, and Django's own."""
+"""The `serve`, `worker` and `manage` commands."""
 
 import os
 import socket
@@ -23,13 +23,13 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
     """Migrate the database, then serve the portal."""
     listen_on = _free_address(host, port)
     shown_host = "127.0.0.1" if listen_on in _EVERYWHERE else f"[{host}]" if ":" in host else host
-    local_address = f"http://{shown_host}:{port}"
+    local_url = f"http://{shown_host}:{port}"
     if listen_on not in _LOOPBACK + _EVERYWHERE and not os.environ.get("ANCHORLINE_PUBLIC_URL"):
-        os.environ["ANCHORLINE_PUBLIC_URL"] = local_address
+        os.environ["ANCHORLINE_PUBLIC_URL"] = local_url
 
-    # The workers add up their metrics there. It must be named before the library that counts is loaded.
-    counts = click.get_current_context().with_resource(TemporaryDirectory(prefix="anchorline-metrics-"))
-    os.environ["PROMETHEUS_MULTIPROC_DIR"] = counts
+    # Workers share their metrics through this folder. Set it before prometheus_client is imported.
+    metrics_dir = click.get_current_context().with_resource(TemporaryDirectory(prefix="anchorline-metrics-"))
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics_dir
 
     with as_operator() as operator:
         from django.conf import settings
@@ -45,10 +45,10 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         if demo and not visible_projects(operator).filter(slug=SLUG).exists():
             fill_demo(viewer=operator, count=DEFAULT_SUBJECTS, now=timezone.now())
 
-    address = settings.PUBLIC_URL or local_address
-    click.echo(f"Anchorline is at {address}/")
+    url = settings.PUBLIC_URL or local_url
+    click.echo(f"Anchorline is at {url}/")
     if welcome:
-        link = address + path_to("sign-in-link", welcome.secret)
+        link = url + path_to("sign-in-link", welcome.secret)
         click.echo(f"Sign in as {welcome.account.username} with this one-time link:\n\n    {link}\n")
     else:
         click.echo("Sign in with your password. If it is lost, run: anchorline reset-link --user NAME")
@@ -60,7 +60,7 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
 
 
 def _free_address(host: str, port: int) -> str:
-    """The host as an IP address. Granian would share a port that is taken, and get half of its requests."""
+    """Resolve the host and check that the port is free. Granian would share a taken port with its owner."""
     try:
         family, _, _, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         socket.create_server(address[:2], family=family).close()

@@ -1,4 +1,4 @@
-"""Scorecard files: checking them with no server, and moving them into a portal or out of one."""
+"""The `score`, `import` and `export` commands for scorecard files."""
 
 import base64
 import io
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from portal.cli.connecting import connect, project_option, url_option
-from portal.cli.files import files_named, read_file, shown_as
+from portal.cli.files import display_name, expand_folders, read_file
 from portal.cli.output import ExitCode, dry_run_option, json_option, report
 from reviews.lib import limits
 from reviews.lib.errors import PortalError, TooLarge, Unreadable
@@ -43,19 +43,17 @@ def score(
     from scoring.shipped import shipped_rubrics
 
     rubrics, cards = [*shipped_rubrics(), *map(_read_rubric, rubric_files)], []
-    for name, is_optional in files_named(files, SUFFIXES):
+    order = DateOrder(date_order) if date_order else None
+    for name, is_optional in expand_folders(files, SUFFIXES):
         try:
-            raw = read_file(name, limits.IMPORT_BYTES)
-            cards += read_scorecards(
-                raw, shown_as(name), rubrics, DateOrder(date_order) if date_order else None
-            )
+            cards += read_scorecards(read_file(name, limits.IMPORT_BYTES), display_name(name), rubrics, order)
         except NoScorecard:
             if not is_optional:
                 raise
     if not cards:
         raise NoScorecard("No file there holds a scorecard.", suggestion="Check the folder.")
     refuse_faulty(cards)
-    text = "\n\n".join("\n".join(_told(card)) for card in cards) if not as_json else ""
+    text = "\n\n".join("\n".join(_format_card(card)) for card in cards) if not as_json else ""
     report({"scorecards": [card.as_json() for card in cards]}, text, as_json=as_json)
     if check and any(card.discrepancies for card in cards):
         raise SystemExit(ExitCode.GATE_FAILED)
@@ -92,7 +90,7 @@ def import_(
         job = client.get(f"imports/{job['id']}/", expecting="counts")
     if job["error"]:
         raise PortalError(job["error"], code="import_failed", suggestion="Nothing was stored.")
-    report(job, "\n".join(_told_of_import(job)), as_json=as_json)
+    report(job, "\n".join(_format_import(job)), as_json=as_json)
 
 
 @click.command()
@@ -121,14 +119,10 @@ def export(
                 path.write_bytes(WRITERS[suffix](card).encode())
                 written.append(str(path))
     except OSError as error:
-        raise PortalError(
-            f"{target} cannot be written: {error.strerror}.", suggestion="Name another path."
-        ) from None
-    report(
-        {"files": written},
-        f"Wrote {len(written):,} file{'s' * (len(written) != 1)} to {target}.",
-        as_json=as_json,
-    )
+        detail = f"{target} cannot be written: {error.strerror}."
+        raise PortalError(detail, suggestion="Name another path.") from None
+    text = f"Wrote {len(written):,} file{'s' * (len(written) != 1)} to {target}."
+    report({"files": written}, text, as_json=as_json)
 
 
 def _read_rubric(name: str) -> "Rubric":
@@ -139,32 +133,30 @@ def _read_rubric(name: str) -> "Rubric":
     try:
         return Rubric.from_definition(yaml.safe_load(read_file(name, 4 * limits.RUBRIC_TEXT)))
     except (yaml.YAMLError, LookupError, TypeError, ValueError, AttributeError):
-        raise Unreadable(
-            f"{name} is not a published rubric.", suggestion="Download its YAML from the portal."
-        ) from None
+        detail = f"{name} is not a published rubric."
+        raise Unreadable(detail, suggestion="Download its YAML from the portal.") from None
 
 
 def _as_one_file(names: tuple[str, ...]) -> tuple[str, bytes]:
-    """Several are zipped, so that they are imported together or not at all."""
+    """Return one file's name and content. Several are zipped, so that all or none are imported."""
     from reviews.scorecards.formats.reading import SUFFIXES
 
-    files = [name for name, _ in files_named(names, SUFFIXES)]
+    files = [name for name, _ in expand_folders(names, SUFFIXES)]
     if len(files) == 1:
-        name, raw = shown_as(files[0]), read_file(files[0], limits.IMPORT_BYTES)
+        name, raw = display_name(files[0]), read_file(files[0], limits.IMPORT_BYTES)
     else:
         with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
             for each in files:
-                inside = shown_as(each) if Path(each).suffix.lower() in SUFFIXES else f"{shown_as(each)}.txt"
+                inside = display_name(each) + ("" if Path(each).suffix.lower() in SUFFIXES else ".txt")
                 archive.writestr(inside, read_file(each, limits.IMPORT_UNPACKED_BYTES))
         name, raw = f"{len(files):,} files", packed.getvalue()
     if len(raw) > limits.IMPORT_BYTES:
-        raise TooLarge(
-            f"One import takes at most {limits.IMPORT_BYTES // 2**20} MiB.", suggestion="Split it."
-        )
+        detail = f"One import takes at most {limits.IMPORT_BYTES // 2**20} MiB."
+        raise TooLarge(detail, suggestion="Split it.")
     return name, raw
 
 
-def _told(card: "Card") -> Iterator[str]:
+def _format_card(card: "Card") -> Iterator[str]:
     from scoring.explanation import spell_level
 
     document, rubric = card.as_json(), card.rubric
@@ -178,7 +170,7 @@ def _told(card: "Card") -> Iterator[str]:
     yield from _remarks(document)
 
 
-def _told_of_import(job: Mapping[str, Any]) -> Iterator[str]:
+def _format_import(job: Mapping[str, Any]) -> Iterator[str]:
     for card in job["scorecards"]:
         result = card["result"]
         standing = f"{result['total']}/{result['max']} {result['bucket'] or 'Unscored'}"
