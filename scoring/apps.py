@@ -16,6 +16,6 @@ def _publish_shipped_rubrics(**_: Any) -> None:
     from scoring.models import RubricVersion
     from scoring.publishing import publish_shipped
 
-    # The signal also follows a migration back to nothing.
+    # The signal is also sent after migrating to zero, when the table is gone.
     if RubricVersion._meta.db_table in connection.introspection.table_names():
         publish_shipped()

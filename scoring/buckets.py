@@ -2,7 +2,7 @@ from enum import StrEnum
 
 
 class Bucket(StrEnum):
-    """The severity that every rubric ends in, worst first."""
+    """The severities that every rubric maps its scores to, worst first."""
 
     P0 = "P0"
     P1 = "P1"

@@ -1,4 +1,4 @@
-"""When a subject is due out of its bucket."""
+"""Deadlines for leaving a bucket."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from scoring.buckets import Bucket
 
 Clocks = Mapping[Bucket, datetime]
-"""When a subject entered each bucket that it has not since been better than."""
+"""When a subject entered each bucket. An entry stays until the subject reaches a better bucket."""
 
 
 @dataclass(frozen=True, order=True)
@@ -20,7 +20,7 @@ class Period:
 
 
 def after_entering(clocks: Clocks, bucket: Bucket | None, at: datetime) -> Clocks:
-    """Only getting better than a bucket ends its clock, so a dip and a recovery buy no time."""
+    """Update the clocks. Only a better bucket ends a clock, so a dip and a recovery gain no time."""
     if bucket is None or bucket is Bucket.HEALTHY:
         return {}
     return {bucket: at, **{each: since for each, since in clocks.items() if not each.is_worse_than(bucket)}}
@@ -29,18 +29,18 @@ def after_entering(clocks: Clocks, bucket: Bucket | None, at: datetime) -> Clock
 def due_at(
     clocks: Clocks, stops: Iterable[Period], days: Mapping[Bucket, int], now: datetime
 ) -> datetime | None:
-    """When the first clock runs out. None if there is none, and while they are stopped."""
+    """Return when the first clock runs out. None if there is no clock, or while the clocks are stopped."""
     stops = merged(stops)
     if any(stop.holds(now) for stop in stops):
         return None
     past = [stop for stop in stops if stop.until <= now]
     return min(
-        (_run_out(since, timedelta(days=days[each]), past) for each, since in clocks.items()), default=None
+        (_deadline(since, timedelta(days=days[each]), past) for each, since in clocks.items()), default=None
     )
 
 
 def merged(periods: Iterable[Period]) -> list[Period]:
-    """In order, with those that overlap or touch made one, and those of no length left out."""
+    """Sort the periods, join those that overlap or touch, and drop empty ones."""
     whole: list[Period] = []
     for period in sorted(each for each in periods if each.since < each.until):
         if whole and period.since <= whole[-1].until:
@@ -50,9 +50,9 @@ def merged(periods: Iterable[Period]) -> list[Period]:
     return whole
 
 
-def _run_out(since: datetime, allowed: timedelta, stops: Iterable[Period]) -> datetime:
+def _deadline(since: datetime, allowed: timedelta, stops: Iterable[Period]) -> datetime:
     due = since + allowed
-    # A stop that comes after the day was missed does not change which day that was.
+    # A stop that starts after the deadline does not move it.
     for stop in stops:
         if since < stop.until and stop.since < due:
             due += stop.until - max(stop.since, since)

@@ -12,7 +12,7 @@ class Unscorable(ValueError):
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a full set of levels comes to."""
+    """The total, band and bucket of a full set of levels."""
 
     total: int
     scaled: int | None
@@ -23,7 +23,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Result:
-    """Where some levels stand: between the outcomes with every open dimension at 0 and at its top."""
+    """The range of outcomes for some levels, from every unscored dimension at 0 to each at its top."""
 
     rubric: Rubric
     levels: Levels
@@ -92,7 +92,7 @@ class Change:
 
 
 def changes_between(rubric: Rubric, before: Levels, after: Levels) -> list[Change]:
-    """In the rubric's order. A dimension's first score is a change, even to N/A."""
+    """List the changed levels in the rubric's order. A first score is a change, even to N/A."""
     differing = (
         key for key in rubric.by_key if key in after and (key not in before or before[key] != after[key])
     )

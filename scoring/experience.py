@@ -36,7 +36,7 @@ class LeftOut(StrEnum):
 @dataclass(frozen=True)
 class Report:
     id: int
-    """Of two at the same time, the higher is the newer."""
+    """Breaks ties in time: the higher id is the newer report."""
     tier: str
     outcome: str
     friction: tuple[str, ...]
@@ -54,7 +54,7 @@ class Report:
 
 
 def contenders(rules: RunRules, reports: Iterable[Report]) -> list[Report]:
-    """Each tier's newest, up to its cap, newest first. No other report can count, now or later."""
+    """Return each tier's newest reports up to its cap, newest first. No other report can ever count."""
     taken = Counter[str]()
     kept = []
     for report in sorted(reports, key=lambda each: (each.occurred_at, each.id), reverse=True):
@@ -65,7 +65,7 @@ def contenders(rules: RunRules, reports: Iterable[Report]) -> list[Report]:
 
 
 class Assessment:
-    """What the reports come to at one moment. It has a `Result`'s headline, so the backlog can list both."""
+    """A task's score at one moment. It shares `Result`'s main attributes, so the backlog can list both."""
 
     max = 100
     scaled = None
@@ -76,7 +76,7 @@ class Assessment:
         self._contenders = contenders(self.rules, reports)
         self.updated_at = self._contenders[0].occurred_at if self._contenders else None
         self.age_days = self._contenders[0].age_at(now) if self._contenders else None
-        # With nothing recent, the window is hung on the newest report, so that the last known picture stands.
+        # With no recent report, end the window at the newest one, to keep the last known result.
         self._window_ends = self.updated_at if self.updated_at and self.freshness is Freshness.STALE else now
         self.counted = [each for each in self._contenders if not self._is_too_old(each)]
 
@@ -140,7 +140,7 @@ class Assessment:
 
     @property
     def penalties(self) -> dict[str, list[str]]:
-        """The codes that each dimension is charged for."""
+        """Return the friction codes that lower each dimension."""
         return {
             each.key: [code for code in each.friction if code in self.known_blockers]
             for each in self.rules.dimensions
@@ -171,7 +171,7 @@ class Assessment:
 
     @property
     def capped_by(self) -> tuple[str, ...]:
-        """The blocking friction, where it and not the score made this a P0."""
+        """Return the blocking friction, if that rather than the score made this a P0."""
         return tuple(self.blocking) if self.band is not self._band_by_score else ()
 
     @property
@@ -196,7 +196,7 @@ class Assessment:
 
     @property
     def valid_until(self) -> datetime | None:
-        """When time alone will next change more than the age."""
+        """Return when the passing of time will next change anything but the age."""
         if self.updated_at is None:
             return None
         ages = self.updated_at + (self.rules.fresh_days + 1) * _DAY

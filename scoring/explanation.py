@@ -1,4 +1,4 @@
-"""A result in words."""
+"""Explain a result in words."""
 
 from collections.abc import Sequence
 

@@ -17,7 +17,7 @@ class Rules:
 
 
 def objections(rules: Rules, before: Result, after: Result) -> list[str]:
-    """Each says what is wrong, and what would pass."""
+    """List the broken rules. Each message says what is wrong, and what would pass."""
     # Scoring a dimension for the first time is no regression, so only those scored before are compared.
     comparable = calculate(after.rubric, {key: after.levels[key] for key in before.levels})
     found = []
@@ -41,7 +41,7 @@ def objections(rules: Rules, before: Result, after: Result) -> list[str]:
 
 
 def newly_at(level: int | None, before: Result, after: Result) -> Iterator[str]:
-    """The titles of the dimensions that arrive at this level."""
+    """Yield the titles of the dimensions that change to this level."""
     for key, proposed in after.levels.items():
         if proposed == level and (key not in before.levels or before.levels[key] != level):
             yield after.rubric.by_key[key].title

@@ -8,7 +8,7 @@ from scoring.rubric import Rubric
 
 
 class AppendOnly(models.Model):
-    """A row that is history: a later one may supersede it, and nothing edits it."""
+    """A row that is never edited or deleted. A later row may supersede it."""
 
     class Meta:
         abstract = True
@@ -38,5 +38,5 @@ class RubricVersion(AppendOnly):
 
 @cache
 def load_rubric(version_id: str) -> Rubric:
-    """Published versions never change, so each process reads one only once."""
+    """Load a rubric version, once for each process, since published versions never change."""
     return Rubric.from_definition(RubricVersion.objects.get(pk=version_id).definition)

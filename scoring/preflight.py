@@ -35,7 +35,10 @@ def decide(task: Assessment) -> Decision:
 
 
 def _first_match(task: Assessment) -> tuple[str, str, str, str]:
-    """Refusals come first. In the source's order, a route with a captcha could proceed."""
+    """Apply the first rule that matches.
+
+    The rules that say no come first: in the published order, a route with a captcha could proceed.
+    """
     with_user = "use_browser_with_user_present"
     if task.band is None:
         return "collect_evidence_first", "no", "Collect evidence first", ""
@@ -43,25 +46,29 @@ def _first_match(task: Assessment) -> tuple[str, str, str, str]:
         cause = f"Evidence more than {task.rules.aging_days} days old does not support an attempt."
         return "avoid_until_fresh_evidence", "no", "Wait for fresh evidence", cause
     if task.band.bucket is Bucket.P0:
-        cause = f"Runs were blocked by {_listed(task.blocking)}." if task.blocking else "Most runs fail."
+        cause = (
+            f"Runs were blocked by {_format_codes(task.blocking)}." if task.blocking else "Most runs fail."
+        )
         return with_user, "no", "An agent should not try this alone", cause
     if task.band.bucket is Bucket.P1 or task.needing_the_user:
         codes = task.needing_the_user
-        cause = f"The user is needed for {_listed(codes)}." if codes else "Too many runs fail to go alone."
+        cause = (
+            f"The user is needed for {_format_codes(codes)}." if codes else "Too many runs fail to go alone."
+        )
         return with_user, "user_present", "Only with the user present", cause
     if task.confidence_level == "low":
         cause = "The reports are too few, too weakly sourced or too mixed to rely on."
         return "collect_evidence_first", "no", "Collect more evidence first", cause
     if task.band.bucket is Bucket.HEALTHY and task.has_recipe:
         return "proceed_with_recipe", "with_recipe", "Go ahead, by the recipe", "An approved recipe exists."
-    return "proceed_with_guardrails", "with_guardrails", "Go ahead, with guardrails", _why_guarded(task)
+    return "proceed_with_guardrails", "with_guardrails", "Go ahead, with guardrails", _guardrails_cause(task)
 
 
-def _why_guarded(task: Assessment) -> str:
+def _guardrails_cause(task: Assessment) -> str:
     if task.known_blockers:
-        # Any reporter can make up a code, and an agent reads this sentence, so it names only the rubric's.
+        # Name only the rubric's codes: a reporter can make up any other, and an agent reads this text.
         ours = task.rules.own_codes(task.known_blockers)
-        return f"Runs met {_listed(ours) or 'some friction'}, so check each step's result."
+        return f"Runs met {_format_codes(ours) or 'some friction'}, so check each step's result."
     if task.bucket is Bucket.HEALTHY:
         return "No recipe is approved, so check each step's result."
     return "Some runs fail, so check each step's result."
@@ -76,6 +83,6 @@ def _evidence(task: Assessment) -> str:
     return f"AES is {task.aes} from {reports}, with {task.confidence_level} confidence."
 
 
-def _listed(codes: Sequence[str]) -> str:
+def _format_codes(codes: Sequence[str]) -> str:
     more = len(codes) - _CODES_NAMED
     return ", ".join(codes[:_CODES_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -6,7 +6,7 @@ from scoring.shipped import shipped_definitions
 
 
 def store(definition: Definition, *, uploaded: bool) -> tuple[RubricVersion, bool]:
-    """The row of this key and version, and whether it is new."""
+    """Get or create the row for this key and version. Return it, and whether it is new."""
     rubric = Rubric.from_definition(definition)
     return RubricVersion.objects.get_or_create(
         id=rubric.id,

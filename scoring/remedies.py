@@ -8,7 +8,7 @@ from scoring.rubric import Dimension
 
 
 def lifting_dimensions(result: Result) -> list[str]:
-    """Those in which one level more gives a complete result a better bucket."""
+    """List the dimensions in which one more level gives a complete result a better bucket."""
     if (bucket := result.bucket) is None:
         return []
     rubric, levels = result.rubric, result.levels
@@ -22,7 +22,7 @@ def lifting_dimensions(result: Result) -> list[str]:
 
 
 def is_held_down_by(result: Result, keys: Collection[str]) -> bool:
-    """Whether the other dimensions, judged alone and scaled to the whole, would give a better bucket."""
+    """Say whether the other dimensions alone, scaled to the full range, would give a better bucket."""
     rubric = result.rubric
     left_out = dict.fromkeys(key for key in keys if key in rubric.by_key)
     levels = {**result.levels, **left_out}
@@ -33,5 +33,5 @@ def is_held_down_by(result: Result, keys: Collection[str]) -> bool:
 
 
 def weak_levels(dimension: Dimension) -> list[int]:
-    """Those under half of the top one."""
+    """List the levels under half of the top level."""
     return [anchor.level for anchor in dimension.anchors if 2 * anchor.level < dimension.top]

@@ -11,7 +11,7 @@ from scoring.run_rules import RunRules
 T = TypeVar("T")
 
 Definition = Mapping[str, Any]
-"""A rubric, or a part of one, as its data file spells it."""
+"""A rubric, or a part of one, as parsed from its data file."""
 
 Levels = Mapping[str, int | None]
 """Levels by dimension key. None is N/A, and an unscored dimension is absent."""
@@ -71,7 +71,7 @@ class Band:
 
 @dataclass(frozen=True)
 class Cap:
-    """Any dimension at or under this level holds the subject at no better than this bucket."""
+    """A limit on the bucket, which applies when any dimension is at or under a level."""
 
     at_or_under: int
     bucket: Bucket
@@ -106,7 +106,7 @@ class Rubric:
     caps: tuple[Cap, ...]
     guidance: tuple[Advice, ...]
     dimensions: tuple[Dimension, ...]
-    """Those that reviewers give a level. A rubric with `runs` has none."""
+    """The dimensions that reviewers score. A rubric with `runs` has none."""
     runs: RunRules | None = None
 
     @property
@@ -119,7 +119,7 @@ class Rubric:
 
     @cached_property
     def titles(self) -> Mapping[str, str]:
-        """Of every dimension, whether reviewers score it or runs do."""
+        """Map each dimension's key to its title, whether reviewers or runs score it."""
         scored_by_runs = {each.key: each.title for each in self.runs.dimensions} if self.runs else {}
         return {each.key: each.title for each in self.dimensions} | scored_by_runs
 
@@ -130,7 +130,7 @@ class Rubric:
         return self.runs
 
     def own(self, by_dimension: Mapping[str, T]) -> dict[str, T]:
-        """What belongs to this version's dimensions, in their order."""
+        """Keep the entries for this version's dimensions, in the rubric's order."""
         return {key: by_dimension[key] for key in self.by_key if key in by_dimension}
 
     @classmethod

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 @dataclass(frozen=True)
 class Tier:
-    """A kind of source, and how far its reports are believed."""
+    """A kind of source, and how much its reports count."""
 
     key: str
     weight: Fraction
@@ -30,7 +30,7 @@ class RunDimension:
 class RunRules:
     outcomes: Mapping[str, Fraction]
     tiers: Mapping[str, Tier]
-    """Lightest first."""
+    """By weight, lowest first."""
     default_tier: str
     anonymous_tier: str
     observed_tier: str
@@ -53,16 +53,16 @@ class RunRules:
         return list(self.tiers.values())
 
     def spell_friction(self, code: str) -> str:
-        """One of our codes in our spelling, so that `Bot-Blocked` still blocks. Any other as it is."""
+        """Normalise a known friction code, so that `Bot-Blocked` still blocks. Leave others unchanged."""
         ours = "_".join(code.lower().replace("-", " ").split())
         return ours if ours in self.friction_codes else code
 
     def own_codes(self, codes: Iterable[str]) -> list[str]:
-        """Any other code is a reporter's text."""
+        """Keep the rubric's codes. Any other is free text from a reporter."""
         return [code for code in codes if code in self.friction_codes]
 
     def no_higher_than(self, claimed: str, highest: str) -> str:
-        # A lighter tier that needs no trust would be a way round the trust that this one needs.
+        # Claiming a lower tier must not avoid the trust that this one needs.
         if self.tiers[highest].needs_trust:
             return highest
         return min(claimed, highest, key=lambda key: self.tiers[key].weight)
@@ -89,5 +89,5 @@ class RunRules:
 
 
 def _exact(number: float) -> Fraction:
-    # By way of its text, since the float nearest to 0.35 is not 0.35.
+    # Convert through text, since the float nearest to 0.35 is not exactly 0.35.
     return Fraction(str(number))

@@ -15,13 +15,13 @@ def shipped_definitions() -> tuple[Definition, ...]:
 
 
 def shipped_rubric(key: str) -> Rubric:
-    """The newest shipped version of a rubric."""
+    """Return the newest shipped version of a rubric."""
     versions = (definition for definition in shipped_definitions() if definition["key"] == key)
     return Rubric.from_definition(max(versions, key=lambda definition: definition["version"]))
 
 
 def shipped_rubrics() -> list[Rubric]:
-    """The newest shipped version of each."""
+    """Return the newest shipped version of each rubric."""
     return list(map(shipped_rubric, dict.fromkeys(definition["key"] for definition in shipped_definitions())))
 
 

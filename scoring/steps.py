@@ -31,10 +31,10 @@ class Route:
 
 
 def route_to_next_bucket(result: Result) -> Route | None:
-    """None for a result that is incomplete, or can get no better.
+    """Find the fewest steps to a better bucket. None if the result is incomplete or cannot improve.
 
-    Every step adds one point, so clearing the caps and then adding points anywhere is as short as a route
-    gets. The points go to the weakest dimensions.
+    Every step adds one point, so clearing the caps and then adding points anywhere is a shortest route.
+    The points go to the weakest dimensions.
     """
     target = result.bucket.next_better if result.bucket else None
     if target is None:

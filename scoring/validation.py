@@ -1,4 +1,4 @@
-"""What a rubric's parts must satisfy together. Each fault has a JSON Pointer into the definition."""
+"""Check that a rubric's parts fit together. Each error has a JSON Pointer into the definition."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -10,17 +10,17 @@ Fault = tuple[str, str]
 
 
 def faults_in(definition: Definition) -> list[Fault]:
-    """For a definition whose fields are each of the right kind."""
-    faults = [*_dimension_faults(definition), *_scale_faults(definition)]
-    # The bands would be judged against a wrong maximum.
-    return faults or [*_band_faults(definition), *_cap_faults(definition)]
+    """List the errors in a definition whose fields already have the right types."""
+    errors = [*_dimension_errors(definition), *_scale_errors(definition)]
+    # Check the bands only if the rest is valid, since their maximum depends on it.
+    return errors or [*_band_errors(definition), *_cap_errors(definition)]
 
 
 def _tops(definition: Definition) -> list[int]:
     return [len(dimension["anchors"]) - 1 for dimension in definition["dimensions"]]
 
 
-def _dimension_faults(definition: Definition) -> Iterator[Fault]:
+def _dimension_errors(definition: Definition) -> Iterator[Fault]:
     tops, seen = _tops(definition), set()
     unstated = [top for top, each in zip(tops, definition["dimensions"], strict=True) if "top" not in each]
     longest = definition["dimensions"][tops.index(max(unstated, default=tops[0]))]["title"]
@@ -49,7 +49,7 @@ def _dimension_faults(definition: Definition) -> Iterator[Fault]:
             )
 
 
-def _scale_faults(definition: Definition) -> Iterator[Fault]:
+def _scale_errors(definition: Definition) -> Iterator[Fault]:
     if definition.get("allows_not_applicable") and not definition.get("scale"):
         yield (
             "/allows_not_applicable",
@@ -58,7 +58,7 @@ def _scale_faults(definition: Definition) -> Iterator[Fault]:
         )
 
 
-def _band_faults(definition: Definition) -> Iterator[Fault]:
+def _band_errors(definition: Definition) -> Iterator[Fault]:
     bands = list(enumerate(definition["bands"]))
     if sorted(band["bucket"] for _, band in bands) != sorted(Bucket):
         yield "/bands", f"Give each of the four buckets one range: {', '.join(Bucket)}."
@@ -72,17 +72,17 @@ def _band_faults(definition: Definition) -> Iterator[Fault]:
     for (_, below), (index, band) in pairwise(bands):
         start, names = below["highest"] + 1, f"{below['bucket']} and {band['bucket']}"
         if band["lowest"] != start:
-            fault = f"There is a gap between {names}" if band["lowest"] > start else f"{names} overlap"
+            error = f"There is a gap between {names}" if band["lowest"] > start else f"{names} overlap"
             yield (
                 f"/bands/{index}/lowest",
-                f"{fault}: one ends at {below['highest']}, and the other starts at {band['lowest']}.",
+                f"{error}: one ends at {below['highest']}, and the other starts at {band['lowest']}.",
             )
     ceiling = definition.get("scale") or sum(_tops(definition))
     if bands[-1][1]["highest"] != ceiling:
         yield f"/bands/{bands[-1][0]}/highest", f"The highest score is {ceiling}. End Healthy there."
 
 
-def _cap_faults(definition: Definition) -> Iterator[Fault]:
+def _cap_errors(definition: Definition) -> Iterator[Fault]:
     lowest_top = min(_tops(definition))
     for index, cap in enumerate(definition.get("caps", ())):
         if cap["at_or_under"] >= lowest_top:

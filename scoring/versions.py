@@ -1,4 +1,4 @@
-"""What changes between two versions of a rubric, and what becomes of the levels given under the first."""
+"""Compare two versions of a rubric, and carry levels from one to the other."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ def differences(old: Rubric | None, new: Rubric) -> list[Difference]:
 
 
 def with_other_anchors(old: Rubric, new: Rubric) -> list[str]:
-    """The dimensions that both have, in which a level no longer means the same."""
+    """List the dimensions that both versions have, but with different anchors."""
     shared = (key for key in new.by_key if key in old.by_key)
     return [key for key in shared if old.by_key[key].anchors != new.by_key[key].anchors]
 
@@ -35,7 +35,7 @@ def can_hold(rubric: Rubric, dimension: str, level: int | None) -> bool:
 
 
 def outdated_by(new: Rubric, old: Rubric, levels: Levels) -> set[str]:
-    """The dimensions in which a level given under the old version says nothing under the new."""
+    """Return the dimensions whose level under the old version is not valid under the new."""
     return {
         *with_other_anchors(old, new),
         *(key for key, level in levels.items() if not can_hold(new, key, level)),
@@ -43,13 +43,13 @@ def outdated_by(new: Rubric, old: Rubric, levels: Levels) -> set[str]:
 
 
 def carried_over(rubric: Rubric, levels: Levels) -> Levels:
-    """Those that can still stand under this version."""
+    """Keep the levels that this version allows, or none if every dimension would be N/A."""
     kept = {key: level for key, level in levels.items() if can_hold(rubric, key, level)}
     return {} if all(kept.get(key, 0) is None for key in rubric.by_key) else kept
 
 
 def _wording(rubric: Rubric) -> Iterator[tuple[tuple[object, ...], tuple[str, str]]]:
-    """Each text, by a key that is the same in every version, with the name of its place."""
+    """Yield each text with its label, under a key that is the same in every version."""
     source = rubric.source
     general = {
         "Title": rubric.title,

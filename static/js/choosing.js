@@ -1,4 +1,4 @@
-// Ticking rows for an action on many of them.
+// Select rows for a bulk action.
 
 const rows = () => [...document.querySelectorAll("[data-row][name=subjects]")];
 let lastTicked = null;
@@ -23,19 +23,19 @@ document.addEventListener("click", ({ target, shiftKey }) => {
     if (shiftKey && from >= 0) for (const row of rows().slice(from, to + 1)) row.checked = target.checked;
     lastTicked = target;
   } else return;
-  // With a row left out, it is no longer all that match.
+  // Unticking a row also unticks "all that match".
   if (!target.checked) for (const all of document.querySelectorAll("[name=_all]")) all.checked = false;
   tell();
 });
 
-// A list that refreshes itself would drop the ticks.
+// Skip an automatic refresh, which would clear the ticks.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.requestConfig.elt.matches("[data-refresh]") && rows().some((row) => row.checked)) {
     detail.shouldSwap = false;
   }
 });
 document.addEventListener("htmx:afterSwap", () => {
-  // Other rows match now, which nobody has chosen.
+  // The list has changed, so "all that match" would cover rows that nobody chose.
   for (const all of document.querySelectorAll("[name=_all]")) all.checked = false;
   tell();
 });

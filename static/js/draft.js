@@ -1,4 +1,4 @@
-// The draft saves itself. Whatever the server has not taken yet is also kept in this browser.
+// Autosave the draft. Changes that the server has not stored yet are also kept in localStorage.
 
 const PAUSE_MS = 300;
 
@@ -19,7 +19,7 @@ export async function enableDraft(form) {
     clear: () => attempt(() => localStorage.removeItem(key)),
   };
 
-  // Signing in again, in another tab, changes the token.
+  // Signing in again in another tab changes the CSRF token.
   function csrfToken() {
     const field = form.elements.csrfmiddlewaretoken;
     field.value = document.cookie.match(/(?:^|; )anchorline_csrf=([^;]+)/)?.[1] ?? field.value;
@@ -31,7 +31,7 @@ export async function enableDraft(form) {
     unsent = false;
     status = 0;
     csrfToken();
-    // Each save must be stored, even one that repeats an earlier one, so it goes without the form's key.
+    // Send no idempotency key: a save must be stored even if it repeats an earlier one.
     const request = { source: form, target: "#rail", values: { _once: "" } };
     await htmx.ajax("POST", form.dataset.draft, request).catch(() => {});
     const saved = status === 200;
@@ -43,7 +43,7 @@ export async function enableDraft(form) {
     document.getElementById("other-cause").textContent = status === 401 ? "" : cause;
   }
 
-  // One at a time, so that an older save never lands on a newer one.
+  // Save one at a time, so that an older save never overwrites a newer one.
   function save() {
     clearTimeout(timer);
     return (saving = saving.then(send));
@@ -63,22 +63,22 @@ export async function enableDraft(form) {
     const answer = new DOMParser().parseFromString(detail.xhr.responseText, "text/html");
     cause = answer.getElementById("detail")?.textContent ?? "Check your connection. It saves again as you type.";
   });
-  // A refusal is told in the notice, and must not take the rail's place.
+  // Errors go in the "unsaved" message, and must not replace the rail.
   document.addEventListener("htmx:beforeSwap", ({ detail }) => (detail.shouldSwap = detail.xhr.status === 200));
   form.addEventListener("input", ({ target }) => target.name === "_start_from" || changed());
   addEventListener("focus", save);
   addEventListener("online", save);
 
-  // A save that was still under way would bring the draft back after the review had settled it.
+  // Finish saving first. A save still in flight would recreate the draft after the review is submitted.
   form.addEventListener("submit", async (event) => {
     if (leaving) return void (leaving = false);
     event.preventDefault();
     await save();
-    // Only a draft that is invalid goes on, to be told where. Any other refusal would take the typing off the screen.
+    // Submit an invalid draft, so the server shows its errors. After any other error, stay to keep the input.
     if (unsent && status !== 422) return notice.scrollIntoView({ block: "nearest" });
     local.clear();
     csrfToken();
-    // A form ignores a request to submit while it is still handling the first.
+    // A form ignores requestSubmit() during its own submit event.
     setTimeout(() => {
       leaving = true;
       form.requestSubmit(event.submitter);
@@ -98,7 +98,7 @@ export async function enableDraft(form) {
   }
 }
 
-// A browser may refuse storage altogether. The server's copy then has to do.
+// A browser may block storage. Then only the server has the draft.
 function attempt(action) {
   try {
     return action();

@@ -1,4 +1,4 @@
-// Small helps for every page. Each page works without them.
+// Enhancements for every page. Each page works without them.
 
 document.addEventListener("click", async (event) => {
   const asking = event.target.closest("[data-ask]");
@@ -27,7 +27,7 @@ document.addEventListener("click", async (event) => {
   }
 });
 
-// A second press would be answered as a repeat, which leaves out a secret that is shown once.
+// Block a double submit: the response to a repeat leaves out a secret that is shown once.
 const sent = new WeakMap();
 addEventListener("submit", (event) => {
   if (event.defaultPrevented || event.target.method !== "post") return;
@@ -35,7 +35,7 @@ addEventListener("submit", (event) => {
   else sent.set(event.target, Date.now());
 });
 
-// Empty filters would only clutter the address.
+// Keep empty filters out of the URL.
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "get") return;
   for (const [name, value] of [...detail.formData]) if (value === "") detail.formData.delete(name);
@@ -45,11 +45,11 @@ const failure = document.getElementById("request-failed");
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (!detail.successful) return;
   failure.hidden = true;
-  // A refused action's notice is not about the list that other filters give.
+  // Hide the error of an earlier action once the filters change.
   if (detail.elt.id === "filters") for (const notice of document.querySelectorAll("main > .notice")) notice.hidden = true;
 });
 for (const type of ["htmx:responseError", "htmx:sendError"]) {
-  // A draft's background save has a notice of its own.
+  // A draft's autosave shows its own error.
   document.addEventListener(type, ({ target }) => (failure.hidden = target.matches("[data-draft]")));
 }
 

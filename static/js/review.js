@@ -54,7 +54,7 @@ enableSheet({
 });
 markCurrent();
 if ("refused" in form.dataset) {
-  // This page came from the reviews' address, where a reload would post the old form again.
+  // This page is the response to a POST. Change the URL, so that a reload does not post the old form again.
   history.replaceState(history.state, "", form.dataset.draft);
   current.querySelector("[aria-invalid]")?.focus();
 }

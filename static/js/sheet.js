@@ -1,4 +1,4 @@
-// Scoring one dimension: its evidence rows and its keys. The review screen and "Score many" share this.
+// Evidence rows and keyboard shortcuts for scoring a dimension, on the review screen and in "Score many".
 
 export const form = document.querySelector("[data-sheet]");
 
@@ -17,7 +17,7 @@ function pickKind(row) {
   kind.dataset.guessed = "";
 }
 
-/** The section's empty row, which is added if need be and if there is room. */
+/** Return the section's empty row. Add one if there is none and the limit allows. */
 function spareRow(section) {
   const rows = rowsOf(section);
   const last = rows.at(-1);
@@ -51,7 +51,7 @@ function removeRow(section, row) {
   announceChange();
 }
 
-/** What the reviewer has typed stays. What was cited for the official score gives way. */
+/** Accept a suggestion. Keep the evidence that the reviewer typed, and drop that of the official score. */
 function accept(section, { level, evidence }) {
   for (const row of rowsOf(section).filter((row) => "official" in row.dataset)) {
     delete row.dataset.official;
@@ -83,7 +83,7 @@ export function enableSheet({ current, keys = {}, onEnter = () => {} }) {
     ...keys,
   };
 
-  // In the capture phase, so that the kind is settled before the draft is saved.
+  // Use the capture phase, so that the kind is set before the draft is saved.
   form.addEventListener("input", ({ target }) => {
     const row = target.closest(".citation");
     if (!row) return;
