@@ -274,12 +274,15 @@ def assert_repeated(admin, paths, name):
 
 
 def test_a_bad_form_for_something_that_is_gone_is_not_found(world, paths):
+    tried = set()
     for name in WRITABLE:
         gone = re.sub(
             r"/(\d+|one|spare|zebra-on-zebra-example|agent-first-page|[\w-]{43})/", "/99999/", paths[name]
         )
         if gone != paths[name]:
             assert world.admin.submit(gone, {"colour": "red"}).status_code == 404, name
+            tried.add(name)
+    assert tried >= {"subject", "approve-pull", "join", "adoption"}
 
 
 @pytest.mark.parametrize(

@@ -96,9 +96,11 @@ def test_someone_deactivated_is_signed_out_and_stays_out(portal):
 def test_a_failing_provider_or_a_stray_answer_signs_nobody_in(portal, monkeypatch):
     assert requests.get(f"{portal.url}/sso/callback/?code=granted&state=stray").status_code == 403
     portal.provider.faults.append(("GET", 500, {}, False))
-    assert sign_on(portal, "6", "b@example.com")[1].status_code == 503
+    browser, page = sign_on(portal, "6", "b@example.com")
+    assert (page.status_code, account_of(portal, browser)["status"]) == (503, 401)
     monkeypatch.setattr(portal.provider, "audience", "another client")
-    assert sign_on(portal, "6", "b@example.com")[1].status_code == 403
+    browser, page = sign_on(portal, "6", "b@example.com")
+    assert (page.status_code, account_of(portal, browser)["status"]) == (403, 401)
 
 
 @pytest.mark.parametrize(

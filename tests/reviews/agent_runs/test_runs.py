@@ -209,6 +209,7 @@ class TestWithNoToken:
     def test_it_is_off_even_in_a_public_project(self, world):
         world.make_public()
         assert world.anonymous.post(RUNS, self.BODY).status_code == 401
+        assert world.manager.read(RUNS)["results"] == []
 
     def test_it_counts_only_once_trusted_and_tells_nothing_of_a_private_project(self, world, clock, stranger):
         world.run()

@@ -13,6 +13,7 @@ NEVER_OVER_HTTP = {"refused", "no_scorecard"}
 
 def test_every_operation_has_a_name_of_its_own_and_says_when_to_use_it():
     assert len(operations()) == sum(map(len, schema()["paths"].values()))
+    assert "create_review" in operations()
     for name, operation in operations().items():
         told = operation.spec["description"]
         assert re.fullmatch(r"[a-z]+(_[a-z]+)+", name)
@@ -31,6 +32,8 @@ def test_every_example_is_valid():
     in_query = [
         each for operation in operations().values() for each in operation.spec["parameters"] if "in" in each
     ]
+    assert bodies
+    assert in_query
     for each in (*bodies, *in_query, *schema()["components"]["parameters"].values()):
         # Only a list itself can give a cursor that it takes.
         assert each.get("name") == "cursor" or faults_of(each["example"], each["schema"]) == [], each

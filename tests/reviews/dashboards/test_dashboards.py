@@ -95,7 +95,8 @@ def test_the_heat_map_shows_the_worst_and_sums_them_all(world):
 
 def test_a_dashboard_reads_no_history(world, month):
     with CaptureQueriesContext(connection) as queries:
-        world.manager.open("/dashboard/")
+        page = world.manager.open("/dashboard/")
+    assert html(page).css(".heat tbody td")
     assert not [
         each for each in queries if re.search(r'"reviews_(review|score|currentscore|event)"', each["sql"])
     ]

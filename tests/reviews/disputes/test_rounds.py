@@ -114,7 +114,9 @@ def test_settling_does_not_replace_a_score_that_the_manager_has_not_seen(world, 
     world.review(SUBJECT, 3)
     refused = world.manager.submit(f"{round_}settle/", fields)
     assert (refused.status_code, form_values(refused)["levels.discoverability"]) == (409, "2")
+    assert world.manager.read(SUBJECT)["levels"]["discoverability"] == 3
     assert world.manager.submit(f"{round_}settle/", form_values(refused)).status_code == 303
+    assert list(world.manager.read(SUBJECT)["levels"].values()) == [2, 1, 1, 1, 1]
 
 
 def test_who_can_be_asked_and_cancelling(world, round_):

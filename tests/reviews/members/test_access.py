@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from reviews.accounts.operations.accounts import issue_first_admin_link
 from reviews.lib import limits
-from reviews.models import Account, Invitation, RateCounter, Role, SignInLink, Token
+from reviews.models import Account, Invitation, RateCounter, Role, SignInLink, Subject, Token
 from tests.bodies import PAGE, score
 from tests.world import OPERATOR, PASSWORD, Caller, everything_stored, form_values, pointers, text
 
@@ -47,6 +47,7 @@ class TestSigningIn:
 
     def test_a_failure_tells_neither_which_was_wrong_nor_the_password(self, world):
         assert pointers(sign_in(password="wrong")) == pointers(sign_in("nobody"))
+        assert list(pointers(sign_in("nobody"))) == ["/password"]
         page = Caller().submit("/sign-in/", {"username": "mana", "password": "my typo"})
         assert (form_values(page)["username"], b"my typo" in page.content) == ("mana", False)
 
@@ -124,6 +125,7 @@ class TestPasswords:
             world.admin.write(path)["link"]
             for path in ("/projects/acme/invitations/", "/people/mana/reset-link/")
         ]
+        assert [world.admin.get(link).status_code for link in links] == [200, 200]
         world.manager.write("/people/root/", {"is_admin": False})
         assert [world.admin.get(link).status_code for link in links] == [404, 404]
 
@@ -155,8 +157,10 @@ class TestInvitations:
         world.manager.write(f"/projects/acme/invitations/{Invitation.objects.latest('id').pk}/revoke/")
         second = Caller(world.person("second", Role.MANAGER))
         orphaned = self.link(world, "manager", by=second)
+        assert world.outsider.get(orphaned).status_code == 200
         world.manager.write(member_path(second), {"role": "viewer"})
         assert [world.outsider.post(each).status_code for each in (expired, revoked, orphaned)] == [404] * 3
+        assert not world.outsider.account.memberships.exists()
 
 
 class TestMembers:
@@ -222,6 +226,8 @@ class TestTokens:
         assert caller.get(subject).status_code == 200
         writes = caller.post(f"{subject}reviews/", {"scores": [score()]}), caller.post(f"{subject}archive/")
         assert [each.status_code for each in writes] == statuses
+        stored = Subject.objects.get()
+        assert (stored.version, bool(stored.archived_at)) == (scope in ("review", "manage"), scope == "manage")
 
     def test_a_token_is_never_stronger_than_its_owner(self, world):
         asked = {"name": "A", "scopes": ["manage"], "project": "acme"}
@@ -237,6 +243,8 @@ class TestTokens:
         for path in ("/tokens/", "/account/password/", "/people/mana/reset-link/"):
             assert caller.post(path).status_code == 403
         assert caller.post("/people/mana/", {"is_admin": True}).status_code == 403
+        assert not Account.objects.get(username="mana").is_admin
+        assert (Token.objects.count(), SignInLink.objects.count()) == (1, 0)
 
     def test_a_confined_token_works_in_its_project_alone(self, world):
         world.manager.write("/projects/", {"name": "Other"})

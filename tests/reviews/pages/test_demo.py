@@ -27,6 +27,7 @@ def test_the_demo_has_history_and_evidence_and_says_that_it_is_invented(world):
     assert sum(counts(world).values()) == 30
     assert Review.objects.filter(version=3).exists()
     assert not Score.objects.filter(level__isnull=False, evidence=None).exists()
+    assert Account.objects.filter(bot_of__slug="demo").exists()
     assert all("Invented" in bot.name for bot in Account.objects.filter(bot_of__slug="demo"))
     assert b"are invented" in world.admin.open("/projects/demo/").content
     for subject in Subject.objects.exclude(version=0):

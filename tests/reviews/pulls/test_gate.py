@@ -169,3 +169,4 @@ def test_a_leaked_token_that_has_used_the_quota_up_can_be_revoked(world, small_q
     for name in "abc":
         leaked.write("/projects/acme/", {"name": name})
     assert world.manager.post(f"/tokens/{leaked.token.pk}/revoke/").status_code == 200
+    assert leaked.get("/projects/acme/").json()["code"] == "bad_token"

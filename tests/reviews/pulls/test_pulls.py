@@ -144,6 +144,7 @@ class TestPosting:
         push(world, by=caller)
         assert [caller.post(f"{PULL}{verb}/").status_code for verb in ("approve", "merge")] == [403, 200]
         assert world.token_of(world.reviewer.account, "review").post(f"{PULL}close/").status_code == 403
+        assert (states(world.viewer.read(PULL)), official(world)) == (["merged", "waiting"], 3)
 
     def test_a_secret_in_a_delta_can_be_blanked_and_is_never_applied(self, world):
         body = {

@@ -90,4 +90,6 @@ def test_a_draft_loses_the_evidence_and_the_mark_is_no_evidence(world, leak):
 def test_given_the_secret_the_half_that_held_it_cannot_come_back(world, leak, edited):
     world.manager.write(leak, {"secret": SECRET})
     body = {"scores": [score(evidence=[LEAK | edited])]}
-    assert world.bot.post("/projects/acme/subjects/a/reviews/", body).status_code == 422
+    refused = pointers(world.bot.post("/projects/acme/subjects/a/reviews/", body))
+    assert "A manager blanked this" in refused["/scores/0/evidence/0/location"]
+    assert SECRET not in everything_stored()

@@ -4,7 +4,7 @@ import pytest
 
 from reviews.models import Draft, Review
 from tests.bodies import SURFACE, page_scores, score
-from tests.world import PASSWORD, Caller, form_values, html, text
+from tests.world import PASSWORD, Caller, form_values, html, pointers, text
 
 HTMX = {"HX-Request": "true"}
 
@@ -184,7 +184,9 @@ def test_a_new_level_on_the_old_evidence_is_pointed_out(world):
 def test_there_is_no_starting_from_another_project(world):
     world.manager.write("/projects/", {"name": "Hidden"})
     world.subject("Source", 1, project="hidden")
-    assert world.reviewer.post(f"{world.subject()}draft/", {"start_from": "source"}).status_code == 422
+    draft = f"{world.subject()}draft/"
+    assert list(pointers(world.reviewer.post(draft, {"start_from": "source"}))) == ["/start_from"]
+    assert world.reviewer.read(draft)["scores"] == []
 
 
 def test_recent_evidence_is_offered_once_under_its_dimension(world):

@@ -185,7 +185,10 @@ def test_a_base_version_conflicts_only_on_a_dimension_that_changed(world):
 def test_new_evidence_alone_is_a_change_that_conflicts(world):
     path = f"{world.subject('Pricing', 2)}reviews/"
     world.reviewer.write(path, {"scores": [score(location="better.py:1")], "base_version": 1})
-    assert world.bot.post(path, {"scores": [score()], "base_version": 1}).status_code == 409
+    assert pointers(world.bot.post(path, {"scores": [score()], "base_version": 1}), 409) == {
+        "/scores/0": "remy scored Discoverability 2 on “Pricing” meanwhile, on evidence of their own."
+    }
+    assert [each["version"] for each in world.viewer.read(path)["results"]] == [2, 1]
 
 
 def test_a_project_keeps_the_rubric_version_that_it_adopted(world):

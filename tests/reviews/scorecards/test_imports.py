@@ -258,6 +258,11 @@ def test_a_whole_project_goes_out_and_comes_back(world):
             if not each["task"]
         )
 
+    assert [(slug, list(levels.values())) for slug, *_, levels in listed("acme")] == [
+        ("api", [2] * 10),
+        ("pricing", [4, 4, 0, 3, 3]),
+        ("pricing-2", []),
+    ]
     for name in ("all.csv", "md.zip", "json.zip", "list.json"):
         project = world.manager.write("/projects/", {"name": name})["slug"]
         job = bring_in(world, files[name], name, f"/projects/{project}/imports/")

@@ -105,6 +105,7 @@ def test_a_failure_is_tried_again_later_under_the_same_id_and_then_given_up(worl
         assert len(receiver.seen) == tried
         clock.advance(seconds=1)
     tasks.run_jobs("delivery")
+    assert len(receiver.seen) == 8
     assert (log(world, hook)[0]["state"], world.manager.read(hook["href"])["last_delivery"]) == (
         "failed",
         "failed",
