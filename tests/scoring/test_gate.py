@@ -42,6 +42,7 @@ OFF = Rules(False, False, False, False, None)
             ],
         ),
         (surface(1, *[2] * 9), surface(None, *[2] * 9), ["API surface becomes N/A. Give it a level."]),
+        (surface(), surface(None), ["API surface becomes N/A. Give it a level."]),
         (
             surface(None, *[2] * 9),
             surface(1, *[2] * 9),
@@ -52,6 +53,21 @@ OFF = Rules(False, False, False, False, None)
 def test_the_default_gate(before, after, reasons):
     assert objections(DEFAULT, before, after) == reasons
     assert objections(OFF, before, after) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "reason"),
+    [
+        ("no_worse_bucket", "The bucket falls from Healthy to P1. Keep it at Healthy or better."),
+        ("no_new_zero", "CLI design gets a 0. Bring it to 1 or more."),
+        # 29/30 of 27 is 26.1, so 26 would still be a fall.
+        ("no_lower_share", "The score falls from 29/30 to 24/27. Keep it at 27/27 or more."),
+        ("no_new_not_applicable", "API surface becomes N/A. Give it a level."),
+    ],
+)
+def test_each_rule_has_its_own_switch(rule, reason):
+    before, after = surface(2, *[3] * 9), surface(None, 0, *[3] * 8)
+    assert objections(replace(OFF, **{rule: True}), before, after) == [reason]
 
 
 def test_a_minimum_bucket_must_be_certain():

@@ -119,6 +119,13 @@ def test_it_lapses_once_the_score_changes(world, challenge, how):
     assert Event.objects.get(type="challenge.lapsed").ref == world.viewer.read(challenge)["ref"]
 
 
+def test_only_the_challenge_to_the_score_that_changed_lapses(world, challenge):
+    other = world.bot.write(f"{SUBJECT}challenges/", score("write-path", 0))["href"]
+    world.review(SUBJECT, 2)
+    assert [world.viewer.read(each)["state"] for each in (challenge, other)] == ["lapsed", "open"]
+    assert world.row()["contested"] == ["write-path"]
+
+
 def test_the_same_level_again_or_a_change_elsewhere_leaves_it_open(world, challenge):
     world.manager.write("/queue/confirm/", {"subjects": ["acme/pricing"]})
     world.review(SUBJECT, None, 4)

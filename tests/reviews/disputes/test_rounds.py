@@ -2,7 +2,8 @@ import pytest
 from django.urls import reverse
 
 from reviews.models import Draft, Evidence, Review
-from tests.bodies import PAGE, PAGE_DIMENSIONS, page_scores, score
+from scoring.shipped import shipped_rubric
+from tests.bodies import PAGE, PAGE_DIMENSIONS, SURFACE, page_scores, score
 from tests.routes import parameters_by_route
 from tests.world import form_values, html, pointers, text
 
@@ -82,6 +83,27 @@ def test_a_submission_is_whole_final_and_not_official(world, round_):
     assert world.manager.post(path, again).status_code == 403
     assert world.manager.post(f"{round_}settle/").json()["code"] == "not_ready"
     assert (world.row()["total"], len(world.manager.read(f"{SUBJECT}reviews/")["results"])) == (20, 1)
+
+
+def test_an_archived_subject_takes_no_submission(world, round_):
+    world.manager.write(f"{SUBJECT}archive/")
+    refused = world.reviewer.post(f"{round_}submissions/", {"scores": page_scores(1, 1, 1, 1, 1)})
+    assert (refused.status_code, refused.json()["code"], Review.objects.count()) == (409, "archived", 1)
+
+
+def test_a_submission_cannot_bring_blanked_evidence_back(world, round_):
+    world.manager.write(f"/projects/acme/evidence/{Evidence.objects.first().pk}/blank/")
+    refused = pointers(world.reviewer.post(f"{round_}submissions/", {"scores": page_scores(1, 1, 1, 1, 1)}))
+    assert "A manager blanked this" in refused["/scores/0/evidence/0/location"]
+    assert Review.objects.count() == 1
+
+
+def test_a_submission_cannot_be_all_not_applicable(world):
+    round_ = ask(world, world.subject("API", rubric=SURFACE))
+    scores = [{"dimension": key, "not_applicable": "No"} for key in shipped_rubric(SURFACE).by_key]
+    refused = pointers(world.reviewer.post(f"{round_}submissions/", {"scores": scores}))
+    assert "Every dimension would be N/A" in refused["/scores"]
+    assert not Review.objects.exists()
 
 
 def test_settling_takes_the_lower_level_unless_told_otherwise(world, round_):

@@ -227,7 +227,10 @@ class TestTokens:
         writes = caller.post(f"{subject}reviews/", {"scores": [score()]}), caller.post(f"{subject}archive/")
         assert [each.status_code for each in writes] == statuses
         stored = Subject.objects.get()
-        assert (stored.version, bool(stored.archived_at)) == (scope in ("review", "manage"), scope == "manage")
+        assert (stored.version, bool(stored.archived_at)) == (
+            scope in ("review", "manage"),
+            scope == "manage",
+        )
 
     def test_a_token_is_never_stronger_than_its_owner(self, world):
         asked = {"name": "A", "scopes": ["manage"], "project": "acme"}
@@ -254,6 +257,33 @@ class TestTokens:
             caller.post("/projects/", {"name": "New"}).status_code,
             caller.get("/tokens/").status_code,
         ] == [403, 403]
+
+    def test_an_admins_confined_token_has_no_role_elsewhere(self, world):
+        world.manager.write("/projects/", {"name": "Open", "public": True})
+        world.manager.write("/projects/", {"name": "Private"})
+        caller = world.token_of(world.admin.account, "manage", project=world.project)
+        assert {each["slug"] for each in caller.read("/projects/")["results"]} == {"acme", "open"}
+        refused = caller.post("/projects/open/", {"name": "Renamed"})
+        assert (refused.status_code, refused.json()["code"]) == (403, "token_too_weak")
+        assert world.manager.read("/projects/open/")["name"] == "Open"
+
+    def test_outside_a_project_a_token_needs_the_manage_scope(self, world):
+        refused = world.token_of(world.manager.account, "review").post("/projects/", {"name": "New"})
+        assert (refused.status_code, refused.json()["code"]) == (403, "token_too_weak")
+        assert [each["slug"] for each in world.manager.read("/projects/")["results"]] == ["acme"]
+
+    def test_a_token_ends_at_the_instant_of_its_expiry(self, world, clock):
+        caller = world.token_of(world.manager.account, "read")
+        Token.objects.update(expires_at=clock.START + timedelta(seconds=1))
+        assert caller.read("/account/")["username"] == "mana"
+        Token.objects.update(expires_at=clock.START)
+        assert caller.get("/account/").json()["detail"] == "This token expired on 2030-01-01."
+
+    def test_an_inactive_accounts_token_is_refused_even_if_it_was_never_revoked(self, world):
+        caller = world.token_of(world.manager.account, "read")
+        Account.objects.update(is_active=False)
+        refused = caller.get("/projects/acme/")
+        assert (refused.status_code, refused.json()["code"]) == (401, "bad_token")
 
     def test_a_token_ends_by_expiry_or_revocation_and_then_reads_nothing(self, world):
         world.make_public()

@@ -1,6 +1,7 @@
 import pytest
 
 from reviews.models import Account, Delta, Evidence
+from scoring.shipped import shipped_rubric
 from tests.bodies import PAGE_DIMENSIONS, SURFACE, score
 from tests.world import everything_stored, form_values, pointers, text
 
@@ -169,6 +170,10 @@ class TestTheGate:
         gate(world, minimum_bucket="Healthy")
         assert "Raise it to Healthy" in world.viewer.read(PULL)["verdict"]["reasons"][0]
 
+    def test_a_touched_subject_needs_no_delta_by_default(self, world):
+        pull = push(world, level=None, changed_paths=["pricing/a.py"])
+        assert (pull["subjects"], pull["verdict"]["passed"]) == (["pricing"], True)
+
     def test_requiring_deltas_is_met_by_a_confirmation_or_an_approval(self, world):
         gate(world, require_deltas=True)
         assert (
@@ -202,6 +207,35 @@ class TestTheGate:
         push(world, by=world.manager)
         assert world.manager.post(f"{PULL}approve/").json()["code"] == "own_delta"
         assert world.manager.post(f"{PULL}amend/pricing/", {"scores": [score()]}).status_code == 403
+
+    def test_a_bot_decides_nothing(self, world):
+        push(world, level=2, by=world.manager)
+        for verb, body in (("approve", {}), ("reject", {}), ("amend/pricing", {"scores": [score()]})):
+            refused = world.bot.post(f"{PULL}{verb}/", body)
+            assert (refused.status_code, refused.json()["code"]) == (403, "not_permitted")
+        assert world.viewer.read(PULL)["deltas"][0]["decision"] is None
+
+    def test_a_decision_on_a_subject_that_is_not_in_it_is_refused(self, world):
+        push(world)
+        refused = world.reviewer.post(f"{PULL}approve/", {"subject": "docs"})
+        assert (refused.status_code, refused.json()["detail"]) == (
+            404,
+            "Pull request 7 has nothing for “docs”.",
+        )
+        assert world.viewer.read(PULL)["deltas"][0]["decision"] is None
+
+    def test_an_amendment_conflicts_with_a_score_that_its_author_has_not_seen(self, world):
+        push(world), world.review(SUBJECT, 1)
+        refused = world.reviewer.post(f"{PULL}amend/pricing/", {"scores": [score()], "base_version": 1})
+        assert (refused.status_code, refused.json()["code"]) == (409, "score_changed")
+        assert proposed(world.viewer.read(PULL)) == {"pricing": 4}
+
+    def test_a_rejection_drops_the_amendment(self, world):
+        push(world, level=4)
+        assert proposed(world.reviewer.write(f"{PULL}amend/pricing/", {"scores": [score()]})) == {
+            "pricing": 2
+        }
+        assert proposed(world.manager.write(f"{PULL}reject/")) == {"pricing": 4}
 
     def test_a_rejection_fails_even_an_improvement(self, world):
         push(world)
@@ -288,6 +322,27 @@ class TestMerging:
         assert "discoverability 3 → 4 (not applied)" in world.viewer.read(PULL)["markdown"]
         assert list(world.viewer.read(SUBJECT)["levels"].values()) == [levels[-1], 3, 4, 3, 3]
 
+    def test_a_person_who_came_to_the_same_level_is_not_asked_again(self, world):
+        push(world, level=4), world.reviewer.write(f"{PULL}approve/"), review(world, 4)
+        assert world.bot.write(f"{PULL}merge/")["deltas"][0]["left_alone"] == flagged(world) == []
+
+    def test_what_is_applied_can_no_longer_be_rejected(self, world):
+        push(world), world.reviewer.write(f"{PULL}approve/"), world.bot.write(f"{PULL}merge/")
+        pull = world.manager.write(f"{PULL}reject/")
+        assert (states(pull), pull["verdict"]["passed"], official(world)) == (["merged", "applied"], True, 4)
+
+    def test_a_delta_for_a_subject_archived_since_is_discarded(self, world):
+        push(world), world.reviewer.write(f"{PULL}approve/"), world.manager.write(f"{SUBJECT}archive/")
+        assert (states(world.bot.write(f"{PULL}merge/")), official(world)) == (["merged", "discarded"], 3)
+
+    def test_a_merge_never_makes_every_dimension_not_applicable(self, world):
+        api = world.subject("API", rubric=SURFACE)
+        *most, last = ({"dimension": key, "not_applicable": "No"} for key in shipped_rubric(SURFACE).by_key)
+        world.bot.write(f"{api}deltas/", {"pull_request": 7, "commit": FIRST, "scores": [last]})
+        world.reviewer.write(f"{PULL}approve/"), world.manager.write(f"{api}reviews/", {"scores": most})
+        assert world.bot.write(f"{PULL}merge/")["deltas"][0]["left_alone"] == [last["dimension"]]
+        assert list(world.viewer.read(api)["levels"].values()) == [None] * 9
+
     def test_new_evidence_for_the_same_level_holds_nothing_up(self, world):
         push(world), review(world, 3, location="better.py:1")
         world.reviewer.write(f"{PULL}approve/"), world.bot.write(f"{PULL}merge/")
@@ -316,6 +371,26 @@ class TestMerging:
             },
         )
         assert (states(bot.write(f"{PULL}merge/")), official(world)) == (["merged", "applied", "waiting"], 4)
+
+    def test_trust_covers_not_applicable_where_the_gate_allows_it(self, world):
+        api, bot = world.subject("API", rubric=SURFACE), world.bot
+        gate(world, trusted_bots=["ci"], no_new_not_applicable=False)
+        scores = [{"dimension": "cli-design", "not_applicable": "None"}]
+        bot.write(f"{api}deltas/", {"pull_request": 7, "commit": FIRST, "scores": scores})
+        assert states(bot.write(f"{PULL}merge/")) == ["merged", "applied"]
+        assert world.viewer.read(api)["levels"] == {"cli-design": None}
+
+    def test_trust_given_after_the_merge_does_not_release_what_waits(self, world):
+        push(world), world.bot.write(f"{PULL}merge/"), gate(world, trusted_bots=["ci"])
+        assert (states(world.bot.write(f"{PULL}merge/")), official(world)) == (["merged", "waiting"], 3)
+
+    def test_rejecting_one_subject_leaves_the_trust_for_another(self, world):
+        delta(world), delta(world, subject="/projects/acme/subjects/docs/"), gate(world, trusted_bots=["ci"])
+        world.reviewer.write(f"{PULL}reject/", {"subject": "docs"})
+        assert (states(world.bot.write(f"{PULL}merge/")), official(world)) == (
+            ["merged", "applied", "rejected"],
+            4,
+        )
 
     @pytest.mark.parametrize(
         ("default", "base", "level"),

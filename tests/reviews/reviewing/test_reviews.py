@@ -49,6 +49,12 @@ def test_a_later_review_changes_only_what_it_names(world):
     assert [(each["version"], each["result"]["total"]) for each in history] == [(2, 16), (1, 20)]
     event = Event.objects.filter(type="review.recorded").latest("id")
     assert (event.before["levels"]["write-path"], event.after["levels"]["write-path"]) == (4, 0)
+    assert (event.before["bucket"], event.after["bucket"], event.after["version"]) == ("Healthy", "P1", 2)
+
+
+def test_a_reviews_scores_are_in_the_rubrics_order(world):
+    review = world.bot.write(f"{world.subject()}reviews/", {"scores": page_scores(0, 1, 2, 3, 4)[::-1]})
+    assert [each["level"] for each in world.viewer.read(review["href"])["scores"]] == [0, 1, 2, 3, 4]
 
 
 def test_the_subject_page_shows_the_document(world):
@@ -180,6 +186,9 @@ def test_a_base_version_conflicts_only_on_a_dimension_that_changed(world):
     world.bot.write(path, {"scores": page_scores(None, 2, 2), "base_version": 1})
     assert levels(world, subject) == [3, 2, 2]
     assert "/base_version" in pointers(world.bot.post(path, {"scores": [score()], "base_version": 9}))
+    assert pointers(world.bot.post(path, {"scores": [score()], "base_version": 4})) == {
+        "/base_version": "Pricing is only at version 3. Send the version that you read."
+    }
 
 
 def test_new_evidence_alone_is_a_change_that_conflicts(world):
