@@ -1,15 +1,19 @@
 """Reading JSON and YAML that a stranger wrote."""
 
-import codecs
 import json
 import re
+from math import inf
 from typing import Any
 
 import yaml
+from charset_normalizer import from_bytes
+
+from reviews.lib.decoding import ENCODINGS
 
 _DEEPEST = 200
 _MOST_MERGED = 100_000
-_BOMS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+# Latin-1 accepts any bytes, so the ASCII markup of a file in another encoding is still read.
+_ENCODINGS = [*ENCODINGS, "latin_1"]
 _BaseLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -30,13 +34,12 @@ class _Loader(_BaseLoader):  # type: ignore[misc]
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 
 
-def as_text(raw: bytes, encoding: str = "utf-8") -> str:
-    encoding = next((name for mark, name in _BOMS if raw.startswith(mark)), encoding)
-    try:
-        text = raw.decode(encoding, errors="replace")
-    except (LookupError, UnicodeError):
-        text = raw.decode(errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def as_text(raw: bytes) -> str:
+    """Decode any bytes, with Unix line ends. Validity picks the encoding, and no charset label is read."""
+    matches = from_bytes(
+        raw, steps=1, chunk_size=1, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    return str(matches.best()).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_json(text: str) -> Any:

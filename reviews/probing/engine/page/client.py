@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from email.message import Message
 from functools import cached_property
 from threading import Lock, RLock
 from typing import Any, Self, TypeVar, cast
@@ -26,7 +25,6 @@ Origin = tuple[str, str | None, int]
 LARGEST_BODY = 10 * 1024 * 1024
 _MOST_KEPT = 256 * 1024 * 1024
 _CHUNK = 64 * 1024
-_META_CHARSET = re.compile(rb"(?i)<meta[^>]+charset=[\"']?([\w-]+)")
 _MOST_OPEN = 24
 _open: Counter[Origin] = Counter()
 """Across clients. A request that was given up on keeps its thread for as long as its server trickles."""
@@ -52,10 +50,7 @@ class Answer:
 
     @cached_property
     def text(self) -> str:
-        declared = Message()
-        declared["Content-Type"] = self.headers.get("Content-Type", "")
-        meta = _META_CHARSET.search(self.body[:1024]) if self.media_type == "text/html" else None
-        return as_text(self.body, declared.get_content_charset() or (meta[1].decode() if meta else "utf-8"))
+        return as_text(self.body)
 
     @cached_property
     def json(self) -> Any:

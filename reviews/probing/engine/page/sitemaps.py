@@ -2,16 +2,15 @@
 
 import gzip
 import io
-import re
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import iterparse
+from defusedxml.ElementTree import DefusedXMLParser, iterparse
 
 from reviews.lib.url_parsing import BadAddress, check_url, normalise
 from reviews.probing.engine.documents import as_text
@@ -105,17 +104,14 @@ def _valid_entries(answer: Answer) -> Iterator[tuple[str, str, bool]]:
 
 def _entries(answer: Answer) -> Iterator[tuple[str, str, bool]]:
     """Each as `url` or `sitemap`, its address, and whether it has a lastmod."""
-    body = _unzipped(answer.body)
-    text = as_text(body[:1000]).lstrip()
+    text = as_text(_unzipped(answer.body)).lstrip()
     if not text.startswith("<"):
-        lines = (line.strip() for line in as_text(body).split("\n"))
+        lines = (line.strip() for line in text.split("\n"))
         yield from (("url", line, False) for line in lines if line.startswith(("http://", "https://")))
         return
-    # The parser knows few encodings, and an address is ASCII in any of them.
-    body = re.sub(rb"(?i)\A(<\?xml[^>]+encoding=.)(?!utf-)[\w-]+", rb"\1latin1", body.lstrip())
     opened: list[Element] = []
     try:
-        yield from _xml_entries(body, opened)
+        yield from _xml_entries(text.encode(), opened)
     except (ParseError, DefusedXmlException, ValueError, LookupError) as error:
         if opened and opened[0].tag.endswith(("urlset", "sitemapindex")):
             raise NoAnswer(f"Its XML is broken: {error}.") from None
@@ -124,7 +120,9 @@ def _entries(answer: Answer) -> Iterator[tuple[str, str, bool]]:
 def _xml_entries(body: bytes, opened: list[Element]) -> Iterator[tuple[str, str, bool]]:
     """`opened` holds the elements that have begun and not ended. No other is kept."""
     fields: dict[str, str] = {}
-    for count, (event, element) in enumerate(iterparse(io.BytesIO(body), ("start", "end"))):
+    # The body is UTF-8 by now, whatever its XML declaration says.
+    parser = DefusedXMLParser(target=TreeBuilder(), encoding="utf-8")
+    for count, (event, element) in enumerate(iterparse(io.BytesIO(body), ("start", "end"), parser)):
         if count > 2 * _MOST_ELEMENTS or len(opened) > _DEEPEST:
             raise ValueError("it has too many elements, or is nested too deep")
         if event == "start":
