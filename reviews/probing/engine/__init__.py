@@ -1,1 +1,1 @@
-"""Gathering evidence from a page or a repository. No Django."""
+"""Gather evidence from a page or a repository, without Django."""

@@ -1,4 +1,4 @@
-"""Reading JSON and YAML that a stranger wrote."""
+"""Decode and parse untrusted JSON and YAML."""
 
 import json
 import re
@@ -10,15 +10,15 @@ from charset_normalizer import from_bytes
 
 from reviews.lib.decoding import ENCODINGS
 
-_DEEPEST = 200
-_MOST_MERGED = 100_000
+_MAX_DEPTH = 200
+_MAX_MERGED = 100_000
 # Latin-1 accepts any bytes, so the ASCII markup of a file in another encoding is still read.
 _ENCODINGS = [*ENCODINGS, "latin_1"]
 _BaseLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class _Loader(_BaseLoader):  # type: ignore[misc]
-    """Aliases share one object, and so cost nothing. Merge keys copy, and are counted."""
+    """A safe loader that limits merge keys, which copy. Aliases share one object, and need no limit."""
 
     merged = 0
 
@@ -26,7 +26,7 @@ class _Loader(_BaseLoader):  # type: ignore[misc]
         before = len(node.value)
         super().flatten_mapping(node)
         self.merged += max(len(node.value) - before, 0)
-        if self.merged > _MOST_MERGED:
+        if self.merged > _MAX_MERGED:
             raise yaml.YAMLError("It merges too much.")
 
 
@@ -43,7 +43,7 @@ def as_text(raw: bytes) -> str:
 
 
 def read_json(text: str) -> Any:
-    """None if it is not JSON."""
+    """Parse JSON, or return None if it is invalid."""
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
@@ -51,7 +51,7 @@ def read_json(text: str) -> Any:
 
 
 def read_data(text: str) -> Any:
-    """JSON or YAML. None if it is neither."""
+    """Parse JSON or YAML, or return None if it is neither."""
     if (data := read_json(text)) is not None:
         return data
     try:
@@ -61,16 +61,16 @@ def read_data(text: str) -> Any:
         return None
 
 
-def line_of(text: str, pattern: str, after: int = 0) -> int:
-    found = re.compile(pattern, re.MULTILINE).search(text, after)
+def line_of(text: str, pattern: str) -> int:
+    found = re.search(pattern, text, re.MULTILINE)
     return text.count("\n", 0, found.start()) + 1 if found else 1
 
 
 def _is_shallow(text: str) -> bool:
-    """The C loader recurses without a check, and would crash the process."""
+    """Check the nesting depth, since the C loader recurses without limit and would crash the process."""
     depth = 0
     for event in yaml.parse(text, _BaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > _DEEPEST:
+        if depth > _MAX_DEPTH:
             return False
     return True

@@ -1,4 +1,4 @@
-"""What OpenAPI documents say of their operations."""
+"""Signals about the operations of OpenAPI documents."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,19 +10,20 @@ from reviews.lib.findings.signals import Place, Signal
 from reviews.probing.engine import wording
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
-_LONGEST_CHAIN = 20
-_MOST_OPERATIONS = 20_000
-_MOST_NODES = 500
-_MOST_TOKENS = 200
-_CHARACTERS_A_TOKEN = 4
+_MAX_REF_CHAIN = 20
+_MAX_OPERATIONS = 20_000
+_MAX_NODES = 500
+_MAX_TOKENS = 200
+_CHARS_PER_TOKEN = 4
 _QUERY = {"q", "query", "search", "term", "text"}
 _PAGING = {"limit", "cursor", "page", "offset", "per_page", "page_size", "pagesize", "page_token", "after"}
 _FRESHNESS = re.compile(r"(?i)updated|modified|published|source|citation")
+_AGENT_EXTENSIONS = ("x-speakeasy-mcp", "x-action", "x-agent")
 
 Loader = Callable[[str, str], tuple[str, Any] | None]
-"""Given the name of a document and a reference in it, the name and the content of the one referred to."""
+"""Takes a document's name and a reference in it. Returns the target's name and content."""
 Locator = Callable[[str, str], Place]
-"""Given the name of a document and a key in it, where that is."""
+"""Takes a document's name and a key in it. Returns the key's location."""
 
 
 def is_openapi(data: Any) -> bool:
@@ -57,7 +58,7 @@ class Description:
         for section in ("paths", "webhooks"):
             document, items = self._resolve(name, data.get(section))
             for path, item in _items(items):
-                if not path.startswith("x-") and len(self.operations) < _MOST_OPERATIONS:
+                if not path.startswith("x-") and len(self.operations) < _MAX_OPERATIONS:
                     self.operations += self._operations_at(document, path, item)
 
     def _operations_at(self, document: str, path: str, item: Any) -> Iterator[Operation]:
@@ -80,39 +81,37 @@ class Description:
                 id=_text(operation.get("operationId")),
                 description=_text(operation.get("description")) or _text(operation.get("summary")),
                 lacks_examples=not all(map(_has_example, parameters)),
-                is_extended=any(
-                    key.startswith(("x-speakeasy-mcp", "x-action", "x-agent")) for key, _ in _items(operation)
-                ),
+                is_extended=any(key.startswith(_AGENT_EXTENSIONS) for key, _ in _items(operation)),
                 is_search=is_search,
-                is_typed_search=is_paged_search and self._tells_freshness(own, operation.get("responses")),
+                is_typed_search=is_paged_search
+                and self._has_freshness_field(own, operation.get("responses")),
                 document=own,
                 key=path if own == document else method,
             )
 
     def _parameters(self, document: str, holder: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
         listed = holder.get("parameters")
-        for each in listed[:_MOST_NODES] if isinstance(listed, list) else ():
+        for each in listed[:_MAX_NODES] if isinstance(listed, list) else ():
             home, parameter = self._resolve(document, each)
             if isinstance(parameter, Mapping):
                 yield {**parameter, "schema": self._resolve(home, parameter.get("schema"))[1]}
 
-    def _tells_freshness(self, document: str, responses: Any) -> bool:
+    def _has_freshness_field(self, document: str, responses: Any) -> bool:
         pending = [(document, response) for status, response in _items(responses) if status.startswith("2")]
-        for _ in range(_MOST_NODES):
+        for _ in range(_MAX_NODES):
             if not pending:
                 break
             home, node = self._resolve(*pending.pop(0))
-            if isinstance(node, Mapping) and any(
-                _FRESHNESS.search(key) for key, _ in _items(node.get("properties"))
-            ):
+            properties = node.get("properties") if isinstance(node, Mapping) else None
+            if any(_FRESHNESS.search(key) for key, _ in _items(properties)):
                 return True
-            children = node[:_MOST_NODES] if isinstance(node, list) else [child for _, child in _items(node)]
+            children = node[:_MAX_NODES] if isinstance(node, list) else [child for _, child in _items(node)]
             pending += ((home, child) for child in children if isinstance(child, Mapping | list))
         return False
 
     def _resolve(self, document: str, node: Any) -> tuple[str, Any]:
-        """None for a reference that is remote, broken or circular."""
-        for _ in range(_LONGEST_CHAIN):
+        """Follow a `$ref` to its document and node. The node is None if it is remote, broken or circular."""
+        for _ in range(_MAX_REF_CHAIN):
             if not isinstance(node, Mapping) or not isinstance(node.get("$ref"), str):
                 return document, node
             file, _, pointer = node["$ref"].partition("#")
@@ -122,18 +121,15 @@ class Description:
                 document, self._roots[loaded[0]] = loaded
             node = self._roots[document]
             for step in unquote(pointer).split("/")[1:]:
-                node = (
-                    node.get(step.replace("~1", "/").replace("~0", "~"))
-                    if isinstance(node, Mapping)
-                    else None
-                )
+                key = step.replace("~1", "/").replace("~0", "~")
+                node = node.get(key) if isinstance(node, Mapping) else None
         return document, None
 
 
 def operation_signals(
     descriptions: Sequence[Description], whole: Place, locate: Locator
 ) -> dict[str, Signal]:
-    """`whole` is the first document, or where none was found."""
+    """Check the operations. `whole` is the first document, or the place that was searched for one."""
     operations = [operation for each in descriptions for operation in each.operations]
     unresolved = [path for each in descriptions for path in each.unresolved]
 
@@ -146,9 +142,8 @@ def operation_signals(
             return locate(failing[0].document, failing[0].key).missing(detail)
         if unresolved:
             return whole.unknown(f"The $ref at {unresolved[0]} could not be followed.")
-        return whole.tells(
-            operations, f"All {len(operations)} operations have {what}.", "No operation is described."
-        )
+        detail = f"All {len(operations)} operations have {what}."
+        return whole.tells(operations, detail, "No operation is described.")
 
     def of_any(holds: Callable[[Operation], object], what: str) -> Signal:
         if first := next(filter(holds, operations), None):
@@ -160,11 +155,11 @@ def operation_signals(
         "operation_ids_verb_noun": of_all(lambda each: wording.is_verb_noun(each.id), "a verb_noun id"),
         "operations_say_when": of_all(
             lambda each: wording.says_when(each.description) and wording.says_when_not(each.description),
-            f"a description of {wording.LEAST_WORDS} words or more that says when to use it and when not",
+            f"a description of {wording.MIN_WORDS} words or more that says when to use it and when not",
         ),
         "operations_concise": of_all(
-            lambda each: len(each.description) < _MOST_TOKENS * _CHARACTERS_A_TOKEN,
-            f"a description under about {_MOST_TOKENS} tokens",
+            lambda each: len(each.description) < _MAX_TOKENS * _CHARS_PER_TOKEN,
+            f"a description under about {_MAX_TOKENS} tokens",
         ),
         "parameter_examples": of_all(lambda each: not each.lacks_examples, "an example for each parameter"),
         "agent_extensions": of_any(

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-LEAST_WORDS = 20
-LEAST_LINKS = 10
+MIN_WORDS = 20
+MIN_LINKS = 10
 _WHEN = re.compile(r"(?i)\b(?<!not )(?<!n't )use (?:this |it )?(?:\w+ )?(?:when|if|for|to)\b")
 _WHEN_NOT = re.compile(r"(?i)\b(?:do not|don't|never) use\b|\buse \S+ instead\b")
 _VERBS = (
@@ -33,7 +33,7 @@ def is_verb_noun(name: str) -> bool:
 
 
 def says_when(description: str) -> bool:
-    return len(description.split()) >= LEAST_WORDS and _WHEN.search(description) is not None
+    return len(description.split()) >= MIN_WORDS and _WHEN.search(description) is not None
 
 
 def says_when_not(description: str) -> bool:
@@ -48,7 +48,7 @@ class LlmsFile:
 
     @classmethod
     def read(cls, text: str) -> "LlmsFile | None":
-        """None unless it opens with a title of its own, which is all that the format requires."""
+        """Parse llms.txt, or return None if it has no real title, which is all that the format requires."""
         body = re.sub(r"\A\s*(?:---\n.*?\n---\n|<!--.*?-->)?\s*", "", text, count=1, flags=re.DOTALL)
         title = re.match(r"# +(\S.*)", body)
         if title is None or _PLACEHOLDER.fullmatch(title[1].strip(" .!")):
@@ -58,7 +58,7 @@ class LlmsFile:
 
     @property
     def is_curated(self) -> bool:
-        return self.sections > 0 and len(self.links) >= LEAST_LINKS and 2 * self.described >= len(self.links)
+        return self.sections > 0 and len(self.links) >= MIN_LINKS and 2 * self.described >= len(self.links)
 
     @property
     def summary(self) -> str:

@@ -1,4 +1,4 @@
-"""Storing what a probe saw, and asking for another look where that has changed."""
+"""Store a probe's findings, and flag the scores whose facts have changed."""
 
 from collections.abc import Container
 
@@ -19,7 +19,7 @@ from reviews.reviewing.queries.reviews import redacted_fingerprints
 
 
 def require_uploader(viewer: Viewer, subject: Subject) -> None:
-    """A CI job has the delta scope, and a person at a checkout the review scope."""
+    """Require the delta scope (a CI job) or the review scope (a person with a checkout)."""
     if not viewer.can(Scope.DELTA, subject.project):
         viewer.require(Scope.REVIEW, subject.project)
 
@@ -28,7 +28,7 @@ def require_uploader(viewer: Viewer, subject: Subject) -> None:
 def upload_findings(
     *, viewer: Viewer, subject: Subject, source: str, signals: Signals, commit: str = ""
 ) -> list[str]:
-    """Gives the dimensions that need another look because of them."""
+    """Store uploaded findings, and return the dimensions that they flag for another review."""
     require_uploader(viewer, subject)
     subject = lock_subject(viewer, subject)
     check_active(subject)
@@ -45,15 +45,14 @@ def check_usable(probe: Probe) -> None:
     if subject.is_task:
         raise Invalid(FieldError("/source", NOT_REVIEWED))
     if not probe.ladders and probe.source != "page":
-        detail = (
-            f"A checkout says nothing of {subject.title}, which is scored as a {subject.rubric.subject_noun}."
-        )
+        noun = subject.rubric.subject_noun
+        detail = f"A checkout says nothing of {subject.title}, which is scored as a {noun}."
         raise Invalid(FieldError("/source", f"{detail} Name a project's subject, or probe a page."))
 
 
-def store(viewer: Viewer, probe: Probe, signals: Signals, blanked: Container[str]) -> list[str]:
-    """For a probe whose subject is locked, and loaded `with_scores`."""
-    signals = without_redacted(signals, blanked)
+def store(viewer: Viewer, probe: Probe, signals: Signals, redacted: Container[str]) -> list[str]:
+    """Save signals, and return the flagged dimensions. Lock the subject and load it `with_scores` first."""
+    signals = without_redacted(signals, redacted)
     flagged = flag_scores(viewer, _reasons(probe, signals), probe=probe.source)
     probe.stored_signals, probe.signals = signals_as_json(signals), signals
     probe.known |= {
@@ -74,11 +73,11 @@ def store_failure(viewer: Viewer, probe: Probe, error: str, *, is_gone: bool) ->
     return [each.dimension for each in flag_scores(viewer, reasons if newly_gone else {}, probe=probe.source)]
 
 
-def without_redacted(signals: Signals, blanked: Container[str]) -> Signals:
+def without_redacted(signals: Signals, redacted: Container[str]) -> Signals:
     return {
         name: each
         for name, each in signals.items()
-        if not Redaction.forbids(blanked, each.citation.location, each.citation.note)
+        if not Redaction.forbids(redacted, each.citation.location, each.citation.note)
     }
 
 
@@ -87,13 +86,15 @@ def _reasons(probe: Probe, signals: Signals) -> dict[tuple[Subject, str], str]:
     for key, ladder in probe.ladders.items():
         changed = [name for name in names_in(ladder) if name in differences]
         if changed and not _is_caught_up(probe, key, signals):
-            told = (f"{name} is now {'found' if signals[name].is_found else 'missing'}" for name in changed)
-            reasons[probe.subject, key] = f"A probe finds that {', and '.join(told)}."
+            changes = (
+                f"{name} is now {'found' if signals[name].is_found else 'missing'}" for name in changed
+            )
+            reasons[probe.subject, key] = f"A probe finds that {', and '.join(changes)}."
     return reasons
 
 
 def _is_caught_up(probe: Probe, dimension: str, signals: Signals) -> bool:
-    """Whether the score has moved, since the last probe, to where the new facts put it."""
+    """Return whether a review since the last probe already gave the level that the new signals suggest."""
     current = probe.subject.current.get(dimension)
     if current is None or probe.probed_at is None or current.score.review.recorded_at < probe.probed_at:
         return False

@@ -1,4 +1,4 @@
-"""The server's own probes of pages: asking for them, and running them."""
+"""Request and run the server's own probes of pages."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
@@ -35,21 +35,21 @@ _IS_WAITING = Q(job__state=Job.State.WAITING)
 
 @transaction.atomic
 def request_probe(*, viewer: Viewer, subject: Subject) -> None:
-    """Asking twice starts one. A page that waits in a batch is taken out of it, and goes first."""
+    """Start a probe, unless one is waiting. A page that waits in a batch leaves it and goes first."""
     viewer.require(Scope.REVIEW, subject.project)
     subject = lock_in_order(subject.project.subjects.filter(pk=subject.pk)).get()
     check_active(subject)
     if subject.is_task or not subject.url:
-        no_address = f"{subject.title} has no address to probe. Edit it, and give it one."
-        raise Invalid(FieldError("", NOT_REVIEWED if subject.is_task else no_address))
+        no_url = f"{subject.title} has no address to probe. Edit it, and give it one."
+        raise Invalid(FieldError("", NOT_REVIEWED if subject.is_task else no_url))
     if not subject.probes.filter(_IS_WAITING, job__kind=Job.Kind.PROBE).exists():
-        job = _enlist(viewer, Job.Kind.PROBE, subject.project, [subject.pk], total=len(STEPS))
+        job = _start_job(viewer, Job.Kind.PROBE, subject.project, [subject.pk], total=len(STEPS))
         log(viewer, "probe.asked", job.ref, subject)
 
 
 @transaction.atomic
 def request_batch(*, viewer: Viewer, project: Project, subjects: Sequence[str] | None = None) -> Job:
-    """Without `subjects`, for the pages that have gone longest without a probe."""
+    """Start a batch for `subjects`, or else for the pages that have gone longest without a probe."""
     viewer.require(Scope.REVIEW, project)
     pages = pages_of(viewer, project)
     if subjects is None:
@@ -72,16 +72,16 @@ def request_batch(*, viewer: Viewer, project: Project, subjects: Sequence[str] |
 
 def start_batch(viewer: Viewer, project: Project, subject_ids: Sequence[int]) -> Job:
     ids = list(lock_in_order(project.subjects.filter(pk__in=subject_ids)).values_list("id", flat=True))
-    job = _enlist(viewer, Job.Kind.BATCH, project, ids, total=len(ids))
+    job = _start_job(viewer, Job.Kind.BATCH, project, ids, total=len(ids))
     log(viewer, "probe.asked", job.ref, project, after={"pages": len(ids)})
     return job
 
 
 def repeat_due_probes(*, now: datetime) -> None:
-    """One batch at a time for each project, so that what people ask for does not wait behind them all."""
+    """Start scheduled probes, one batch a project at a time, so that requested ones are not held up."""
     scheduled = Job.objects.filter(kind=Job.Kind.BATCH, state=Job.State.WAITING, author=None)
     projects = Project.objects.filter(probe_days__gt=0).exclude(pk__in=scheduled.values("project"))
-    # A job that failed will not probe what it had left.
+    # Release the pages that a failed job never reached.
     Probe.objects.filter(job__in=Job.objects.filter(state=Job.State.FAILED, kind__in=_KINDS)).update(
         job=None, tried_at=now, error="The last probe was cut short. The server's log says why."
     )
@@ -96,16 +96,13 @@ def repeat_due_probes(*, now: datetime) -> None:
                 start_batch(Viewer(), project, list(ids))
 
 
-def _enlist(viewer: Viewer, kind: str, project: Project, subject_ids: Sequence[int], *, total: int) -> Job:
+def _start_job(viewer: Viewer, kind: str, project: Project, subject_ids: Sequence[int], *, total: int) -> Job:
     job = jobs.start(viewer, kind, project, {}, total=total)
+    probes = [
+        Probe(subject_id=pk, source=Source.PAGE, job=job, version=0, by_server=True) for pk in subject_ids
+    ]
     Probe.objects.bulk_create(
-        (
-            Probe(subject_id=each, source=Source.PAGE, job=job, version=0, by_server=True)
-            for each in subject_ids
-        ),
-        update_conflicts=True,
-        unique_fields=["subject", "source"],
-        update_fields=["job"],
+        probes, update_conflicts=True, unique_fields=["subject", "source"], update_fields=["job"]
     )
     return job
 
@@ -119,18 +116,17 @@ def run_probe(job: Job) -> jobs.Outcome:
         seen: Signals | PortalError
         with guarded_client() as client:
             try:
-                seen = probe_page(
-                    url, Fetcher(url, client), lambda step: jobs.advance(job, done=step), to_keep=True
-                )
-            except PortalError as refusal:
-                seen = refusal
+                fetcher = Fetcher(url, client)
+                seen = probe_page(url, fetcher, lambda step: jobs.advance(job, done=step), to_keep=True)
+            except PortalError as error:
+                seen = error
         _record(job, {subject_id: seen})
     jobs.advance(job, done=job.total)
     return jobs.DONE
 
 
 def run_batch(job: Job) -> jobs.Outcome:
-    """After a crash, or after making way for another project's, it goes on with the pages that were left."""
+    """Probe a batch's remaining pages, so that it resumes after a crash or after yielding to another."""
     left, started = _pages_left(job), timezone.now()
     jobs.advance(job, done=job.total - len(left))
     with guarded_client() as client:
@@ -149,9 +145,9 @@ def _pages_left(job: Job) -> dict[int, str]:
 def _record(job: Job, seen: Mapping[int, Signals | PortalError]) -> None:
     server = Viewer(is_operator=True)
     subjects = lock_subjects(server, job.project, seen)
-    blanked = redacted_fingerprints(server, job.project)
+    redacted = redacted_fingerprints(server, job.project)
     result = {"flagged": 0, "failed": 0, "failures": [], **job.result}
-    # Not those where another job or an upload has taken its place, or whose address has changed.
+    # `job.probes` omits pages that another job or an upload took over, or whose URL changed meanwhile.
     for probe in job.probes.filter(subject__in=list(seen)).order_by("subject"):
         subject, outcome = subjects[probe.subject_id], seen[probe.subject_id]
         probe.subject, probe.job = subject, None
@@ -163,6 +159,6 @@ def _record(job: Job, seen: Mapping[int, Signals | PortalError]) -> None:
             result["failures"] = [*result["failures"], failure][:_FAILURES_LISTED]
         else:
             probe.author_id, probe.by_server = job.author_id, True
-            flagged = store(server, probe, outcome, blanked)
+            flagged = store(server, probe, outcome, redacted)
         result["flagged"] += bool(flagged)
     jobs.advance(job, done=job.done + len(seen), result=result)

@@ -1,4 +1,4 @@
-"""Turning a probe of a pull request into the scores that it proposes."""
+"""Turn a probe of a pull request into proposed scores."""
 
 from collections.abc import Container
 from dataclasses import dataclass
@@ -16,12 +16,12 @@ class Probed:
     signals: Signals
 
 
-def entries_from(subject: Subject, probed: Probed, blanked: Container[str]) -> list[Entry]:
-    """N/A is left alone, and so is a dimension whose facts are as the subject's stored findings have them."""
+def entries_from(subject: Subject, probed: Probed, redacted: Container[str]) -> list[Entry]:
+    """Propose scores, skipping N/A dimensions and those whose signals match the stored findings."""
     stored = subject.probes.filter(source=probed.source).exclude(probed_at=None).first()
     base = stored or Probe(subject=subject, source=probed.source)
     check_usable(base)
-    signals = without_redacted(probed.signals, blanked)
+    signals = without_redacted(probed.signals, redacted)
     levels, differences = subject.levels, base.differences(signals)
     entries = []
     for key, ladder in base.ladders.items():

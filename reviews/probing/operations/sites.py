@@ -1,4 +1,4 @@
-"""Adding a site: listing its pages, then making subjects of those that are chosen."""
+"""Add a site: list its pages, then make subjects of the chosen ones."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -39,18 +39,15 @@ def read_site(job: Job) -> jobs.Outcome:
     with guarded_client() as client:
         listing = list_pages(url, Fetcher(url, client), lambda found: jobs.advance(job, done=found))
     pages = [(each, _path_of(each), Subject.key_for(each)) for each in listing.by_address.values()]
-    result = {
-        "pages": pages,
-        "sitemaps": listing.sitemaps,
-        "warnings": list(map(printable, listing.warnings)),
-    }
+    warnings = list(map(printable, listing.warnings))
+    result = {"pages": pages, "sitemaps": listing.sitemaps, "warnings": warnings}
     jobs.advance(job, done=len(pages), total=len(pages), result=result)
     return jobs.DONE
 
 
 @transaction.atomic
 def add_pages(*, viewer: Viewer, site: Job, rubric: str, **patterns: Any) -> AddedPages:
-    """As many as one batch takes. Asking again adds the next of them."""
+    """Add and probe up to one batch of pages. Calling it again adds the next batch."""
     viewer.require(Scope.REVIEW, site.project)
     if site.state != Job.State.DONE:
         raise Conflict(
@@ -61,16 +58,15 @@ def add_pages(*, viewer: Viewer, site: Job, rubric: str, **patterns: Any) -> Add
     preview = preview_site(viewer, site, rubric=rubric, **patterns)
     new = [NewSubject(url=each.url) for each in preview.to_add]
     created = add_subjects(viewer=viewer, project=site.project, rubric=rubric, subjects=new).created
+    if not created and preview.chosen:
+        raise Invalid(FieldError("/include", "Every page that this chooses is a subject already."))
     if not created:
-        detail = (
-            "Every page that this chooses is a subject already." if preview.chosen else "No page matches."
-        )
-        raise Invalid(FieldError("/include", detail))
+        raise Invalid(FieldError("/include", "No page matches."))
     batch = start_batch(viewer, site.project, [each.pk for each in created])
     return AddedPages(batch, created, len(preview.new) - len(new))
 
 
 def _path_of(url: str) -> str:
-    """As people would type it in a pattern."""
+    """Return the decoded path and query, as a person would type them in a pattern."""
     parts = urlsplit(url)
     return printable(unquote((parts.path or "/") + (parts.query and f"?{parts.query}")))

@@ -6,7 +6,7 @@ from reviews.models import AllowedRange, Project, Subject
 
 
 def pages_of(viewer: Viewer, project: Project) -> QuerySet[Subject]:
-    """The subjects that the server can probe."""
+    """Return the subjects that the server can probe."""
     viewer.require_member(project)
     return project.subjects.filter(archived_at=None, task=None).exclude(url="")
 

@@ -1,4 +1,4 @@
-"""The pages that a site lists, and those of them that patterns choose."""
+"""Preview a site's pages, filtered by include and exclude patterns."""
 
 import re
 from collections import Counter
@@ -38,7 +38,7 @@ class Preview:
 
     @property
     def sections(self) -> list[tuple[str, int]]:
-        """The largest top folders, each as a pattern with how many pages it has."""
+        """Return the largest top-level folders, each as a pattern and its page count."""
         tops = Counter(re.split(r"[/?]", each.path[1:])[0] for each in self.listed)
         return [(f"/{top}", count) for top, count in tops.most_common(_SECTIONS) if top and count > 1]
 
@@ -55,7 +55,7 @@ def preview_site(
 
 
 def _matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
-    """A pattern names a page and all below it. Only `*` is special, since addresses hold `?` and `[`."""
+    """Match a path and everything below it. Only `*` is special, since URLs contain `?` and `[`."""
     globs = []
     for pattern in patterns:
         path = re.sub(r"(?i)^https?://[^/]*", "", pattern) or "/"

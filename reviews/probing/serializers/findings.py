@@ -1,4 +1,4 @@
-"""A probe's findings, as a request gives them."""
+"""A probe's findings, in requests and responses."""
 
 import re
 from typing import Any, TypedDict

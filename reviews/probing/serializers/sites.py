@@ -91,10 +91,10 @@ class SiteDocument(OutputSerializer):
         return [{"pattern": pattern, "pages": count} for pattern, count in preview.sections]
 
     def get_pages(self, preview: Preview) -> list[ListedPage]:
-        new_first = sorted(preview.chosen, key=lambda each: each.address_key in preview.taken)
-        return [
-            {"url": each.url, "new": each.address_key not in preview.taken} for each in new_first[:_SHOWN]
+        pages = [
+            ListedPage(url=each.url, new=each.address_key not in preview.taken) for each in preview.chosen
         ]
+        return sorted(pages, key=lambda page: not page["new"])[:_SHOWN]
 
 
 class AddedPagesDocument(OutputSerializer):

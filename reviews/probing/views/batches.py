@@ -1,4 +1,4 @@
-"""Probing many pages at once."""
+"""Batches of probes."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What probes have seen of one subject, and asking for another."""
+"""Read, upload and request a subject's findings."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,14 +1,8 @@
-"""The private addresses that a site admin lets probes fetch."""
-
-from functools import cached_property
+"""The private IP ranges that a site admin lets probes fetch from."""
 
 from django.db.models import QuerySet
 
-from reviews.core.views import (
-    ApiDocs,
-    ListCreateResource,
-    WritableResource,
-)
+from reviews.core.views import ApiDocs, ListCreateResource, WritableResource
 from reviews.models import AllowedRange
 from reviews.probing.operations.ranges import allow_range, remove_range
 from reviews.probing.queries.probes import allowed_ranges, find_range
@@ -53,15 +47,11 @@ class RemoveRange(WritableResource):
         not_for="stopping scheduled probes, which a project's `probe_days` does",
     )
 
-    @cached_property
-    def allowed(self) -> AllowedRange:
-        return find_range(self.viewer, self.kwargs["range"])
-
     def read(self) -> AllowedRange:
-        return self.allowed
+        return find_range(self.viewer, self.kwargs["range"])
 
     def check_write_permission(self) -> None:
         self.viewer.require_admin()
 
     def write(self) -> AllowedRange:
-        return remove_range(viewer=self.viewer, allowed=self.allowed)
+        return remove_range(viewer=self.viewer, allowed=self.read())

@@ -1,4 +1,4 @@
-"""Adding a site: its address, a preview of its pages, and the subjects made of them."""
+"""Add a site: enter its URL, preview its pages, and make subjects of them."""
 
 from functools import cached_property
 from typing import Any
@@ -7,22 +7,11 @@ from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
 from reviews.core.serializers import Document
-from reviews.core.views import (
-    ApiDocs,
-    ListCreateResource,
-    Resource,
-    WritableResource,
-)
+from reviews.core.views import ApiDocs, ListCreateResource, Resource, WritableResource
 from reviews.models import Job, Scope
 from reviews.probing.operations.sites import AddedPages, add_pages, request_site_pages
 from reviews.probing.queries.sites import Preview, preview_site
-from reviews.probing.serializers.sites import (
-    AddedPagesDocument,
-    Choosing,
-    SiteDocument,
-    SiteInput,
-    SiteSummary,
-)
+from reviews.probing.serializers import sites as serializers
 from reviews.projects.queries.jobs import find_job, jobs_of
 from reviews.projects.views.base import ProjectResource
 
@@ -30,9 +19,9 @@ from reviews.projects.views.base import ProjectResource
 class SiteList(ProjectResource, ListCreateResource):
     template_name = "probing/sites.html"
     tab = "probes"
-    serializer_class = SiteSummary
+    serializer_class = serializers.SiteSummary
     write_scope = Scope.REVIEW
-    input_serializer_class = SiteInput
+    input_serializer_class = serializers.SiteInput
     success_message = ""
     read_docs = ApiDocs(
         "list_sites",
@@ -57,8 +46,8 @@ class SiteDetail(ProjectResource):
     template_name = "probing/site.html"
     partial_name = "results"
     tab = "probes"
-    filter_class = Choosing
-    serializer_class = SiteDocument
+    filter_class = serializers.Choosing
+    serializer_class = serializers.SiteDocument
     read_docs = ApiDocs(
         "get_site",
         "you wait for a site to be read, or try patterns against its pages",
@@ -75,8 +64,8 @@ class SiteDetail(ProjectResource):
 
 class AddPages(SiteDetail, WritableResource):
     write_scope = Scope.REVIEW
-    input_serializer_class = Choosing
-    response_serializer_class = AddedPagesDocument
+    input_serializer_class = serializers.Choosing
+    response_serializer_class = serializers.AddedPagesDocument
     creates = True
     write_docs = ApiDocs(
         "add_site_pages",

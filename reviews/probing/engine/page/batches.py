@@ -1,4 +1,4 @@
-"""Probing many pages, a few at a time."""
+"""Probe many pages, a few at a time."""
 
 import logging
 from collections import Counter
@@ -22,7 +22,7 @@ _REPORT_SECONDS = 0.5
 
 
 def probe_pages(urls: Mapping[Key, str], client: Client) -> Iterator[dict[Key, Signals | PortalError]]:
-    """Twice a second, those that have ended, if any. A host that keeps failing is left alone."""
+    """Yield the newly finished probes, if any, twice a second. A host that keeps failing is skipped."""
     failures: Counter[Origin] = Counter()
 
     def probe(url: str) -> Signals | PortalError:
@@ -31,12 +31,12 @@ def probe_pages(urls: Mapping[Key, str], client: Client) -> Iterator[dict[Key, S
             return Unreachable(f"{url} was not tried, since {_FAILURES_IN_A_ROW} pages in a row had failed.")
         try:
             signals = probe_page(url, Fetcher(url, client), to_keep=True)
-        except PortalError as refusal:
-            failures[origin] += isinstance(refusal, Unreachable)
-            # Its traceback would keep the page in memory.
-            return type(refusal)(refusal.detail)
+        except PortalError as error:
+            failures[origin] += isinstance(error, Unreachable)
+            # Copy the error, since its traceback would keep the page in memory.
+            return type(error)(error.detail)
         except Exception:
-            # One page must not cost the batch the others.
+            # One page's crash must not fail the whole batch.
             logger.exception("The probe of a page failed.")
             return PortalError(f"{url} could not be read. The server's log says why.")
         failures[origin] = 0

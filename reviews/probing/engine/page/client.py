@@ -1,4 +1,4 @@
-"""Single requests, and what the pages of one batch share: connections, and their sites' files."""
+"""The HTTP client. The pages of one batch share its connections and cached site files."""
 
 import re
 import time
@@ -23,25 +23,25 @@ T = TypeVar("T")
 Origin = tuple[str, str | None, int]
 
 LARGEST_BODY = 10 * 1024 * 1024
-_MOST_KEPT = 256 * 1024 * 1024
+_MAX_CACHE_BYTES = 256 * 1024 * 1024
 _CHUNK = 64 * 1024
-_MOST_OPEN = 24
+_MAX_OPEN = 24
 _open: Counter[Origin] = Counter()
-"""Across clients. A request that was given up on keeps its thread for as long as its server trickles."""
+"""Open requests of all clients. One that timed out keeps its thread while its server keeps sending."""
 _open_lock = Lock()
 
 
-class NoAnswer(Exception):
-    """Says why, in a sentence."""
+class FetchError(Exception):
+    """A request that gave no usable response. The message is a sentence for the user."""
 
 
 @dataclass(frozen=True)
-class Answer:
+class Response:
     url: str
     status: int
     headers: Mapping[str, str]
     body: bytes
-    _made: dict[object, Any] = field(default_factory=dict, compare=False)
+    _parsed: dict[object, Any] = field(default_factory=dict, compare=False)
     _lock: RLock = field(default_factory=RLock, compare=False)
 
     @property
@@ -54,7 +54,7 @@ class Answer:
 
     @cached_property
     def json(self) -> Any:
-        """An object or a list that is declared as JSON, or else None."""
+        """Return the body if it is a JSON object or list and is declared as JSON, or else None."""
         data = read_json(self.text) if self.media_type.endswith(("/json", "+json")) else None
         return data if isinstance(data, dict | list) else None
 
@@ -65,28 +65,28 @@ class Answer:
 
     @property
     def is_inconclusive(self) -> bool:
-        """It says nothing of whether the thing is there."""
+        """Return whether the status leaves it unknown if the resource exists."""
         return self.status in (401, 403, 408, 429) or self.status >= 500
 
-    def read_by(self, reader: Callable[["Answer"], T]) -> T:
-        """What a function makes of it, worked out once however many pages ask."""
+    def parse_with(self, reader: Callable[["Response"], T]) -> T:
+        """Return `reader(self)`, computed once however many pages ask."""
         with self._lock:
-            if reader not in self._made:
-                self._made[reader] = reader(self)
-            return cast(T, self._made[reader])
+            if reader not in self._parsed:
+                self._parsed[reader] = reader(self)
+            return cast(T, self._parsed[reader])
 
 
 class Client:
-    """It connects to public addresses and to the `allowed` ranges, and to `named_host` wherever that is."""
+    """A client limited to public IP addresses, the `allowed` ranges, and `named_host` at any address."""
 
     def __init__(
         self, allowed: Sequence[Network] = (), *, named_host: str | None = None, other_hosts: bool = True
     ) -> None:
         self._allowed, self._named_host, self._other_hosts = allowed, named_host, other_hosts
         self._sessions: dict[Origin, requests.Session] = {}
-        self._shared: dict[Hashable, Answer | NoAnswer] = {}
-        self._turns: dict[Hashable, Lock] = defaultdict(Lock)
-        self._room = _MOST_KEPT
+        self._shared: dict[Hashable, Response | FetchError] = {}
+        self._key_locks: dict[Hashable, Lock] = defaultdict(Lock)
+        self._bytes_left = _MAX_CACHE_BYTES
         self._lock = Lock()
 
     def __enter__(self) -> Self:
@@ -96,47 +96,43 @@ class Client:
         for session in self._sessions.values():
             session.close()
 
-    def once(self, key: Hashable, fetch: Callable[[], Answer | NoAnswer]) -> Answer | NoAnswer:
-        """The first page to ask fetches it, and the others wait for that."""
+    def fetch_once(self, key: Hashable, fetch: Callable[[], Response | FetchError]) -> Response | FetchError:
+        """Fetch once for each key. Pages that ask at the same time wait for the first."""
         with self._lock:
-            turn = self._turns[key]
-        with turn:
+            key_lock = self._key_locks[key]
+        with key_lock:
             if key in self._shared:
                 return self._shared[key]
-            answer = fetch()
-            if self._room > 0:
-                self._shared[key] = answer
-                self._room -= len(answer.body) if isinstance(answer, Answer) else 0
-            return answer
+            response = fetch()
+            if self._bytes_left > 0:
+                self._shared[key] = response
+                self._bytes_left -= len(response.body) if isinstance(response, Response) else 0
+            return response
 
-    def get(self, url: str, headers: Mapping[str, str], seconds: float) -> Answer:
-        """It follows no redirect."""
+    def get(self, url: str, headers: Mapping[str, str], seconds: float) -> Response:
+        """Send one GET request, without following redirects."""
         session = self._session_for(url)
 
-        def fetch() -> Answer:
-            with _one_more_request(origin_of(url)):
-                return _fetch(session, url, headers, seconds)
-
         try:
-            return outgoing.within(seconds, fetch)
+            return outgoing.within(seconds, lambda: _fetch(session, url, headers, seconds))
         except (TimeoutError, requests.Timeout, urllib3.exceptions.TimeoutError):
-            raise NoAnswer(f"No answer came within {seconds:.0f} s.") from None
+            raise FetchError(f"No answer came within {seconds:.0f} s.") from None
         except SSRFGuardError:
-            raise NoAnswer(
+            raise FetchError(
                 "It is on another host, at a private address."
                 if self._named_host
                 else "It is at a private or reserved address. A site admin can allow a private range."
             ) from None
         except requests.exceptions.SSLError:
-            raise NoAnswer("No trusted TLS connection could be made.") from None
+            raise FetchError("No trusted TLS connection could be made.") from None
         except (OSError, ValueError, urllib3.exceptions.HTTPError):
-            raise NoAnswer("The connection failed.") from None
+            raise FetchError("The connection failed.") from None
 
     def _session_for(self, url: str) -> requests.Session:
         origin = origin_of(url)
         is_named = origin[1] == self._named_host
         if not (is_named or self._other_hosts):
-            raise NoAnswer("It is on another host, which was not asked.")
+            raise FetchError("It is on another host, which was not asked.")
         with self._lock:
             if origin not in self._sessions:
                 session = requests.Session() if is_named else outgoing.guarded_session(url, self._allowed)
@@ -148,15 +144,15 @@ def origin_of(url: str) -> Origin:
     try:
         parts = check_url(url)
     except BadAddress:
-        raise NoAnswer("It leads to an address that is not http or https.") from None
+        raise FetchError("It leads to an address that is not http or https.") from None
     return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
 
 
 @contextmanager
-def _one_more_request(origin: Origin) -> Iterator[None]:
+def _request_slot(origin: Origin) -> Iterator[None]:
     with _open_lock:
-        if _open[origin] >= _MOST_OPEN:
-            raise NoAnswer("Earlier requests to its host have still not ended.")
+        if _open[origin] >= _MAX_OPEN:
+            raise FetchError("Earlier requests to its host have still not ended.")
         _open[origin] += 1
     try:
         yield
@@ -167,18 +163,19 @@ def _one_more_request(origin: Origin) -> Iterator[None]:
                 del _open[origin]
 
 
-def _fetch(session: requests.Session, url: str, headers: Mapping[str, str], seconds: float) -> Answer:
+def _fetch(session: requests.Session, url: str, headers: Mapping[str, str], seconds: float) -> Response:
     ends, body = time.monotonic() + seconds, bytearray()
     headers = {"User-Agent": outgoing.user_agent("probe"), **headers}
     # Not `session.get`, which reads all of a redirect's body, keeps cookies and consults ~/.netrc.
     request = requests.Request("GET", url, headers={**session.headers, **headers}).prepare()
     settings: Any = session.merge_environment_settings(url, {}, True, None, None)
-    with session.get_adapter(url).send(request, timeout=seconds, **settings) as response:
-        # The limit is on what comes out of any decompression.
-        while chunk := response.raw.read1(_CHUNK, decode_content=True):
+    adapter = session.get_adapter(url)
+    with _request_slot(origin_of(url)), adapter.send(request, timeout=seconds, **settings) as stream:
+        # The size limit applies after decompression.
+        while chunk := stream.raw.read1(_CHUNK, decode_content=True):
             body += chunk
             if len(body) > LARGEST_BODY:
-                raise NoAnswer(f"It is larger than {LARGEST_BODY // 2**20} MiB.")
+                raise FetchError(f"It is larger than {LARGEST_BODY // 2**20} MiB.")
             if time.monotonic() > ends:
                 raise TimeoutError
-    return Answer(url, response.status_code, response.headers, bytes(body))
+    return Response(url, stream.status_code, stream.headers, bytes(body))

@@ -1,4 +1,4 @@
-"""One probe's GET requests, within fixed bounds. Each distinct one is made once."""
+"""One probe's GET requests, with a time and request budget. No request is sent twice."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -9,22 +9,22 @@ import requests
 
 from reviews.lib.citations import Kind
 from reviews.lib.findings.signals import Place, Signal
-from reviews.probing.engine.page.client import Answer, Client, NoAnswer, origin_of
+from reviews.probing.engine.page.client import Client, FetchError, Response, origin_of
 
 SECONDS = 10
 TOTAL_SECONDS = 90
 MOST_REQUESTS = 80
-MOST_REDIRECTS = 5
+MAX_REDIRECTS = 5
 _REDIRECTS = (301, 302, 303, 307, 308)
-_NOWHERE = "/anchorline-probe-expects-nothing-here"
+_MISSING_PATH = "/anchorline-probe-expects-nothing-here"
 
 
-class Spent(NoAnswer):
-    """This probe may ask no more, which says nothing to the next about the address."""
+class OutOfBudget(FetchError):
+    """This probe has used up its time or requests. It is not cached, since the next probe may succeed."""
 
 
 class Fetcher:
-    """`headers` go to the origin of `url` alone."""
+    """Fetches for one probe. `headers` are sent only to the origin of `url`."""
 
     def __init__(
         self, url: str, client: Client, headers: Mapping[str, str] | None = None, *, seconds: float = SECONDS
@@ -33,69 +33,69 @@ class Fetcher:
         self._seconds = seconds
         self._ends = time.monotonic() + max(TOTAL_SECONDS, seconds)
         self._requests_left = MOST_REQUESTS
-        self._answers: dict[tuple[Any, ...], Answer | NoAnswer] = {}
+        self._responses: dict[tuple[Any, ...], Response | FetchError] = {}
 
     def get(
         self, url: str, accept: str = "*/*", *, own: bool = False, condition: tuple[str, str] | None = None
-    ) -> Answer:
-        """What is a page's `own` is not kept for the other pages of its batch."""
+    ) -> Response:
+        """Fetch a URL, following redirects. An `own` response is not cached for the batch's other pages."""
         url = urldefrag(url).url
         key = (url, accept, condition)
         headers = dict([("Accept", accept), *([condition] if condition else [])])
 
-        def fetch() -> Answer | NoAnswer:
+        def fetch() -> Response | FetchError:
             try:
                 return self._follow(url, headers)
-            except Spent:
+            except OutOfBudget:
                 raise
-            except NoAnswer as failure:
-                return failure
+            except FetchError as error:
+                return error
 
-        if key not in self._answers:
-            self._answers[key] = fetch() if own else self._client.once(key, fetch)
-        answer = self._answers[key]
-        if isinstance(answer, NoAnswer):
-            raise NoAnswer(str(answer))
-        return answer
+        if key not in self._responses:
+            self._responses[key] = fetch() if own else self._client.fetch_once(key, fetch)
+        response = self._responses[key]
+        if isinstance(response, FetchError):
+            raise FetchError(str(response))
+        return response
 
-    def file(self, url: str, accept: str = "*/*", *, own: bool = False) -> Answer | None:
-        """None if nothing is there, even where the site answers 200 to any address."""
-        answer = self.get(url, accept, own=own)
-        if answer.is_inconclusive:
-            raise NoAnswer(f"It answered {answer.status}.")
-        if answer.status != 200 or not answer.body or answer.body.isspace():
+    def file(self, url: str, accept: str = "*/*", *, own: bool = False) -> Response | None:
+        """Fetch a file, or return None if it is missing, even on a site that returns 200 for every URL."""
+        response = self.get(url, accept, own=own)
+        if response.is_inconclusive:
+            raise FetchError(f"It answered {response.status}.")
+        if response.status != 200 or not response.body or response.body.isspace():
             return None
-        return None if self._is_catch_all(answer, accept) else answer
+        return None if self._is_catch_all(response, accept) else response
 
-    def nowhere(self, near: str, accept: str) -> Answer:
-        """What the site answers for an address that it cannot have."""
-        return self.get(urljoin(near, _NOWHERE), accept)
+    def get_not_found(self, near: str, accept: str) -> Response:
+        """Fetch a URL that cannot exist, to see the site's not-found response."""
+        return self.get(urljoin(near, _MISSING_PATH), accept)
 
-    def _is_catch_all(self, answer: Answer, accept: str) -> bool:
+    def _is_catch_all(self, response: Response, accept: str) -> bool:
         try:
-            other = self.nowhere(answer.url, accept)
-        except NoAnswer:
+            other = self.get_not_found(response.url, accept)
+        except FetchError:
             return False
-        return other.status == 200 and other.body == answer.body
+        return other.status == 200 and other.body == response.body
 
-    def _follow(self, url: str, headers: Mapping[str, str]) -> Answer:
-        for _ in range(MOST_REDIRECTS + 1):
-            answer = self._once(url, headers)
-            if answer.status not in _REDIRECTS or "Location" not in answer.headers:
-                return answer
-            url = resolve(url, answer.headers["Location"])
-        raise NoAnswer(f"It redirects more than {MOST_REDIRECTS} times.")
+    def _follow(self, url: str, headers: Mapping[str, str]) -> Response:
+        for _ in range(MAX_REDIRECTS + 1):
+            response = self._send(url, headers)
+            if response.status not in _REDIRECTS or "Location" not in response.headers:
+                return response
+            url = resolve(url, response.headers["Location"])
+        raise FetchError(f"It redirects more than {MAX_REDIRECTS} times.")
 
-    def _once(self, url: str, headers: Mapping[str, str]) -> Answer:
+    def _send(self, url: str, headers: Mapping[str, str]) -> Response:
         if self._requests_left <= 0 or time.monotonic() >= self._ends:
-            raise Spent("The probe ran out of time or of requests before this.")
+            raise OutOfBudget("The probe ran out of time or of requests before this.")
         self._requests_left -= 1
         sent = {**headers, **(self._headers if origin_of(url) == self._origin else {})}
         return self._client.get(url, sent, self._seconds)
 
 
 def resolve(base: str, link: str) -> str:
-    """A link that cannot be read gives an address that is refused when it is fetched."""
+    """Make a link absolute. An invalid link gives a URL that the client refuses to fetch."""
     try:
         return requests.utils.requote_uri(urljoin(base, link.strip()))
     except ValueError:
@@ -103,9 +103,9 @@ def resolve(base: str, link: str) -> str:
 
 
 def checked(url: str, check: Callable[[Place], Signal]) -> Signal:
-    """No answer is no evidence either way."""
+    """Run a check, and give an unknown signal if a request fails."""
     place = Place(Kind.URL, url)
     try:
         return check(place)
-    except NoAnswer as failure:
-        return place.unknown(f"{url} could not be checked. {failure}")
+    except FetchError as error:
+        return place.unknown(f"{url} could not be checked. {error}")

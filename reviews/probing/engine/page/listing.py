@@ -1,4 +1,4 @@
-"""Finding the pages of a site."""
+"""Find the pages of a site."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ from reviews.probing.engine.page import fetch_page
 from reviews.probing.engine.page.crawling import sitemaps_near
 from reviews.probing.engine.page.fetching import Fetcher
 from reviews.probing.engine.page.markup import Page
-from reviews.probing.engine.page.sitemaps import QueuePosition
+from reviews.probing.engine.page.sitemaps import SitemapWalk
 
 _SITEMAP = re.compile(r"(?i)\.(xml|txt|gz)$")
 _NOT_A_PAGE = re.compile(
@@ -24,12 +24,12 @@ _NOT_A_PAGE = re.compile(
 @dataclass
 class Listing:
     by_address: dict[str, str] = field(default_factory=dict)
-    """Each page as the site spells it, by its normalised address."""
+    """Each page's URL as the site writes it, keyed by its normalised URL."""
     sitemaps: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     def take(self, urls: Iterator[str]) -> bool:
-        """False once it is full."""
+        """Add the URLs that are pages. Return False once the listing is full."""
         for url in urls:
             if len(self.by_address) == limits.PAGES_PER_SITE:
                 self.warnings.append(
@@ -44,7 +44,7 @@ class Listing:
 
 
 def list_pages(url: str, fetcher: Fetcher, on_progress: Callable[[int], None]) -> Listing:
-    """From the sitemap at this address, or else from its site's sitemaps, or else from its page's links."""
+    """List pages from the sitemap at this URL, or else the site's sitemaps, or else the page's links."""
     listing = _from_sitemaps([url], fetcher, on_progress)
     if listing.sitemaps:
         return listing
@@ -63,7 +63,7 @@ def list_pages(url: str, fetcher: Fetcher, on_progress: Callable[[int], None]) -
 
 
 def _from_sitemaps(starts: list[str], fetcher: Fetcher, on_progress: Callable[[int], None]) -> Listing:
-    walk = QueuePosition(starts, fetcher)
+    walk = SitemapWalk(starts, fetcher)
     listing = Listing(sitemaps=walk.read)
     for sitemap in walk:
         if not listing.take(sitemap.pages()):

@@ -1,4 +1,4 @@
-"""What the page's own HTML holds."""
+"""Signals from a page's HTML."""
 
 import re
 from collections import Counter
@@ -13,16 +13,16 @@ from selectolax.lexbor import LexborHTMLParser
 from reviews.lib.citations import Kind
 from reviews.lib.findings.signals import Place, Signal
 from reviews.probing.engine.documents import read_json
-from reviews.probing.engine.page.client import Answer, NoAnswer
+from reviews.probing.engine.page.client import FetchError, Response
 from reviews.probing.engine.page.fetching import Fetcher, checked, resolve
 
 HTML = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.1"
 _SIGNALS = ("json_ld", "json_ld_vocabulary", "json_ld_id", "write_form", "search_form")
 _SEARCH_FIELDS = "input[type=search i], input[name=q], input[name=query], input[name=search]"
-_MOST_NODES = 1000
+_MAX_NODES = 1000
 _SIGN_IN = re.compile(r"(?i)\b(sign[ _-]?[io]n|log[ _-]?[io]n|sso|authorize)\b")
-_DEEPEST = 2000
-# Not those that are void, or that a page may leave to be closed for it.
+_MAX_DEPTH = 2000
+# Leaves out void elements, and those whose end tag is optional.
 _NESTING_TAG = re.compile(
     r"(?i)<(/?)(?!(?:a|area|base|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|param|source|t[dhr]|track|wbr)\b)"
     r"([a-z][a-z0-9-]{0,30})[^<>]{0,500}?(/?)>"
@@ -30,22 +30,22 @@ _NESTING_TAG = re.compile(
 
 
 class Page:
-    def __init__(self, asked: str, answer: Answer) -> None:
-        self.answer = answer
-        _check_nesting(answer.text)
-        self.tree = LexborHTMLParser(answer.text)
+    def __init__(self, asked: str, response: Response) -> None:
+        self.response = response
+        _check_nesting(response.text)
+        self.tree = LexborHTMLParser(response.text)
         self.asked = asked
         self.obstacle = ""
-        """Why what came back is not the page, if it is not."""
-        if answer.status != 200:
-            self.obstacle = f"The page answered {answer.status}."
+        """Why the response is not the requested page. Empty if it is."""
+        if response.status != 200:
+            self.obstacle = f"The page answered {response.status}."
         elif self._is_a_sign_in_wall():
             self.obstacle = "It leads to a sign-in form."
-        self.url = asked if self.obstacle else answer.url
+        self.url = asked if self.obstacle else response.url
         self.place = Place(Kind.URL, self.url)
 
     def _is_a_sign_in_wall(self) -> bool:
-        asked, reached = (urlsplit(each).path.rstrip("/") for each in (self.asked, self.answer.url))
+        asked, reached = (urlsplit(each).path.rstrip("/") for each in (self.asked, self.response.url))
         has_password = self.tree.css_first("input[type=password i]") is not None
         if _SIGN_IN.search(asked):
             return False
@@ -57,7 +57,7 @@ class Page:
         return resolve(self.url, path)
 
     def links(self, relation: str, media_type: str = "") -> list[str]:
-        """From `<link>` and `<a>` elements, and from the Link header."""
+        """Return the URLs with this relation, from `<link>` and `<a>` elements and the Link header."""
         if self.obstacle:
             return []
         base = self.tree.css_first("base[href]")
@@ -65,9 +65,8 @@ class Page:
         elements: list[tuple[Mapping[str, str | None], str, str]] = [
             (node.attributes, "href", base_url) for node in self.tree.css("link[rel][href], a[rel][href]")
         ]
-        headers = [
-            (link, "url", self.url) for link in parse_header_links(self.answer.headers.get("Link", ""))
-        ]
+        header_links = parse_header_links(self.response.headers.get("Link", ""))
+        headers = [(link, "url", self.url) for link in header_links]
         return [
             resolve(against, link[key] or "")
             for link, key, against in (*elements, *headers)
@@ -77,7 +76,7 @@ class Page:
 
     @cached_property
     def linked_data(self) -> list[dict[str, Any]]:
-        """Each typed node, with the context that applies to it."""
+        """Return each typed JSON-LD node, with the context that applies to it."""
         scripts = self.tree.css("script[type]")
         is_json_ld = re.compile(r"(?i)\s*application/ld\+json\s*(;|$)").match
         blocks = (read_json(each.text()) for each in scripts if is_json_ld(each.attributes["type"] or ""))
@@ -85,14 +84,14 @@ class Page:
 
 
 def _check_nesting(html: str) -> None:
-    """The parser's time grows with the square of the depth, and nothing can interrupt it."""
+    """Refuse deep nesting: parsing time is quadratic in the depth, and cannot be interrupted."""
     opened, depth = Counter[str](), 0
     for tag in _NESTING_TAG.finditer(html):
         name = tag[2].lower()
         step = -bool(opened[name]) if tag[1] else int(not tag[3])
         opened[name] += step
-        if (depth := depth + step) > _DEEPEST:
-            raise NoAnswer(f"Its elements are nested more than {_DEEPEST:,} deep.")
+        if (depth := depth + step) > _MAX_DEPTH:
+            raise FetchError(f"Its elements are nested more than {_MAX_DEPTH:,} deep.")
 
 
 def signals(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
@@ -102,11 +101,8 @@ def signals(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     types = ", ".join(dict.fromkeys(name for node in nodes for name in _types(node)))[:200]
     forms = [form for form in page.tree.css("form") if not form.css_first("input[type=password i]")]
     searches = [form for form in forms if form.css_first(_SEARCH_FIELDS)]
-    writes = [
-        each
-        for each in forms
-        if (each.attributes.get("method") or "").lower() == "post" and each not in searches
-    ]
+    posts = [form for form in forms if (form.attributes.get("method") or "").lower() == "post"]
+    writes = [form for form in posts if form not in searches]
     actions = ", ".join(dict.fromkeys(page.at(form.attributes.get("action") or "") for form in writes[:3]))
     return {
         "json_ld": place.tells(nodes, f"It has JSON-LD of the types {types}.", "It has no valid JSON-LD."),
@@ -121,12 +117,12 @@ def signals(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
 
 def _typed_nodes(block: Any) -> Iterator[dict[str, Any]]:
     pending = [(block, None)]
-    for _ in range(_MOST_NODES):
+    for _ in range(_MAX_NODES):
         if not pending:
             return
         node, context = pending.pop(0)
         if isinstance(node, list):
-            pending += [(each, context) for each in node[:_MOST_NODES]]
+            pending += [(each, context) for each in node[:_MAX_NODES]]
         elif isinstance(node, dict):
             context = node.get("@context", context)
             pending.append((node.get("@graph"), context))
@@ -136,9 +132,8 @@ def _typed_nodes(block: Any) -> Iterator[dict[str, Any]]:
 
 def _types(node: dict[str, Any]) -> list[str]:
     given = node.get("@type")
-    return [
-        each for each in (given if isinstance(given, list) else [given]) if isinstance(each, str) and each
-    ]
+    names = given if isinstance(given, list) else [given]
+    return [name for name in names if isinstance(name, str) and name]
 
 
 def _vocabulary(page: Page, fetcher: Fetcher) -> Signal:
@@ -150,8 +145,8 @@ def _vocabulary(page: Page, fetcher: Fetcher) -> Signal:
         return page.place.missing("No JSON-LD uses schema.org or a published vocabulary.")
 
     def is_published(place: Place) -> Signal:
-        answer = fetcher.file(place.location, "application/ld+json")
-        holds = answer and isinstance(answer.json, dict) and "@context" in answer.json
+        response = fetcher.file(place.location, "application/ld+json")
+        holds = response and isinstance(response.json, dict) and "@context" in response.json
         return place.tells(
             holds, "Its JSON-LD's vocabulary is published.", "Its JSON-LD's context is not there."
         )
@@ -160,20 +155,15 @@ def _vocabulary(page: Page, fetcher: Fetcher) -> Signal:
 
 
 def _identifier(page: Page, fetcher: Fetcher) -> Signal:
-    ids = [
-        page.at(each)
-        for node in page.linked_data
-        if isinstance(each := node.get("@id"), str) and each[:2] != "_:"
-    ]
-    addresses = [each for each in ids if each.startswith("http")]
-    if not addresses:
+    given = (node.get("@id") for node in page.linked_data)
+    ids = [page.at(each) for each in given if isinstance(each, str) and not each.startswith("_:")]
+    urls = [each for each in ids if each.startswith("http")]
+    if not urls:
         return page.place.missing("No JSON-LD node has an address as its @id.")
-    own = next((each for each in addresses if each.partition("#")[0] == page.url), addresses[0])
-    return checked(
-        own,
-        lambda place: place.tells(
-            fetcher.file(own, HTML, own=own.partition("#")[0] == page.url),
-            "The JSON-LD's @id resolves.",
-            "The JSON-LD's @id leads nowhere.",
-        ),
-    )
+    own = next((each for each in urls if each.partition("#")[0] == page.url), urls[0])
+
+    def resolves(place: Place) -> Signal:
+        response = fetcher.file(own, HTML, own=own.partition("#")[0] == page.url)
+        return place.tells(response, "The JSON-LD's @id resolves.", "The JSON-LD's @id leads nowhere.")
+
+    return checked(own, resolves)

@@ -1,8 +1,8 @@
-"""The page in other forms than HTML, and whether those can be polled."""
+"""Signals about a page's JSON and Markdown versions, and conditional requests for them."""
 
 from reviews.lib.citations import Kind
 from reviews.lib.findings.signals import Outcome, Place, Signal
-from reviews.probing.engine.page.client import Answer
+from reviews.probing.engine.page.client import Response
 from reviews.probing.engine.page.fetching import Fetcher, checked
 from reviews.probing.engine.page.markup import Page
 
@@ -15,26 +15,24 @@ _LINKS_TRIED = 3
 def signals(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     if page.obstacle:
         return dict.fromkeys(_SIGNALS, page.place.unknown(page.obstacle))
-    variants: list[Answer] = []
+    variants: list[Response] = []
 
     def negotiated(place: Place) -> Signal:
-        answer = fetcher.file(page.url, JSON, own=True)
-        if answer and _is_data(answer):
-            variants.append(answer)
+        response = fetcher.file(page.url, JSON, own=True)
+        if response and _is_data(response):
+            variants.append(response)
             return place.found(f"It answers JSON to Accept: {JSON}.")
         return place.missing(f"It does not answer JSON to Accept: {JSON}.")
 
     def linked(place: Place) -> Signal:
         links = page.links("alternate", JSON)[:_LINKS_TRIED]
         for link in links:
-            if (answer := fetcher.file(link, JSON, own=True)) and _is_data(answer):
-                variants.append(answer)
+            if (response := fetcher.file(link, JSON, own=True)) and _is_data(response):
+                variants.append(response)
                 return Place(Kind.URL, link).found("The page's alternate link leads here, to JSON.")
-        return place.missing(
-            f"Its alternate link, {links[0]}, does not lead to JSON."
-            if links
-            else "It has no alternate JSON link."
-        )
+        if links:
+            return place.missing(f"Its alternate link, {links[0]}, does not lead to JSON.")
+        return place.missing("It has no alternate JSON link.")
 
     found = {"negotiates_json": checked(page.url, negotiated), "alternate_json": checked(page.url, linked)}
     validated = next((each for each in variants if any(name in each.headers for name in _CONDITIONS)), None)
@@ -50,20 +48,20 @@ def signals(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     return {**found, "markdown": markdown, "validator": validator, "not_modified": not_modified}
 
 
-def _is_data(answer: Answer) -> bool:
-    return answer.json is not None and answer.media_type != "application/problem+json"
+def _is_data(response: Response) -> bool:
+    return response.json is not None and response.media_type != "application/problem+json"
 
 
-def _revalidates(place: Place, answer: Answer, fetcher: Fetcher) -> Signal:
-    name = next(name for name in _CONDITIONS if name in answer.headers)
-    again = fetcher.get(answer.url, JSON, own=True, condition=(_CONDITIONS[name], answer.headers[name]))
-    told = f"{_CONDITIONS[name]} gets {again.status}."
-    return place.unknown(told) if again.is_inconclusive else place.tells(again.status == 304, told)
+def _revalidates(place: Place, response: Response, fetcher: Fetcher) -> Signal:
+    name = next(name for name in _CONDITIONS if name in response.headers)
+    again = fetcher.get(response.url, JSON, own=True, condition=(_CONDITIONS[name], response.headers[name]))
+    detail = f"{_CONDITIONS[name]} gets {again.status}."
+    return place.unknown(detail) if again.is_inconclusive else place.tells(again.status == 304, detail)
 
 
 def _markdown(place: Place, page: Page, fetcher: Fetcher) -> Signal:
     for url in (page.url, *page.links("alternate", "text/markdown")[:1]):
-        answer = fetcher.file(url, "text/markdown", own=True)
-        if answer and answer.media_type in ("text/markdown", "text/x-markdown") and not answer.is_html:
+        response = fetcher.file(url, "text/markdown", own=True)
+        if response and response.media_type in ("text/markdown", "text/x-markdown") and not response.is_html:
             return Place(Kind.URL, url).found("It is served as Markdown.")
     return place.missing("It is not served as Markdown, by negotiation or by an alternate link.")

@@ -1,4 +1,4 @@
-"""What a repository's files show. Each is read at most once."""
+"""Probe a repository's files, reading each at most once."""
 
 import re
 from collections import Counter
@@ -47,48 +47,34 @@ class _Scan:
             self._contexts[file] = file.read()
         elif file.suffix in descriptions.SUFFIXES and "-lock." not in file.name:
             self._descriptions.take(file, file.read() or "")
-        elif (
-            file.name == "llms.txt"
-            and "llms_txt" not in self._seen
-            and (llms := LlmsFile.read(file.read() or ""))
-        ):
-            self._seen["llms_txt"] = file.at().found(llms.summary)
-            self._seen["llms_txt_curated"] = file.at().tells(llms.is_curated, llms.summary)
+        elif file.name == "llms.txt" and "llms_txt" not in self._seen:
+            self._take_llms(file)
         for name, (pattern, _) in _WEB_FILES.items():
             if file.link is None and pattern.search(file.path):
                 self._seen.setdefault(name, file.at().found("It is there, or is made here."))
 
     def signals(self) -> dict[str, Signal]:
-        absent = {
-            **{
-                name: Place(Kind.GLOB, glob).missing("There is none.")
-                for name, (_, glob) in _WEB_FILES.items()
-            },
-            **dict.fromkeys(
-                ("llms_txt", "llms_txt_curated"),
-                Place(Kind.GLOB, "**/llms.txt").missing("There is no llms.txt with a title."),
-            ),
-        }
+        no_llms = Place(Kind.GLOB, "**/llms.txt").missing("There is no llms.txt with a title.")
+        places = {name: Place(Kind.GLOB, glob) for name, (_, glob) in _WEB_FILES.items()}
         signals = {
             **self._descriptions.signals(),
             **contexts.context_signals(self._contexts),
-            **self._before_matches(),
-            **absent,
+            **self._source_defaults(),
+            **{name: place.missing("There is none.") for name, place in places.items()},
+            **dict.fromkeys(("llms_txt", "llms_txt_curated"), no_llms),
             **self._seen,
         }
         generator = signals["openapi_generator"]
         if generator.is_found and not signals["openapi"].is_found:
-            signals["openapi"] = generator.place.unknown(
-                "OpenAPI is generated at run time, and is not in the repository."
-            )
+            why = "OpenAPI is generated at run time, and is not in the repository."
+            signals["openapi"] = generator.place.unknown(why)
         if signals["mcp_server"].is_found and not self._tools:
-            signals["tools"] = signals["mcp_server"].place.unknown(
-                "Its tools are defined in a way that is not recognised."
-            )
+            why = "Its tools are defined in a way that is not recognised."
+            signals["tools"] = signals["mcp_server"].place.unknown(why)
         return signals
 
-    def _before_matches(self) -> dict[str, Signal]:
-        """An absence says nothing when most of the source is in a language that is not read."""
+    def _source_defaults(self) -> dict[str, Signal]:
+        """Return the source signals' defaults: missing, or unknown if most code is in another language."""
         signals = {
             **tools.tool_signals(self._tools),
             **{name: each.searched.missing(f"No sign of {each.what}.") for name, each in PATTERNS.items()},
@@ -101,6 +87,11 @@ class _Scan:
             name: each.place.unknown(why) if each.outcome is Outcome.MISSING else each
             for name, each in signals.items()
         }
+
+    def _take_llms(self, file: File) -> None:
+        if llms := LlmsFile.read(file.read() or ""):
+            self._seen["llms_txt"] = file.at().found(llms.summary)
+            self._seen["llms_txt_curated"] = file.at().tells(llms.is_curated, llms.summary)
 
     def _take_source(self, file: File, text: str) -> None:
         is_test = file.is_test

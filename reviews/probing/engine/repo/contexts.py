@@ -17,7 +17,8 @@ _SEARCHED = Place(
     Kind.GLOB,
     "**/{AGENTS.md,CLAUDE.md,GEMINI.md,.cursor/rules/*,.windsurf/rules/*,.github/copilot-instructions.md}",
 )
-_MOST_LINES = 370
+_CONTENT_SIGNALS = ("context_commands", "context_boundaries", "context_concise", "context_curated")
+_MAX_LINES = 370
 _RUNNERS = "make|just|npm|npx|pnpm|yarn|bun|uv|poetry|pytest|python3?|go|cargo|tox"
 _COMMAND = rf"(?:^|`)(?:\$ )?(?:{_RUNNERS}|script/\w+|\./\S+) \S"
 _BOUNDARY = r"(?i)\b(?:never|ask first|ask before|do not|don't|must not)\b"
@@ -31,24 +32,20 @@ def is_context_file(file: File) -> bool:
 
 
 def context_signals(texts: Mapping[File, str | None]) -> dict[str, Signal]:
-    """A link's text is None."""
+    """Check the context files. The text of a symlink is None."""
     real = {file: text for file, text in texts.items() if text and text.strip()}
     agents = [file for file in texts if file.name == "AGENTS.md" and (file in real or _target(file, real))]
     defers = {"claude_defers": _claude_defers(texts, {file.path for file in agents})}
     if not real:
-        names = (
-            "context_file",
-            "agents_md",
-            "context_commands",
-            "context_boundaries",
-            "context_concise",
-            "context_curated",
-        )
-        return {**dict.fromkeys(names, _SEARCHED.missing("There is no context file.")), **defers}
+        missing = _SEARCHED.missing("There is no context file.")
+        names = ("context_file", "agents_md", *_CONTENT_SIGNALS)
+        return {**dict.fromkeys(names, missing), **defers}
 
     main = (_target(agents[0], real) or agents[0]) if agents else next(iter(real))
     text = real[main]
     lines = len(text.rstrip().splitlines())
+    is_curated = not re.search(_GENERATED, text, re.MULTILINE)
+    no_agents_md = _SEARCHED.missing("There is no AGENTS.md.")
 
     def has(pattern: str, what: str) -> Signal:
         holds = re.search(pattern, text, re.MULTILINE)
@@ -56,18 +53,14 @@ def context_signals(texts: Mapping[File, str | None]) -> dict[str, Signal]:
 
     return {
         "context_file": main.at().found(f"The main context file, of {len(real)}."),
-        "agents_md": agents[0].at().found("It is there.")
-        if agents
-        else _SEARCHED.missing("There is no AGENTS.md."),
+        "agents_md": agents[0].at().found("It is there.") if agents else no_agents_md,
         "context_commands": has(_COMMAND, "exact commands"),
         "context_boundaries": has(_BOUNDARY, "limits on what an agent may do"),
         "context_concise": main.at().tells(
-            lines < _MOST_LINES, f"It has {lines} lines; the limit is {_MOST_LINES}."
+            lines < _MAX_LINES, f"It has {lines} lines; the limit is {_MAX_LINES}."
         ),
         "context_curated": main.at(line_of(text, _GENERATED)).tells(
-            not re.search(_GENERATED, text, re.MULTILINE),
-            "It does not call itself generated.",
-            "It calls itself generated.",
+            is_curated, "It does not call itself generated.", "It calls itself generated."
         ),
         **defers,
     }
@@ -80,17 +73,16 @@ def _claude_defers(texts: Mapping[File, str | None], agents: set[str]) -> Signal
     for file in claudes:
         imported = re.match(r"\s*@(\S+)", texts[file] or "")
         target = file.link or (imported[1] if imported else None)
-        if target is None or _beside(file, target) not in agents:
-            return file.at().missing(
-                "It neither starts by importing an AGENTS.md that exists, nor is a link to one."
-            )
+        if target is None or _resolve_path(file, target) not in agents:
+            detail = "It neither starts by importing an AGENTS.md that exists, nor is a link to one."
+            return file.at().missing(detail)
     return claudes[0].at().found("It defers to AGENTS.md.")
 
 
 def _target(file: File, real: Mapping[File, str]) -> File | None:
-    """The context file that a link names. It is looked up, and never opened through the link."""
-    return next((each for each in real if file.link and each.path == _beside(file, file.link)), None)
+    """Find the context file that a symlink points to, without following the link on disk."""
+    return next((each for each in real if file.link and each.path == _resolve_path(file, file.link)), None)
 
 
-def _beside(file: File, relative: str) -> str:
+def _resolve_path(file: File, relative: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(file.path), relative))

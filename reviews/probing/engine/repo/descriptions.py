@@ -1,4 +1,4 @@
-"""OpenAPI and Arazzo documents, known by their content."""
+"""Find OpenAPI and Arazzo documents by their content."""
 
 import posixpath
 import re
@@ -15,27 +15,26 @@ from reviews.probing.engine.repo.tree import File
 SUFFIXES = frozenset(("json", "yaml", "yml"))
 _SEARCHED = Place(Kind.GLOB, "**/*.{json,yaml,yml}")
 _VERSION_KEY = r"""\b(?:openapi|swagger|arazzo)["']?\s*:\s*["']?[123]\.\d"""
-_MOST_KEPT = 64 * 1024 * 1024
+_MAX_CACHE_BYTES = 64 * 1024 * 1024
 
 
 class Descriptions:
-    """Any of these files may turn out to be referred to, and none is read twice, so each is kept packed."""
+    """The JSON and YAML files, kept compressed: a `$ref` may name any, and none is read twice."""
 
     def __init__(self) -> None:
         self._packed: dict[str, bytes] = {}
-        self._room = _MOST_KEPT
+        self._bytes_left = _MAX_CACHE_BYTES
         self._candidates: list[File] = []
         self._parsed: dict[str, Any] = {}
 
     def take(self, file: File, text: str) -> None:
-        is_candidate = any(word in text for word in ("openapi", "swagger", "arazzo")) and re.search(
-            _VERSION_KEY, text
-        )
+        has_hint = any(word in text for word in ("openapi", "swagger", "arazzo"))
+        is_candidate = has_hint and re.search(_VERSION_KEY, text)
         if is_candidate:
             self._candidates.append(file)
-        if is_candidate or self._room > 0:
+        if is_candidate or self._bytes_left > 0:
             self._packed[file.path] = zlib.compress(text.encode(), 1)
-            self._room -= len(self._packed[file.path])
+            self._bytes_left -= len(self._packed[file.path])
 
     def signals(self) -> dict[str, Signal]:
         descriptions, workflows, unreadable = [], [], []
@@ -69,7 +68,7 @@ class Descriptions:
         return zlib.decompress(self._packed[path]).decode()
 
     def _load(self, referrer: str, reference: str) -> tuple[str, Any] | None:
-        """Only from among the files that the walk found, so a reference cannot lead out of the folder."""
+        """Load a referenced file from those already found, so that a `$ref` cannot leave the folder."""
         path = posixpath.normpath(posixpath.join(posixpath.dirname(referrer), reference))
         if path not in self._packed:
             return None

@@ -21,7 +21,7 @@ _IMPORT = r"""(?:\bfrom|\brequire\(|\bimport\(?)\s*["']"""
 class Pattern:
     what: str
     hints: str
-    """Words of which any match holds one, so that most files need no regular expression."""
+    """Every match contains one of these words, so most files can skip the regular expression."""
     regex: str = ""
     in_tests: bool = False
 
@@ -148,6 +148,6 @@ PATTERNS = {
 
 
 def without_comments(text: str, suffix: str) -> str:
-    """On the same lines. Python's triple-quoted strings go too, since they are mostly documentation."""
+    """Strip comments, keeping line numbers. Python's triple-quoted strings count as comments."""
     pattern = _PYTHON if suffix == "py" else _C_LIKE
     return pattern.sub(lambda found: "\n" * found[0].count("\n") if found[1] else found[0], text)

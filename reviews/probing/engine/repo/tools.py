@@ -13,7 +13,7 @@ from reviews.probing.engine import wording
 from reviews.probing.engine.repo.tree import File
 
 HINTS = ("@tool", ".tool", "tool(", "Tool(", "Tool{", "_tool")
-_LEAST_FOR_MCP, _MOST_FOR_A_CONTEXT, _MOST_FOR_MCP = 5, 10, 20
+_MIN_FOR_MCP, _MAX_FOR_A_CONTEXT, _MAX_FOR_MCP = 5, 10, 20
 _SEARCHED = Place(
     Kind.GREP, "@tool|.tool(|tool(|registerTool(|createTool(|NewTool( in the source (*.py, *.ts, *.js, *.go)"
 )
@@ -35,12 +35,12 @@ _LONGEST_DEFINITION = 4000
 class Tool:
     name: str | None
     description: str | None
-    """Either is None where the code computes it."""
+    """The name or description is None if the code computes it."""
     place: Place
 
 
 def find_tools(file: File, text: str, code: str) -> Iterator[Tool]:
-    """`code` is the text without its comments."""
+    """Yield the tools that a file defines. `code` is `text` without its comments."""
     if file.suffix == "py":
         yield from _in_python(file, text)
         return
@@ -69,16 +69,16 @@ def tool_signals(tools: Sequence[Tool]) -> dict[str, Signal]:
     texts = [(tool, tool.description) for tool in tools]
     return {
         "tools": first.tells(tools, counted),
-        "tools_five_or_more": first.tells(count >= _LEAST_FOR_MCP, counted),
-        "tools_under_ten": first.tells(0 < count < _MOST_FOR_A_CONTEXT, counted),
-        "tools_under_twenty": first.tells(0 < count < _MOST_FOR_MCP, counted),
+        "tools_five_or_more": first.tells(count >= _MIN_FOR_MCP, counted),
+        "tools_under_ten": first.tells(0 < count < _MAX_FOR_A_CONTEXT, counted),
+        "tools_under_twenty": first.tells(0 < count < _MAX_FOR_MCP, counted),
         "tool_names_verb_noun": of_all(
             [(tool, None if tool.name is None else wording.is_verb_noun(tool.name)) for tool in tools],
             "a verb_noun name",
         ),
         "tools_say_when": of_all(
             [(tool, None if text is None else wording.says_when(text)) for tool, text in texts],
-            f"a description of {wording.LEAST_WORDS} words or more that says when to use it",
+            f"a description of {wording.MIN_WORDS} words or more that says when to use it",
         ),
         "tools_say_when_not": of_all(
             [(tool, None if text is None else wording.says_when_not(text)) for tool, text in texts],
@@ -103,10 +103,10 @@ def _in_python(file: File, text: str) -> Iterator[Tool]:
                 if _called(each) in ("tool", "function_tool", "tool_plain", "beta_tool"):
                     description = _keyword(each, "description", ast.get_docstring(node) or "")
                     yield Tool(_keyword(each, "name", node.name), description, file.at(each.lineno))
-        elif (
-            isinstance(node, ast.Call) and _called(node) == "Tool" and _keyword(node, "description", "") != ""
-        ):
-            yield Tool(_keyword(node, "name", ""), _keyword(node, "description", ""), file.at(node.lineno))
+        elif isinstance(node, ast.Call) and _called(node) == "Tool":
+            description = _keyword(node, "description", "")
+            if description != "":
+                yield Tool(_keyword(node, "name", ""), description, file.at(node.lineno))
 
 
 def _called(node: ast.expr) -> str:

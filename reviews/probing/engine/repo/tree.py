@@ -1,4 +1,4 @@
-"""A repository's own files. No link is followed, and nothing in it is run."""
+"""Walk a repository's own files, without following symlinks or running anything."""
 
 import os
 import re
@@ -16,36 +16,13 @@ Rules = tuple[tuple[str, GitIgnoreSpec], ...]
 """Each .gitignore, with the path of its folder."""
 
 LARGEST_FILE = 20 * 1024 * 1024
-_NOT_ITS_OWN = frozenset(
-    [
-        ".git",
-        ".hg",
-        ".svn",
-        ".next",
-        ".nuxt",
-        ".tox",
-        ".yarn",
-        ".venv",
-        "__pycache__",
-        "node_modules",
-        "bower_components",
-        "site-packages",
-        "vendor",
-        "vendored",
-        "third_party",
-        "third-party",
-        "dist",
-        "fixtures",
-        "__fixtures__",
-        "testdata",
-        "test-data",
-        "test_data",
-        "__snapshots__",
-        "__mocks__",
-        "examples",
-        "example",
-        "samples",
-    ]
+_SKIPPED_FOLDERS = (
+    {".git", ".hg", ".svn"}
+    | {".next", ".nuxt", ".tox", ".yarn", ".venv", "__pycache__", "dist"}
+    | {"node_modules", "bower_components", "site-packages"}
+    | {"vendor", "vendored", "third_party", "third-party"}
+    | {"fixtures", "__fixtures__", "testdata", "test-data", "test_data", "__snapshots__", "__mocks__"}
+    | {"examples", "example", "samples"}
 )
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|e2e|evals?)/|(?:^|/)(?:conftest\.py|test_[^/]*)$|[._](?:test|spec|eval)\.(?:[cm]?[jt]sx?|py|go)$"
@@ -75,7 +52,7 @@ class File:
         return Place(Kind.FILE, f"{self.path}:{line}")
 
     def read(self, largest: int = LARGEST_FILE) -> str | None:
-        """None for a link, and for a file that is too large or cannot be opened."""
+        """Return the text, or None for a symlink or a file that is too large or cannot be opened."""
         if self.link is not None:
             return None
         try:
@@ -86,7 +63,7 @@ class File:
 
 
 def walk(root: Path) -> Iterator[File]:
-    """Shallow files before deep ones, so that the first to be cited is the likeliest to matter."""
+    """Yield files breadth first, so that the first one cited is the likeliest to matter."""
     above, inherited = _inherited(root)
     level: list[tuple[str, str, Rules]] = [("", str(root), inherited)]
     while level:
@@ -99,9 +76,8 @@ def walk(root: Path) -> Iterator[File]:
                 rules = (*rules, (above + prefix, _rules(File(prefix + own.name, own.path))))
             for name, entry in entries.items():
                 path, is_folder = prefix + name, entry.is_dir(follow_symlinks=False)
-                if _is_ignored(above + path + "/" * is_folder, rules) or (
-                    is_folder and name.lower() in _NOT_ITS_OWN
-                ):
+                is_skipped = is_folder and name.lower() in _SKIPPED_FOLDERS
+                if is_skipped or _is_ignored(above + path + "/" * is_folder, rules):
                     continue
                 if is_folder:
                     below.append((f"{path}/", entry.path, rules))
@@ -113,7 +89,7 @@ def walk(root: Path) -> Iterator[File]:
 
 
 def _inherited(root: Path) -> tuple[str, Rules]:
-    """For one package of a repository: its path from the top, and the .gitignore files above it."""
+    """Return a folder's path from the top of its repository, and the .gitignore rules above it."""
     root = root.resolve()
     top = next((each for each in (root, *root.parents) if (each / ".git").exists()), root)
     rules, above = [], ""
@@ -121,7 +97,7 @@ def _inherited(root: Path) -> tuple[str, Rules]:
         if (file := top / above / ".gitignore").is_file() and not file.is_symlink():
             rules.append((above, _rules(File(file.name, str(file)))))
         above += f"{name}/"
-    # Where git ignores the folder itself, its rules were not meant for what is in it.
+    # If git ignores the folder itself, the rules above it were not meant for its contents.
     return ("", ()) if _is_ignored(above, tuple(rules)) else (above, tuple(rules))
 
 
@@ -138,7 +114,7 @@ def _rules(file: File) -> GitIgnoreSpec:
 
 
 def _is_a_pattern(line: str) -> bool:
-    """Git passes over a line that it cannot read."""
+    """Check a .gitignore line, since git skips invalid ones and pathspec raises."""
     try:
         GitIgnoreSpec.from_lines([line])
     except (ValueError, re.error):
@@ -147,7 +123,7 @@ def _is_a_pattern(line: str) -> bool:
 
 
 def _is_ignored(path: str, rules: Rules) -> bool:
-    """The nearest .gitignore that speaks of it decides."""
+    """Apply the nearest .gitignore that has a matching rule."""
     for prefix, spec in reversed(rules):
         if (ignored := spec.check_file(path.removeprefix(prefix)).include) is not None:
             return ignored
