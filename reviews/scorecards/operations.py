@@ -1,4 +1,4 @@
-"""Importing scorecards: all of a file, or none of it."""
+"""Import scorecards: all of a file, or none of it."""
 
 import base64
 from collections.abc import Callable
@@ -42,12 +42,12 @@ class Upload:
 
 
 def check_upload(*, viewer: Viewer, project: Project, upload: Upload) -> Plan:
-    """It stores nothing, and holds no lock. A refusal carries the `preview` too."""
+    """Plan an import without storing or locking anything. An error includes the `preview`."""
     viewer.require(Scope.REVIEW, project)
     plan = Plan(viewer, project, _cards_of(viewer, project, upload), timezone.now())
     for _ in plan.decide():
         pass
-    _refuse_faulty(plan)
+    _raise_card_errors(plan)
     return plan
 
 
@@ -66,7 +66,7 @@ def run_import(job: Job) -> jobs.Outcome:
         try:
             _import(Viewer(job.author), job)
         finally:
-            # The file may hold a secret, which blanking would not reach here.
+            # The file may contain a secret, and redaction does not cover job payloads.
             Job.objects.filter(pk=job.pk, tries=job.tries).update(payload={})
     return jobs.DONE
 
@@ -78,17 +78,17 @@ def _import(viewer: Viewer, job: Job) -> None:
     cards = _cards_of(viewer, project, Upload(**job.payload), lambda done: jobs.advance(job, done=done))
     jobs.advance(job, done=job.total, result={**job.result, "step": "Storing"})
     with transaction.atomic():
-        # With the job's row held, its claim cannot be taken however long the rest takes.
+        # Lock the job's row, so that no other worker can claim it however long the import takes.
         list(Job.objects.select_for_update().filter(pk=job.pk).values_list("pk"))
         lock(project)
         if not {card.rubric.id for card in cards} <= {each.id for each in rubrics_for(viewer, project)}:
             raise Conflict("The project has adopted another version of a rubric meanwhile. Import it again.")
-        # Anew, since the project may have changed since the preview.
+        # Plan again, since the project may have changed since the preview.
         plan = Plan(viewer, project, cards, job.created_at)
         slugs = {step.target.slug for step in plan.steps if step.target}
         for chunk in plan.decide(lock=True):
             _store(viewer, project, plan, chunk, slugs)
-        _refuse_faulty(plan)
+        _raise_card_errors(plan)
         jobs.advance(job, result={**job.result, **plan.summary}, payload={})
 
 
@@ -96,7 +96,8 @@ def _store(
     viewer: Viewer, project: Project, plan: Plan, chunk: dict[Target, Subject | None], slugs: set[str]
 ) -> None:
     new = sorted((target for target, subject in chunk.items() if subject is None), key=attrgetter("rubric"))
-    for rubric, targets in ((key, list(group)) for key, group in groupby(new, attrgetter("rubric"))):
+    for rubric, group in groupby(new, attrgetter("rubric")):
+        targets = list(group)
         subjects = [NewSubject(each.title, each.url, each.slug) for each in targets]
         created = insert_subjects(viewer, project, rubric, subjects, reserved=slugs).created
         for target, subject in zip(targets, created, strict=True):
@@ -132,8 +133,8 @@ def _cards_of(
     raw, rubrics = base64.b64decode(upload.base64), rubrics_for(viewer, project)
     try:
         cards = read_scorecards(raw, upload.name, rubrics, order, on_progress)
-    except Unreadable as refusal:
-        raise Invalid(FieldError("/file", f"{refusal.detail} {refusal.suggestion}")) from None
+    except Unreadable as error:
+        raise Invalid(FieldError("/file", f"{error.detail} {error.suggestion}")) from None
     for card in cards:
         card.subject = card.subject or upload.subject
         if not card.subject and card.file != PASTED:
@@ -146,9 +147,9 @@ def _cards_of(
     return cards
 
 
-def _refuse_faulty(plan: Plan) -> None:
+def _raise_card_errors(plan: Plan) -> None:
     try:
         refuse_faulty(step.card for step in plan.steps)
-    except Invalid as refusal:
-        refusal.extra["preview"] = plan.summary
+    except Invalid as error:
+        error.extra["preview"] = plan.summary
         raise

@@ -1,1 +1,1 @@
-"""Scorecard files, in and out."""
+"""Read and write scorecard files."""

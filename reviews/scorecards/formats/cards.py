@@ -10,16 +10,10 @@ from reviews.lib import limits
 from reviews.lib.citations import COMMIT_PATTERN, Citation, Kind, check_location
 from reviews.lib.entries import Entry
 from reviews.lib.url_parsing import BadAddress, complete_url, title_for
+from reviews.scorecards.formats import cells
 from reviews.scorecards.formats.audit import Audit, Rows
-from reviews.scorecards.formats.cells import (
-    BadCell,
-    DateOrder,
-    NoLevel,
-    read_confidence,
-    read_date,
-    read_level,
-)
-from reviews.scorecards.formats.names import RETIRED, Names, squashed
+from reviews.scorecards.formats.cells import BadCell, DateOrder, NoLevel
+from reviews.scorecards.formats.names import RETIRED, Names, name_key
 from reviews.scorecards.formats.notes import Support, read_support
 from reviews.scorecards.formats.sketches import Row, Sketch
 from scoring.engine import Result, Unscorable, calculate, check_level
@@ -40,7 +34,7 @@ class Card:
     date: datetime | None = None
     entries: dict[str, Entry] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)
-    """Where each dimension stands."""
+    """The line number of each dimension."""
     unsupported: list[str] = field(default_factory=list)
     """The dimensions that have no note, and so cite the file itself."""
     rows: Rows = field(default_factory=lambda: Rows((), 0, 0, 0))
@@ -57,7 +51,7 @@ class Card:
         return f"{self.file}:{line}"
 
     def said_of(self, dimension: str) -> str:
-        """Equal for two cards that say the same of it, in whichever file and line."""
+        """Return a fingerprint of a dimension's entry that ignores the card's file and line."""
         entry, origin = self.entries[dimension], self.origin(self.lines[dimension])
         evidence = (
             replace(each, location="") if each.location == origin else each for each in entry.evidence
@@ -70,7 +64,7 @@ class Card:
         said = [str(self.date), *(f"{key} {self.said_of(key)}" for key in sorted(self.entries))]
         return hashlib.sha256(" ".join(said).encode()).hexdigest()[:32]
 
-    def refuse(self, line: int, cause: object) -> None:
+    def add_error(self, line: int, cause: object) -> None:
         self.errors.append(f"Line {line}: {cause}")
 
     def warn(self, line: int, cause: str) -> None:
@@ -94,36 +88,31 @@ class Card:
 
 
 def _result_as_json(result: Result) -> dict[str, Any]:
-    told = {
-        name: getattr(result, name) for name in ("total", "max", "bucket", "complete", "scaled", "rating")
-    }
-    return {**told, "capped_by": list(result.capped_by), "explanation": explain(result)}
+    names = ("total", "max", "bucket", "complete", "scaled", "rating")
+    values = {name: getattr(result, name) for name in names}
+    return {**values, "capped_by": list(result.capped_by), "explanation": explain(result)}
 
 
 def read_card(sketch: Sketch, names: Names, file: str, order: DateOrder | None) -> Card | None:
-    """None for a table of other things than any rubric's dimensions."""
+    """Validate a sketch against its rubric. Return None if its rows match no rubric."""
     key, _, version = sketch.rubric.partition("@")
     scored = [row.name for row in sketch.rows if row.score]
     fitting = names.likeliest(scored or [row.name for row in sketch.rows])
-    rubrics = (
-        [names.rubrics[key]]
-        if key in names.rubrics and (names.rubrics[key] in fitting or not scored)
-        else fitting
-    )
+    named = names.rubrics.get(key)
+    rubrics = [named] if named and (named in fitting or not scored) else fitting
     if not rubrics or (key and not scored and key not in names.rubrics):
         return None
     card = Card(f"{file} ({sketch.sheet})" if sketch.sheet else file, sketch.line, rubrics[0])
     if len(rubrics) > 1:
         keys = [each.key for each in rubrics]
-        card.refuse(
-            card.line, f"Its dimensions fit {' and '.join(keys)}. Add a line like “Rubric: {keys[0]}”."
-        )
+        detail = f"Its dimensions fit {' and '.join(keys)}. Add a line like “Rubric: {keys[0]}”."
+        card.add_error(card.line, detail)
     elif version and (key, version) != (card.rubric.key, str(card.rubric.version)):
         card.warn(card.line, f"It was scored under {sketch.rubric[:80]}, and is read under {card.rubric.id}.")
-    for fault in sketch.faults:
-        card.refuse(*fault)
-    for doubt in sketch.doubts:
-        card.warn(*doubt)
+    for error in sketch.errors:
+        card.add_error(*error)
+    for warning in sketch.warnings:
+        card.warn(*warning)
     _read_identity(card, sketch, order)
     _read_rows(card, sketch, names)
     if not card.errors:
@@ -140,76 +129,68 @@ def _read_identity(card: Card, sketch: Sketch, order: DateOrder | None) -> None:
     try:
         card.url = url and complete_url(url.replace(" ", "%20"))
     except BadAddress as error:
-        card.refuse(card.line, error)
+        card.add_error(card.line, error)
     card.subject = subject or (card.url and title_for(card.url)) or _CONTROL.sub(" ", sketch.slug)
     card.slug = sketch.slug.lower() if re.fullmatch(r"(?ai)[a-z0-9][\w-]{0,63}", sketch.slug) else ""
     if len(card.url) > limits.URL:
-        card.refuse(card.line, f"An address has at most {limits.URL:,} characters.")
+        card.add_error(card.line, f"An address has at most {limits.URL:,} characters.")
     try:
-        card.date = sketch.date and read_date(sketch.date.text, order)
+        card.date = sketch.date and cells.read_date(sketch.date.text, order)
     except BadCell as error:
-        card.refuse(sketch.date.line if sketch.date else card.line, error)
+        card.add_error(sketch.date.line if sketch.date else card.line, error)
 
 
 def _read_rows(card: Card, sketch: Sketch, names: Names) -> None:
     rubric = card.rubric
     levels: list[int] = []
-    most = empty = 0
+    maximum = empty = 0
     for row in sketch.rows:
         key = names.key_of(rubric, row.name)
         if key is None and not row.score:
             continue
-        title, top = (
-            (rubric.by_key[key].title, rubric.by_key[key].top)
-            if key
-            else (row.name[:60], rubric.dimensions[0].top)
-        )
+        title = rubric.by_key[key].title if key else row.name[:60]
+        top = rubric.by_key[key].top if key else rubric.dimensions[0].top
         try:
-            level = read_level(row.score, top)
+            level = cells.read_level(row.score, top)
             if key:
-                _take(card, key, row, level)
+                _add_entry(card, key, row, level)
             else:
-                _leave_out(card, row, names)
+                _skip_row(card, row, names)
         except (BadCell, Unscorable) as error:
-            card.refuse(row.line, f"{title}: {error}")
+            card.add_error(row.line, f"{title}: {error}")
             continue
         if isinstance(level, int):
             levels.append(level)
-            most += top
+            maximum += top
         elif level is not NoLevel.NOT_APPLICABLE:
             empty += top
     unlisted = sum(each.top for each in rubric.dimensions if each.key not in card.lines)
-    if (
-        any(squashed(row.name) == "dataretrievability" for row in sketch.rows)
-        and "retrievability" in rubric.by_key.keys() - card.lines.keys()
-    ):
+    has_retired_row = any(name_key(row.name) == "dataretrievability" for row in sketch.rows)
+    if has_retired_row and "retrievability" in rubric.by_key.keys() - card.lines.keys():
         unlisted -= rubric.by_key["retrievability"].top
-    card.rows = Rows(levels, most, empty, unlisted)
+    card.rows = Rows(levels, maximum, empty, unlisted)
 
 
-def _leave_out(card: Card, row: Row, names: Names) -> None:
+def _skip_row(card: Card, row: Row, names: Names) -> None:
     name = row.name[:60]
-    if squashed(name) in RETIRED:
-        also = " Retrievability stays unscored." if "retrievability" in squashed(name) else ""
-        card.warn(
-            row.line, f"{name} is of an older edition, and measures something else. It is left out.{also}"
-        )
-    elif near := names.near(card.rubric, name):
-        raise BadCell(f"There is no such dimension. Did you mean {near}?")
+    if name_key(name) in RETIRED:
+        also = " Retrievability stays unscored." if "retrievability" in name_key(name) else ""
+        detail = f"{name} is of an older edition, and measures something else. It is left out."
+        card.warn(row.line, detail + also)
+    elif closest := names.closest(card.rubric, name):
+        raise BadCell(f"There is no such dimension. Did you mean {closest}?")
     else:
         card.warn(row.line, f"“{name}” is no dimension of {card.rubric.key}. It is left out.")
 
 
-def _take(card: Card, key: str, row: Row, level: int | NoLevel) -> None:
+def _add_entry(card: Card, key: str, row: Row, level: int | NoLevel) -> None:
     dimension = card.rubric.by_key[key]
     if key in card.lines:
         raise BadCell(f"It is scored on line {card.lines[key]} too. Keep one.")
     card.lines[key] = row.line
     if level is NoLevel.DASH:
-        card.warn(
-            row.line,
-            f"{dimension.title} has a dash, which is read as unscored. Write N/A if it does not apply.",
-        )
+        detail = f"{dimension.title} has a dash, which is read as unscored. Write N/A if it does not apply."
+        card.warn(row.line, detail)
     if level in (NoLevel.DASH, NoLevel.EMPTY):
         return
     given, origin = level if isinstance(level, int) else None, card.origin(row.line)
@@ -220,7 +201,7 @@ def _take(card: Card, key: str, row: Row, level: int | NoLevel) -> None:
         cited = () if given is None else (Citation(Kind.OBSERVATION.value, origin),)
         support = Support(support.evidence or cited, f"{origin} gives no reason.")
     reason = support.reason if given is None else None
-    card.entries[key] = Entry(key, given, reason, read_confidence(row.confidence), support.evidence)
+    card.entries[key] = Entry(key, given, reason, cells.read_confidence(row.confidence), support.evidence)
 
 
 def _support_of(row: Row, origin: str, *, applies: bool) -> Support:
@@ -233,10 +214,8 @@ def _support_of(row: Row, origin: str, *, applies: bool) -> Support:
     support = Support(evidence, apart.reason or noted.reason)
     if len(evidence) > limits.EVIDENCE_PER_SCORE:
         raise BadCell(f"A score has at most {limits.EVIDENCE_PER_SCORE} pieces of evidence.")
-    if (
-        max(map(len, (support.reason, *(text for each in evidence for text in (each.location, each.note)))))
-        > limits.NOTE
-    ):
+    texts = [support.reason, *(text for each in evidence for text in (each.location, each.note))]
+    if any(len(text) > limits.NOTE for text in texts):
         raise BadCell(f"A location, a note or a reason has at most {limits.NOTE:,} characters.")
     for each in evidence:
         if _CONTROL.search(each.location) or (each.commit and not re.fullmatch(COMMIT_PATTERN, each.commit)):
@@ -252,7 +231,7 @@ def _recompute(card: Card, sketch: Sketch) -> None:
     try:
         card.result = calculate(card.rubric, card.levels)
     except Unscorable as error:
-        card.refuse(card.line, error)
+        card.add_error(card.line, error)
         return
     card.warnings += warnings_for(card.rubric, card.levels)
     if sketch.claims:

@@ -1,4 +1,4 @@
-"""What one cell says: a level, a confidence or a date."""
+"""Parse a cell as a level, a confidence or a date."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ ARROW = r"\s*(?:→|⇒|➜|-{1,2}>|=>)\s*"
 _NUMBER = r"-?\d{1,4}(?:[.,]\d{1,6})?"
 _LEVEL = re.compile(rf"(?P<level>{_NUMBER})(?:\s*(?:/|\u2044|of|out of)\s*(?P<top>\d{{1,4}}))?")
 _NOT_APPLICABLE = re.compile(r"n[/.]?a\.?(?:\s*/\s*\d+)?|not applicable")
-_NOT_YET = re.compile(r"\?*(?:/\d+)?|tb[dc]|unscored|not scored|pending")
+_UNSCORED = re.compile(r"\?*(?:/\d+)?|tb[dc]|unscored|not scored|pending")
 _DECORATION = re.compile(r"\([^()]*\)|\[[#.\-? ]*\]|[*`_'\u200b\ufe0f]")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
@@ -29,7 +29,7 @@ _LONGEST_CELL = 60
 
 
 class BadCell(ValueError):
-    pass
+    """A cell that cannot be read. The message is for the user."""
 
 
 class NoLevel(Enum):
@@ -54,7 +54,7 @@ def read_level(cell: str, top: int) -> int | NoLevel:
         return NoLevel.NOT_APPLICABLE
     if text in ("-", "–", "—", "--"):
         return NoLevel.DASH
-    if _NOT_YET.fullmatch(text) and (text or not cell.strip(" \xa0*_`\u200b")):
+    if _UNSCORED.fullmatch(text) and (text or not cell.strip(" \xa0*_`\u200b")):
         return NoLevel.EMPTY
     if (found := _LEVEL.fullmatch(text)) is None:
         if DATE.search(cell) or re.fullmatch(rf"\d+[-. ]{_MONTH}|{_MONTH}[- ]\d+", text):
@@ -78,13 +78,10 @@ def _tidied(cell: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _tidy(cell: str) -> str:
-    """Less bars, marks and remarks. Of `1 → 2`, the later."""
+    """Strip bars, symbols and remarks from a score. Of `1 → 2`, keep the later."""
     later = re.split(ARROW, _DECORATION.sub("", unicodedata.normalize("NFKC", cell)))[-1]
-    return (
-        "".join(each for each in later if unicodedata.category(each) != "So" and each not in "↑↓")
-        .strip()
-        .lower()
-    )
+    text = "".join(each for each in later if unicodedata.category(each) != "So" and each not in "↑↓")
+    return text.strip().lower()
 
 
 def read_confidence(cell: str) -> str | None:
@@ -98,7 +95,7 @@ def read_confidence(cell: str) -> str | None:
 
 
 def order_of(cells: Iterable[str]) -> DateOrder | None:
-    """The one way in which all of a file's dates can be read, if a day above 12 shows it."""
+    """Infer a file's date order from days above 12. Return None if there are none, or they disagree."""
     pairs = [(int(found[1]), int(found[2])) for cell in cells if (found := _DAY_AND_MONTH.match(cell))]
     shown = {
         DateOrder.DAY_FIRST if first > 12 else DateOrder.MONTH_FIRST
@@ -110,28 +107,23 @@ def order_of(cells: Iterable[str]) -> DateOrder | None:
 
 @lru_cache(maxsize=4096)
 def read_date(cell: str, order: DateOrder | None) -> datetime:
-    """With no zone it is UTC, and with no time midnight."""
+    """Parse a complete date or a spreadsheet's serial number. The defaults are midnight and UTC."""
     text, shown = cell.strip(), f"“{cell.strip()[:40]}”"
     if re.fullmatch(r"[3-6]\d{4}(\.\d+)?", text):
         return _SPREADSHEET_EPOCH + timedelta(days=float(text))
     # Dots are used only where the day comes first.
     day_first = order is DateOrder.DAY_FIRST or bool(re.match(r"\d{1,2}\.", text))
     numbers = _DAY_AND_MONTH.match(text)
-    if (
-        numbers
-        and order is None
-        and max(map(int, numbers.groups())) <= 12
-        and int(numbers[1]) != int(numbers[2])
-    ):
+    is_ambiguous = numbers and max(map(int, numbers.groups())) <= 12 and int(numbers[1]) != int(numbers[2])
+    if is_ambiguous and order is None:
         raise BadCell(
             f"{shown} reads two ways. Write it as year-month-day, or say which of day and month is first."
         )
+    day_first = day_first and not re.match(r"\d{4}", text)
     with suppress(ValueError, OverflowError):
-        # Against two defaults, which differ in whatever the text leaves out.
+        # dateutil fills in what is missing, so a partial date differs between two defaults.
         first, second = (
-            parser.parse(
-                text[:_LONGEST_CELL], default=default, dayfirst=day_first and not re.match(r"\d{4}", text)
-            )
+            parser.parse(text[:_LONGEST_CELL], default=default, dayfirst=day_first)
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
         )
         if first == second and 1990 <= first.year < 3000:

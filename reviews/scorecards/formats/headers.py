@@ -1,16 +1,17 @@
-"""What a table's columns hold, told from its header."""
+"""Work out a table's columns from its header."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import takewhile
 
 from reviews.lib.markdown import plain
 from reviews.scorecards.formats.cells import DATE, BadCell, is_score, read_date
-from reviews.scorecards.formats.names import Names, squashed
+from reviews.scorecards.formats.names import Names, name_key
 from reviews.scorecards.formats.sketches import Line
 from reviews.scorecards.formats.tables import CLAIMS, ByDimension, BySubject, Group, Table
 
-# Where a table has several of one kind, the first that is listed here.
+# If a table has several columns of one kind, the first heading listed here wins.
 _HEADINGS = {
     "dimension": "dimension dimensions dimensionname criterion criteria category area axis",
     "score": "after now current latest new score level points value",
@@ -25,6 +26,7 @@ _HEADINGS = {
     "confidence": "confidence",
     "max": "max maximum outof",
 }
+_HEADING_WORDS = {word for kind in ("dimension", "subject", "url") for word in _HEADINGS[kind].split()}
 _NOTES = (
     r"evidence(?:links?|urls?)?|notes?|summary|comments?|rationale|reason|justification|why|findings?"
     r"|details?|remarks?|observations?"
@@ -32,17 +34,17 @@ _NOTES = (
 _NOT_A_SCORE = re.compile(
     r"|no|nr|num|number|id|.*(delta|change|diff|impact|target|goal|projected|max|outof|weight|gap|δ).*"
 )
-_IN_TIME = re.compile(
+_TIME_HEADING = re.compile(
     r".*(before|after|old|new|was|now|previous|prior|current|baseline|initial|final|latest|last).*"
     r"|(pass|round|run|audit|review|score|week|sprint|[vq])\d+"
 )
 _EARLIER = re.compile(r"(?i)\b(before|old|was|prev|prior|baseline|initial|last)")
 _LATER = re.compile(r"(?i)\b(after|new|now|current|final|latest)")
-_NO_LOSS = ("scoredby", "scoredon", "bar")
+_IGNORED = ("scoredby", "scoredon", "bar")
 
 
 def _columns(header: Sequence[str]) -> dict[str, int]:
-    names = list(map(squashed, header))
+    names = list(map(name_key, header))
     return {
         kind: names.index(first)
         for kind, words in _HEADINGS.items()
@@ -51,12 +53,11 @@ def _columns(header: Sequence[str]) -> dict[str, int]:
 
 
 def table_headed_by(header: Line, following: Sequence[Line], names: Names) -> Table | None:
-    """None if this line is no header."""
-    cells = (
-        [plain(cell) for cell in header.cells]
-        if any(map(_may_head, header.cells)) or sum(map(names.knows, header.cells)) > 1
-        else []
-    )
+    """Return the table that this line starts, or None if it is not a header."""
+    has_heading = any(name_key(cell) in _HEADING_WORDS for cell in header.cells)
+    if not has_heading and sum(map(names.knows, header.cells)) < 2:
+        return None
+    cells = [plain(cell) for cell in header.cells]
     if len(cells) < 2 or any(map(is_score, cells)):
         return None
     columns = _columns(cells)
@@ -66,21 +67,12 @@ def table_headed_by(header: Line, following: Sequence[Line], names: Names) -> Ta
 
 
 def table_without_header(line: Line, names: Names) -> Table | None:
-    """For a line that has a dimension with a score right after it."""
-    at = next(
-        (at for at, cell in enumerate(line.cells) if names.knows(cell) and is_score(line.cell(at + 1))), None
-    )
-    if at is None:
-        return None
-    named = {"subject": at - 1} if at and not re.fullmatch(r"[\d.)]*", line.cells[at - 1]) else {}
-    return ByDimension(names, at + 3, {"dimension": at, **named}, {at + 1: ""}, [at + 2])
-
-
-_HEADING_WORDS = {word for kind in ("dimension", "subject", "url") for word in _HEADINGS[kind].split()}
-
-
-def _may_head(cell: str) -> bool:
-    return squashed(cell) in _HEADING_WORDS
+    """Return a table for a line that has a dimension followed by a score, or else None."""
+    for at, cell in enumerate(line.cells):
+        if names.knows(cell) and is_score(line.cell(at + 1)):
+            named = {"subject": at - 1} if at and not re.fullmatch(r"[\d.)]*", line.cells[at - 1]) else {}
+            return ByDimension(names, at + 3, {"dimension": at, **named}, {at + 1: ""}, [at + 2])
+    return None
 
 
 def _groups(header: Sequence[str], names: Names) -> list[Group]:
@@ -88,21 +80,21 @@ def _groups(header: Sequence[str], names: Names) -> list[Group]:
     groups = [Group(title, column) for column, title in enumerate(titles)]
     if not any(names.knows(each.name) for each in groups):
         return []
-    # A slip is kept, to be refused by name.
-    groups = [each for each in groups if names.knows(each.name) or names.is_a_slip(each.name)]
-    bare = [column for column, cell in enumerate(header) if re.fullmatch(_NOTES, squashed(cell))]
+    # Keep misspelt dimensions, so that the error can name them.
+    groups = [each for each in groups if names.knows(each.name) or names.is_misspelt(each.name)]
+    bare = [column for column, cell in enumerate(header) if re.fullmatch(_NOTES, name_key(cell))]
     for group in groups:
-        own = re.escape(squashed(group.name))
-        for column, name in enumerate(map(squashed, header)):
+        own = re.escape(name_key(group.name))
+        for column, name in enumerate(map(name_key, header)):
             if re.fullmatch(rf"{own}({_NOTES})|({_NOTES})(for)?{own}", name):
                 group.note = column
             elif name == f"{own}confidence":
                 group.confidence = column
-        if group.note is None and bare:
-            # One such column speaks for the whole line, and several each for the dimension before it.
-            group.note = (
-                bare[0] if len(bare) == 1 else next((each for each in bare if each == group.score + 1), None)
-            )
+        # A single notes column covers the whole line. Of several, each covers the dimension before it.
+        if group.note is None and len(bare) == 1:
+            group.note = bare[0]
+        elif group.note is None and group.score + 1 in bare:
+            group.note = group.score + 1
     return groups
 
 
@@ -111,23 +103,19 @@ def _by_subject(header: Sequence[str], columns: dict[str, int], groups: list[Gro
         columns["subject"] = 0
     for group in groups:
         group.confidence = columns.get("confidence") if group.confidence is None else group.confidence
-    claims = {column: cell for column, cell in enumerate(header) if CLAIMS.fullmatch(squashed(cell))}
+    claims = {column: cell for column, cell in enumerate(header) if CLAIMS.fullmatch(name_key(cell))}
     used = (column for each in groups for column in (each.score, each.note, each.confidence))
-    return BySubject(
-        names, len(header), columns, groups, claims, unread=_unread(header, *columns.values(), *used, *claims)
-    )
+    unread = _unread(header, *columns.values(), *used, *claims)
+    return BySubject(names, len(header), columns, groups, claims, unread=unread)
 
 
 def _by_dimension(
     header: Sequence[str], columns: dict[str, int], following: Sequence[Line], names: Names
 ) -> Table:
-    keys = list(map(squashed, header))
+    keys = list(map(name_key, header))
     notes = [column for column, key in enumerate(keys) if re.fullmatch(f"(key)?({_NOTES})+", key)]
-    rows = []
-    for line in following:
-        if line.ends_table:
-            break
-        rows += [line] if names.knows(line.cell(columns["dimension"])) else []
+    body = takewhile(lambda line: not line.ends_table, following)
+    rows = [line for line in body if names.knows(line.cell(columns["dimension"]))]
     scored = [
         column
         for column, key in enumerate(keys)
@@ -135,7 +123,7 @@ def _by_dimension(
         and not _NOT_A_SCORE.fullmatch(key)
         and 2 * sum(is_score(line.cell(column)) for line in rows) >= max(len(rows), 1)
     ]
-    in_time = [each for each in scored if _IN_TIME.fullmatch(keys[each]) or DATE.search(header[each])]
+    in_time = [each for each in scored if _TIME_HEADING.fullmatch(keys[each]) or DATE.search(header[each])]
     rivals = [each for each in scored if re.search("score|level", keys[each])]
     is_ambiguous = False
     if "score" in columns and rivals:
@@ -157,7 +145,7 @@ def _unread(header: Sequence[str], *used: int | None) -> dict[int, str]:
     return {
         column: cell
         for column, cell in enumerate(header)
-        if column not in used and not _NOT_A_SCORE.fullmatch(key := squashed(cell)) and key not in _NO_LOSS
+        if column not in used and not _NOT_A_SCORE.fullmatch(key := name_key(cell)) and key not in _IGNORED
     }
 
 

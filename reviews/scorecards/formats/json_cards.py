@@ -1,7 +1,6 @@
 """The project rubric's JSON scorecard."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,13 +8,13 @@ from reviews.lib import strict_json
 from reviews.lib.citations import Citation, Kind, check_location, detect_kind
 from reviews.lib.errors import Unreadable
 from reviews.scorecards.formats.notes import Support
-from reviews.scorecards.formats.sketches import Row, Said, Sketch
+from reviews.scorecards.formats.sketches import LineText, Row, Sketch
 
 _CLAIMS = {"scaledScore": "Scaled", "rating": "Rating", "bucket": "Bucket"}
 
 
 def sketches_in_json(text: str) -> list[Sketch]:
-    """Of one scorecard, of a list of them, or of a page of a project's export."""
+    """Parse one scorecard, a list of them, or a page of a project's export."""
     try:
         content = strict_json.loads(text.encode())
     except ValueError as error:
@@ -27,13 +26,13 @@ def sketches_in_json(text: str) -> list[Sketch]:
 
 
 class _Finder:
-    """The line of each value, when they are asked for in the file's order."""
+    """A finder of line numbers, for values that are sought in the file's order."""
 
     def __init__(self, text: str) -> None:
         self._text, self._position, self.line = text, 0, 1
 
     def seek(self, value: str) -> int:
-        # Not far, or each value that is spelt otherwise would cost a search of the whole file.
+        # Limit the search, or each value that is escaped differently would scan the whole file.
         found = self._text.find(json.dumps(value), self._position, self._position + 100_000)
         if found >= 0:
             self.line += self._text.count("\n", self._position, found)
@@ -47,16 +46,15 @@ def _sketch(card: dict[str, Any], finder: _Finder) -> Sketch:
     line = finder.seek("dimensions")
     sketch = Sketch(line, _text(about.get("name")), _text(about.get("url")), _text(about.get("slug")))
     sketch.rubric = _text(_object(card.get("rubric")).get("id") or "")
-    sketch.date = Said(line, _text(card["date"])) if card.get("date") else None
+    sketch.date = LineText(line, _text(card["date"])) if card.get("date") else None
     sketch.rows = [_row(each, finder) for each in _records(card["dimensions"])]
     overall = _object(card.get("overall"))
     claims = [f"{label}: {overall[key]}" for key, label in _CLAIMS.items() if overall.get(key) is not None]
     if overall.get("rawScore") is not None:
-        most = f"/{overall['maxApplicable']}" if overall.get("maxApplicable") is not None else ""
-        claims.insert(0, f"Raw: {overall['rawScore']}{most}")
-    sketch.claims = [
-        Said(finder.seek("overall") if not index else finder.line, text) for index, text in enumerate(claims)
-    ]
+        maximum = f"/{overall['maxApplicable']}" if overall.get("maxApplicable") is not None else ""
+        claims.insert(0, f"Raw: {overall['rawScore']}{maximum}")
+    claims_line = finder.seek("overall") if claims else line
+    sketch.claims = [LineText(claims_line, text) for text in claims]
     return sketch
 
 
@@ -73,24 +71,17 @@ def _row(record: dict[str, Any], finder: _Finder) -> Row:
     score = ("N/A" if record["score"] is None else str(record["score"])) if is_scored else ""
     given = record.get("evidence")
     items = given if isinstance(given, list) else [given]
-    prose = [
-        _text(record.get("notes") or record.get("summary")),
-        *(each for each in items if isinstance(each, str)),
-    ]
-    note, cited = "\n".join(filter(None, prose)), tuple(map(_citation, _objects(items)))
-    support = Support(cited, re.sub(r"\AN/A: ", "", note)) if score == "N/A" else Support(cited)
-    return Row(
-        finder.seek(name),
-        name,
-        score,
-        "" if score == "N/A" else note,
-        _text(record.get("confidence")),
-        support=support,
-    )
+    summary = _text(record.get("notes") or record.get("summary"))
+    note = "\n".join(filter(None, [summary, *(each for each in items if isinstance(each, str))]))
+    reason = ""
+    if score == "N/A":
+        note, reason = "", note.removeprefix("N/A: ")
+    support = Support(tuple(map(_citation, _objects(items))), reason)
+    return Row(finder.seek(name), name, score, note, _text(record.get("confidence")), support=support)
 
 
 def _citation(given: dict[str, Any]) -> Citation:
-    """With no location, its origin is filled in later."""
+    """Parse one piece of evidence. An empty location later becomes the card's file and line."""
     location, kind = _text(given.get("location")), _text(given.get("type")).lower()
     kind = kind if kind in list(Kind) else detect_kind(location).value
     try:

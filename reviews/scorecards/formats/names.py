@@ -1,4 +1,4 @@
-"""Telling dimensions, and from them the rubric, by what people call them."""
+"""Recognise dimensions, and from them the rubric, by the names that people use."""
 
 import re
 import unicodedata
@@ -19,16 +19,16 @@ _SHORT_NAMES = {
     "testingevals": "testing",
 }
 RETIRED = {"multiagent": "agent-surface", "dataretrievability": "agent-surface"}
-"""Rows of an older edition, with its rubric. They measure other things than any dimension of today."""
+"""Dimensions of an older edition, each with its rubric. No current dimension measures the same thing."""
 
 
-def squashed(text: str) -> str:
-    """Its letters and digits, less any numbering before it and any remark in brackets."""
-    return _squashed(text) if len(text) <= _LONGEST_NAME else ""
+def name_key(text: str) -> str:
+    """Reduce a name to lower-case letters and digits, without numbering or bracketed remarks."""
+    return _name_key(text) if len(text) <= _LONGEST_NAME else ""
 
 
 @lru_cache(maxsize=4096)
-def _squashed(text: str) -> str:
+def _name_key(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).casefold()
     text = re.sub(r"^[\W_]*\d+[.)]\s|\([^()]*\)|\[[^\[\]]*\d\]|&amp;|\band\b", "", text)
     return "".join(filter(str.isalnum, text))
@@ -41,30 +41,30 @@ class Names:
         self._known = {*RETIRED, *(name for names in self._keys.values() for name in names)} - {""}
 
     def knows(self, name: str) -> bool:
-        return squashed(name) in self._known
+        return name_key(name) in self._known
 
     def key_of(self, rubric: Rubric, name: str) -> str | None:
-        return self._keys[rubric.key].get(name.strip()) or self._keys[rubric.key].get(squashed(name))
+        return self._keys[rubric.key].get(name.strip()) or self._keys[rubric.key].get(name_key(name))
 
     def likeliest(self, names: Sequence[str]) -> list[Rubric]:
-        """Those that have the most of these names, if any has one."""
+        """Return the rubrics that match the most of these names, and at least one."""
         counts = {
-            key: sum(bool(self.key_of(rubric, name)) or RETIRED.get(squashed(name)) == key for name in names)
+            key: sum(bool(self.key_of(rubric, name)) or RETIRED.get(name_key(name)) == key for name in names)
             for key, rubric in self.rubrics.items()
         }
-        most = max(counts.values(), default=0)
-        return [self.rubrics[key] for key, count in counts.items() if count == most > 0]
+        maximum = max(counts.values(), default=0)
+        return [self.rubrics[key] for key, count in counts.items() if count == maximum > 0]
 
-    def near(self, rubric: Rubric, name: str) -> str | None:
-        """The title of the dimension that this looks like a slip for."""
-        close = get_close_matches(squashed(name), self._keys[rubric.key], n=1, cutoff=0.85)
+    def closest(self, rubric: Rubric, name: str) -> str | None:
+        """Return the title of the dimension that this name seems to misspell."""
+        close = get_close_matches(name_key(name), self._keys[rubric.key], n=1, cutoff=0.85)
         return rubric.by_key[self._keys[rubric.key][close[0]]].title if close else None
 
-    def is_a_slip(self, name: str) -> bool:
-        return any(self.near(rubric, name) for rubric in self.rubrics.values())
+    def is_misspelt(self, name: str) -> bool:
+        return any(self.closest(rubric, name) for rubric in self.rubrics.values())
 
     @staticmethod
     def _spellings(rubric: Rubric) -> dict[str, str]:
         short = {name: key for name, key in _SHORT_NAMES.items() if key in rubric.by_key}
-        spelt = [(name, each.key) for each in rubric.dimensions for name in (each.title, each.key)]
-        return short | {squashed(name): key for name, key in spelt if squashed(name)} | dict(spelt)
+        exact = [(name, each.key) for each in rubric.dimensions for name in (each.title, each.key)]
+        return short | {name_key(name): key for name, key in exact if name_key(name)} | dict(exact)

@@ -1,4 +1,4 @@
-"""Evidence as the text of one cell: written so that it reads back whole, and found in what people write."""
+"""Write evidence into one cell and read it back, or extract it from free text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,46 +23,33 @@ _CITED = re.compile(
     r"(?![\w/])"
 )
 _DOCUMENTS = {"md", "mdx", "txt", "json", "yaml", "yml", "toml", "xml"}
-_SOURCES = {
-    "py",
-    "js",
-    "jsx",
-    "mjs",
-    "ts",
-    "tsx",
-    "go",
-    "rb",
-    "rs",
-    "java",
-    "php",
-    "html",
-    "svelte",
-    "vue",
-    "sh",
-}
+_JAVASCRIPT = {"js", "jsx", "mjs", "ts", "tsx", "svelte", "vue"}
+_SOURCES = _JAVASCRIPT | {"py", "go", "rb", "rs", "java", "php", "html", "sh"}
 
 
 @dataclass(frozen=True)
 class Support:
+    """The evidence for a score, or the reason for N/A."""
+
     evidence: tuple[Citation, ...] = ()
     reason: str = ""
-    """For N/A."""
 
 
 def write_support(support: Support, *, markdown: bool) -> str:
-    def told(text: str) -> str:
+    def as_note(text: str) -> str:
         return text and ": " + (escape_cell(text) if markdown else text.replace("\n", "\n  "))
 
     def piece(cited: Citation) -> str:
         place = as_code(cited.location).replace("|", "\\|") if markdown else as_code(cited.location)
-        return f"{cited.kind} {place}{cited.commit and f' at `{cited.commit}`'}{told(cited.note)}"
+        return f"{cited.kind} {place}{cited.commit and f' at `{cited.commit}`'}{as_note(cited.note)}"
 
-    pieces = [*([f"reason{told(support.reason)}"] if support.reason else []), *map(piece, support.evidence)]
+    pieces = [f"reason{as_note(support.reason)}"] if support.reason else []
+    pieces += map(piece, support.evidence)
     return ("<br>" if markdown else "\n").join(pieces)
 
 
 def read_support(text: str, *, markdown: bool, applies: bool, origin: str) -> Support:
-    """`origin` is where the text stands, which is cited for a note that cites nothing itself."""
+    """Parse a cell's evidence. `origin` is its file and line, cited for a note that cites nothing."""
     evidence, reason, text = [], "", text.strip()
     position = 0
     while found := (_IN_MARKDOWN if markdown else _IN_A_SHEET).match(text, position):
@@ -72,11 +59,8 @@ def read_support(text: str, *, markdown: bool, applies: bool, origin: str) -> Su
         else:
             evidence.append(Citation(found["kind"], found["location"].strip(), note, found["commit"] or ""))
         position = found.end()
-    free = (
-        unescape_cell(re.sub(r"<br ?/?>", "\n", text[position:])).strip()
-        if markdown
-        else text[position:].strip()
-    )
+    rest = text[position:]
+    free = (unescape_cell(re.sub(r"<br ?/?>", "\n", rest)) if markdown else rest).strip()
     if free and not (applies or reason):
         reason = re.sub(r"(?i)^n/a\s*[:–—-]\s*(?=\S)", "", free)
     elif free:
@@ -96,9 +80,8 @@ def _from_prose(note: str, origin: str) -> Sequence[Citation]:
 
 def _citations_in(note: str) -> Iterator[Citation]:
     for found in _CITED.finditer(note):
-        kind, location = (
-            (Kind.URL, _less_punctuation(found["url"])) if found["url"] else (Kind.FILE, found["file"])
-        )
+        kind = Kind.URL if found["url"] else Kind.FILE
+        location = _strip_punctuation(found["url"]) if found["url"] else found["file"]
         if kind is Kind.FILE and not _is_a_file(found):
             continue
         with suppress(ValueError):
@@ -108,7 +91,7 @@ def _citations_in(note: str) -> Iterator[Citation]:
 
 
 def _is_a_file(found: re.Match[str]) -> bool:
-    """Next.js is no file, but src/next.js and `next.js` are."""
+    """Tell a path from prose: Next.js is not a file, but src/next.js and `next.js` are."""
     path, suffix = found["file"], found["suffix"].lower()
     if path.count("(") != path.count(")") or path.count("[") != path.count("]"):
         return False
@@ -121,7 +104,7 @@ def _is_a_file(found: re.Match[str]) -> bool:
     )
 
 
-def _less_punctuation(url: str) -> str:
+def _strip_punctuation(url: str) -> str:
     url = url.partition("](")[0].rstrip(".,;:!?*_'”’")
     while url.endswith(")") and url.count(")") > url.count("("):
         url = url[:-1].rstrip(".,;:")

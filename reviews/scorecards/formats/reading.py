@@ -1,4 +1,4 @@
-"""The scorecards in a file, whose kind is told from its content."""
+"""Read the scorecards in a file, detecting its format from its content."""
 
 import io
 import re
@@ -40,7 +40,7 @@ def read_scorecards(
     order: DateOrder | None = None,
     on_progress: Callable[[int], None] = lambda _: None,
 ) -> list[Card]:
-    """In the file's order. What is wrong with one card is among its `errors`."""
+    """Return a file's cards in order. A card's own problems are in its `errors`, and are not raised."""
     if len(raw) > limits.IMPORT_BYTES:
         raise TooLarge(f"{name} is larger than {limits.IMPORT_BYTES // 2**20} MiB.", suggestion="Split it.")
     reader, cards = _Reader(Names(rubrics), order), []
@@ -49,16 +49,12 @@ def read_scorecards(
         if len(cards) % _CARDS_PER_REPORT == 0:
             on_progress(len(cards))
         if len(cards) > limits.IMPORT_CARDS:
-            raise TooLarge(
-                f"{name} has more than {limits.IMPORT_CARDS:,} scorecards.", suggestion="Split it."
-            )
+            detail = f"{name} has more than {limits.IMPORT_CARDS:,} scorecards."
+            raise TooLarge(detail, suggestion="Split it.")
     if not cards:
-        raise NoScorecard(
-            f"{name} {'holds no scorecard' if raw.strip() else 'is empty'}.", suggestion=_LAYOUTS
-        )
-    cards[0].warnings += (
-        f"{each} holds no scorecard, and is passed over." for each in reader.passed_over[:10]
-    )
+        detail = f"{name} holds no scorecard." if raw.strip() else f"{name} is empty."
+        raise NoScorecard(detail, suggestion=_LAYOUTS)
+    cards[0].warnings += (f"{each} holds no scorecard, and is passed over." for each in reader.skipped[:10])
     return cards
 
 
@@ -70,8 +66,8 @@ def refuse_faulty(cards: Iterable[Card]) -> None:
 class _Reader:
     def __init__(self, names: Names, order: DateOrder | None) -> None:
         self._names, self._order = names, order
-        self._room = limits.IMPORT_UNPACKED_BYTES
-        self.passed_over: list[str] = []
+        self._bytes_left = limits.IMPORT_UNPACKED_BYTES
+        self.skipped: list[str] = []
 
     def read(self, raw: bytes, name: str, *, may_unpack: bool = False) -> Iterator[Card]:
         name = "".join(each if each.isprintable() else " " for each in name).strip()[-limits.TITLE :]
@@ -83,18 +79,18 @@ class _Reader:
                 yield from self._in_workbook(raw, name)
             elif may_unpack:
                 yield from self._in_folder(archive)
-        except Unreadable as refusal:
-            raise Unreadable(f"{name}: {refusal.detail}", suggestion=refusal.suggestion) from None
+        except Unreadable as error:
+            raise Unreadable(f"{name}: {error.detail}", suggestion=error.suggestion) from None
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError):
             raise Unreadable(f"{name} is damaged, or has a password.", suggestion="Save it again.") from None
 
     def _open(self, raw: bytes) -> zipfile.ZipFile:
-        """A member is never read past the size that it declares, so the sum of those bounds the work."""
+        """Open a ZIP file within the size limit. Declared sizes suffice, since zipfile stops at them."""
         archive = zipfile.ZipFile(io.BytesIO(raw))
-        self._room -= sum(each.file_size for each in archive.infolist())
-        if self._room < 0:
-            most = limits.IMPORT_UNPACKED_BYTES // 2**20
-            raise TooLarge(f"The file unpacks to more than {most} MiB.", suggestion="Split it.")
+        self._bytes_left -= sum(each.file_size for each in archive.infolist())
+        if self._bytes_left < 0:
+            maximum = limits.IMPORT_UNPACKED_BYTES // 2**20
+            raise TooLarge(f"The file unpacks to more than {maximum} MiB.", suggestion="Split it.")
         return archive
 
     def _in_folder(self, archive: zipfile.ZipFile) -> Iterator[Card]:
@@ -102,7 +98,7 @@ class _Reader:
             path = PurePosixPath(member.filename)
             if path.suffix.lower() in SUFFIXES and not path.name.startswith((".", "~$")):
                 found = list(self.read(archive.read(member), member.filename))
-                self.passed_over += [] if found else [ascii(member.filename)[1:-1][-limits.TITLE :]]
+                self.skipped += [] if found else [ascii(member.filename)[1:-1][-limits.TITLE :]]
                 yield from found
 
     def _in_workbook(self, raw: bytes, name: str) -> Iterator[Card]:
@@ -115,33 +111,29 @@ class _Reader:
 
     def _in_text(self, raw: bytes, name: str) -> Iterator[Card]:
         if raw.startswith(b"\xd0\xcf\x11\xe0"):
-            raise Unreadable(
-                "It is an old Excel file, or has a password.", suggestion="Save it as XLSX or CSV."
-            )
+            detail = "It is an old Excel file, or has a password."
+            raise Unreadable(detail, suggestion="Save it as XLSX or CSV.")
         text, encoding = decode(raw)
         if text.count("\n") > limits.IMPORT_LINES:
             raise TooLarge(f"{name} has more than {limits.IMPORT_LINES:,} lines.", suggestion="Split it.")
         for cards in (self._cards(each, name) for each in self._readings(text, name)):
             if first := next(cards, None):
                 if not encoding.startswith("utf"):
-                    first.warnings.append(
-                        f"The file is not in Unicode, and is read as {encoding}. Check its accents."
-                    )
+                    warning = f"The file is not in Unicode, and is read as {encoding}. Check its accents."
+                    first.warnings.append(warning)
                 return chain([first], cards)
         return iter(())
 
     def _readings(self, text: str, name: str) -> Iterator[list[Sketch]]:
-        """The likeliest first."""
+        """Yield the sketches from each possible format, the likeliest first."""
         names = self._names
         if re.match(r"\s*(\{|\[\s*\{)", text):
             yield sketches_in_json(text)
             return
         if not name.lower().endswith((".csv", ".tsv")) and re.search(r"\||```|~~~", text):
             yield scan(list(lines_of_text(text, names, rows_anywhere=False)), names)
-        start = text[:20_000]
-        for separator in sorted(
-            (each for each in "\t;,|" if each in text), key=lambda each: -start.count(each)
-        ):
+        separators = [each for each in "\t;,|" if each in text]
+        for separator in sorted(separators, key=text[:20_000].count, reverse=True):
             yield scan(lines_of_csv(text, separator), names)
         yield scan(list(lines_of_text(text, names, rows_anywhere=True)), names)
 

@@ -1,4 +1,4 @@
-"""Finding the cards among a file's lines, each with the title, date and totals that stand around it."""
+"""Find the cards in a file's lines, each with the title, date and totals around it."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from reviews.lib.markdown import plain
 from reviews.scorecards.formats.cells import DATE
 from reviews.scorecards.formats.headers import table_headed_by, table_without_header
 from reviews.scorecards.formats.names import Names
-from reviews.scorecards.formats.sketches import Line, Said, Sketch
+from reviews.scorecards.formats.sketches import Line, LineText, Sketch
 from reviews.scorecards.formats.tables import BySubject, Table
 
 _LINES_SAMPLED = 60
@@ -28,29 +28,28 @@ _CLAIM = re.compile(
     r"(?i)(?:total|raw|scaled|overall|final|score|rating|bucket|severity|verdict)(?: score| rating| bucket)?"
     r"\s*(?:\([^()]*\))?\s*(?:[:=]|\s(?:[-–—]\s)?\d)"
 )
-_OF_SCORING = re.compile(
+_SCORING_WORD = re.compile(
     r"(?i)\b(score ?cards?|scores?|scoring|dimensions?|rubric|baseline|sheet ?\d*|tabelle\d|feuil\d|hoja\d)\b"
 )
-_EVERYDAY = re.compile(
+_GENERIC_HEADING = re.compile(
     r"(?i)(?:[\W\d_]|(?:results?|summary|before|after|overall|totals?|assessment|audit|reviews?|rating|and|of"
     r"|the|executive|final|detailed|current|initial|agent|first|readiness|surface|page|fixes|changes)\b)+"
 )
 _CLOSING = re.compile(r"(?i)totals?|result|summary|verdict|overall|rating|conclusion")
+_TRAILING_DATE = re.compile(rf"(?i)\s*(?:[-–—,]\s|\(|^){DATE.pattern.removeprefix('(?i)')}\)?$")
 
 
 def scan(lines: Sequence[Line], names: Names, sheet: str = "") -> list[Sketch]:
     scanner, lines = _Scanner(names, sheet), _titles_first(lines)
     for index, line in enumerate(lines):
-        header = len(line.cells) > 1 and table_headed_by(
-            line, lines[index + 1 : index + _LINES_SAMPLED], names
-        )
-        scanner.take(line, header or None)
+        following = lines[index + 1 : index + _LINES_SAMPLED]
+        scanner.take(line, table_headed_by(line, following, names) if len(line.cells) > 1 else None)
     scanner.close()
     return _named([each for each in scanner.sketches if each.rows])
 
 
 def _titles_first(lines: Sequence[Line]) -> list[Line]:
-    """A paragraph of facts that ends in a title is about that title's card."""
+    """Move a title above the facts (date, URL) just before it, since they belong to its card."""
     ordered, facts = list(lines), 0
     for index, line in enumerate(lines):
         text = _text_of(line) if sum(map(bool, line.cells)) <= 2 else ""
@@ -70,8 +69,12 @@ def _text_of(line: Line) -> str:
 
 
 def _as_name(heading: str) -> str:
-    """Empty for one like "Results", which names no subject as "Search results" does."""
-    return "" if _OF_SCORING.search(heading) or _EVERYDAY.fullmatch(heading[: limits.TITLE]) else heading
+    """Return a heading as a subject's name, or "" for a generic one: "Results", but not "Search results"."""
+    return (
+        ""
+        if _SCORING_WORD.search(heading) or _GENERIC_HEADING.fullmatch(heading[: limits.TITLE])
+        else heading
+    )
 
 
 class _Scanner:
@@ -79,11 +82,11 @@ class _Scanner:
         self.sketches: list[Sketch] = []
         self._names = names
         self._next = Sketch(0, heading=_as_name(sheet), sheet=sheet)
-        """What has been said so far of the card to come."""
+        """The title, facts and claims collected for the next card."""
         self._above_heading = replace(self._next)
-        self._closing: list[Said] | None = None
-        """What is claimed under a heading like "Conclusion", for the card before if none follows."""
-        self._date_of_all: Said | None = None
+        self._closing: list[LineText] | None = None
+        """Claims under a heading like "Conclusion". They go to the previous card if none follows."""
+        self._file_date: LineText | None = None
         self._table: Table | None = None
         self._in_table: dict[tuple[str, ...], Sketch] = {}
         self._last: Sketch | None = None
@@ -100,7 +103,7 @@ class _Scanner:
             self._start(table)
         parts = list(self._table.read(line)) if self._table and line.cells else []
         if self._table and parts:
-            parts[0].doubts = self._table.doubts(line)
+            parts[0].warnings = self._table.warnings(line)
         for part in parts:
             self._add(part)
         is_footer = isinstance(self._table, BySubject) and sum(map(bool, line.cells)) > 2
@@ -134,35 +137,27 @@ class _Scanner:
             raise TooLarge(f"A file has at most {limits.IMPORT_CARDS:,} scorecards.", suggestion="Split it.")
         said = self._next
         known = part if is_named else said
-        self.sketches.append(
-            Sketch(
-                part.line,
-                known.subject,
-                known.url,
-                known.slug,
-                part.rubric or said.rubric,
-                part.date or said.date,
-                claims=[] if is_named else said.claims,
-                compares=part.compares,
-                heading="" if is_named else said.heading,
-                sheet=said.sheet,
-            )
-        )
+        sketch = Sketch(part.line, known.subject, known.url, known.slug, compares=part.compares)
+        sketch.rubric, sketch.date = part.rubric or said.rubric, part.date or said.date
+        sketch.sheet = said.sheet
+        if not is_named:
+            sketch.claims, sketch.heading = said.claims, said.heading
+        self.sketches.append(sketch)
         said.claims, self._closing = [], None
-        return self.sketches[-1]
+        return sketch
 
     def _extend(self, sketch: Sketch, part: Sketch) -> None:
         sketch.rows += part.rows
         sketch.claims += part.claims
-        sketch.faults += part.faults
-        sketch.doubts += part.doubts
+        sketch.errors += part.errors
+        sketch.warnings += part.warnings
         self._last = sketch
 
     def _remark(self, line: Line) -> None:
         text = _text_of(line)
         if self._closing is not None and re.match(r"\d+ ?/ ?\d+(?![/\d])", text):
             text = f"Total: {text}"
-        said = Said(line.number, text)
+        said = LineText(line.number, text)
         if _CLAIM.match(text):
             (self._last or self._next).claims.append(said)
             if self._last is None and self._closing is not None:
@@ -170,22 +165,22 @@ class _Scanner:
         elif fact := _FACT.fullmatch(text):
             self._note(fact, line.number)
         elif line.is_heading:
-            self._head(said)
+            self._read_heading(said)
         elif text:
             self._read_loosely(said, is_alone=sum(map(bool, line.cells)) == 1 and not line.ends_table)
 
     def _note(self, fact: re.Match[str], line: int) -> None:
         kind = next(name for name in ("date", "url", "slug", "rubric") if fact[name])
-        value: Said | str = fact["value"]
+        value: LineText | str = fact["value"]
         if kind == "date":
             found = DATE.search(fact["value"])
             if not found and not re.search(r"\d", fact["value"]):
                 return
-            value = Said(line, found[0] if found else fact["value"])
-        # Below a card that has none, it is that card's.
+            value = LineText(line, found[0] if found else fact["value"])
+        # A fact below a card belongs to it, unless it has that fact already.
         setattr(self._last if self._last and not getattr(self._last, kind) else self._next, kind, value)
 
-    def _head(self, said: Said) -> None:
+    def _read_heading(self, said: LineText) -> None:
         if _CLOSING.fullmatch(said.text):
             self._closing = self._closing or []
             return
@@ -195,45 +190,41 @@ class _Scanner:
         if not self._take_title(said) and said.text:
             self._take_heading("" if date else _as_name(said.text))
         if date:
-            self._next.date = Said(said.line, date[0])
+            self._next.date = LineText(said.line, date[0])
 
     def _take_heading(self, name: str) -> None:
-        """What was said under the heading before was of that heading's card alone."""
+        """Start a new heading, dropping the facts that belonged to the previous heading's card."""
         said, above = self._next, self._above_heading
         if name and said.heading and self.sketches and self.sketches[-1].heading == said.heading:
             said.url, said.slug, said.date = above.url, above.slug, above.date
         self._above_heading = replace(said)
         said.heading = name
 
-    def _read_loosely(self, said: Said, *, is_alone: bool) -> None:
-        """A line that may be a title with no mark of one, as in a spreadsheet or a fenced card."""
-        date = DATE.match(said.text)
+    def _read_loosely(self, said: LineText, *, is_alone: bool) -> None:
+        """Read a line that may be an unmarked title or date, as in a spreadsheet or a code fence."""
+        date, is_short = DATE.match(said.text), len(said.text) <= limits.TITLE
         if (date and is_alone) or DATE.fullmatch(said.text):
-            self._next.date = Said(said.line, date[0] if date else said.text)
+            self._next.date = LineText(said.line, date[0] if date else said.text)
         elif self._after_banner:
             self._next.subject, self._after_banner = said.text, False
-        elif (
-            len(said.text) <= limits.TITLE and (is_alone or ":" in said.text[:30]) and self._take_title(said)
-        ):
+        elif is_short and (is_alone or ":" in said.text[:30]) and self._take_title(said):
             self._last, self._in_table = None, {}
         elif is_alone and "SCORECARD" in said.text:
             self._last, self._table, self._after_banner = None, None, True
-        elif is_alone and self._table is None and len(said.text) <= limits.TITLE:
+        elif is_alone and is_short and self._table is None:
             self._take_heading(_as_name(said.text))
 
-    def _take_title(self, said: Said) -> bool:
+    def _take_title(self, said: LineText) -> bool:
         title = _TITLE.fullmatch(said.text)
         subject = title[1] if title else said.text if re.fullmatch(r"(/|https?://)\S*", said.text) else ""
-        subject = re.sub(
-            rf"\s*(?:[-–—,]\s|\(|^){DATE.pattern.removeprefix('(?i)')}\)?$", "", subject, flags=re.I
-        )
+        subject = _TRAILING_DATE.sub("", subject)
         if not subject:
             return False
         self.close()
         before = self._next
         if not before.subject and not self.sketches:
-            self._date_of_all = before.date
-        self._next = Sketch(0, subject, rubric=before.rubric, date=self._date_of_all, sheet=before.sheet)
+            self._file_date = before.date
+        self._next = Sketch(0, subject, rubric=before.rubric, date=self._file_date, sheet=before.sheet)
         return True
 
 
@@ -242,7 +233,7 @@ def _is_about(part: Sketch, card: Sketch) -> bool:
 
 
 def _named(sketches: list[Sketch]) -> list[Sketch]:
-    """Cards under one title that each have a heading of their own are of different subjects."""
+    """Name a card after its heading if it has no title, or if cards under its title have different ones."""
     headings: dict[str, set[str]] = {}
     for sketch in sketches:
         headings.setdefault(sketch.subject, set()).add(sketch.heading)
@@ -253,7 +244,7 @@ def _named(sketches: list[Sketch]) -> list[Sketch]:
         named: dict[str, set[str]] = {}
         for sketch in (each for each in sketches if each.heading and each.subject == each.heading):
             named.setdefault(getattr(sketch, fact), set()).add(sketch.subject)
-        # One that several share is the site's, and would make one subject of them.
+        # A shared URL or slug is the site's, and would merge the cards into one subject.
         for sketch in (each for each in sketches if len(named.get(getattr(each, fact), ())) > 1):
             setattr(sketch, fact, "")
     return sketches

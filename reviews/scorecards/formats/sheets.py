@@ -19,14 +19,13 @@ def lines_of_csv(text: str, separator: str) -> list[Line]:
     try:
         return list(_separated(text, separator, csv.QUOTE_MINIMAL))
     except csv.Error:
-        # Text that was pasted, where a quotation mark is just that.
+        # In pasted text, a quotation mark may be an ordinary character.
         return list(_separated(text, separator, csv.QUOTE_NONE))
 
 
 def _separated(text: str, separator: str, quoting: Any) -> Iterator[Line]:
-    rows = csv.reader(
-        io.StringIO(text), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
-    )
+    stream = io.StringIO(text)
+    rows = csv.reader(stream, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
     number = 1
     for row in rows:
         yield _line(number, [as_written(cell).strip() for cell in row])
@@ -34,7 +33,7 @@ def _separated(text: str, separator: str, quoting: Any) -> Iterator[Line]:
 
 
 def sheets_of(workbook: bytes) -> dict[str, list[Line]]:
-    """By name, those that are not hidden. The caller has checked what the file unpacks to."""
+    """Return the visible sheets by name. Check the unpacked size before calling this."""
     from openpyxl import load_workbook
 
     try:
@@ -44,16 +43,15 @@ def sheets_of(workbook: bytes) -> dict[str, list[Line]]:
         raise
     except Exception as error:
         # openpyxl lets through whatever its parsers raise.
-        raise Unreadable(
-            f"The workbook is damaged ({type(error).__name__}).", suggestion="Save it again, or as CSV."
-        ) from None
+        detail = f"The workbook is damaged ({type(error).__name__})."
+        raise Unreadable(detail, suggestion="Save it again, or as CSV.") from None
 
 
 def _read_sheets(book: Any) -> dict[str, list[Line]]:
     sheets: dict[str, list[Line]] = {}
     cells = lines = 0
     for sheet in (each for each in book.worksheets if each.sheet_state == "visible"):
-        # What a sheet says of its own size is often wrong.
+        # A sheet's declared size is often wrong.
         sheet.reset_dimensions()
         sheets[sheet.title] = []
         for number, row in enumerate(sheet.iter_rows(values_only=True), 1):

@@ -1,4 +1,4 @@
-"""A file's content on its way to being scorecards: as lines of cells, and then as cards of unread text."""
+"""The stages between a file and its scorecards: lines of cells, then sketches."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -17,7 +17,9 @@ class Line(NamedTuple):
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
-class Said(NamedTuple):
+class LineText(NamedTuple):
+    """A piece of text and its line number."""
+
     line: int
     text: str
 
@@ -30,24 +32,26 @@ class Row(NamedTuple):
     confidence: str = ""
     is_markdown: bool = False
     support: Support | None = None
-    """Where the file has evidence apart, and not as a note."""
+    """Set if the file gives structured evidence, as JSON does."""
 
 
 @dataclass
 class Sketch:
+    """A card as found in a file, before its text is validated against a rubric."""
+
     line: int
     subject: str = ""
     url: str = ""
     slug: str = ""
     rubric: str = ""
-    date: Said | None = None
+    date: LineText | None = None
     rows: list[Row] = field(default_factory=list)
-    claims: list[Said] = field(default_factory=list)
-    """What it states of its total, rating or bucket."""
-    faults: list[Said] = field(default_factory=list)
-    doubts: list[Said] = field(default_factory=list)
+    claims: list[LineText] = field(default_factory=list)
+    """The card's stated total, rating or bucket."""
+    errors: list[LineText] = field(default_factory=list)
+    warnings: list[LineText] = field(default_factory=list)
     compares: bool = False
-    """It shows before and after, and so may leave out what has not changed."""
+    """Whether it shows before and after, and so may leave out unchanged dimensions."""
     heading: str = ""
-    """The nearest one, which names its subject if nothing else does."""
+    """The nearest heading, which names the subject if nothing else does."""
     sheet: str = ""

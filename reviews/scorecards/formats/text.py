@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reviews.scorecards.formats.cells import ARROW
-from reviews.scorecards.formats.names import Names, squashed
+from reviews.scorecards.formats.names import Names, name_key
 from reviews.scorecards.formats.sketches import Line
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -22,7 +22,7 @@ _NUMBERED_ROW = re.compile(
 
 
 def lines_of_text(text: str, names: Names, *, rows_anywhere: bool) -> Iterator[Line]:
-    """Outside a fence, a line like "Testing 2/3" is a remark, unless `rows_anywhere`."""
+    """Split text into cells. "Testing 2/3" is a row only inside a code fence, or with `rows_anywhere`."""
     fence, columns = "", 0
     for number, raw in enumerate(_without_comments(text).split("\n"), 1):
         line = _COLOUR.sub("", raw).strip().lstrip("> ")
@@ -36,7 +36,7 @@ def lines_of_text(text: str, names: Names, *, rows_anywhere: bool) -> Iterator[L
         elif (heading := re.match(r"#{1,6}\s+(.*)", line)) and not fence:
             yield Line(number, (heading[1],), is_markdown=True, is_heading=True, ends_table=True)
         elif is_card and (cells := _spaced(_with_spaces(line).strip("│║┃| "), names, columns)):
-            columns = len(cells) if squashed(cells[0]) == "dimension" else columns
+            columns = len(cells) if name_key(cells[0]) == "dimension" else columns
             yield Line(number, cells)
         else:
             cells = _between_pipes(line)
@@ -58,18 +58,15 @@ def _between_pipes(line: str) -> tuple[str, ...]:
 
 
 def _spaced(line: str, names: Names, columns: int) -> tuple[str, ...]:
-    """The cells of a card that is laid out with spaces. `columns` is how many its header has, or 0."""
-    if squashed(line[:10]).startswith("dimension") and "  " in line and "|" not in line:
+    """Split a row that is aligned with spaces. `columns` is the header's column count, or 0."""
+    if name_key(line[:10]).startswith("dimension") and "  " in line and "|" not in line:
         return (*re.split(r" {2,}", line), "Notes")
     row = _ROW.fullmatch(line)
     if row is None and (other := _NUMBERED_ROW.match(line)) and names.knows(other["name"]):
-        # For its score to be refused.
+        # Keep the row, so that its invalid score is reported.
         return other["name"], other["score"]
     if row is None or not (names.knows(row["name"]) or (row["bar"] and row["number"])):
         return ()
-    rest = (row["rest"] or "").lstrip("-–—: ")
-    return (
-        row["name"],
-        row["score"],
-        *((row["rest"] or "").split(None, max(columns - 3, 0)) if columns else [rest]),
-    )
+    rest = row["rest"] or ""
+    others = rest.split(None, max(columns - 3, 0)) if columns else [rest.lstrip("-–—: ")]
+    return row["name"], row["score"], *others

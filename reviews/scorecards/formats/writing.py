@@ -14,10 +14,8 @@ from scoring.explanation import spell_level
 
 Scorecard = Mapping[str, Any]
 
-_COLUMNS = (
-    *("Subject", "Slug", "Address", "Rubric", "Date"),
-    *("Dimension", "Score", "Confidence", "Evidence", "Scored by", "Scored on"),
-)
+_CARD_COLUMNS = ("Subject", "Slug", "Address", "Rubric", "Date")
+_SCORE_COLUMNS = ("Dimension", "Score", "Confidence", "Evidence", "Scored by", "Scored on")
 
 
 def as_json(card: Scorecard) -> str:
@@ -45,14 +43,13 @@ def as_markdown(card: Scorecard) -> str:
     total = f"Total: {overall['rawScore']}/{overall['maxApplicable']}"
     if overall["scaledScore"] is not None:
         total += f" (scaled: {overall['scaledScore']}/{rubric['scale']})"
-    verdict = ", ".join(
-        escape_cell(each.capitalize()) for each in (overall["rating"], overall["bucket"]) if each
-    )
+    labels = filter(None, (overall["rating"], overall["bucket"]))
+    verdict = ", ".join(escape_cell(label.capitalize()) for label in labels)
     return "\n".join([*lines, "", f"**{total}{verdict and f' → {verdict}'}**", ""])
 
 
 def as_spreadsheet(cards: Iterable[Scorecard]) -> Iterator[bytes]:
-    """One row for each dimension."""
+    """Write CSV with one row for each dimension."""
 
     def cells(card: Scorecard) -> Iterator[list[Cell]]:
         about = card["project"]
@@ -65,15 +62,15 @@ def as_spreadsheet(cards: Iterable[Scorecard]) -> Iterator[bytes]:
                 scored += [given["scoredBy"], given["scoredAt"][:10]]
             yield [*same, dimension["key"], *scored]
 
-    return as_csv(_COLUMNS, (row for card in cards for row in cells(card)))
+    return as_csv(_CARD_COLUMNS + _SCORE_COLUMNS, (row for card in cards for row in cells(card)))
 
 
 WRITERS = {"md": as_markdown, "json": as_json}
-"""For one subject's file, by its suffix."""
+"""The writers of one subject's file, by suffix."""
 
 
 def as_folder(cards: Iterable[Scorecard], suffix: str) -> Iterator[bytes]:
-    """Zipped, with one file for each subject."""
+    """Stream a ZIP file with one file for each subject."""
     stream = _Stream()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as folder:
         for card in cards:
@@ -83,7 +80,7 @@ def as_folder(cards: Iterable[Scorecard], suffix: str) -> Iterator[bytes]:
 
 
 class _Stream(io.RawIOBase):
-    """It cannot seek, so a ZipFile never goes back to what has been sent."""
+    """An unseekable buffer, so that ZipFile never rewrites bytes that were already sent."""
 
     def __init__(self) -> None:
         self._written: list[bytes] = []

@@ -1,4 +1,4 @@
-"""What importing some scorecards would do to a project."""
+"""Plan what an import would do to a project."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -24,8 +24,8 @@ from scoring.engine import Unscorable, calculate
 from scoring.rubric import Rubric
 
 CHUNK = 500
-# A card that is dated today in Auckland is from tomorrow here.
-_AHEAD = timedelta(days=1)
+# Allow for time zones: today's date in Auckland can be tomorrow's in UTC.
+_TIME_ZONE_MARGIN = timedelta(days=1)
 
 
 class Action(Enum):
@@ -42,7 +42,7 @@ class Step:
     target: Target | None = None
     action: Action = Action.REFUSED
     entries: list[Entry] = field(default_factory=list)
-    """Those of the card's that would become official."""
+    """The card's entries that would become official."""
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -53,12 +53,12 @@ class Step:
         }
 
 
-class _Standing(NamedTuple):
+class _CurrentScore(NamedTuple):
     entry: Entry
     observed_at: datetime
     undated: bool
     card: Card | None = None
-    """If it comes from this import."""
+    """Set if the score comes from this import."""
 
 
 def imports_of(viewer: Viewer, project: Project) -> QuerySet[Job]:
@@ -74,27 +74,24 @@ class Plan:
         self._viewer, self._project, self._now = viewer, project, now
         self.steps = [Step(card) for card in cards]
         self._by_target: dict[Target, list[Step]] = defaultdict(list)
-        targets, blanked = (
-            Targets(viewer, project, (card.rubric.key for card in cards)),
-            redacted_fingerprints(viewer, project),
-        )
+        targets = Targets(viewer, project, (card.rubric.key for card in cards))
+        redacted = redacted_fingerprints(viewer, project)
         for step in self.steps:
-            _check(step.card, blanked, now)
+            _check(step.card, redacted, now)
             try:
                 step.target = None if step.card.errors else targets.of(step.card)
             except Ambiguous as error:
-                step.card.refuse(step.card.line, error)
+                step.card.add_error(step.card.line, error)
             if step.target:
                 self._by_target[step.target].append(step)
 
     def decide(self, *, lock: bool = False) -> Iterator[dict[Target, Subject | None]]:
-        """Settle each step, a chunk of subjects at a time, and in the order in which writes lock them."""
+        """Decide each step's action, a chunk of subjects at a time, in the order that writes lock them."""
         targets = sorted(self._by_target, key=lambda each: (each.id is None, each.id))
         for start in range(0, len(targets), CHUNK):
             chunk = targets[start : start + CHUNK]
-            rows = subjects_of(self._viewer, self._project).filter(
-                pk__in=[each.id for each in chunk if each.id]
-            )
+            ids = [each.id for each in chunk if each.id]
+            rows = subjects_of(self._viewer, self._project).filter(pk__in=ids)
             subjects = {each.pk: each for each in (locked_for_scoring(rows) if lock else with_scores(rows))}
             imported = Review.objects.filter(subject__in=list(subjects), cause=Review.Cause.IMPORT)
             seen = set(imported.values_list("subject", "card_digest"))
@@ -103,7 +100,7 @@ class Plan:
             yield {target: subjects.get(target.id or 0) for target in chunk}
 
     def steps_for(self, target: Target) -> list[Step]:
-        """Oldest first."""
+        """Return a subject's steps, oldest first."""
         return sorted(self._by_target[target], key=lambda step: self.date_of(step.card))
 
     def date_of(self, card: Card) -> datetime:
@@ -125,8 +122,8 @@ class Plan:
         }
 
     def _decide(self, target: Target, subject: Subject | None, seen: set[tuple[int, str]]) -> None:
-        standing = {
-            key: _Standing(each.score.entry, each.score.review.observed_at, each.score.review.undated)
+        current = {
+            key: _CurrentScore(each.score.entry, each.score.review.observed_at, each.score.review.undated)
             for key, each in (subject.current if subject else {}).items()
         }
         for number, step in enumerate(self.steps_for(target)):
@@ -137,28 +134,26 @@ class Plan:
             elif subject and (subject.pk, card.digest) in seen:
                 step.action = Action.UNCHANGED
             else:
-                self._take(step, standing)
+                self._take(step, current)
                 if subject is None and not number and not card.errors:
                     step.action = Action.ADDED
 
-    def _take(self, step: Step, standing: dict[str, _Standing]) -> None:
+    def _take(self, step: Step, current: dict[str, _CurrentScore]) -> None:
         card, date = step.card, self.date_of(step.card)
-        reviewed_at = max((each.observed_at for each in standing.values()), default=date)
+        reviewed_at = max((each.observed_at for each in current.values()), default=date)
         kept = []
         for key, entry in card.entries.items():
-            old = standing.get(key)
+            old = current.get(key)
             if old is None:
                 step.entries.append(entry)
             elif old.card and old.observed_at == date and old.entry.level != entry.level:
                 other = old.card.origin(old.card.lines[key])
-                card.refuse(
-                    card.lines[key],
-                    f"{other} gives this subject another {key}. Keep one, or date them apart.",
-                )
+                detail = f"{other} gives this subject another {key}. Keep one, or date them apart."
+                card.add_error(card.lines[key], detail)
             elif old.entry.fingerprint == entry.fingerprint or (
                 key in card.unsupported and old.entry.level == entry.level
             ):
-                # It says nothing new, unless it says so later.
+                # The same score is recorded again only if the card is dated after the last review.
                 step.entries += [old.entry] if card.date and date > reviewed_at else []
             elif not old.undated and (old.observed_at > date or not card.date):
                 kept.append(key)
@@ -167,22 +162,24 @@ class Plan:
         if kept:
             why = "are newer" if card.date else "may be newer, since it has no date"
             card.warn(card.line, f"The scores here {why}, and stay: {', '.join(kept)}.")
-        standing |= {each.dimension: _Standing(each, date, not card.date, card) for each in step.entries}
+        current |= {each.dimension: _CurrentScore(each, date, not card.date, card) for each in step.entries}
         try:
-            calculate(card.rubric, {key: each.entry.level for key, each in standing.items()})
+            calculate(card.rubric, {key: each.entry.level for key, each in current.items()})
         except Unscorable as error:
-            card.refuse(card.line, error)
+            card.add_error(card.line, error)
         done = Action.REVIEWED if step.entries else Action.OUTDATED if kept else Action.UNCHANGED
         step.action = Action.REFUSED if card.errors else done
 
 
-def _check(card: Card, blanked: set[str], now: datetime) -> None:
+def _check(card: Card, redacted: set[str], now: datetime) -> None:
     if not card.subject:
-        card.refuse(card.line, "It names no subject. Add a line like “Page: /pricing” above it, or name one.")
+        card.add_error(
+            card.line, "It names no subject. Add a line like “Page: /pricing” above it, or name one."
+        )
     if len(card.subject) > limits.TITLE:
-        card.refuse(card.line, f"A subject's name has at most {limits.TITLE} characters.")
-    if card.date and card.date > now + _AHEAD:
-        card.refuse(card.line, f"Its date, {card.date:%Y-%m-%d}, is in the future.")
+        card.add_error(card.line, f"A subject's name has at most {limits.TITLE} characters.")
+    if card.date and card.date > now + _TIME_ZONE_MARGIN:
+        card.add_error(card.line, f"Its date, {card.date:%Y-%m-%d}, is in the future.")
     for key, entry in card.entries.items():
-        if any(Redaction.forbids(blanked, each.location, each.note) for each in entry.evidence):
-            card.refuse(card.lines[key], "A manager blanked this evidence. Cite it without the secret.")
+        if any(Redaction.forbids(redacted, each.location, each.note) for each in entry.evidence):
+            card.add_error(card.lines[key], "A manager blanked this evidence. Cite it without the secret.")

@@ -1,4 +1,4 @@
-"""Which of a project's subjects a scorecard is about."""
+"""Match scorecards to a project's subjects."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -22,7 +22,7 @@ class Target:
 
 
 class Ambiguous(Exception):
-    pass
+    """A card's name matches several subjects."""
 
 
 class Targets:
@@ -36,7 +36,7 @@ class Targets:
             self._add(Target(rubric, title, url, slug, pk), key)
 
     def of(self, card: Card) -> Target:
-        """By its address, else its slug, else its name. One that has another address is another subject."""
+        """Find or add a card's subject by URL, then slug, then name. A different URL never matches."""
         key, rubric = Subject.key_for(card.url), card.rubric.key
         if key and (found := self._by_name.get((rubric, "address", key))):
             return found[0]
@@ -46,24 +46,23 @@ class Targets:
             found = [target for target in self._by_name.get((rubric, *each), ()) if not (key and target.url)]
             if len(found) > 1:
                 which = ", ".join(target.slug or target.url for target in found[:5])
-                raise Ambiguous(
-                    f"“{card.subject}” fits several subjects: {which}. Give its address or its slug."
-                )
+                detail = f"“{card.subject}” fits several subjects: {which}. Give its address or its slug."
+                raise Ambiguous(detail)
             if found:
                 return found[0]
         target = Target(rubric, card.subject, card.url, "" if card.slug in self._slugs else card.slug)
         self._slugs.add(card.slug)
-        self._add(target, key, asked_as=card.slug)
+        self._add(target, key, given_slug=card.slug)
         return target
 
-    def _add(self, target: Target, address_key: str, asked_as: str = "") -> None:
-        for name in set(_names_of(target, address_key, asked_as)):
+    def _add(self, target: Target, address_key: str, given_slug: str = "") -> None:
+        for name in set(_names_of(target, address_key, given_slug)):
             self._by_name[target.rubric, *name].append(target)
 
 
-def _names_of(target: Target, address_key: str, asked_as: str) -> Iterator[tuple[str, str]]:
+def _names_of(target: Target, address_key: str, given_slug: str) -> Iterator[tuple[str, str]]:
     yield "name", _folded(target.title)
-    if slug := target.slug or asked_as:
+    if slug := target.slug or given_slug:
         yield "slug", slug
     if target.url:
         yield "address", address_key

@@ -69,7 +69,7 @@ class ScorecardOverall(OutputSerializer):
 
 
 class Scorecard(OutputSerializer):
-    """Its keys are spelt as that format has them."""
+    """The JSON scorecard. Its format has camel-case keys."""
 
     version = SerializerMethodField(help_text="Of the format.")
     ref = CharField()

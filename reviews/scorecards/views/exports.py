@@ -1,15 +1,10 @@
-"""Subjects as the project rubric's JSON scorecard, and as the files that are written from it."""
+"""Export subjects as JSON scorecards, and as Markdown, CSV or ZIP made from those."""
 
 from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from reviews.core.renderers import Csv, Markdown, Zip
-from reviews.core.views import (
-    ApiDocs,
-    ExportableResource,
-    ListResource,
-    as_download,
-)
+from reviews.core.views import ApiDocs, ExportableResource, ListResource, as_download
 from reviews.lib.errors import NotFound
 from reviews.models import Subject
 from reviews.projects.queries.subjects import active_subjects, with_scores
@@ -63,11 +58,11 @@ class ProjectScorecards(ProjectResource, ListResource, ExportableResource):
 
     def export(self) -> HttpResponseBase:
         subjects = self.read().order_by("id").iterator(_SUBJECTS_PER_QUERY)
-        cards, kind = map(self.serializer_class().to_representation, subjects), self.request.accepted_renderer
-        content = (
-            as_spreadsheet(cards) if isinstance(kind, Csv) else as_folder(cards, self.filter_values["files"])
-        )
-        response = StreamingHttpResponse(
-            content, content_type=kind.media_type + "; charset=utf-8" * isinstance(kind, Csv)
-        )
-        return as_download(response, f"{self.project.slug}-scorecards.{kind.format}")
+        cards = map(self.serializer_class().to_representation, subjects)
+        renderer = self.request.accepted_renderer
+        if isinstance(renderer, Csv):
+            content, content_type = as_spreadsheet(cards), f"{renderer.media_type}; charset=utf-8"
+        else:
+            content, content_type = as_folder(cards, self.filter_values["files"]), renderer.media_type
+        response = StreamingHttpResponse(content, content_type=content_type)
+        return as_download(response, f"{self.project.slug}-scorecards.{renderer.format}")

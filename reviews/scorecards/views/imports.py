@@ -41,7 +41,7 @@ class ImportList(ProjectResource, ListCreateResource):
         return imports_of(self.viewer, self.project)
 
     def parse_form(self, form: QueryDict) -> dict[str, Any]:
-        """A browser cannot be handed its file again, so the page keeps it in hidden fields."""
+        """Read the file from the upload or from hidden fields, since a file input cannot be refilled."""
         data = super().parse_form(form)
         if isinstance(file := data.get("file"), UploadedFile):
             data["file"] = {"name": file.name, "base64": base64.b64encode(file.read()).decode()}
