@@ -11,7 +11,7 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
-from reviews.lib.url_parsing import BadAddress, check_url
+from reviews.lib.url_parsing import InvalidURL, check_url
 
 _SHORTEST_KEY = 32
 
@@ -97,8 +97,8 @@ def public_url() -> str:
     url = os.environ.get("ANCHORLINE_PUBLIC_URL", "").rstrip("/")
     try:
         if url and any(check_url(url)[2:]):
-            raise BadAddress("Give only the scheme and host, like https://anchorline.example.com.")
-    except BadAddress as error:
+            raise InvalidURL("Give only the scheme and host, like https://anchorline.example.com.")
+    except InvalidURL as error:
         raise ImproperlyConfigured(f"ANCHORLINE_PUBLIC_URL: {error}") from None
     return url.lower()
 

@@ -45,10 +45,10 @@ def _load_in_worker() -> Any:
     gc.freeze()
     threading.Thread(target=_store_reads_until_stopped).start()
     if not settings.REDIS_URL:
-        from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, SWEEP, WANTED
+        from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, SWEEP, WAKE_EVENTS
 
         for task in (SWEEP, *(RUN_JOBS[kind] for kind, count in JOBS_AT_ONCE.items() for _ in range(count))):
-            threading.Thread(target=_run_forever, args=(WANTED[task], *task), daemon=True).start()
+            threading.Thread(target=_run_forever, args=(WAKE_EVENTS[task], *task), daemon=True).start()
     return application
 
 

@@ -13,7 +13,7 @@ from django.urls import path
 from django.views.decorators.http import require_GET
 
 from reviews.accounts.operations.single_sign_on import account_for_identity
-from reviews.accounts.views.sessions import return_path
+from reviews.accounts.views.sessions import safe_next_url
 from reviews.core.telemetry import trace_id_of
 from reviews.core.viewer import Viewer
 from reviews.core.views.fallbacks import ErrorView
@@ -34,7 +34,7 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
             name=str(sociallogin.account.get_provider_account().get_user_data().get("name") or ""),
         )
         auth.login(request, account)
-        raise ImmediateHttpResponse(HttpResponseRedirect(return_path(sociallogin.state.get("next", ""))))
+        raise ImmediateHttpResponse(HttpResponseRedirect(safe_next_url(sociallogin.state.get("next", ""))))
 
     def on_authentication_error(self, request: HttpRequest, provider: Any, **details: Any) -> NoReturn:
         cause = type(details["exception"]).__name__ if details["exception"] else details["error"]
@@ -51,9 +51,9 @@ def _with_error_pages(view: Any) -> Any:
             response: HttpResponse = view(request, provider_id)
         except requests.RequestException:
             down = Unreachable("The sign-on provider cannot be reached.", suggestion="Try again shortly.")
-            return ErrorView.as_view(refusal=down)(request)
+            return ErrorView.as_view(error=down)(request)
         except PortalError as error:
-            return ErrorView.as_view(refusal=error)(request)
+            return ErrorView.as_view(error=error)(request)
         return response
 
     return step

@@ -9,7 +9,7 @@ from portal.bot import git
 from reviews.lib.citations import Kind
 from reviews.lib.errors import FieldError, Invalid
 from reviews.lib.findings.signals import Place, Signal, Signals, Source, signals_as_json
-from reviews.lib.url_parsing import BadAddress, complete_url
+from reviews.lib.url_parsing import InvalidURL, complete_url
 from reviews.probing.engine.page import probe_page
 from reviews.probing.engine.page.client import Client, origin_of
 from reviews.probing.engine.page.fetching import SECONDS, Fetcher
@@ -22,20 +22,20 @@ def page_signals(
     *,
     seconds: float = SECONDS,
     other_hosts: bool = True,
-    to_keep: bool = False,
+    for_storage: bool = False,
 ) -> Signals:
     try:
         url = complete_url(raw_url.strip())
-    except BadAddress as error:
+    except InvalidURL as error:
         raise Invalid(FieldError("/url", str(error))) from None
     with Client(named_host=origin_of(url)[1], other_hosts=other_hosts) as client:
-        return probe_page(url, Fetcher(url, client, headers, seconds=seconds), to_keep=to_keep)
+        return probe_page(url, Fetcher(url, client, headers, seconds=seconds), for_storage=for_storage)
 
 
 def findings_of(target: str, headers: Mapping[str, str]) -> dict[str, Any]:
     """Probe a page if the target is a URL, and otherwise a folder."""
     if target.lower().startswith(("http://", "https://")):
-        return page_findings(page_signals(target, headers, to_keep=True))
+        return page_findings(page_signals(target, headers, for_storage=True))
     return repo_findings(probe_repo(Path(target)), Path(target))
 
 

@@ -12,7 +12,7 @@ from portal.bot.client import Client
 from reviews.lib.errors import PortalError, Unreadable
 from reviews.lib.url_parsing import normalise
 from reviews.scorecards.formats.cards import Card
-from reviews.scorecards.formats.reading import read_scorecards, refuse_faulty
+from reviews.scorecards.formats.reading import raise_card_errors, read_scorecards
 
 
 def is_scorecard(raw: bytes, name: str) -> bool:
@@ -28,7 +28,7 @@ def deltas_from_cards(
     """Propose only the rows that differ from the `earlier` file, so that stale rows propose nothing."""
     rubrics = client.rubrics()
     cards = read_scorecards(raw, name, rubrics)
-    refuse_faulty(cards)
+    raise_card_errors(cards)
     before: dict[str, Card] = {}
     with suppress(PortalError):
         before = _latest(read_scorecards(earlier or b"", name, rubrics), subject)
@@ -38,7 +38,7 @@ def deltas_from_cards(
         scores = [
             {field: value for field, value in entry.as_json().items() if field != "confirmed"}
             for key, entry in card.entries.items()
-            if old is None or key not in old.entries or old.said_of(key) != card.said_of(key)
+            if old is None or key not in old.entries or old.entry_for(key) != card.entry_for(key)
         ]
         if scores:
             is_slug = known_as in (card.slug, subject)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from reviews.lib.errors import PortalError, SignInNeeded
-from reviews.lib.url_parsing import BadAddress, check_url
+from reviews.lib.url_parsing import InvalidURL, check_url
 
 if TYPE_CHECKING:
     from portal.bot.client import Client
@@ -30,7 +30,7 @@ def connect(url: str | None, project: str | None, *, dry_run: bool, scope: str) 
         raise click.UsageError("Give --project, or set ANCHORLINE_PROJECT.")
     try:
         check_url(url.strip())
-    except BadAddress as error:
+    except InvalidURL as error:
         raise PortalError(f"ANCHORLINE_URL: {error}", code="bad_setting") from None
     if not token() or not (token().isascii() and token().isprintable()):
         raise SignInNeeded(

@@ -15,7 +15,7 @@ from portal.cli.headers import header_option, read_headers
 from portal.cli.output import ExitCode, dry_run_option, json_option, report, report_table, warn
 from reviews.lib import limits
 from reviews.lib.errors import PortalError, Unreachable
-from reviews.pulls.comment import format_changes, format_result, marker
+from reviews.pulls.comment import comment_marker, format_changes, format_result
 
 if TYPE_CHECKING:
     from portal.bot.client import Client
@@ -205,7 +205,7 @@ def _publish(job: "Job", project: str, document: Json, *, comment: bool) -> str 
         return None
     try:
         return job.forge.keep_comment(
-            document["number"], marker(project), document["markdown"], create=has_subjects
+            document["number"], comment_marker(project), document["markdown"], create=has_subjects
         )
     except PortalError as error:
         warn(f"No comment was posted. {error.detail} {error.suggestion}")

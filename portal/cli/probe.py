@@ -59,7 +59,7 @@ def page(
         read_headers(headers),
         seconds=timeout,
         other_hosts=not this_host_only,
-        to_keep=client is not None,
+        for_storage=client is not None,
     )
     uploaded = client.post_findings(flags["upload"], page_findings(signals)) if client else None
     if uploaded and uploaded["url"] and _path_of(uploaded["url"]) != _path_of(address):

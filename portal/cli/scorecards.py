@@ -39,7 +39,7 @@ def score(
 ) -> None:
     """Recompute the scorecards in files or folders, and list their discrepancies. It needs no server."""
     from reviews.scorecards.formats.cells import DateOrder
-    from reviews.scorecards.formats.reading import SUFFIXES, NoScorecard, read_scorecards, refuse_faulty
+    from reviews.scorecards.formats.reading import SUFFIXES, NoScorecard, raise_card_errors, read_scorecards
     from scoring.shipped import shipped_rubrics
 
     rubrics, cards = [*shipped_rubrics(), *map(_read_rubric, rubric_files)], []
@@ -52,7 +52,7 @@ def score(
                 raise
     if not cards:
         raise NoScorecard("No file there holds a scorecard.", suggestion="Check the folder.")
-    refuse_faulty(cards)
+    raise_card_errors(cards)
     text = "\n\n".join("\n".join(_format_card(card)) for card in cards) if not as_json else ""
     report({"scorecards": [card.as_json() for card in cards]}, text, as_json=as_json)
     if check and any(card.discrepancies for card in cards):

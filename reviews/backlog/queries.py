@@ -45,7 +45,7 @@ def standings(selection: Selection, *conditions: Q) -> QuerySet[Standing]:
     return _filtered(Standing.objects.alias(disagreement=_DISAGREES), selection, conditions)
 
 
-def rows_to_show(selection: Selection, *conditions: Q) -> QuerySet[Any]:
+def backlog_rows(selection: Selection, *conditions: Q) -> QuerySet[Any]:
     """Return the backlog's rows as named tuples. Building four models a row would dominate the request."""
     return _filtered(_ROWS, selection, conditions)
 
@@ -64,7 +64,7 @@ def listed_under(severity: Severity) -> Q:
 def sums_by_severity(selection: Selection) -> dict[str, dict[str, int]]:
     """Sum each measure of the tallies by severity, ignoring the selection's tag."""
     sums = {measure: dict.fromkeys(Severity.labels, 0) for measure in MEASURES}
-    for severity, *values in _SUMS.filter(selection.tallied):
+    for severity, *values in _SUMS.filter(selection.tally_filter):
         for measure, value in zip(MEASURES, values, strict=True):
             sums[measure][Severity(severity).label] = value
     return sums

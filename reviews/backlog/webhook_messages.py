@@ -9,8 +9,7 @@ from django.urls import reverse
 
 from reviews.backlog.operations.derivation import Derivation
 from reviews.models import Notice, Position, Reason, Severity, Subject
-from reviews.waivers.webhook_messages import active_webhooks, queue_messages
-from reviews.webhooks.operations.messages import Message
+from reviews.webhooks.operations.messages import Message, active_webhooks, queue_messages
 
 
 def send_standing_messages(derivations: Sequence[Derivation], now: datetime) -> None:

@@ -17,7 +17,7 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from reviews.lib.networks import PRIVATE, Network, policy
-from reviews.lib.url_parsing import BadAddress, check_url
+from reviews.lib.url_parsing import InvalidURL, check_url
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ _RESERVED_MESSAGE = "This address is reserved, or is not a host name. Nothing ma
 
 
 @dataclass(frozen=True)
-class Answer:
+class PostResult:
     status: int | None = None
     error: str = ""
     """Never includes the URL, which may be a secret, or the body, which may be an intranet page."""
@@ -44,23 +44,23 @@ def check_target(url: str, *, allow_private: bool) -> None:
     try:
         _policy(url, PRIVATE).check_url(url)
     except BlockedURLError:
-        raise BadAddress(_RESERVED_MESSAGE) from None
+        raise InvalidURL(_RESERVED_MESSAGE) from None
     if allow_private:
         return
     if host == "localhost" or host.endswith(".localhost"):
-        raise BadAddress(_PRIVATE_MESSAGE)
+        raise InvalidURL(_PRIVATE_MESSAGE)
     try:
         _policy(url, ()).check_url(url)
     except BlockedURLError:
-        raise BadAddress(_PRIVATE_MESSAGE) from None
+        raise InvalidURL(_PRIVATE_MESSAGE) from None
 
 
-def post(url: str, body: bytes, headers: Mapping[str, str], *, allow_private: bool) -> Answer:
+def post(url: str, body: bytes, headers: Mapping[str, str], *, allow_private: bool) -> PostResult:
     """POST once, without following redirects or reading the response body."""
     if url in _in_flight:
         return _timed_out()
 
-    def attempt() -> Answer:
+    def attempt() -> PostResult:
         try:
             return _post(url, body, headers, allow_private)
         finally:
@@ -68,12 +68,12 @@ def post(url: str, body: bytes, headers: Mapping[str, str], *, allow_private: bo
 
     _in_flight.add(url)
     try:
-        return within(SECONDS, attempt)
+        return run_with_timeout(SECONDS, attempt)
     except TimeoutError:
         return _timed_out()
 
 
-def within(seconds: float, request: Callable[[], T]) -> T:
+def run_with_timeout(seconds: float, request: Callable[[], T]) -> T:
     """Run a request in a thread, with a total timeout. A socket's timeout restarts at every read."""
     future: Future[T] = Future()
 
@@ -100,7 +100,7 @@ def user_agent(purpose: str) -> str:
     return f"anchorline/{version('anchorline')} ({purpose})"
 
 
-def _post(url: str, body: bytes, headers: Mapping[str, str], allow_private: bool) -> Answer:
+def _post(url: str, body: bytes, headers: Mapping[str, str], allow_private: bool) -> PostResult:
     try:
         with guarded_session(url, PRIVATE if allow_private else ()) as session:
             sent = {"User-Agent": user_agent("webhook"), **headers}
@@ -109,23 +109,23 @@ def _post(url: str, body: bytes, headers: Mapping[str, str], allow_private: bool
             )
             response.close()
     except (BlockedAddressError, BlockedURLError):
-        return Answer(
+        return PostResult(
             error="The host has a private or reserved address, so nothing was sent.", forbidden=True
         )
     except requests.Timeout:
         return _timed_out()
     except requests.exceptions.SSLError:
-        return Answer(error="No trusted TLS connection could be made.")
+        return PostResult(error="No trusted TLS connection could be made.")
     except (OSError, ValueError):
-        return Answer(error="No connection could be made. Check the host name and the port.")
+        return PostResult(error="No connection could be made. Check the host name and the port.")
     wait = 0.0
     with suppress(KeyError, InvalidHeader, ValueError, OverflowError):
         wait = Retry().parse_retry_after(response.headers["Retry-After"])
-    return Answer(response.status_code, retry_after=wait)
+    return PostResult(response.status_code, retry_after=wait)
 
 
-def _timed_out() -> Answer:
-    return Answer(error=f"No answer came within {SECONDS} seconds.", timed_out=True)
+def _timed_out() -> PostResult:
+    return PostResult(error=f"No answer came within {SECONDS} seconds.", timed_out=True)
 
 
 def _policy(url: str, allowed: Iterable[Network]) -> Policy:

@@ -23,7 +23,7 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[by
         yield _lines(chunk)
 
 
-def as_written(cell: str) -> str:
+def unescape_formulas(cell: str) -> str:
     """Remove the apostrophes that escaped a cell's formulas."""
     return _ESCAPED.sub(r"\1", cell) if "'" in cell else cell
 

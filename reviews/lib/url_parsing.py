@@ -17,23 +17,23 @@ _INSIDE_REPOSITORY = re.compile(r"^(/[^/]+/[^/]+)/(tree|blob|pulls?|issues|commi
 _SCP_STYLE = re.compile(r"[\w.-]+@([\w.-]+):(.+)")
 
 
-class BadAddress(ValueError):
+class InvalidURL(ValueError):
     pass
 
 
 def check_url(url: str) -> SplitResult:
-    """Split an http(s) URL. Raise `BadAddress` unless it is safe to show as a link."""
+    """Split an http(s) URL. Raise `InvalidURL` unless it is safe to show as a link."""
     if not url.lower().startswith(("http://", "https://")):
-        raise BadAddress("Give a full address that starts with http:// or https://.")
+        raise InvalidURL("Give a full address that starts with http:// or https://.")
     if any(character.isspace() or not character.isprintable() or character == "\\" for character in url):
-        raise BadAddress("An address has no spaces, backslashes or control characters. Write a space as %20.")
+        raise InvalidURL("An address has no spaces, backslashes or control characters. Write a space as %20.")
     try:
         parts = urlsplit(url)
         _authority(parts)
     except ValueError:
-        raise BadAddress("The host or port cannot be read. Write it like https://example.com/page.") from None
+        raise InvalidURL("The host or port cannot be read. Write it like https://example.com/page.") from None
     if "@" in parts.netloc:
-        raise BadAddress("Take the user name and password out of the address.")
+        raise InvalidURL("Take the user name and password out of the address.")
     return parts
 
 
@@ -44,7 +44,7 @@ def complete_url(typed: str) -> str:
     return url
 
 
-def repository_page(typed: str) -> str:
+def repository_web_url(typed: str) -> str:
     """Return a repository's web URL, given that or its clone URL."""
     if clone := _SCP_STYLE.fullmatch(typed):
         typed = f"https://{clone[1]}/{clone[2]}"
@@ -77,17 +77,17 @@ def site_of(typed: str) -> str:
     name = re.sub(r"[.\u3002]+(?=(:\d*)?$)", "", unquote(authority))
     parts = check_url(f"{scheme or 'https'}://{name}")
     if parts.netloc != name or parts.hostname in _DEFAULT_PORTS or not re.search(r"[^\W\d]|\d\.\d|::", name):
-        raise BadAddress("Give a host like example.com, or an address like https://example.com/page.")
+        raise InvalidURL("Give a host like example.com, or an address like https://example.com/page.")
     host = parts.hostname or ""
     if not host.isascii():
         try:
             # As browsers do. Python's own codec would turn faß.de into fass.de, which is another site.
             host = idna.encode(host, uts46=True).decode()
         except idna.IDNAError:
-            raise BadAddress("This is not a valid international host name.") from None
+            raise InvalidURL("This is not a valid international host name.") from None
     host = f"[{ipaddress.IPv6Address(host)}]" if ":" in host else host
     if len(host) > _MAX_HOST_LENGTH:
-        raise BadAddress(f"A host name has at most {_MAX_HOST_LENGTH} characters.")
+        raise InvalidURL(f"A host name has at most {_MAX_HOST_LENGTH} characters.")
     defaults = [_DEFAULT_PORTS[parts.scheme]] if scheme else _DEFAULT_PORTS.values()
     return host if parts.port in (None, *defaults) else f"{host}:{parts.port}"
 

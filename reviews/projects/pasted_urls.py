@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from reviews.lib import limits
-from reviews.lib.url_parsing import BadAddress, complete_url
+from reviews.lib.url_parsing import InvalidURL, complete_url
 
 _INVISIBLE = re.compile("[\ufeff\u200b]")
 _LIST_MARK = re.compile(r"^([-*•]|\d+[.)])\s+")
@@ -51,9 +51,9 @@ def read_list(lines: Sequence[str]) -> PastedList:
             continue
         try:
             if len(line) > limits.URL:
-                raise BadAddress(f"A line has at most {limits.URL:,} characters.")
+                raise InvalidURL(f"A line has at most {limits.URL:,} characters.")
             pasted.urls.append(_clean(*(columns.read(line) if columns else _read_plain_line(line))))
-        except BadAddress as error:
+        except InvalidURL as error:
             pasted.errors[index] = f"Line {index + 1}, “{line.strip()[:60]}”: {error}"
     return pasted
 
@@ -93,14 +93,14 @@ def _read_plain_line(line: str) -> tuple[str, str]:
     if title and not _SCHEME.search(url) and _SCHEME.match(last := line.split()[-1]):
         url, title = last, [line.removesuffix(last).strip(" -–:,")]
     if re.search(r'[,;]["A-Z]', url):
-        raise BadAddress("Where does the address end? Put a space before its title, or write a comma as %2C.")
+        raise InvalidURL("Where does the address end? Put a space before its title, or write a comma as %2C.")
     return url.rstrip(",;").strip("<>"), "".join(title)
 
 
 def _clean(url: str, title: str) -> PastedUrl:
     url, title = complete_url(url), " ".join(title.split())
     if _SCHEME.search(title):
-        raise BadAddress("Put each address on a line of its own.")
+        raise InvalidURL("Put each address on a line of its own.")
     if len(title) > limits.TITLE or any(unicodedata.category(each) == "Cc" for each in title):
-        raise BadAddress(f"A title has at most {limits.TITLE} characters, and no control characters.")
+        raise InvalidURL(f"A title has at most {limits.TITLE} characters, and no control characters.")
     return PastedUrl(url, title)

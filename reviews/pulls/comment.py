@@ -16,7 +16,7 @@ _MAX_LENGTH = 60_000
 _MAX_LISTED = 50
 
 
-def marker(project_slug: str) -> str:
+def comment_marker(project_slug: str) -> str:
     """Return the first line of a project's comment, by which the next CI run finds it."""
     return f"<!-- anchorline:{project_slug} -->"
 
@@ -46,7 +46,11 @@ def write_comment(
     deltas: Sequence[Document],
     touched: Sequence[Document] = (),
 ) -> str:
-    head = [marker(project), f"### Anchorline: the gate {'passes' if verdict['passed'] else 'fails'}", ""]
+    head = [
+        comment_marker(project),
+        f"### Anchorline: the gate {'passes' if verdict['passed'] else 'fails'}",
+        "",
+    ]
     foot = ["", f"[{'See' if verdict['passed'] else 'Review or approve'} it in Anchorline]({link})"]
     body = [*_reasons(verdict), *_table(deltas), *_from_probes(deltas), *_without_delta(touched, deltas)]
     if not body:

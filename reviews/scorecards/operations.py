@@ -23,7 +23,7 @@ from reviews.projects.operations.subjects import NewSubject, insert_subjects
 from reviews.reviewing.operations.ledger import Submission, append_reviews
 from reviews.scorecards.formats.cards import Card
 from reviews.scorecards.formats.cells import DateOrder
-from reviews.scorecards.formats.reading import read_scorecards, refuse_faulty
+from reviews.scorecards.formats.reading import raise_card_errors, read_scorecards
 from reviews.scorecards.queries.imports import Plan, Step, rubrics_for
 from reviews.scorecards.queries.matching import Target
 
@@ -122,7 +122,7 @@ def _submission(viewer: Viewer, subject: Subject, step: Step, date: datetime) ->
         Review.Cause.IMPORT,
         card_digest=card.digest,
         undated=card.date is None,
-        doubts={key: _NO_NOTE for key in card.unsupported if card.entries[key] in step.entries},
+        flag_reasons={key: _NO_NOTE for key in card.unsupported if card.entries[key] in step.entries},
     )
 
 
@@ -149,7 +149,7 @@ def _cards_of(
 
 def _raise_card_errors(plan: Plan) -> None:
     try:
-        refuse_faulty(step.card for step in plan.steps)
+        raise_card_errors(step.card for step in plan.steps)
     except Invalid as error:
         error.extra["preview"] = plan.summary
         raise

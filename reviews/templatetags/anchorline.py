@@ -14,7 +14,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
-from reviews.disputes.queries.calibration import brier_of, rejections_in
+from reviews.disputes.queries.calibration import own_brier_score, rejections_in
 from reviews.templatetags import charts, query_strings
 from scoring.explanation import spell_level
 from scoring.models import load_rubric
@@ -35,7 +35,7 @@ register.filter(query_strings.as_parameter)
 register.filter(query_strings.including)
 # Tags, so that the footer in `core` need not import `disputes`.
 register.simple_tag(rejections_in)
-register.simple_tag(brier_of)
+register.simple_tag(own_brier_score)
 register.filter("level", spell_level)
 register.filter("as_json", json.dumps)
 

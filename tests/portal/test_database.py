@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 
 from reviews import tasks
-from reviews.backlog.queries import rows_to_show
+from reviews.backlog.queries import backlog_rows
 from reviews.core.viewer import Viewer
 from reviews.projects.queries.selection import select
 from tests.bodies import PAGE
@@ -26,5 +26,5 @@ def test_the_backlog_of_many_projects_is_read_in_the_order_of_an_index(world):
     tasks.sweep()
     if connection.vendor == "postgresql":
         connection.cursor().execute("ANALYZE reviews_standing, reviews_subject, reviews_project")
-    plan = rows_to_show(select(Viewer(world.manager.account)))[:10].explain()
+    plan = backlog_rows(select(Viewer(world.manager.account)))[:10].explain()
     assert not re.search("TEMP B-TREE|Sort", plan), plan

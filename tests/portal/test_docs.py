@@ -26,3 +26,10 @@ def test_every_route_is_documented():
     ]
     manual = re.sub(r"\{\w+\}", "{}", (ROOT / "docs/api.md").read_text())
     assert [pattern for pattern in patterns if f"`{pattern}`" not in manual] == []
+
+
+def test_every_file_that_the_manual_names_exists():
+    manual = "".join(path.read_text() for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")))
+    named = set(re.findall(r"`((?:portal|reviews|scoring|static|templates|tests)/[\w/.]+\.\w+)`", manual))
+    assert len(named) > 30
+    assert [name for name in named if not (ROOT / name).exists()] == []

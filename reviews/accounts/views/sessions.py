@@ -31,7 +31,7 @@ class SignInResource(WritableResource):
         auth.login(self.request._request, account)
 
 
-def return_path(next_url: str) -> str:
+def safe_next_url(next_url: str) -> str:
     """Return `next_url` if it is a path on this site, or else the home page."""
     is_local = next_url.startswith("/") and url_has_allowed_host_and_scheme(next_url, allowed_hosts=None)
     return next_url if is_local else path_to("home")
@@ -79,7 +79,7 @@ class SignIn(SignInResource):
         self.sign_in(written["account"])
 
     def get_success_url(self, document: Document) -> str:
-        return return_path(self.form_data.get("next", ""))
+        return safe_next_url(self.form_data.get("next", ""))
 
 
 class SignOut(SignInResource):

@@ -17,7 +17,7 @@ _MAX_NUMBER = 10**12
 _NULLABLE: dict[str, Any] = {"required": False, "allow_null": True}
 
 
-class Amount(fields.Described, FloatField):
+class AmountField(fields.Described, FloatField):
     default_error_messages = {"invalid": f"Give a number from 0 to {_MAX_NUMBER:,}."}
 
     def to_internal_value(self, data: Any) -> float:
@@ -114,11 +114,11 @@ class RunInput(TaskInput, Attempt):
     steps = fields.IntegerField(
         min_value=0, max_value=_MAX_NUMBER, description="How many steps it took.", **_NULLABLE
     )
-    duration_sec = Amount(
+    duration_sec = AmountField(
         label="Seconds taken", style={"widget": "text"}, description="How long it took.", **_NULLABLE
     )
-    token_cost_usd = Amount(description="What the model's tokens cost.", example=0.04, **_NULLABLE)
-    access_fee_usd = Amount(description="What the site charged.", **_NULLABLE)
+    token_cost_usd = AmountField(description="What the model's tokens cost.", example=0.04, **_NULLABLE)
+    access_fee_usd = AmountField(description="What the site charged.", **_NULLABLE)
     record_id = fields.SingleLineField(
         max_length=limits.TITLE, description="The sender's own id for it.", example="run-42", **_NULLABLE
     )

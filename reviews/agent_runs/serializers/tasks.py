@@ -33,7 +33,7 @@ class Site(fields.ParsedField):
         )
 
 
-class TaskKey(fields.ParsedField):
+class TaskKeyField(fields.ParsedField):
     def __init__(self, **kwargs: Any) -> None:
         style = {"placeholder": "subscriptions.cancel"}
         super().__init__(
@@ -43,12 +43,12 @@ class TaskKey(fields.ParsedField):
 
 class TaskInput(InputSerializer):
     site = Site(help_text="A host, or any address on it.")
-    task = TaskKey()
+    task = TaskKeyField()
 
 
 class TaskFilters(FilterSet):
     site = Site(required=False, lookup="task__site")
-    task = TaskKey(required=False, lookup="task__key")
+    task = TaskKeyField(required=False, lookup="task__key")
 
 
 class LinkDocument(OutputSerializer):

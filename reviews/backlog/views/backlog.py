@@ -46,7 +46,7 @@ class Backlog(CrossProjectResource, ListResource, ExportableResource):
     )
 
     def read(self) -> QuerySet[Any]:
-        return queries.rows_to_show(self.selection)
+        return queries.backlog_rows(self.selection)
 
     def get_ordering(self) -> Sequence[str]:
         return _ORDERINGS[self.filter_values.get("sort", "severity")]

@@ -34,7 +34,7 @@ SlowTask = tuple[str, ...]
 """A task's name, and its arguments."""
 SWEEP: SlowTask = ("reviews.tasks.sweep",)
 RUN_JOBS = {kind: ("reviews.tasks.run_jobs", str(kind)) for kind in JOBS_AT_ONCE}
-WANTED = {task: threading.Event() for task in (SWEEP, *RUN_JOBS.values())}
+WAKE_EVENTS = {task: threading.Event() for task in (SWEEP, *RUN_JOBS.values())}
 """Without Redis, `serve` runs each task in threads that wait on its event."""
 
 # Without a worker the request recomputes these itself, so more would delay its response.
@@ -58,7 +58,7 @@ def outdate_all(subjects: QuerySet[Subject]) -> None:
 
 def enqueue(slow_task: SlowTask) -> None:
     if settings.CELERY_TASK_ALWAYS_EAGER:
-        transaction.on_commit(WANTED[slow_task].set)
+        transaction.on_commit(WAKE_EVENTS[slow_task].set)
     else:
         _send_on_commit(*slow_task)
 

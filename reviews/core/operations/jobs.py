@@ -18,7 +18,9 @@ from reviews.models import Job, Project
 
 logger = logging.getLogger(__name__)
 
-PAUSES = tuple(timedelta(seconds=each) for each in (5, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600, 24 * 3600))
+RETRY_DELAYS = tuple(
+    timedelta(seconds=each) for each in (5, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600, 24 * 3600)
+)
 _CLAIM_DURATION = timedelta(minutes=2)
 _MAX_INTERACTIVE_TRIES = 3
 _TURN_SECONDS = 10
@@ -40,7 +42,7 @@ DONE = Outcome(True, {})
 UNFINISHED = Outcome(False, {"made_way": True})
 
 
-class Lost(Exception):
+class ClaimLost(Exception):
     """The job's claim expired, and another worker took the job."""
 
 
@@ -75,10 +77,10 @@ def run_due_jobs(kind: str, runner: Runner) -> bool:
 
 
 def advance(job: Job, **progress: Any) -> None:
-    """Save a job's progress and renew its claim. Raise `Lost` if another worker has taken it."""
+    """Save a job's progress and renew its claim. Raise `ClaimLost` if another worker has taken it."""
     values = {**progress, "claimed_until": timezone.now() + _CLAIM_DURATION}
     if not _if_unchanged(job).update(**values):
-        raise Lost
+        raise ClaimLost
     vars(job).update(values)
 
 
@@ -107,7 +109,7 @@ def _run(runner: Runner, job: Job) -> Outcome:
         return Outcome(False, {"error": "Its worker stopped each time that it was tried."}, may_retry=False)
     try:
         return runner(job)
-    except Lost:
+    except ClaimLost:
         return DONE
     except PortalError as error:
         return Outcome(False, {"error": error.detail}, may_retry=False)
@@ -125,8 +127,8 @@ def _finish(job: Job, outcome: Outcome) -> None:
         values = {"run_at": now, "tries": 0}
     elif outcome.succeeded:
         values["state"] = Job.State.DONE
-    elif outcome.may_retry and job.tries <= len(PAUSES):
-        values["run_at"] = now + max(PAUSES[job.tries - 1], outcome.wait_at_least)
+    elif outcome.may_retry and job.tries <= len(RETRY_DELAYS):
+        values["run_at"] = now + max(RETRY_DELAYS[job.tries - 1], outcome.wait_at_least)
     else:
         values["state"] = Job.State.FAILED
     # This updates no row if another worker took the job, or a manager restarted it meanwhile.

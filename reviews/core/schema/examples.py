@@ -93,3 +93,6 @@ def example_of(key: dict[str, Any], sample: Any) -> Any:
     if "integer" in types or "number" in types:
         return key.get("default", max(key.get("minimum", 0), 1))
     return True if "boolean" in types else None
+
+
+EXAMPLE_SCORE = {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}

@@ -33,13 +33,13 @@ class ErrorView(Resource):
     """The response of Django's error handlers. It reads no session, since the database may be down."""
 
     authentication_classes = ()  # type: ignore[assignment]
-    refusal: Exception = PortalError("")
+    error: Exception = PortalError("")
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         self.format_kwarg = None
         negotiated = self.perform_content_negotiation(request, force=True)
         request.accepted_renderer, request.accepted_media_type = negotiated
-        raise self.refusal
+        raise self.error
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -50,16 +50,16 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
             code="unknown_host",
             suggestion="Start the server with ANCHORLINE_PUBLIC_URL set to the address that people use.",
         )
-    return ErrorView.as_view(refusal=refusal)(request)
+    return ErrorView.as_view(error=refusal)(request)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     # The database may fail outside any view, such as while a page is rendered or a session is saved.
     if isinstance(error := sys.exception(), OperationalError | InterfaceError):
-        return ErrorView.as_view(refusal=error)(request)
+        return ErrorView.as_view(error=error)(request)
     refusal = PortalError(
         "Something went wrong on our side.",
         code="server_error",
         suggestion="Try again. If it keeps happening, give the trace id to whoever runs this server.",
     )
-    return ErrorView.as_view(refusal=refusal)(request)
+    return ErrorView.as_view(error=refusal)(request)

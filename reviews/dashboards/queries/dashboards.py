@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet, Sum
 
-from reviews.backlog.queries import rows_to_show
+from reviews.backlog.queries import backlog_rows
 from reviews.models import Account, DayTally, FollowUp, LevelTally, Move, Project, Severity
 from reviews.projects.queries.selection import Selection
 from scoring.engine import divide_half_up
@@ -113,7 +113,7 @@ def heat_maps(selection: Selection, sums: list[LevelSum], rows: int) -> list[Hea
             Column(each, [subjects.get((rubric.id, each.key, anchor.level), 0) for anchor in each.anchors])
             for each in rubric.dimensions
         ]
-        worst = rows_to_show(selection, Q(rubric_key=rubric.key, rubric_version=rubric.id))
+        worst = backlog_rows(selection, Q(rubric_key=rubric.key, rubric_version=rubric.id))
         maps.append(HeatMap(rubric, columns, list(worst[:rows])))
     return maps
 

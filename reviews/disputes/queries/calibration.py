@@ -169,7 +169,7 @@ def record_of(viewer: Viewer) -> TrackRecord:
     )
 
 
-def brier_of(viewer: Viewer) -> float | None:
+def own_brier_score(viewer: Viewer) -> float | None:
     score = brier_score(_count_judged_scores(viewer))
     return None if score is None else float(score)
 

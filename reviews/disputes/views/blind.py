@@ -4,11 +4,11 @@ from typing import Any
 
 from django.http import QueryDict
 
+from reviews.core.schema.examples import EXAMPLE_SCORE
 from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.disputes.operations.rounds import check_awaited, require_seat, submit_blind_review
 from reviews.disputes.queries.rounds import find_round, submissions_to
 from reviews.disputes.serializers.rounds import SubmissionDocument
-from reviews.disputes.views.challenges import EXAMPLE_SCORE
 from reviews.disputes.views.rounds import RoundResource
 from reviews.models import Draft, Review, Scope
 from reviews.reviewing.serializers.drafts import DraftedScores

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import QueryDict
 
+from reviews.core.schema.examples import EXAMPLE_SCORE
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.disputes.operations.challenges import open_challenge, rule_on_challenge, withdraw_challenge
@@ -17,8 +18,6 @@ from reviews.projects.views.base import ProjectResource, SubjectResource
 from reviews.reviewing.serializers.documents import ScoreDocument
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 from reviews.reviewing.views.comments import CommentList, RemoveComment, ThreadResource
-
-EXAMPLE_SCORE = {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
 
 
 class ChallengeList(ProjectResource, ListResource):

@@ -40,7 +40,7 @@ class Place:
     def not_applicable(self, detail: str) -> "Signal":
         return Signal(Outcome.NOT_APPLICABLE, self, detail)
 
-    def tells(self, holds: object, detail: str, otherwise: str = "") -> "Signal":
+    def found_if(self, holds: object, detail: str, otherwise: str = "") -> "Signal":
         return self.found(detail) if holds else self.missing(otherwise or detail)
 
 

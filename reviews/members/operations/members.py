@@ -13,7 +13,7 @@ from reviews.lib.errors import Conflict, already_exists
 from reviews.models import Membership, Project, Role, Scope
 from reviews.projects.operations.projects import add_member
 from reviews.projects.operations.triage import unassign_all
-from reviews.pulls.operations.gate import stop_trusting
+from reviews.pulls.operations.gate import remove_trusted_bot
 
 
 @transaction.atomic
@@ -36,7 +36,7 @@ def remove_member(*, viewer: Viewer, member: Membership) -> Membership:
     _step_down(viewer, member)
     end_credentials(viewer, "token.revoked", account.tokens.filter(project=project), project)
     if account.is_bot:
-        stop_trusting(viewer=viewer, project=project, bot_name=account.bot_name)
+        remove_trusted_bot(viewer=viewer, project=project, bot_name=account.bot_name)
     unassign_all(viewer=viewer, project=project, owner=account)
     account.drafts.filter(subject__project=project).delete()
     Membership.objects.filter(pk=member.pk).delete()

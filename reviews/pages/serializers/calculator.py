@@ -1,7 +1,7 @@
 from rest_framework.serializers import SerializerMethodField, ValidationError
 
-from reviews.agent_runs.serializers.reports import Amount, RunInput
-from reviews.agent_runs.serializers.tasks import Site, TaskKey
+from reviews.agent_runs.serializers.reports import AmountField, RunInput
+from reviews.agent_runs.serializers.tasks import Site, TaskKeyField
 from reviews.core.fields import BooleanField, IntegerField, ListField, TypedMethodField
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
@@ -23,8 +23,8 @@ class ReportToTry(RunInput):
     """A run's report, plus what time and reviewers would add to it: its age, trust and dismissal."""
 
     site = Site(required=False)
-    task = TaskKey(required=False)
-    age_hours = Amount(required=False, help_text="In place of `occurred_at`.")
+    task = TaskKeyField(required=False)
+    age_hours = AmountField(required=False, help_text="In place of `occurred_at`.")
     count = IntegerField(
         min_value=1, max_value=limits.REPORTS_PER_CALCULATION, required=False, help_text="Of such reports."
     )

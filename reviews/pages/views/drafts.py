@@ -7,11 +7,12 @@ from django.template.defaultfilters import pluralize
 from rest_framework.request import Request
 
 from reviews.agent_runs.views.tasks import LinkList
+from reviews.core.schema.examples import EXAMPLE_SCORE
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs
 from reviews.lib import limits
 from reviews.probing.views.findings import SubjectFindings
-from reviews.projects.queries.subjects import scored_like
+from reviews.projects.queries.subjects import copyable_subjects
 from reviews.reviewing.queries.rounds import rounds_awaiting
 from reviews.reviewing.queue_position import QueuePosition, QueuePositionFilters
 from reviews.reviewing.serializers.documents import ScoreDocument
@@ -35,11 +36,7 @@ class DraftPage(ReviewScreen):
         "save_draft",
         "a review is not finished, and you want it kept for yourself",
         not_for="changing official scores, which takes `create_review` once you are done",
-        example={
-            "scores": [
-                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
-            ]
-        },
+        example={"scores": [EXAMPLE_SCORE]},
     )
 
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
@@ -49,7 +46,7 @@ class DraftPage(ReviewScreen):
 
     def get_screen_context(self) -> dict[str, Any]:
         score = ScoreDocument(context=self.get_serializer_context())
-        others = scored_like(self.viewer, self.subject).prefetch_related(None).values("slug", "title")
+        others = copyable_subjects(self.viewer, self.subject).prefetch_related(None).values("slug", "title")
         return {
             "submit_path": self.url_for("reviews"),
             "official": {

@@ -2,18 +2,13 @@
 
 import json
 import re
-from math import inf
 from typing import Any
 
 import yaml
-from charset_normalizer import from_bytes
-
-from reviews.lib.decoding import ENCODINGS
+from w3lib.encoding import html_to_unicode
 
 _MAX_DEPTH = 200
 _MAX_MERGED = 100_000
-# Latin-1 accepts any bytes, so the ASCII markup of a file in another encoding is still read.
-_ENCODINGS = [*ENCODINGS, "latin_1"]
 _BaseLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -34,12 +29,10 @@ class _Loader(_BaseLoader):  # type: ignore[misc]
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 
 
-def as_text(raw: bytes) -> str:
-    """Decode any bytes, with Unix line ends. Validity picks the encoding, and no charset label is read."""
-    matches = from_bytes(
-        raw, steps=1, chunk_size=1, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    )
-    return str(matches.best()).replace("\r\n", "\n").replace("\r", "\n")
+def as_text(raw: bytes, content_type: str = "text/plain; charset=utf-8") -> str:
+    """Decode as a browser would, with Unix line ends."""
+    _, text = html_to_unicode(content_type, raw)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_json(text: str) -> Any:

@@ -143,7 +143,7 @@ def operation_signals(
         if unresolved:
             return whole.unknown(f"The $ref at {unresolved[0]} could not be followed.")
         detail = f"All {len(operations)} operations have {what}."
-        return whole.tells(operations, detail, "No operation is described.")
+        return whole.found_if(operations, detail, "No operation is described.")
 
     def of_any(holds: Callable[[Operation], object], what: str) -> Signal:
         if first := next(filter(holds, operations), None):

@@ -117,7 +117,7 @@ def run_probe(job: Job) -> jobs.Outcome:
         with guarded_client() as client:
             try:
                 fetcher = Fetcher(url, client)
-                seen = probe_page(url, fetcher, lambda step: jobs.advance(job, done=step), to_keep=True)
+                seen = probe_page(url, fetcher, lambda step: jobs.advance(job, done=step), for_storage=True)
             except PortalError as error:
                 seen = error
         _record(job, {subject_id: seen})

@@ -38,7 +38,7 @@ def read_site(job: Job) -> jobs.Outcome:
     url = job.payload["url"]
     with guarded_client() as client:
         listing = list_pages(url, Fetcher(url, client), lambda found: jobs.advance(job, done=found))
-    pages = [(each, _path_of(each), Subject.key_for(each)) for each in listing.by_address.values()]
+    pages = [(each, _path_of(each), Subject.key_for(each)) for each in listing.by_url.values()]
     warnings = list(map(printable, listing.warnings))
     result = {"pages": pages, "sitemaps": listing.sitemaps, "warnings": warnings}
     jobs.advance(job, done=len(pages), total=len(pages), result=result)

@@ -39,7 +39,7 @@ def edit_project(*, viewer: Viewer, project: Project, **changes: Any) -> Project
     return project
 
 
-def adopt_rubric(*, viewer: Viewer, project: Project, key: str) -> Adoption:
+def get_or_create_adoption(*, viewer: Viewer, project: Project, key: str) -> Adoption:
     """Return the project's adoption of a rubric. On first use, adopt the newest version."""
     rubrics = newest_rubrics(viewer)
     if key not in rubrics:

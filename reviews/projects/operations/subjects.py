@@ -14,7 +14,7 @@ from reviews.lib import limits, url_parsing
 from reviews.lib.errors import already_exists
 from reviews.lib.findings.signals import Source
 from reviews.models import Project, Scope, Subject
-from reviews.projects.operations.projects import adopt_rubric
+from reviews.projects.operations.projects import get_or_create_adoption
 from reviews.projects.operations.triage import triage
 
 
@@ -66,7 +66,7 @@ def insert_subjects(
     """Create the subjects whose URLs are new, deriving no `reserved` slug. The caller checks permission."""
     # Without the lock, two writers could both find a slug or URL free and both insert it.
     lock(project)
-    adoption = adopt_rubric(viewer=viewer, project=project, key=rubric)
+    adoption = get_or_create_adoption(viewer=viewer, project=project, key=rubric)
     keys = [Subject.key_for(new.url) for new in subjects]
     existing = list(adoption.subjects.filter(address_key__in=keys).exclude(address_key="").order_by("id"))
     known = {subject.address_key for subject in existing}

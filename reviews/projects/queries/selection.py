@@ -50,10 +50,10 @@ class Selection:
 
     @property
     def tallies(self) -> QuerySet[Tally]:
-        return Tally.objects.filter(self.tallied)
+        return Tally.objects.filter(self.tally_filter)
 
     @property
-    def tallied(self) -> Q:
+    def tally_filter(self) -> Q:
         """Return a filter for tallies. It ignores `tag`, since tallies are not counted by tag."""
         of_rubric = Q(rubric_key=self.rubric_key) if self.rubric_key else Q()
         return self.in_projects & of_rubric & (Q() if self.owner_key is None else Q(owner_key=self.owner_key))

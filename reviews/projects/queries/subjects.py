@@ -129,7 +129,7 @@ def examples_for(viewer: Viewer, subject: Subject) -> list[Subject]:
     return [found[pk] for pk in ids]
 
 
-def scored_like(viewer: Viewer, subject: Subject) -> QuerySet[Subject]:
+def copyable_subjects(viewer: Viewer, subject: Subject) -> QuerySet[Subject]:
     """Return other subjects whose scores this one could start from, most recently reviewed first."""
     others = active_subjects(viewer, subject.project).filter(adoption=subject.adoption).exclude(pk=subject.pk)
     return others.exclude(reviewed_at=None).order_by("-reviewed_at", "-id")

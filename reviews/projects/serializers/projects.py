@@ -7,7 +7,7 @@ from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.citations import Forge
-from reviews.lib.url_parsing import repository_page
+from reviews.lib.url_parsing import repository_web_url
 from reviews.models import Project, Role, Scope
 
 
@@ -51,7 +51,7 @@ class ProjectChanges(InputSerializer):
         max_length=limits.TITLE, style={"placeholder": "Company website"}, description="What it is called."
     )
     repository_url = fields.ParsedField(
-        repository_page,
+        repository_web_url,
         max_length=limits.URL,
         required=False,
         allow_blank=True,

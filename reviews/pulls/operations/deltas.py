@@ -20,7 +20,7 @@ from reviews.probing.operations.proposing import Probed, entries_from
 from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
 from reviews.pulls.operations.merging import lock_or_create_pull, settle
 from reviews.pulls.queries.pulls import Touch, touched_by
-from reviews.reviewing.operations.checks import check_against, check_entries
+from reviews.reviewing.operations.checks import check_conflicts, check_entries
 from reviews.reviewing.operations.ledger import Submission, append_proposals
 from reviews.reviewing.queries.cautions import find_cautions
 from reviews.reviewing.queries.reviews import redacted_fingerprints
@@ -172,8 +172,8 @@ def _find_or_store(
             scores = [*proposal.scores, *suggested]
             key = (subject.pk, Delta.digest_of(scores))
             if scores and key not in known:
-                check_entries(subject.rubric, scores, blanked=redacted)
-                check_against(scores, {subject: proposal.base_version})
+                check_entries(subject.rubric, scores, redacted=redacted)
+                check_conflicts(scores, {subject: proposal.base_version})
                 new.append((subject, scores))
         except PortalError as error:
             raise error.with_prefix(f"/deltas/{index}") from None

@@ -15,7 +15,7 @@ def edit_gate(*, viewer: Viewer, project: Project, **changes: Any) -> Gate:
     return gate
 
 
-def stop_trusting(*, viewer: Viewer, project: Project, bot_name: str) -> None:
+def remove_trusted_bot(*, viewer: Viewer, project: Project, bot_name: str) -> None:
     """Drop a removed bot from the trusted list, so that a later bot of the same name starts untrusted."""
     if gate := Gate.objects.filter(project=project).first():
         others = [name for name in gate.trusted_bots if name != bot_name]

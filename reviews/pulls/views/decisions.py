@@ -4,9 +4,9 @@ from typing import Any
 
 from django.http import QueryDict
 
+from reviews.core.schema.examples import EXAMPLE_SCORE
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs
-from reviews.disputes.views.challenges import EXAMPLE_SCORE
 from reviews.lib.errors import NotFound
 from reviews.projects.queries.subjects import find_subject
 from reviews.pulls.operations.decisions import amend, decide, require_decider

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from reviews.core.schema.examples import EXAMPLE_SCORE
 from reviews.core.views import ApiDocs, ListCreateResource
-from reviews.disputes.views.challenges import EXAMPLE_SCORE
 from reviews.lib.errors import PortalError
 from reviews.models import Delta, Scope
 from reviews.projects.views.base import SubjectResource

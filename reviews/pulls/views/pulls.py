@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from reviews.core.schema.examples import EXAMPLE_SCORE
 from reviews.core.views import ApiDocs, ListResource, WritableResource
-from reviews.disputes.views.challenges import EXAMPLE_SCORE
 from reviews.lib import limits
 from reviews.lib.errors import NotFound
 from reviews.models import Part, PullRequest, Review, Scope, Subject

@@ -21,15 +21,15 @@ def check_review(
 ) -> None:
     """Check entries for subjects that share a project and a rubric."""
     first = next(iter(base_versions))
-    check_entries(first.rubric, entries, blanked=redacted_fingerprints(viewer, first.project))
-    check_against(entries, base_versions)
+    check_entries(first.rubric, entries, redacted=redacted_fingerprints(viewer, first.project))
+    check_conflicts(entries, base_versions)
 
 
 def check_blind_review(viewer: Viewer, entries: Sequence[Entry], subject: Subject) -> None:
     """Check a blind review, which builds on no official score and so must score every dimension."""
     rubric, given = subject.rubric, {entry.dimension for entry in entries}
     check_active(subject)
-    check_entries(rubric, entries, blanked=redacted_fingerprints(viewer, subject.project))
+    check_entries(rubric, entries, redacted=redacted_fingerprints(viewer, subject.project))
     if missing := [each.title for each in rubric.dimensions if each.key not in given]:
         detail = f"A blind review scores every dimension. Add {', '.join(missing)}."
         raise Invalid(FieldError("/scores", detail))
@@ -42,7 +42,7 @@ def check_entries(
     *,
     finished: bool = True,
     supported: bool = True,
-    blanked: Container[str] = (),
+    redacted: Container[str] = (),
 ) -> None:
     """Check entries against a rubric, and raise all errors at once.
 
@@ -57,7 +57,7 @@ def check_entries(
         if finished:
             found += _missing_parts(entry, supported)
             found += _location_errors(entry)
-        found += _redaction_errors(entry, blanked)
+        found += _redaction_errors(entry, redacted)
         errors += (FieldError(f"/scores/{index}/{field}", detail) for field, detail in found)
         seen.add(entry.dimension)
     if errors:
@@ -71,7 +71,7 @@ def result_with(rubric: Rubric, levels: Levels, entries: Sequence[Entry]) -> Res
         raise Invalid(FieldError("/scores", str(error))) from None
 
 
-def check_against(entries: Sequence[Entry], base_versions: Mapping[Subject, int | None]) -> None:
+def check_conflicts(entries: Sequence[Entry], base_versions: Mapping[Subject, int | None]) -> None:
     """Refuse entries that do not fit these locked subjects as they are now, naming every conflict."""
     errors, conflicts = [], []
     for subject, base_version in base_versions.items():
@@ -155,7 +155,7 @@ def _location_errors(entry: Entry) -> Iterator[tuple[str, str]]:
             yield f"evidence/{index}/location", str(error)
 
 
-def _redaction_errors(entry: Entry, blanked: Container[str]) -> Iterator[tuple[str, str]]:
+def _redaction_errors(entry: Entry, redacted: Container[str]) -> Iterator[tuple[str, str]]:
     for index, cited in enumerate(entry.evidence):
-        if Redaction.forbids(blanked, cited.location, cited.note):
+        if Redaction.forbids(redacted, cited.location, cited.note):
             yield f"evidence/{index}/location", "A manager blanked this evidence. Cite it without the secret."

@@ -17,7 +17,7 @@ from reviews.lib.entries import Entry
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Draft, Redaction, Scope, Subject
 from reviews.projects.operations.locking import check_active
-from reviews.projects.queries.subjects import scored_like, with_scores
+from reviews.projects.queries.subjects import copyable_subjects, with_scores
 from reviews.reviewing.operations.checks import check_entries
 from reviews.reviewing.queries.findings import findings_of
 from reviews.reviewing.queries.reviews import draft_for, redacted_fingerprints
@@ -96,7 +96,7 @@ def _store(viewer: Viewer, subject: Subject, scores: list[Any], summary: str, ro
 
 
 def _copy_entries(viewer: Viewer, subject: Subject, slug: str) -> list[Entry]:
-    source = with_scores(scored_like(viewer, subject)).filter(slug=slug).first()
+    source = with_scores(copyable_subjects(viewer, subject)).filter(slug=slug).first()
     if source is None:
         detail = f"“{slug}” is not another scored subject of this project and rubric."
         raise Invalid(FieldError("/start_from", detail))

@@ -32,7 +32,7 @@ class Submission:
     cautions: Cautions = field(default_factory=list)
     card_digest: str = ""
     undated: bool = False
-    doubts: Mapping[str, str] = field(default_factory=dict)
+    flag_reasons: Mapping[str, str] = field(default_factory=dict)
     """Reasons to flag a new score for another look, by dimension."""
 
 
@@ -150,7 +150,7 @@ def _apply(submission: Submission, official: dict[str, _OfficialScore]) -> Revie
             subject.version,
             subject.rubric.id,
             contested,
-            submission.doubts.get(entry.dimension, ""),
+            submission.flag_reasons.get(entry.dimension, ""),
         )
     review = _build_review(submission, before, version=subject.version)
     review.follows_other_rubric = latest is not None and latest.rubric_id != subject.rubric.id

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse, QueryDict
 
+from reviews.core.schema.examples import EXAMPLE_SCORE
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.models import Review, Scope
@@ -35,11 +36,7 @@ class ReviewList(SheetResource, ListCreateResource):
         "create_review",
         "you have judged some of a subject's dimensions as shipped, and have evidence",
         not_for="work in a pull request, which `post_delta` proposes",
-        example={
-            "scores": [
-                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
-            ]
-        },
+        example={"scores": [EXAMPLE_SCORE]},
     )
 
     def read(self) -> QuerySet[Review]:

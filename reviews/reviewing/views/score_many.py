@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 
+from reviews.core.schema.examples import EXAMPLE_SCORE
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.lib import limits
@@ -45,12 +46,7 @@ class ScoreMany(ProjectResource, ListCreateResource):
         "score_subjects",
         "one fact, such as a shared robots.txt, gives many subjects the same score",
         not_for="subjects whose evidence differs, which each need `create_review`",
-        example={
-            "subjects": ["checkout"],
-            "scores": [
-                {"dimension": "write-path", "level": 3, "evidence": [{"location": "src/form.py:12-30"}]}
-            ],
-        },
+        example={"subjects": ["checkout"], "scores": [EXAMPLE_SCORE]},
     )
 
     @cached_property

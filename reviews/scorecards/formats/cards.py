@@ -9,7 +9,7 @@ from typing import Any
 from reviews.lib import limits
 from reviews.lib.citations import COMMIT_PATTERN, Citation, Kind, check_location
 from reviews.lib.entries import Entry
-from reviews.lib.url_parsing import BadAddress, complete_url, title_for
+from reviews.lib.url_parsing import InvalidURL, complete_url, title_for
 from reviews.scorecards.formats import cells
 from reviews.scorecards.formats.audit import Audit, Rows
 from reviews.scorecards.formats.cells import BadCell, DateOrder, NoLevel
@@ -50,7 +50,7 @@ class Card:
     def origin(self, line: int) -> str:
         return f"{self.file}:{line}"
 
-    def said_of(self, dimension: str) -> str:
+    def entry_for(self, dimension: str) -> str:
         """Return a fingerprint of a dimension's entry that ignores the card's file and line."""
         entry, origin = self.entries[dimension], self.origin(self.lines[dimension])
         evidence = (
@@ -61,7 +61,7 @@ class Card:
 
     @property
     def digest(self) -> str:
-        said = [str(self.date), *(f"{key} {self.said_of(key)}" for key in sorted(self.entries))]
+        said = [str(self.date), *(f"{key} {self.entry_for(key)}" for key in sorted(self.entries))]
         return hashlib.sha256(" ".join(said).encode()).hexdigest()[:32]
 
     def add_error(self, line: int, cause: object) -> None:
@@ -128,7 +128,7 @@ def _read_identity(card: Card, sketch: Sketch, order: DateOrder | None) -> None:
         subject, url = subject or url, ""
     try:
         card.url = url and complete_url(url.replace(" ", "%20"))
-    except BadAddress as error:
+    except InvalidURL as error:
         card.add_error(card.line, error)
     card.subject = subject or (card.url and title_for(card.url)) or _CONTROL.sub(" ", sketch.slug)
     card.slug = sketch.slug.lower() if re.fullmatch(r"(?ai)[a-z0-9][\w-]{0,63}", sketch.slug) else ""

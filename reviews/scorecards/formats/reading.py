@@ -58,7 +58,7 @@ def read_scorecards(
     return cards
 
 
-def refuse_faulty(cards: Iterable[Card]) -> None:
+def raise_card_errors(cards: Iterable[Card]) -> None:
     if errors := [FieldError("/file", f"{card.file}: {error}") for card in cards for error in card.errors]:
         raise Invalid(*errors)
 

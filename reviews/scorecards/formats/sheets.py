@@ -9,7 +9,7 @@ from typing import Any
 
 from reviews.lib import limits
 from reviews.lib.errors import TooLarge, Unreadable
-from reviews.lib.spreadsheets import as_written
+from reviews.lib.spreadsheets import unescape_formulas
 from reviews.scorecards.formats.sketches import Line
 
 csv.field_size_limit(limits.IMPORT_BYTES)
@@ -28,7 +28,7 @@ def _separated(text: str, separator: str, quoting: Any) -> Iterator[Line]:
     rows = csv.reader(stream, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
     number = 1
     for row in rows:
-        yield _line(number, [as_written(cell).strip() for cell in row])
+        yield _line(number, [unescape_formulas(cell).strip() for cell in row])
         number = rows.line_num + 1
 
 
@@ -70,7 +70,7 @@ def _read_sheets(book: Any) -> dict[str, list[Line]]:
 def _as_text(value: object) -> str:
     if isinstance(value, datetime):
         return value.isoformat()
-    return "" if value is None else as_written(str(value)).replace("\r\n", "\n").strip()
+    return "" if value is None else unescape_formulas(str(value)).replace("\r\n", "\n").strip()
 
 
 def _line(number: int, cells: list[str]) -> Line:

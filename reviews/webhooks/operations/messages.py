@@ -1,6 +1,7 @@
 """A message for webhooks. Store its deliveries in the same transaction as the change that it reports."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -8,6 +9,7 @@ from uuid import uuid4
 
 from django.conf import settings
 
+from reviews.core.operations.enqueueing import RUN_JOBS, enqueue
 from reviews.models import Job, Project, Webhook
 
 TEST = "webhook.test"
@@ -28,3 +30,22 @@ class Message:
         data = {"project": self.project.slug, "text": self.text, "href": self.path, "link": link, **self.data}
         payload = {"id": f"msg_{uuid4().hex}", "type": type_, "timestamp": self.at, "data": data}
         return Job(kind=Job.Kind.DELIVERY, project=self.project, webhook=webhook, payload=payload)
+
+
+def active_webhooks(project_ids: set[int]) -> dict[int, list[Webhook]]:
+    webhooks: dict[int, list[Webhook]] = defaultdict(list)
+    for webhook in Webhook.objects.filter(project__in=project_ids, paused=False):
+        webhooks[webhook.project_id].append(webhook)
+    return webhooks
+
+
+def queue_messages(messages: Iterable[Message], webhooks: dict[int, list[Webhook]]) -> None:
+    jobs: list[Job] = []
+    for message in messages:
+        for webhook in webhooks[message.project.pk]:
+            wanted = [type_ for type_ in message.types if type_ in webhook.events]
+            # A program filters by type, so it gets each. A Slack channel gets the message only once.
+            once = webhook.style == Webhook.Style.SLACK
+            jobs += (message.delivery_to(webhook, type_) for type_ in (wanted[:1] if once else wanted))
+    if Job.objects.bulk_create(jobs):
+        enqueue(RUN_JOBS[Job.Kind.DELIVERY])

@@ -13,7 +13,7 @@ from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted
 from reviews.lib.outgoing import check_target
-from reviews.lib.url_parsing import BadAddress
+from reviews.lib.url_parsing import InvalidURL
 from reviews.models import Job, Project, Scope, Webhook
 from reviews.webhooks.operations.messages import TEST, Message
 
@@ -27,7 +27,7 @@ def create_webhook(
         _require_admin(viewer)
     try:
         check_target(url, allow_private=allow_private)
-    except BadAddress as error:
+    except InvalidURL as error:
         raise Invalid(FieldError("/url", str(error))) from None
     lock(project)
     if project.webhooks.count() >= limits.WEBHOOKS_PER_PROJECT:

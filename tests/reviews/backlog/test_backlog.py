@@ -108,8 +108,10 @@ def test_thousands_of_ties_lose_no_row_in_any_order(world, clock):
             seen, address = seen + [row["subject"] for row in page["results"]], page["next"]
         assert seen == slugs
 
-    tallied, counted = (world.viewer.read(f"/backlog/?{query}") for query in ("owner=@none", "q=example"))
-    assert (tallied["counts"]["Unscored"], tallied["counts_cut_off"]) == (1950, [])
+    tally_filter, counted = (
+        world.viewer.read(f"/backlog/?{query}") for query in ("owner=@none", "q=example")
+    )
+    assert (tally_filter["counts"]["Unscored"], tally_filter["counts_cut_off"]) == (1950, [])
     assert (counted["counts"]["P1"], counted["counts"]["Unscored"]) == (150, 1000)
     assert counted["counts_cut_off"] == ["Unscored"]
     assert "1,000+" in text(world.viewer.open("/backlog/?q=example"))

@@ -2,7 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviews.lib.url_parsing import BadAddress, check_url, complete_url, normalise, repository_page, title_for
+from reviews.lib.url_parsing import (
+    InvalidURL,
+    check_url,
+    complete_url,
+    normalise,
+    repository_web_url,
+    title_for,
+)
 
 
 @pytest.mark.parametrize(
@@ -40,7 +47,7 @@ def test_other_pages_stay_apart(rest):
     ],
 )
 def test_refused(url):
-    with pytest.raises(BadAddress):
+    with pytest.raises(InvalidURL):
         complete_url(url)
 
 
@@ -49,7 +56,7 @@ def test_any_text_is_accepted_or_refused_by_name(text):
     for url in (text, f"https://{text}", f"http://example.com/{text}"):
         try:
             check_url(url)
-        except BadAddress:
+        except InvalidURL:
             continue
         assert normalise(url)
         assert title_for(url).isprintable()
@@ -66,4 +73,4 @@ def test_any_text_is_accepted_or_refused_by_name(text):
     ],
 )
 def test_repository_addresses(typed):
-    assert repository_page(typed) == "https://github.com/acme/site"
+    assert repository_web_url(typed) == "https://github.com/acme/site"

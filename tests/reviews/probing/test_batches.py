@@ -62,7 +62,7 @@ def listed(*routes, at="/"):
     with Site(routes) as site:
         url = site.origin + at
         listing = list_pages(url, Fetcher(url, loopback()), lambda _: None)
-    return [each.removeprefix(site.origin) for each in listing.by_address.values()], listing.warnings
+    return [each.removeprefix(site.origin) for each in listing.by_url.values()], listing.warnings
 
 
 HOME = route(

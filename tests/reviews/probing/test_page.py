@@ -134,7 +134,7 @@ def test_what_is_too_large_too_many_or_expands_is_not_read(monkeypatch):
     index = "".join(f"<sitemap><loc>/{number}.xml</loc></sitemap>" for number in range(99))
     with Site([page(), route("/sitemap.xml", f"<sitemapindex>{index}</sitemapindex>")]) as site:
         assert outcomes(probed(site), "in_sitemap") == ["unknown"]
-    assert len(site.seen) < fetching.MOST_REQUESTS
+    assert len(site.seen) < fetching.MAX_REQUESTS
 
 
 def test_named_crawlers_and_content_signals():
@@ -236,13 +236,13 @@ def test_a_sign_in_wall_is_unknown_and_no_findings_to_keep(routes):
     with Site(routes) as site:
         assert (outcomes(probed(site), "write_form"), levels(probed(site))) == (["unknown"], {})
         with pytest.raises(NotPermitted, match="was not seen"):
-            probed(site, to_keep=True)
+            probed(site, for_storage=True)
 
 
 def test_an_outage_is_no_finding():
     with pytest.raises(Unreachable, match="503"):
         probe(route(PAGE, "Down", status=503))
-    findings = probe(page(), route("/robots.txt", "", status=503), to_keep=True)
+    findings = probe(page(), route("/robots.txt", "", status=503), for_storage=True)
     assert outcomes(findings, "robots_allows", "in_sitemap") == ["unknown", "unknown"]
 
 

@@ -178,7 +178,7 @@ def exports_of(world, slug):
     }
 
 
-def said_of(subject):
+def entry_for(subject):
     return [
         (
             [each[key] for key in ("dimension", "level", "not_applicable", "confidence")],
@@ -234,7 +234,7 @@ def test_export_then_import_gives_the_same_levels_and_evidence(world, title, sco
         world.manager.write("/projects/", {"name": "Other"})
         assert actions(bring_in(world, files[name], name, "/projects/other/imports/")) == ["added"]
         copy = world.manager.read("/projects/other/subjects/one/")
-        assert (said_of(copy), copy["reviewed_at"]) == (said_of(original), original["reviewed_at"])
+        assert (entry_for(copy), copy["reviewed_at"]) == (entry_for(original), original["reviewed_at"])
 
 
 def test_a_whole_project_goes_out_and_comes_back(world):

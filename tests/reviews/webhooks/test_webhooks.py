@@ -9,7 +9,7 @@ import pytest
 from reviews import tasks
 from reviews.core.operations import jobs
 from reviews.lib import outgoing
-from reviews.lib.url_parsing import BadAddress
+from reviews.lib.url_parsing import InvalidURL
 from reviews.models import Job, Webhook
 from tests.portal.stand_ins import Receiver
 from tests.world import everything_stored, pointers, text
@@ -96,9 +96,9 @@ def test_slack_gets_one_message_in_which_a_title_is_only_text(world, receiver):
 
 def test_a_failure_is_tried_again_later_under_the_same_id_and_then_given_up(world, clock, receiver):
     hook = listen(world, receiver)
-    receiver.faults += [("POST", 500, {}, False)] * (len(jobs.PAUSES) + 1)
+    receiver.faults += [("POST", 500, {}, False)] * (len(jobs.RETRY_DELAYS) + 1)
     delivery = world.manager.write(f"{hook['href']}test/")
-    for tried, pause in enumerate(jobs.PAUSES, start=1):
+    for tried, pause in enumerate(jobs.RETRY_DELAYS, start=1):
         tasks.run_jobs("delivery")
         clock.advance(seconds=pause.total_seconds() - 1)
         tasks.run_jobs("delivery")
@@ -234,7 +234,7 @@ def test_addresses_that_are_refused_unasked(host, with_leave):
     def is_allowed(allow_private):
         try:
             outgoing.check_target(f"http://{host}/", allow_private=allow_private)
-        except BadAddress:
+        except InvalidURL:
             return False
         return True
 

@@ -18,7 +18,7 @@ STEPS = ("Fetching the page", *_CHECKS)
 
 
 def probe_page(
-    url: str, fetcher: Fetcher, on_step: Callable[[int], None] = lambda _: None, *, to_keep: bool = False
+    url: str, fetcher: Fetcher, on_step: Callable[[int], None] = lambda _: None, *, for_storage: bool = False
 ) -> dict[str, Signal]:
     """Gather a page's signals, calling `on_step` with the index of each of the `STEPS` as it begins.
 
@@ -26,7 +26,7 @@ def probe_page(
     """
     on_step(0)
     page = fetch_page(url, fetcher)
-    if to_keep and page.obstacle:
+    if for_storage and page.obstacle:
         raise NotPermitted(
             f"{url} was not seen. {page.obstacle}",
             suggestion="Probe it with the command, and give a --header that signs it in.",
@@ -35,7 +35,7 @@ def probe_page(
     for number, check in enumerate(_CHECKS.values(), 1):
         on_step(number)
         signals |= check(page, fetcher)
-    return signals | crawling.outage_signals(page, fetcher) if to_keep else signals
+    return signals | crawling.outage_signals(page, fetcher) if for_storage else signals
 
 
 def fetch_page(url: str, fetcher: Fetcher) -> markup.Page:

@@ -30,7 +30,7 @@ def probe_pages(urls: Mapping[Key, str], client: Client) -> Iterator[dict[Key, S
         if failures[origin] >= _FAILURES_IN_A_ROW:
             return Unreachable(f"{url} was not tried, since {_FAILURES_IN_A_ROW} pages in a row had failed.")
         try:
-            signals = probe_page(url, Fetcher(url, client), to_keep=True)
+            signals = probe_page(url, Fetcher(url, client), for_storage=True)
         except PortalError as error:
             failures[origin] += isinstance(error, Unreachable)
             # Copy the error, since its traceback would keep the page in memory.

@@ -50,7 +50,7 @@ def _llms(page: Page, fetcher: Fetcher) -> tuple[dict[str, Signal], list[str]]:
         own = [link for link in links if urlsplit(link).netloc == urlsplit(url).netloc]
         if dead := next((link for link in own[:_LINKS_TRIED] if not fetcher.file(link)), None):
             return place.missing(f"llms.txt links to {dead}, which is not there.")
-        return place.tells(files[0].is_curated, files[0].summary)
+        return place.found_if(files[0].is_curated, files[0].summary)
 
     found = checked(url, present)
     links = [resolve(url, link) for each in files for link in each.links]
@@ -111,7 +111,7 @@ def _errors(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     detail = f"The {response.status} is problem details" + (f", without {lacking}." if lacking else ".")
     return {
         "structured_errors": place.found(f"An unknown address answers {response.status} with a JSON object."),
-        "problem_details": place.tells(
+        "problem_details": place.found_if(
             is_problem, detail, f"The {response.status} is not application/problem+json."
         ),
     }
@@ -124,7 +124,7 @@ def _well_known(page: Page, fetcher: Fetcher, paths: Sequence[str], check: Valid
         if response and not response.is_html:
             data = read_json(response.text)
             error = check(data, response.url, fetcher) if isinstance(data, dict) else "is not a JSON object"
-            return Place(Kind.URL, url).tells(not error, f"{path} is valid.", f"{path} {error}.")
+            return Place(Kind.URL, url).found_if(not error, f"{path} is valid.", f"{path} {error}.")
     return first.not_applicable(f"The site publishes no {paths[0]}.")
 
 

@@ -16,7 +16,7 @@ from ssrfguard.errors import SSRFGuardError
 
 from reviews.lib import outgoing
 from reviews.lib.networks import Network
-from reviews.lib.url_parsing import BadAddress, check_url
+from reviews.lib.url_parsing import InvalidURL, check_url
 from reviews.probing.engine.documents import as_text, read_json
 
 T = TypeVar("T")
@@ -50,7 +50,7 @@ class Response:
 
     @cached_property
     def text(self) -> str:
-        return as_text(self.body)
+        return as_text(self.body, self.headers.get("Content-Type", ""))
 
     @cached_property
     def json(self) -> Any:
@@ -114,7 +114,7 @@ class Client:
         session = self._session_for(url)
 
         try:
-            return outgoing.within(seconds, lambda: _fetch(session, url, headers, seconds))
+            return outgoing.run_with_timeout(seconds, lambda: _fetch(session, url, headers, seconds))
         except (TimeoutError, requests.Timeout, urllib3.exceptions.TimeoutError):
             raise FetchError(f"No answer came within {seconds:.0f} s.") from None
         except SSRFGuardError:
@@ -143,7 +143,7 @@ class Client:
 def origin_of(url: str) -> Origin:
     try:
         parts = check_url(url)
-    except BadAddress:
+    except InvalidURL:
         raise FetchError("It leads to an address that is not http or https.") from None
     return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
 

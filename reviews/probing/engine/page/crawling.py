@@ -46,7 +46,7 @@ def _listing(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     if listing:
         listed = Place(Kind.URL, walk.read[-1]).found("It lists the page.")
         is_dated = listing.has_lastmod(url)
-        dated = listed.place.tells(is_dated, f"The page's entry has {'a' if is_dated else 'no'} lastmod.")
+        dated = listed.place.found_if(is_dated, f"The page's entry has {'a' if is_dated else 'no'} lastmod.")
     elif walk.unread:
         listed = dated = first.unknown(f"Not every sitemap could be read. {walk.unread[0]}")
     else:
@@ -91,10 +91,10 @@ def _robots(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     is_allowed = rules.can_fetch(page.url, "*")
     of_training = f" It bars the training crawlers {', '.join(barred_training)}." if barred_training else ""
     return {
-        "robots_allows": place.tells(
+        "robots_allows": place.found_if(
             is_allowed, "robots.txt lets any agent fetch the page.", "robots.txt forbids the page."
         ),
-        "robots_allows_ai": place.tells(
+        "robots_allows_ai": place.found_if(
             not barred,
             f"robots.txt lets the AI search and retrieval crawlers in.{of_training}",
             f"robots.txt bars {', '.join(barred)}.{of_training}",
@@ -109,7 +109,9 @@ def _content_signals(place: Place, text: str) -> Signal:
     if not lines:
         return place.not_applicable("The site states no Content Signals.")
     is_valid = all(_PREFERENCE.fullmatch(each) for line in lines for each in line.split(","))
-    return place.tells(is_valid, f"Content-Signal: {lines[0][:200]}", "A Content-Signal line cannot be read.")
+    return place.found_if(
+        is_valid, f"Content-Signal: {lines[0][:200]}", "A Content-Signal line cannot be read."
+    )
 
 
 def _rules(response: Response) -> Protego | None:

@@ -13,7 +13,7 @@ from reviews.probing.engine.page.client import Client, FetchError, Response, ori
 
 SECONDS = 10
 TOTAL_SECONDS = 90
-MOST_REQUESTS = 80
+MAX_REQUESTS = 80
 MAX_REDIRECTS = 5
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MISSING_PATH = "/anchorline-probe-expects-nothing-here"
@@ -32,7 +32,7 @@ class Fetcher:
         self._origin, self._client, self._headers = origin_of(url), client, dict(headers or {})
         self._seconds = seconds
         self._ends = time.monotonic() + max(TOTAL_SECONDS, seconds)
-        self._requests_left = MOST_REQUESTS
+        self._requests_left = MAX_REQUESTS
         self._responses: dict[tuple[Any, ...], Response | FetchError] = {}
 
     def get(

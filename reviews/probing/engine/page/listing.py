@@ -8,7 +8,7 @@ from urllib.parse import urldefrag, urlsplit
 
 from reviews.lib import limits
 from reviews.lib.errors import NotFound
-from reviews.lib.url_parsing import BadAddress, normalise
+from reviews.lib.url_parsing import InvalidURL, normalise
 from reviews.probing.engine.page import fetch_page
 from reviews.probing.engine.page.crawling import sitemaps_near
 from reviews.probing.engine.page.fetching import Fetcher
@@ -23,7 +23,7 @@ _NOT_A_PAGE = re.compile(
 
 @dataclass
 class Listing:
-    by_address: dict[str, str] = field(default_factory=dict)
+    by_url: dict[str, str] = field(default_factory=dict)
     """Each page's URL as the site writes it, keyed by its normalised URL."""
     sitemaps: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -31,15 +31,15 @@ class Listing:
     def take(self, urls: Iterator[str]) -> bool:
         """Add the URLs that are pages. Return False once the listing is full."""
         for url in urls:
-            if len(self.by_address) == limits.PAGES_PER_SITE:
+            if len(self.by_url) == limits.PAGES_PER_SITE:
                 self.warnings.append(
                     f"Only the first {limits.PAGES_PER_SITE:,} pages are listed. Give others' sitemap."
                 )
                 return False
-            with suppress(BadAddress):
+            with suppress(InvalidURL):
                 address = normalise(url)
                 if len(url) <= limits.URL and not _NOT_A_PAGE.search(urlsplit(url).path):
-                    self.by_address.setdefault(address, url)
+                    self.by_url.setdefault(address, url)
         return True
 
 
@@ -54,7 +54,7 @@ def list_pages(url: str, fetcher: Fetcher, on_progress: Callable[[int], None]) -
         cause = page.obstacle or " ".join(listing.warnings) or "It is not a sitemap, or is an empty one."
         raise NotFound(f"{url} lists no page. {cause}")
     listing = _from_sitemaps(sitemaps_near(page.url, fetcher, page.links("sitemap")), fetcher, on_progress)
-    if not listing.by_address:
+    if not listing.by_url:
         if page.obstacle:
             raise NotFound(f"The site has no sitemap that can be read. {page.obstacle}")
         listing.warnings.append("No sitemap lists any page, so these are the pages that this one links to.")
@@ -68,7 +68,7 @@ def _from_sitemaps(starts: list[str], fetcher: Fetcher, on_progress: Callable[[i
     for sitemap in walk:
         if not listing.take(sitemap.pages()):
             break
-        on_progress(len(listing.by_address))
+        on_progress(len(listing.by_url))
     listing.warnings += (f"Some pages may be missing. {why}" for why in walk.unread[:3])
     return listing
 

@@ -105,13 +105,13 @@ def signals(page: Page, fetcher: Fetcher) -> dict[str, Signal]:
     writes = [form for form in posts if form not in searches]
     actions = ", ".join(dict.fromkeys(page.at(form.attributes.get("action") or "") for form in writes[:3]))
     return {
-        "json_ld": place.tells(nodes, f"It has JSON-LD of the types {types}.", "It has no valid JSON-LD."),
+        "json_ld": place.found_if(nodes, f"It has JSON-LD of the types {types}.", "It has no valid JSON-LD."),
         "json_ld_vocabulary": _vocabulary(page, fetcher),
         "json_ld_id": _identifier(page, fetcher),
-        "write_form": place.tells(
+        "write_form": place.found_if(
             writes, f"A form posts to {actions}.", "No form posts anything, bar signing in."
         ),
-        "search_form": place.tells(searches, "It has a search form.", "It has no search form."),
+        "search_form": place.found_if(searches, "It has a search form.", "It has no search form."),
     }
 
 
@@ -147,7 +147,7 @@ def _vocabulary(page: Page, fetcher: Fetcher) -> Signal:
     def is_published(place: Place) -> Signal:
         response = fetcher.file(place.location, "application/ld+json")
         holds = response and isinstance(response.json, dict) and "@context" in response.json
-        return place.tells(
+        return place.found_if(
             holds, "Its JSON-LD's vocabulary is published.", "Its JSON-LD's context is not there."
         )
 
@@ -164,6 +164,6 @@ def _identifier(page: Page, fetcher: Fetcher) -> Signal:
 
     def resolves(place: Place) -> Signal:
         response = fetcher.file(own, HTML, own=own.partition("#")[0] == page.url)
-        return place.tells(response, "The JSON-LD's @id resolves.", "The JSON-LD's @id leads nowhere.")
+        return place.found_if(response, "The JSON-LD's @id resolves.", "The JSON-LD's @id leads nowhere.")
 
     return checked(own, resolves)

@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, iterparse
 
-from reviews.lib.url_parsing import BadAddress, check_url, normalise
+from reviews.lib.url_parsing import InvalidURL, check_url, normalise
 from reviews.probing.engine.documents import as_text
 from reviews.probing.engine.page.client import FetchError, Response
 from reviews.probing.engine.page.fetching import Fetcher, resolve
@@ -97,7 +97,7 @@ def _valid_entries(response: Response) -> Iterator[tuple[str, str, bool]]:
         if count == MOST_ENTRIES:
             raise FetchError(f"It has more than the {MOST_ENTRIES:,} entries that a sitemap may.")
         url = resolve(response.url, location) if kind == "sitemap" else location.replace(" ", "%20")
-        with suppress(BadAddress):
+        with suppress(InvalidURL):
             check_url(url)
             yield kind, url, is_dated
 

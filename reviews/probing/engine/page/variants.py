@@ -56,7 +56,7 @@ def _revalidates(place: Place, response: Response, fetcher: Fetcher) -> Signal:
     name = next(name for name in _CONDITIONS if name in response.headers)
     again = fetcher.get(response.url, JSON, own=True, condition=(_CONDITIONS[name], response.headers[name]))
     detail = f"{_CONDITIONS[name]} gets {again.status}."
-    return place.unknown(detail) if again.is_inconclusive else place.tells(again.status == 304, detail)
+    return place.unknown(detail) if again.is_inconclusive else place.found_if(again.status == 304, detail)
 
 
 def _markdown(place: Place, page: Page, fetcher: Fetcher) -> Signal:

@@ -91,7 +91,7 @@ class _Scan:
     def _take_llms(self, file: File) -> None:
         if llms := LlmsFile.read(file.read() or ""):
             self._seen["llms_txt"] = file.at().found(llms.summary)
-            self._seen["llms_txt_curated"] = file.at().tells(llms.is_curated, llms.summary)
+            self._seen["llms_txt_curated"] = file.at().found_if(llms.is_curated, llms.summary)
 
     def _take_source(self, file: File, text: str) -> None:
         is_test = file.is_test

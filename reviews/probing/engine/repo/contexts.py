@@ -49,17 +49,17 @@ def context_signals(texts: Mapping[File, str | None]) -> dict[str, Signal]:
 
     def has(pattern: str, what: str) -> Signal:
         holds = re.search(pattern, text, re.MULTILINE)
-        return main.at(line_of(text, pattern)).tells(holds, f"It gives {what}.", f"It gives no {what}.")
+        return main.at(line_of(text, pattern)).found_if(holds, f"It gives {what}.", f"It gives no {what}.")
 
     return {
         "context_file": main.at().found(f"The main context file, of {len(real)}."),
         "agents_md": agents[0].at().found("It is there.") if agents else no_agents_md,
         "context_commands": has(_COMMAND, "exact commands"),
         "context_boundaries": has(_BOUNDARY, "limits on what an agent may do"),
-        "context_concise": main.at().tells(
+        "context_concise": main.at().found_if(
             lines < _MAX_LINES, f"It has {lines} lines; the limit is {_MAX_LINES}."
         ),
-        "context_curated": main.at(line_of(text, _GENERATED)).tells(
+        "context_curated": main.at(line_of(text, _GENERATED)).found_if(
             is_curated, "It does not call itself generated.", "It calls itself generated."
         ),
         **defers,

@@ -59,7 +59,7 @@ class Descriptions:
         return {
             "openapi": openapi,
             **operation_signals(descriptions, openapi.place, self._locate),
-            "arazzo": (workflows or [_SEARCHED])[0].tells(
+            "arazzo": (workflows or [_SEARCHED])[0].found_if(
                 workflows, "It defines Arazzo workflows.", "No file defines Arazzo workflows."
             ),
         }

@@ -64,14 +64,14 @@ def tool_signals(tools: Sequence[Tool]) -> dict[str, Signal]:
             return failing[0].place.missing(f"{len(failing)} of {count} tools lack {what}.")
         if unread := [tool for tool, holds in values if holds is None]:
             return unread[0].place.unknown(f"Whether each tool has {what}, which the code computes.")
-        return first.tells(tools, f"All {count} tools have {what}.", counted)
+        return first.found_if(tools, f"All {count} tools have {what}.", counted)
 
     texts = [(tool, tool.description) for tool in tools]
     return {
-        "tools": first.tells(tools, counted),
-        "tools_five_or_more": first.tells(count >= _MIN_FOR_MCP, counted),
-        "tools_under_ten": first.tells(0 < count < _MAX_FOR_A_CONTEXT, counted),
-        "tools_under_twenty": first.tells(0 < count < _MAX_FOR_MCP, counted),
+        "tools": first.found_if(tools, counted),
+        "tools_five_or_more": first.found_if(count >= _MIN_FOR_MCP, counted),
+        "tools_under_ten": first.found_if(0 < count < _MAX_FOR_A_CONTEXT, counted),
+        "tools_under_twenty": first.found_if(0 < count < _MAX_FOR_MCP, counted),
         "tool_names_verb_noun": of_all(
             [(tool, None if tool.name is None else wording.is_verb_noun(tool.name)) for tool in tools],
             "a verb_noun name",
