@@ -34,6 +34,11 @@ def pytest_configure(config):
         os.environ["REDIS_URL"] = databases.database_url(url, worker.removeprefix("gw"))
 
 
+def pytest_collection_finish():
+    # What is imported by now lives to the end, so the garbage collector need not walk it again and again.
+    gc.freeze()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

@@ -1,11 +1,12 @@
-from rest_framework.serializers import CharField, SerializerMethodField
+from rest_framework.serializers import CharField
 
 from reviews.core import fields
+from reviews.core.fields import LinkField
 from reviews.core.filters import FilterSet
 from reviews.core.links import absolute, path_to
 from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
 from reviews.lib import limits
-from reviews.models import Account, SignInLink
+from reviews.models import SignInLink
 
 
 class Author(OutputSerializer):
@@ -39,13 +40,10 @@ class PasswordChange(InputSerializer):
 
 
 class PersonDocument(AccountDocument):
-    href = SerializerMethodField()
+    href = LinkField("person", "username")
     last_login = fields.DateTimeField(allow_null=True)
     is_active = fields.BooleanField()
     email = fields.NullableTextField()
-
-    def get_href(self, person: Account) -> str:
-        return path_to("person", person.username)
 
 
 class PersonChanges(InputSerializer):

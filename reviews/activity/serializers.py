@@ -15,6 +15,7 @@ from reviews.core.fields import (
     DeferredField,
     EnumField,
     IntegerField,
+    LinkField,
     NullableTextField,
     ParsedField,
     SingleLineField,
@@ -23,7 +24,7 @@ from reviews.core.fields import (
     pattern_parser,
 )
 from reviews.core.filters import PageFilters
-from reviews.core.links import REF_PATTERN, path_to
+from reviews.core.links import REF_PATTERN
 from reviews.core.serializers import Document, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
@@ -42,7 +43,7 @@ class FeedEvent(OutputSerializer):
     type = CharField(help_text="As in the audit log, or a route's name with `.read`.")
     action = TypedMethodField(str, help_text="The type in words.")
     ref = CharField(help_text="What was read or changed, at that version.")
-    href = TypedMethodField(str)
+    href = LinkField("ref", "ref")
     project = CharField(source="project.slug", allow_null=True)
     subject = CharField(source="subject.slug", allow_null=True)
     title = CharField(source="subject.title", allow_null=True)
@@ -58,9 +59,6 @@ class FeedEvent(OutputSerializer):
 
     def get_action(self, event: AnyEvent) -> str:
         return action_of(event.type) or f"read {event.type.removesuffix('.read').replace('_', ' ')}"
-
-    def get_href(self, event: AnyEvent) -> str:
-        return path_to("ref", event.ref)
 
     def to_representation(self, instance: AnyEvent) -> Document:
         shown = may_see_details(self.context["viewer"], instance)

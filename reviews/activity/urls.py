@@ -9,6 +9,4 @@ site_urls = [
     path("activity/", views.Activity.as_view(), name="activity"),
 ]
 
-project_urls = [
-    path("events/", views.EventList.as_view(), name="events"),
-]
+project_urls = [path("events/", views.EventList.as_view(), name="events")]

@@ -1,5 +1,3 @@
 from reviews.core.event_types import Audience, EventType
 
-EVENT_TYPES = [
-    EventType("rubric.adopted", "adopted a rubric", Audience.PUBLIC),
-]
+EVENT_TYPES = [EventType("rubric.adopted", "adopted a rubric", Audience.PUBLIC)]

@@ -2,8 +2,7 @@ from functools import cached_property
 
 from rest_framework.serializers import CharField, SerializerMethodField
 
-from reviews.core.fields import IntegerField, TypedMethodField
-from reviews.core.links import path_to
+from reviews.core.fields import IntegerField, ProjectLinkField, TypedMethodField
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.models import Adoption
 from reviews.projects.serializers.jobs import Progress
@@ -14,15 +13,12 @@ from scoring.rubric import Rubric
 
 
 class AdoptionSummary(OutputSerializer):
-    href = SerializerMethodField()
+    href = ProjectLinkField("adoption", "rubric_key")
     rubric = CharField(source="rubric_key")
     title = CharField(source="rubric.title")
     version = IntegerField(source="rubric.version")
     newest_version = SerializerMethodField()
     recompute = Progress(source="job", allow_null=True, help_text="After the last change of version.")
-
-    def get_href(self, adoption: Adoption) -> str:
-        return path_to("adoption", self.context["project"].slug, adoption.rubric_key)
 
     def get_newest_version(self, adoption: Adoption) -> int:
         return self._newest[adoption.rubric_key].version

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Iterable
 from datetime import date, datetime
+from operator import attrgetter
 from types import FunctionType
 from typing import Any
 
 from rest_framework import serializers
 
+from reviews.core.links import path_to
 from reviews.lib import limits
 from reviews.lib.errors import one_of
 from reviews.models.accounts import USERNAME_PATTERN
@@ -234,3 +236,24 @@ class DeferredField(TypedJSONField):
 
 
 OPTIONAL: dict[str, Any] = {"required": False, "allow_blank": True, "allow_null": True}
+
+
+class LinkField(serializers.CharField):
+    """The path of a route, whose arguments are these attributes of the object."""
+
+    def __init__(self, route: str, *attributes: str, **kwargs: Any) -> None:
+        super().__init__(source="*", **kwargs)
+        self.route, self.getters = route, [attrgetter(each) for each in attributes]
+
+    def to_representation(self, value: Any) -> str:
+        return path_to(self.route, *self.get_arguments(value))
+
+    def get_arguments(self, value: Any) -> list[object]:
+        return [get(value) for get in self.getters]
+
+
+class ProjectLinkField(LinkField):
+    """A link within the view's project, whose slug then costs no query."""
+
+    def get_arguments(self, value: Any) -> list[object]:
+        return [self.context["project"].slug, *super().get_arguments(value)]

@@ -23,6 +23,4 @@ project_urls = [
     path("badge-links/<int:badge>/revoke/", badges.RevokeBadgeLink.as_view(), name="revoke-badge-link"),
 ]
 
-subject_urls = [
-    path("badge/", badges.SubjectBadge.as_view(), name="subject-badge"),
-]
+subject_urls = [path("badge/", badges.SubjectBadge.as_view(), name="subject-badge")]

@@ -6,8 +6,8 @@ from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
 from reviews.core import fields
+from reviews.core.fields import LinkField
 from reviews.core.filters import PageFilters
-from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
@@ -23,6 +23,7 @@ STATES = [*FollowUp.State.choices, ("any", "Any state")]
 
 
 class FollowUpDocument(SubjectRow):
+    href = LinkField("follow-up", "subject.project.slug", "subject.slug", "key")
     ref = SerializerMethodField(help_text="Null for a step that is implied, and not stored.")
     key = CharField()
     dimension = CharField()
@@ -42,9 +43,6 @@ class FollowUpDocument(SubjectRow):
 
     def get_ref(self, follow_up: FollowUp) -> str | None:
         return follow_up.ref if follow_up.pk else None
-
-    def get_href(self, row: FollowUp) -> str:
-        return path_to("follow-up", row.subject.project.slug, row.subject.slug, row.key)
 
 
 class FollowUpFilters(ScopeFilters, PageFilters):

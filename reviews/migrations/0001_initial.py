@@ -9,9 +9,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [
-        ("scoring", "0001_initial"),
-    ]
+    dependencies = [("scoring", "0001_initial")]
 
     operations = [
         migrations.CreateModel(
@@ -67,9 +65,7 @@ class Migration(migrations.Migration):
                 ("public", models.BooleanField(default=False)),
                 ("invented", models.BooleanField(default=False)),
             ],
-            options={
-                "abstract": False,
-            },
+            options={"abstract": False},
         ),
         migrations.CreateModel(
             name="RateCounter",
@@ -141,9 +137,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
+            options={"abstract": False},
         ),
         migrations.CreateModel(
             name="Adoption",
@@ -211,9 +205,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
+            options={"abstract": False},
         ),
         migrations.CreateModel(
             name="Review",
@@ -296,9 +288,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "ordering": ["id"],
-            },
+            options={"ordering": ["id"]},
         ),
         migrations.CreateModel(
             name="Evidence",
@@ -357,9 +347,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "ordering": ["id"],
-            },
+            options={"ordering": ["id"]},
         ),
         migrations.CreateModel(
             name="SignInLink",
@@ -393,9 +381,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
+            options={"abstract": False},
         ),
         migrations.CreateModel(
             name="Standing",
@@ -644,9 +630,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
+            options={"abstract": False},
         ),
         migrations.CreateModel(
             name="Membership",
@@ -691,7 +675,7 @@ class Migration(migrations.Migration):
                         condition=models.Q(("role__in", ["viewer", "reviewer", "manager"])),
                         name="role_is_known",
                     ),
-                ],
+                ]
             },
         ),
         migrations.AddConstraint(
@@ -727,8 +711,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
-            model_name="evidence",
-            index=models.Index(fields=["project", "id"], name="evidence_in_order"),
+            model_name="evidence", index=models.Index(fields=["project", "id"], name="evidence_in_order")
         ),
         migrations.AddIndex(
             model_name="evidence",
@@ -761,8 +744,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
-            model_name="subject",
-            index=models.Index(fields=["project", "id"], name="subjects_in_order"),
+            model_name="subject", index=models.Index(fields=["project", "id"], name="subjects_in_order")
         ),
         migrations.AddIndex(
             model_name="subject",
@@ -789,8 +771,7 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("subject", "version"), name="one_review_per_version"),
         ),
         migrations.AddIndex(
-            model_name="event",
-            index=models.Index(fields=["project", "id"], name="events_in_order"),
+            model_name="event", index=models.Index(fields=["project", "id"], name="events_in_order")
         ),
         migrations.AddConstraint(
             model_name="draft",
@@ -805,11 +786,9 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("account", "key"), name="one_answer_per_key"),
         ),
         migrations.AddIndex(
-            model_name="standing",
-            index=models.Index(fields=["project", "rank"], name="backlog_by_project"),
+            model_name="standing", index=models.Index(fields=["project", "rank"], name="backlog_by_project")
         ),
         migrations.AddIndex(
-            model_name="standing",
-            index=models.Index(fields=["rubric_key", "rank"], name="backlog_by_rubric"),
+            model_name="standing", index=models.Index(fields=["rubric_key", "rank"], name="backlog_by_rubric")
         ),
     ]

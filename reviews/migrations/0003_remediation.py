@@ -6,10 +6,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("reviews", "0002_pull_requests"),
-        ("scoring", "0001_initial"),
-    ]
+    dependencies = [("reviews", "0002_pull_requests"), ("scoring", "0001_initial")]
 
     operations = [
         # Standings are derived, and the next migration has them made anew.
@@ -29,9 +26,7 @@ class Migration(migrations.Migration):
                 ("ended_at", models.DateTimeField(null=True)),
                 ("label", models.CharField(blank=True, max_length=200)),
             ],
-            options={
-                "abstract": False,
-            },
+            options={"abstract": False},
         ),
         migrations.CreateModel(
             name="Comment",
@@ -46,9 +41,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("text", models.TextField(blank=True)),
             ],
-            options={
-                "abstract": False,
-            },
+            options={"abstract": False},
         ),
         migrations.CreateModel(
             name="Cover",
@@ -75,9 +68,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
+            options={"abstract": False},
         ),
         migrations.CreateModel(
             name="DayTally",
@@ -245,9 +236,7 @@ class Migration(migrations.Migration):
                 ("since", models.DateTimeField()),
                 ("until", models.DateTimeField()),
             ],
-            options={
-                "abstract": False,
-            },
+            options={"abstract": False},
         ),
         migrations.CreateModel(
             name="Recipe",
@@ -470,69 +459,39 @@ class Migration(migrations.Migration):
                 ("allow_private", models.BooleanField(default=False)),
                 ("paused", models.BooleanField(default=False)),
             ],
-            options={
-                "abstract": False,
-            },
+            options={"abstract": False},
         ),
         migrations.AddField(
-            model_name="event",
-            name="known_as",
-            field=models.TextField(blank=True, default=""),
+            model_name="event", name="known_as", field=models.TextField(blank=True, default="")
         ),
         migrations.AddField(
-            model_name="project",
-            name="anonymous_reports",
-            field=models.BooleanField(default=False),
+            model_name="project", name="anonymous_reports", field=models.BooleanField(default=False)
         ),
         migrations.AddField(
-            model_name="project",
-            name="p0_days",
-            field=models.PositiveSmallIntegerField(default=7),
+            model_name="project", name="p0_days", field=models.PositiveSmallIntegerField(default=7)
         ),
         migrations.AddField(
-            model_name="project",
-            name="p1_days",
-            field=models.PositiveSmallIntegerField(default=30),
+            model_name="project", name="p1_days", field=models.PositiveSmallIntegerField(default=30)
         ),
         migrations.AddField(
-            model_name="project",
-            name="p2_days",
-            field=models.PositiveSmallIntegerField(default=90),
+            model_name="project", name="p2_days", field=models.PositiveSmallIntegerField(default=90)
         ),
         migrations.AddField(
-            model_name="project",
-            name="review_days",
-            field=models.PositiveSmallIntegerField(default=90),
+            model_name="project", name="review_days", field=models.PositiveSmallIntegerField(default=90)
         ),
         migrations.AddField(
-            model_name="review",
-            name="follows_other_rubric",
-            field=models.BooleanField(default=False),
+            model_name="review", name="follows_other_rubric", field=models.BooleanField(default=False)
         ),
         migrations.AddField(
-            model_name="review",
-            name="pull_request",
-            field=models.PositiveIntegerField(null=True),
+            model_name="review", name="pull_request", field=models.PositiveIntegerField(null=True)
+        ),
+        migrations.AddField(model_name="subject", name="assigned_at", field=models.DateTimeField(null=True)),
+        migrations.AddField(model_name="subject", name="computed_at", field=models.DateTimeField(null=True)),
+        migrations.AddField(
+            model_name="subject", name="computed_version", field=models.PositiveIntegerField(default=0)
         ),
         migrations.AddField(
-            model_name="subject",
-            name="assigned_at",
-            field=models.DateTimeField(null=True),
-        ),
-        migrations.AddField(
-            model_name="subject",
-            name="computed_at",
-            field=models.DateTimeField(null=True),
-        ),
-        migrations.AddField(
-            model_name="subject",
-            name="computed_version",
-            field=models.PositiveIntegerField(default=0),
-        ),
-        migrations.AddField(
-            model_name="subject",
-            name="fully_scored",
-            field=models.BooleanField(default=False),
+            model_name="subject", name="fully_scored", field=models.BooleanField(default=False)
         ),
         migrations.AddField(
             model_name="subject",
@@ -956,8 +915,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
-            model_name="move",
-            index=models.Index(fields=["project", "at"], name="moves_in_time"),
+            model_name="move", index=models.Index(fields=["project", "at"], name="moves_in_time")
         ),
         migrations.AddIndex(
             model_name="move",
@@ -966,24 +924,19 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
-            model_name="standing",
-            index=models.Index(fields=["project", "rank"], name="backlog_by_project"),
+            model_name="standing", index=models.Index(fields=["project", "rank"], name="backlog_by_project")
         ),
         migrations.AddIndex(
-            model_name="standing",
-            index=models.Index(fields=["rubric_key", "rank"], name="backlog_by_rubric"),
+            model_name="standing", index=models.Index(fields=["rubric_key", "rank"], name="backlog_by_rubric")
         ),
         migrations.AddIndex(
-            model_name="standing",
-            index=models.Index(fields=["owner", "rank"], name="backlog_by_owner"),
+            model_name="standing", index=models.Index(fields=["owner", "rank"], name="backlog_by_owner")
         ),
         migrations.AddIndex(
-            model_name="standing",
-            index=models.Index(fields=["open_since", "rank"], name="backlog_by_age"),
+            model_name="standing", index=models.Index(fields=["open_since", "rank"], name="backlog_by_age")
         ),
         migrations.AddIndex(
-            model_name="standing",
-            index=models.Index(fields=["due_at", "rank"], name="backlog_by_due_date"),
+            model_name="standing", index=models.Index(fields=["due_at", "rank"], name="backlog_by_due_date")
         ),
         migrations.AddIndex(
             model_name="standing",
@@ -1008,8 +961,7 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("project", "site", "key"), name="one_task_per_route"),
         ),
         migrations.AddIndex(
-            model_name="run",
-            index=models.Index(fields=["task", "occurred_at", "id"], name="runs_of_a_task"),
+            model_name="run", index=models.Index(fields=["task", "occurred_at", "id"], name="runs_of_a_task")
         ),
         migrations.AddIndex(
             model_name="run",

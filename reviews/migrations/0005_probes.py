@@ -7,9 +7,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("reviews", "0004_rebuild_standings"),
-    ]
+    dependencies = [("reviews", "0004_rebuild_standings")]
 
     operations = [
         migrations.CreateModel(
@@ -26,15 +24,9 @@ class Migration(migrations.Migration):
                 ("network", models.CharField(max_length=43, unique=True)),
                 ("note", models.CharField(blank=True, max_length=200)),
             ],
-            options={
-                "abstract": False,
-            },
+            options={"abstract": False},
         ),
-        migrations.AddField(
-            model_name="delta",
-            name="from_probe",
-            field=models.BooleanField(default=False),
-        ),
+        migrations.AddField(model_name="delta", name="from_probe", field=models.BooleanField(default=False)),
         migrations.AddField(
             model_name="job",
             name="author",
@@ -46,25 +38,11 @@ class Migration(migrations.Migration):
                 to=settings.AUTH_USER_MODEL,
             ),
         ),
+        migrations.AddField(model_name="job", name="done", field=models.PositiveIntegerField(default=0)),
+        migrations.AddField(model_name="job", name="result", field=models.JSONField(default=dict)),
+        migrations.AddField(model_name="job", name="total", field=models.PositiveIntegerField(default=0)),
         migrations.AddField(
-            model_name="job",
-            name="done",
-            field=models.PositiveIntegerField(default=0),
-        ),
-        migrations.AddField(
-            model_name="job",
-            name="result",
-            field=models.JSONField(default=dict),
-        ),
-        migrations.AddField(
-            model_name="job",
-            name="total",
-            field=models.PositiveIntegerField(default=0),
-        ),
-        migrations.AddField(
-            model_name="project",
-            name="probe_days",
-            field=models.PositiveSmallIntegerField(default=7),
+            model_name="project", name="probe_days", field=models.PositiveSmallIntegerField(default=7)
         ),
         migrations.AlterField(
             model_name="job",

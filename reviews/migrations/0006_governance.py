@@ -7,10 +7,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("reviews", "0005_probes"),
-        ("scoring", "0002_governance"),
-    ]
+    dependencies = [("reviews", "0005_probes"), ("scoring", "0002_governance")]
 
     operations = [
         migrations.CreateModel(
@@ -77,9 +74,7 @@ class Migration(migrations.Migration):
                 ("reason", models.TextField()),
                 ("decided_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
-            options={
-                "abstract": False,
-            },
+            options={"abstract": False},
         ),
         migrations.CreateModel(
             name="Seat",
@@ -89,11 +84,9 @@ class Migration(migrations.Migration):
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
-                ),
+                )
             ],
-            options={
-                "ordering": ["id"],
-            },
+            options={"ordering": ["id"]},
         ),
         migrations.CreateModel(
             name="Trial",
@@ -127,24 +120,13 @@ class Migration(migrations.Migration):
                 ("decided_at", models.DateTimeField()),
             ],
         ),
-        migrations.RemoveConstraint(
-            model_name="draft",
-            name="one_draft_per_reviewer",
+        migrations.RemoveConstraint(model_name="draft", name="one_draft_per_reviewer"),
+        migrations.AddField(model_name="account", name="quota_day", field=models.DateField(null=True)),
+        migrations.AddField(
+            model_name="account", name="reports_used", field=models.PositiveIntegerField(default=0)
         ),
         migrations.AddField(
-            model_name="account",
-            name="quota_day",
-            field=models.DateField(null=True),
-        ),
-        migrations.AddField(
-            model_name="account",
-            name="reports_used",
-            field=models.PositiveIntegerField(default=0),
-        ),
-        migrations.AddField(
-            model_name="account",
-            name="writes_used",
-            field=models.PositiveIntegerField(default=0),
+            model_name="account", name="writes_used", field=models.PositiveIntegerField(default=0)
         ),
         migrations.AddField(
             model_name="adoption",
@@ -154,30 +136,14 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
-            model_name="currentscore",
-            name="contested",
-            field=models.BooleanField(default=False),
+            model_name="currentscore", name="contested", field=models.BooleanField(default=False)
         ),
         migrations.AddField(
-            model_name="draft",
-            name="round_key",
-            field=models.PositiveBigIntegerField(default=0),
+            model_name="draft", name="round_key", field=models.PositiveBigIntegerField(default=0)
         ),
-        migrations.AddField(
-            model_name="probe",
-            name="is_gone",
-            field=models.BooleanField(default=False),
-        ),
-        migrations.AddField(
-            model_name="review",
-            name="cautions",
-            field=models.JSONField(default=list),
-        ),
-        migrations.AddField(
-            model_name="standing",
-            name="contested",
-            field=models.JSONField(default=list),
-        ),
+        migrations.AddField(model_name="probe", name="is_gone", field=models.BooleanField(default=False)),
+        migrations.AddField(model_name="review", name="cautions", field=models.JSONField(default=list)),
+        migrations.AddField(model_name="standing", name="contested", field=models.JSONField(default=list)),
         migrations.AlterField(
             model_name="comment",
             name="follow_up",
@@ -454,8 +420,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
-            model_name="round",
-            index=models.Index(fields=["project", "state", "id"], name="rounds_in_order"),
+            model_name="round", index=models.Index(fields=["project", "state", "id"], name="rounds_in_order")
         ),
         migrations.AddConstraint(
             model_name="round",
@@ -468,12 +433,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("round", "reviewer"), name="one_seat_each"),
         ),
         migrations.AddIndex(
-            model_name="trial",
-            index=models.Index(fields=["author", "decided_at"], name="trials_by_author"),
+            model_name="trial", index=models.Index(fields=["author", "decided_at"], name="trials_by_author")
         ),
         migrations.AddIndex(
-            model_name="trial",
-            index=models.Index(fields=["project", "outcome"], name="trials_by_outcome"),
+            model_name="trial", index=models.Index(fields=["project", "outcome"], name="trials_by_outcome")
         ),
         migrations.AddConstraint(
             model_name="trial",

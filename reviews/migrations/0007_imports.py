@@ -4,9 +4,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("reviews", "0006_governance"),
-    ]
+    dependencies = [("reviews", "0006_governance")]
 
     operations = [
         migrations.AddField(model_name="review", name="undated", field=models.BooleanField(default=False)),

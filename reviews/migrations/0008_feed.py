@@ -6,9 +6,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("reviews", "0007_imports"),
-    ]
+    dependencies = [("reviews", "0007_imports")]
 
     operations = [
         migrations.CreateModel(
@@ -34,16 +32,8 @@ class Migration(migrations.Migration):
                 ("occurred_at", models.DateTimeField(db_index=True)),
             ],
         ),
-        migrations.AddField(
-            model_name="event",
-            name="position",
-            field=models.BigIntegerField(null=True),
-        ),
-        migrations.AddField(
-            model_name="subject",
-            name="due_since",
-            field=models.DateTimeField(null=True),
-        ),
+        migrations.AddField(model_name="event", name="position", field=models.BigIntegerField(null=True)),
+        migrations.AddField(model_name="subject", name="due_since", field=models.DateTimeField(null=True)),
         migrations.AddIndex(
             model_name="event",
             index=models.Index(

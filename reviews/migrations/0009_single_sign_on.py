@@ -4,15 +4,11 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("reviews", "0008_feed"),
-    ]
+    dependencies = [("reviews", "0008_feed")]
 
     operations = [
         migrations.AddField(
-            model_name="account",
-            name="email",
-            field=models.CharField(blank=True, default="", max_length=254),
+            model_name="account", name="email", field=models.CharField(blank=True, default="", max_length=254)
         ),
         migrations.AddField(
             model_name="account",

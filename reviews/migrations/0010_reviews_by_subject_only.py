@@ -6,9 +6,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("reviews", "0009_single_sign_on"),
-    ]
+    dependencies = [("reviews", "0009_single_sign_on")]
 
     operations = [
         migrations.AlterField(
@@ -20,5 +18,5 @@ class Migration(migrations.Migration):
                 related_name="reviews",
                 to=settings.AUTH_USER_MODEL,
             ),
-        ),
+        )
     ]

@@ -11,6 +11,4 @@ project_urls = [
     path("scorecards/", exports.ProjectScorecards.as_view(), name="scorecards"),
 ]
 
-subject_urls = [
-    path("scorecard/", exports.SubjectScorecard.as_view(), name="scorecard"),
-]
+subject_urls = [path("scorecard/", exports.SubjectScorecard.as_view(), name="scorecard")]

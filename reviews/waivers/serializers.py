@@ -4,11 +4,11 @@ from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
 from reviews.core import fields
+from reviews.core.fields import LinkField
 from reviews.core.filters import PageFilters
-from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
-from reviews.models import Ending, Waiver
+from reviews.models import Ending
 from reviews.projects.queries.projects import adopted_rubrics
 from reviews.projects.serializers.fields import parse_tag
 from reviews.projects.serializers.subjects import SubjectRow
@@ -26,7 +26,7 @@ class WaiverTerms(InputSerializer):
 class WaiverSummary(OutputSerializer):
     ref = CharField()
     id = fields.IntegerField()
-    href = SerializerMethodField()
+    href = LinkField("waiver", "project.slug", "pk")
     project = CharField(source="project.slug")
     tag = CharField(source="tag.name", allow_null=True)
     dimension = fields.NullableTextField()
@@ -34,9 +34,6 @@ class WaiverSummary(OutputSerializer):
     expires_on = fields.DateField()
     granted_by = Author(allow_null=True)
     created_at = fields.DateTimeField()
-
-    def get_href(self, waiver: Waiver) -> str:
-        return path_to("waiver", waiver.project.slug, waiver.pk)
 
 
 class WaiverDocument(WaiverSummary):

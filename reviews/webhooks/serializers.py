@@ -3,8 +3,8 @@ from typing import Any, TypedDict
 from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.core import fields
+from reviews.core.fields import ProjectLinkField
 from reviews.core.filters import PageFilters
-from reviews.core.links import path_to
 from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
@@ -15,7 +15,7 @@ from reviews.webhooks.operations.deliveries import body_of
 class WebhookDocument(OutputSerializer):
     ref = CharField()
     id = fields.IntegerField()
-    href = SerializerMethodField()
+    href = ProjectLinkField("webhook", "pk")
     name = CharField()
     host = CharField(help_text="The rest of the address is never shown, since it is often a secret.")
     style = fields.EnumField(Webhook.Style.values)  # type: ignore[assignment]
@@ -24,9 +24,6 @@ class WebhookDocument(OutputSerializer):
     paused = fields.BooleanField()
     last_delivery = CharField(allow_null=True, help_text="Its state.")
     created_at = fields.DateTimeField()
-
-    def get_href(self, webhook: Webhook) -> str:
-        return path_to("webhook", self.context["project"].slug, webhook.pk)
 
 
 class NewWebhook(WebhookDocument):

@@ -21,7 +21,7 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("key", "version"), name="one_rubric_per_version")
-                ],
+                ]
             },
-        ),
+        )
     ]

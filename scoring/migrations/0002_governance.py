@@ -4,14 +4,10 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("scoring", "0001_initial"),
-    ]
+    dependencies = [("scoring", "0001_initial")]
 
     operations = [
         migrations.AddField(
-            model_name="rubricversion",
-            name="uploaded",
-            field=models.BooleanField(default=False),
-        ),
+            model_name="rubricversion", name="uploaded", field=models.BooleanField(default=False)
+        )
     ]

@@ -7,14 +7,7 @@ from tests.browser.conftest import assert_accessible
 from tests.live import eventually
 from tests.portal.stand_ins import Receiver
 from tests.reviews.probing.sites import Site, pages, sitemap
-from tests.routes import (
-    CARD,
-    FINDINGS,
-    add_governance,
-    add_remediation,
-    add_task,
-    address_of_each,
-)
+from tests.routes import CARD, FINDINGS, add_governance, add_remediation, add_task, address_of_each
 from tests.world import PASSWORD
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]

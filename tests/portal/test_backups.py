@@ -38,6 +38,7 @@ def can_sign_in(portal, username):
         return browser.post(page.url, {**form_values(page), "username": username, "password": PASSWORD}).ok
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", sorted(FIXTURES.glob("*.backup")), ids=lambda each: each.stem)
 def test_a_backup_of_any_release_restores_whole(tmp_path, file):
     """Never change these files. Each holds invented data, and rows in every table."""
@@ -52,6 +53,13 @@ def test_a_backup_of_any_release_restores_whole(tmp_path, file):
         assert can_sign_in(portal, "mana")
         assert api.read("/projects/acme/subjects/one/")["levels"]["discoverability"] == 3
         assert api.write("/projects/acme/subjects/", {"title": "New", "rubric": PAGE})["version"] == 0
+
+
+def test_a_backup_holds_what_was_stored_and_passes_the_checks_of_a_restore(tmp_path):
+    with Portal(tmp_path / "old", REDIS_URL="") as old, Portal(tmp_path / "new", REDIS_URL="") as new:
+        old.api("--user", "ada", "--admin")
+        assert [each["username"] for each in backed_up(old)["reviews_account"]] == ["ada"]
+        assert new.json("restore", str(old.folder / "again.backup"), "--dry-run")["dry_run"] is True
 
 
 @pytest.mark.slow

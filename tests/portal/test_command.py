@@ -62,6 +62,7 @@ def test_demo_makes_exactly_the_number_and_a_dry_run_nothing(portal):
     assert admin.request("GET", "/people/ghost/").status_code == 404
 
 
+@pytest.mark.slow
 def test_reset_link(portal):
     portal.json("token", "create", "--user", "locked-out")
     done = portal.run("reset-link", "--user", "locked-out", ANCHORLINE_PUBLIC_URL=portal.url)
@@ -86,6 +87,7 @@ def test_reset_link(portal):
         ("manage check", {"REDIS_URL": "redis://localhost:port/0"}, 2, "redis://"),
     ],
 )
+@pytest.mark.slow
 def test_exit_codes(portal, arguments, env, code, says):
     done = portal.run(*arguments.split(), **env)
     assert (done.returncode, says in done.stderr, "Traceback" in done.stderr) == (code, True, False), (

@@ -179,12 +179,14 @@ def test_nothing_touched_posts_no_comment(job, forge):
     assert "Files of Pricing changed" in forge.comments[0]["body"]
 
 
+@pytest.mark.slow
 def test_a_fork_without_the_portals_token_is_let_through(job, forge):
     assert "no usable token" in job.on(forge).run(*WORSE, ANCHORLINE_TOKEN="", exits=4).stderr
     assert "fork" in job.on(forge, fork=True).run(*WORSE, ANCHORLINE_TOKEN="").stderr
     assert forge.seen == []
 
 
+@pytest.mark.slow
 def test_a_read_only_token_costs_the_comment_but_not_the_summary_or_the_verdict(job, github):
     github.faults = [("POST", 403, {}, False)]
     assert "pull-requests: write" in job.on(github, fork=True).run(*WORSE, exits=6).stderr
@@ -197,6 +199,7 @@ def test_a_shallow_clone_is_told_what_to_do(job, github):
     assert "fetch-depth: 0" in job.on(github).run(exits=2).stderr
 
 
+@pytest.mark.slow
 def test_a_run_after_the_merge_still_sees_what_changed(job, github):
     job.git("checkout", "main")
     job.git("merge", "--no-ff", "-m", "Merge", "topic")
@@ -218,6 +221,7 @@ def test_githubs_closed_event_tells_the_ending(job, github, merged, state):
     assert job.pull["state"] == state
 
 
+@pytest.mark.slow
 def test_on_gitlabs_default_branch_the_forge_says_what_was_merged(job):
     with GitLab() as gitlab:
         job.on(gitlab).run(*BETTER)
@@ -257,6 +261,7 @@ def test_mistakes_have_their_exit_codes(job):
     assert "--pull-request" in job.run(exits=1).stderr
 
 
+@pytest.mark.slow
 def test_the_portal_is_tried_again_with_one_key(job):
     with Proxy(job.portal.url) as proxy:
         proxy.faults = [("POST", 429, {"Retry-After": "0"}, False), ("POST", 503, {"Retry-After": "0"}, True)]
@@ -274,6 +279,7 @@ def test_soft_fail_forgives_only_an_unreachable_portal(job):
     job.by_hand(*WORSE, "--soft-fail", exits=6)
 
 
+@pytest.mark.slow
 def test_the_curl_recipe_runs_as_written(job):
     manual = (ROOT / "docs/pull-requests.md").read_text().partition("### curl")[2]
     post, merge = re.findall(r"```sh\n(.*?)```", manual, re.S)[:2]
@@ -288,6 +294,7 @@ def test_the_curl_recipe_runs_as_written(job):
     assert (run(merge), job.pull["state"]) == (0, "merged")
 
 
+@pytest.mark.slow
 def test_a_packages_findings_are_uploaded_and_a_pull_request_proposes_what_it_changes(job):
     subject = job.portal.admin.write(f"{job.href}subjects/", {"title": "Api", "rubric": SURFACE})["href"]
     job.portal.admin.write(f"{subject}reviews/", {"scores": [score("context-files", 3)]})

@@ -72,6 +72,7 @@ def test_a_folder_is_previewed_imported_once_and_exported(team):
         assert imported(f"out.{suffix}", "--dry-run")["unchanged"] == subjects
 
 
+@pytest.mark.slow
 def test_an_edited_review_file_proposes_only_its_difference(team):
     team.run("reviews", "--subject", "pricing", command="export")
     card = (team.clone / "reviews/pricing.md").read_text()
@@ -85,6 +86,7 @@ def test_an_edited_review_file_proposes_only_its_difference(team):
     assert [each["dimension"] for each in delta["scores"]] == ["write-path"]
 
 
+@pytest.mark.slow
 def test_a_card_finds_its_subject_by_address_and_other_files_are_passed_over(team):
     team.portal.admin.write(f"{team.href}subjects/docs/", {"url": "https://site.example/manual"})
     card = "Page: https://site.example/manual\n\n| Dimension | Score |\n| - | - |\n| Write Path | 2 |\n"

@@ -14,16 +14,7 @@ from reviews.core.views import WritableResource
 from reviews.core.views.resource import Resource
 from reviews.models import Event
 from reviews.pages.queries.refs import REF_TYPES
-from tests.routes import (
-    MEMBERS,
-    PLANTED,
-    ROLES,
-    ROUTES,
-    WRITABLE,
-    body_for,
-    parameters_by_route,
-    populate,
-)
+from tests.routes import MEMBERS, PLANTED, ROLES, ROUTES, WRITABLE, body_for, parameters_by_route, populate
 from tests.schemas import assert_as_documented
 from tests.world import BROWSER, Caller, World, everything_stored, html, reset_process_state
 

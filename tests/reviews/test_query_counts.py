@@ -149,15 +149,7 @@ def test_reads(world, rows):
     assert {path: counts(path.format(**ids)) for path in READS} == READS
 
 
-WRITES = {
-    "add": 35,
-    "score many": 40,
-    "review": 49,
-    "edit many": 40,
-    "confirm": 37,
-    "waive": 36,
-    "run": 33,
-}
+WRITES = {"add": 35, "score many": 40, "review": 49, "edit many": 40, "confirm": 37, "waive": 36, "run": 33}
 
 
 @pytest.mark.parametrize("rows", [1, 3])

@@ -1,12 +1,12 @@
 from typing import Any
 
-from rest_framework.serializers import CharField, SerializerMethodField
+from rest_framework.serializers import CharField
 
 from reviews.accounts.serializers import Author
 from reviews.agent_runs.serializers.tasks import TaskFilters, TaskInput
 from reviews.core import fields
+from reviews.core.fields import ProjectLinkField
 from reviews.core.filters import PageFilters
-from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.models import Recipe
@@ -15,7 +15,7 @@ from reviews.models import Recipe
 class RecipeDocument(OutputSerializer):
     ref = CharField()
     id = fields.IntegerField()
-    href = SerializerMethodField()
+    href = ProjectLinkField("recipe", "pk")
     subject = CharField(source="task.subject.slug")
     site = CharField(source="task.site")
     task = CharField(source="task.key")
@@ -26,9 +26,6 @@ class RecipeDocument(OutputSerializer):
     stop_points = fields.ListField(child=CharField())
     author = Author(allow_null=True)
     created_at = fields.DateTimeField()
-
-    def get_href(self, recipe: Recipe) -> str:
-        return path_to("recipe", self.context["project"].slug, recipe.pk)
 
 
 class Lines(fields.ListField):

@@ -10,8 +10,8 @@ from reviews.accounts.serializers import Author
 from reviews.agent_runs.queries.tasks import task_at
 from reviews.agent_runs.serializers.tasks import TaskFilters
 from reviews.core import fields
+from reviews.core.fields import ProjectLinkField
 from reviews.core.filters import PageFilters
-from reviews.core.links import path_to
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.models import Run, Scope
@@ -46,7 +46,7 @@ class TaskStatus(TypedDict):
 class RunSummary(OutputSerializer):
     ref = CharField()
     id = CharField()
-    href = SerializerMethodField()
+    href = ProjectLinkField("run", "pk")
     site = CharField(source="task.site")
     task = CharField(source="task.key")
     outcome = CharField()
@@ -55,9 +55,6 @@ class RunSummary(OutputSerializer):
     occurred_at = fields.DateTimeField()
     reporter = SerializerMethodField(help_text="Whose token sent it, whatever the report says of itself.")
     trust = SerializerMethodField()
-
-    def get_href(self, run: Run) -> str:
-        return path_to("run", self.context["project"].slug, run.pk)
 
     def get_reporter(self, run: Run) -> Reporter:
         return {"id": run.sender.username if run.sender else "anonymous"}

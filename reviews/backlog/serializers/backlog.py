@@ -8,12 +8,12 @@ from reviews.core.fields import (
     DateTimeField,
     EnumField,
     IntegerField,
+    LinkField,
     ListField,
     NullableTextField,
     TypedJSONField,
     TypedMethodField,
 )
-from reviews.core.links import path_to
 from reviews.core.serializers import Document, OutputSerializer
 from reviews.models import Coverage, Severity
 from reviews.models.base import make_ref
@@ -40,7 +40,7 @@ class TaskStanding(TaskName):
 
 class BacklogRow(DeadlineDocument):
     ref = SerializerMethodField()
-    href = SerializerMethodField()
+    href = LinkField("subject", "project__slug", "subject__slug")
     project = CharField(source="project__slug")
     project_name = CharField(source="project__name")
     subject = CharField(source="subject__slug")
@@ -76,9 +76,6 @@ class BacklogRow(DeadlineDocument):
 
     def get_ref(self, row: Any) -> str:
         return make_ref("subject", row.subject, row.subject__version)
-
-    def get_href(self, row: Any) -> str:
-        return path_to("subject", row.project__slug, row.subject__slug)
 
     def get_rubric_version(self, row: Any) -> int:
         return load_rubric(row.rubric_version).version

@@ -43,23 +43,23 @@ class ErrorView(Resource):
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    refusal = Unreadable("The request cannot be read.")
+    error = Unreadable("The request cannot be read.")
     if isinstance(exception, DisallowedHost):
-        refusal = Unreadable(
+        error = Unreadable(
             "This server does not answer to that host name.",
             code="unknown_host",
             suggestion="Start the server with ANCHORLINE_PUBLIC_URL set to the address that people use.",
         )
-    return ErrorView.as_view(error=refusal)(request)
+    return ErrorView.as_view(error=error)(request)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     # The database may fail outside any view, such as while a page is rendered or a session is saved.
     if isinstance(error := sys.exception(), OperationalError | InterfaceError):
         return ErrorView.as_view(error=error)(request)
-    refusal = PortalError(
+    error = PortalError(
         "Something went wrong on our side.",
         code="server_error",
         suggestion="Try again. If it keeps happening, give the trace id to whoever runs this server.",
     )
-    return ErrorView.as_view(error=refusal)(request)
+    return ErrorView.as_view(error=error)(request)

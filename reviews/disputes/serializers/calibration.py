@@ -1,7 +1,13 @@
 from rest_framework.serializers import CharField, SerializerMethodField
 
-from reviews.core.fields import BooleanField, DateTimeField, IntegerField, NullableTextField, RatioField
-from reviews.core.links import path_to
+from reviews.core.fields import (
+    BooleanField,
+    DateTimeField,
+    IntegerField,
+    LinkField,
+    NullableTextField,
+    RatioField,
+)
 from reviews.core.serializers import OutputSerializer
 from reviews.disputes.queries.calibration import Case
 from reviews.models import Trial
@@ -59,7 +65,7 @@ class TrialDocument(OutputSerializer):
 
 
 class CaseDocument(OutputSerializer):
-    href = SerializerMethodField()
+    href = LinkField("subject", "first.subject.project.slug", "first.subject.slug")
     project = CharField(source="first.subject.project.slug")
     subject = CharField(source="first.subject.slug")
     title = CharField(source="first.subject.title")
@@ -69,9 +75,6 @@ class CaseDocument(OutputSerializer):
     scores = TrialDocument(source="trials", many=True)
     brier = RatioField(source="brier_after")
     brier_change = RatioField()
-
-    def get_href(self, case: Case) -> str:
-        return path_to("subject", case.first.subject.project.slug, case.first.subject.slug)
 
     def get_outcome_text(self, case: Case) -> str:
         return str(Trial.Outcome(case.first.outcome).label)

@@ -1,14 +1,14 @@
 from typing import Any
 
-from rest_framework.serializers import CharField, SerializerMethodField
+from rest_framework.serializers import CharField
 
 from reviews.accounts.serializers import Author
 from reviews.core import fields
+from reviews.core.fields import LinkField
 from reviews.core.filters import PageFilters
-from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
-from reviews.models import Challenge, Ruling
+from reviews.models import Challenge
 from reviews.projects.serializers.subjects import SubjectRow
 from reviews.reviewing.serializers.comments import WHO_READS
 from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, WithWarnings
@@ -29,6 +29,7 @@ class RulingDocument(OutputSerializer):
 
 
 class ChallengeSummary(SubjectRow):
+    href = LinkField("challenge", "subject.project.slug", "subject.slug", "pk")
     ref = CharField()
     id = fields.IntegerField()
     state = fields.EnumField(Challenge.State.values)
@@ -36,9 +37,6 @@ class ChallengeSummary(SubjectRow):
     dimension_title = CharField()
     level = fields.IntegerField(source="proposed.level", allow_null=True)
     created_at = fields.DateTimeField()
-
-    def get_href(self, row: Challenge) -> str:
-        return path_to("challenge", row.subject.project.slug, row.subject.slug, row.pk)
 
 
 class ChallengeDocument(ChallengeSummary, WithWarnings):
@@ -85,9 +83,6 @@ class RulingInput(InputSerializer):
 
 
 class RulingAnswer(RulingDocument):
-    href = SerializerMethodField()
+    href = LinkField("challenge", "challenge.subject.project.slug", "challenge.subject.slug", "challenge.pk")
     challenge = CharField(source="challenge.ref")
     state = fields.EnumField(Challenge.State.values, source="challenge.state")
-
-    def get_href(self, ruling: Ruling) -> str:
-        return ChallengeSummary().get_href(ruling.challenge)

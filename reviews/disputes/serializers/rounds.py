@@ -4,8 +4,8 @@ from rest_framework.serializers import CharField, DictField, SerializerMethodFie
 
 from reviews.accounts.serializers import Author
 from reviews.core import fields
+from reviews.core.fields import LinkField
 from reviews.core.filters import PageFilters
-from reviews.core.links import path_to
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.disputes.queries import rounds
 from reviews.lib import limits
@@ -25,6 +25,7 @@ class SeatDocument(OutputSerializer):
 
 
 class RoundSummary(SubjectRow):
+    href = LinkField("round", "subject.project.slug", "subject.slug", "pk")
     ref = CharField()
     id = fields.IntegerField()
     state = fields.EnumField(Round.State.values)
@@ -36,9 +37,6 @@ class RoundSummary(SubjectRow):
     result = ResultDocument(source="review.result", allow_null=True)
     created_at = fields.DateTimeField()
     ended_at = fields.DateTimeField(allow_null=True)
-
-    def get_href(self, row: Round) -> str:
-        return path_to("round", row.subject.project.slug, row.subject.slug, row.pk)
 
     def get_awaited(self, round_: Round) -> bool:
         return rounds.is_awaited(self.context["viewer"], round_)

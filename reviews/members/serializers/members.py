@@ -1,13 +1,14 @@
 from typing import Any
 
-from rest_framework.serializers import CharField, SerializerMethodField
+from rest_framework.serializers import CharField
 
 from reviews.accounts.serializers import Author
 from reviews.core import fields
+from reviews.core.fields import ProjectLinkField
 from reviews.core.links import absolute, path_to
 from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
 from reviews.lib import limits
-from reviews.models import Invitation, Membership, Role
+from reviews.models import Invitation, Role
 
 ROLES = [
     (Role.VIEWER.value, "Viewer: reads scores and evidence"),
@@ -25,14 +26,11 @@ def role_choice(**kwargs: Any) -> fields.ChoiceField:
 class MemberDocument(OutputSerializer):
     ref = CharField()
     id = fields.IntegerField()
-    href = SerializerMethodField()
+    href = ProjectLinkField("member", "pk")
     account = Author()
     is_active = fields.BooleanField(source="account.is_active")
     role = fields.EnumField(Role.values)
     created_at = fields.DateTimeField()
-
-    def get_href(self, member: Membership) -> str:
-        return path_to("member", self.context["project"].slug, member.pk)
 
 
 class MemberChanges(InputSerializer):

@@ -1,21 +1,18 @@
 from rest_framework.serializers import CharField
 
-from reviews.core.error_codes import ERROR_CODES, ErrorCode
-from reviews.core.fields import BooleanField, EnumField, IntegerField, TypedMethodField
-from reviews.core.links import absolute, path_to
+from reviews.core.error_codes import ERROR_CODES
+from reviews.core.fields import BooleanField, EnumField, IntegerField, LinkField, TypedMethodField
+from reviews.core.links import absolute
 from reviews.core.schema.reading import Operation, schema
 from reviews.core.serializers import OutputSerializer
 
 
 class OperationSummary(OutputSerializer):
     id = CharField()
-    href = TypedMethodField(str)
+    href = LinkField("operation", "id")
     method = EnumField(["GET", "POST", "PATCH"])
     path = CharField()
     description = CharField(source="spec.description")
-
-    def get_href(self, operation: Operation) -> str:
-        return path_to("operation", operation.id)
 
 
 class OperationGroup(OutputSerializer):
@@ -53,13 +50,10 @@ class OperationDocument(OperationSummary):
 
 class ErrorDocument(OutputSerializer):
     code = EnumField(ERROR_CODES)
-    href = TypedMethodField(str)
+    href = LinkField("error", "code")
     status = IntegerField()
     meaning = CharField()
     remedy = CharField()
-
-    def get_href(self, error: ErrorCode) -> str:
-        return path_to("error", error.code)
 
 
 class ErrorIndex(OutputSerializer):

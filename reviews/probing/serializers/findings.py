@@ -14,11 +14,11 @@ from reviews.core.fields import (
     ListField,
     NullableTextField,
     ParsedField,
+    ProjectLinkField,
     SingleLineField,
     TypedJSONField,
     TypedMethodField,
 )
-from reviews.core.links import path_to
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.citations import Kind
@@ -104,7 +104,7 @@ class Gathering(Progress):
 
 
 class FindingsDocument(OutputSerializer):
-    href = SerializerMethodField()
+    href = ProjectLinkField("findings", "subject.slug")
     subject = CharField(source="subject.slug")
     url = NullableTextField(source="subject.url")
     gathering = TypedMethodField(Gathering | None, help_text="The probe that is under way, or null.")
@@ -115,9 +115,6 @@ class FindingsDocument(OutputSerializer):
     flagged = ListField(
         child=CharField(), help_text="After an upload: the dimensions that need another look."
     )
-
-    def get_href(self, findings: Findings) -> str:
-        return path_to("findings", self.context["project"].slug, findings.subject.slug)
 
     def get_gathering(self, findings: Findings) -> Document | None:
         job = findings.of_page and findings.of_page.job

@@ -1,9 +1,9 @@
 from typing import Any
 
-from rest_framework.serializers import CharField, DictField, SerializerMethodField
+from rest_framework.serializers import CharField, DictField
 
 from reviews.core import fields
-from reviews.core.links import path_to
+from reviews.core.fields import LinkField
 from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.citations import Forge
@@ -13,7 +13,7 @@ from reviews.models import Project, Role, Scope
 
 class ProjectDocument(OutputSerializer):
     ref = CharField()
-    href = SerializerMethodField()
+    href = LinkField("project", "slug")
     slug = CharField()
     name = CharField()
     repository_url = fields.NullableTextField()
@@ -29,9 +29,6 @@ class ProjectDocument(OutputSerializer):
     created_at = fields.DateTimeField()
     role = fields.TypedMethodField(Role | None)
     scopes = fields.TypedMethodField(list[Scope], help_text="What the viewer may do here.")
-
-    def get_href(self, project: Project) -> str:
-        return path_to("project", project.slug)
 
     def get_role(self, project: Project) -> str | None:
         role = self.context["viewer"].role_in(project)

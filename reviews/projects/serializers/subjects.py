@@ -7,8 +7,8 @@ from django.utils import timezone
 from rest_framework.serializers import CharField, SerializerMethodField, ValidationError
 
 from reviews.core import fields
+from reviews.core.fields import LinkField
 from reviews.core.filters import PageFilters
-from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.lib.url_parsing import complete_url
@@ -26,14 +26,11 @@ PAGE_RUBRIC = "agent-first-page"
 class SubjectRow(OutputSerializer):
     """The keys that identify the subject of any object with a `subject` attribute."""
 
-    href = SerializerMethodField()
+    href = LinkField("subject", "subject.project.slug", "subject.slug")
     project = CharField(source="subject.project.slug")
     project_name = CharField(source="subject.project.name")
     subject = CharField(source="subject.slug")
     title = CharField(source="subject.title")
-
-    def get_href(self, row: Any) -> str:
-        return path_to("subject", row.subject.project.slug, row.subject.slug)
 
 
 class TaskName(TypedDict):
@@ -43,7 +40,7 @@ class TaskName(TypedDict):
 
 class SubjectSummary(OutputSerializer):
     ref = CharField()
-    href = SerializerMethodField()
+    href = LinkField("subject", "project.slug", "slug")
     project = CharField(source="project.slug")
     slug = CharField()
     title = CharField()
@@ -64,9 +61,6 @@ class SubjectSummary(OutputSerializer):
 
     def get_task(self, subject: Subject) -> TaskName | None:
         return {"site": subject.task.site, "key": subject.task.key} if subject.is_task else None
-
-    def get_href(self, subject: Subject) -> str:
-        return path_to("subject", subject.project.slug, subject.slug)
 
     def get_archived(self, subject: Subject) -> bool:
         return subject.archived_at is not None

@@ -4,7 +4,8 @@ from rest_framework.serializers import CharField, SerializerMethodField
 
 from reviews.accounts.serializers import Author
 from reviews.core import fields
-from reviews.core.links import absolute, path_to
+from reviews.core.fields import ProjectLinkField
+from reviews.core.links import absolute
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.models import Decision, Part
@@ -69,7 +70,7 @@ class DecisionDocument(OutputSerializer):
 
 class DeltaSummary(WithWarnings):
     ref = CharField(source="delta.ref")
-    href = SerializerMethodField()
+    href = ProjectLinkField("pull", "pull.number")
     subject = CharField(source="delta.subject.slug")
     title = CharField(source="delta.subject.title")
     rubric = CharField(source="delta.review.rubric.key")
@@ -95,9 +96,6 @@ class DeltaSummary(WithWarnings):
 
     def get_warnings(self, instance: DeltaStatus) -> list[str]:
         return warnings_for(instance.delta.review.rubric, instance.delta.review.levels_after)
-
-    def get_href(self, status: DeltaStatus) -> str:
-        return path_to("pull", self.context["project"].slug, status.pull.number)
 
 
 class DeltaDocument(DeltaSummary):

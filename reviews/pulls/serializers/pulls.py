@@ -5,8 +5,9 @@ from typing import Any
 from rest_framework.serializers import CharField, SerializerMethodField, ValidationError
 
 from reviews.core import fields
+from reviews.core.fields import ProjectLinkField
 from reviews.core.filters import PageFilters
-from reviews.core.links import absolute, path_to
+from reviews.core.links import absolute
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import globs, limits
 from reviews.lib.citations import link_to_pull
@@ -30,7 +31,7 @@ from reviews.reviewing.serializers.scores import BaseVersion, Scores
 
 class PullSummary(OutputSerializer):
     ref = CharField(source="pull.ref")
-    href = SerializerMethodField()
+    href = ProjectLinkField("pull", "pull.number")
     number = fields.IntegerField(source="pull.number")
     url = SerializerMethodField(help_text="On the project's forge.")
     state = fields.EnumField(PullRequest.State.values, source="pull.state")
@@ -41,9 +42,6 @@ class PullSummary(OutputSerializer):
     subjects = SerializerMethodField()
     waiting = SerializerMethodField(help_text="How many deltas have no reviewer's answer yet.")
     verdict = VerdictDocument()
-
-    def get_href(self, status: PullStatus) -> str:
-        return path_to("pull", self.context["project"].slug, status.pull.number)
 
     def get_url(self, status: PullStatus) -> str | None:
         project = self.context["project"]

@@ -1,5 +1,5 @@
 from django.db.models import Q
-from rest_framework.serializers import CharField, SerializerMethodField
+from rest_framework.serializers import CharField
 
 from reviews.accounts.serializers import Author
 from reviews.core.fields import (
@@ -9,12 +9,12 @@ from reviews.core.fields import (
     IntegerField,
     ListField,
     ParsedField,
+    ProjectLinkField,
     SingleLineField,
     TextField,
     pattern_parser,
 )
 from reviews.core.filters import PageFilters
-from reviews.core.links import path_to
 from reviews.core.serializers import InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.models import Review
@@ -27,16 +27,13 @@ from scoring.explanation import warnings_for
 
 class ReviewSummary(WithWarnings):
     ref = CharField()
-    href = SerializerMethodField()
+    href = ProjectLinkField("review", "subject.slug", "pk")
     subject = CharField(source="subject.slug")
     version = IntegerField(help_text="The version of the subject that this review made.")
     result = ResultDocument(help_text="Of the whole subject, after this review.")
     changes = ChangeDocument(many=True, help_text="The levels that differ from before.")
     newly_scored = ListField(child=CharField(), help_text="Where `before` is null for unscored, not for N/A.")
     cautions = Cautions()
-
-    def get_href(self, review: Review) -> str:
-        return path_to("review", self.context["project"].slug, review.subject.slug, review.pk)
 
     def get_warnings(self, instance: Review) -> list[str]:
         return warnings_for(instance.rubric, instance.levels_after)

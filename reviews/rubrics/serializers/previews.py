@@ -4,10 +4,9 @@ from typing import TypedDict
 
 from rest_framework.serializers import CharField, SerializerMethodField
 
-from reviews.core.fields import IntegerField, ListField
-from reviews.core.links import path_to
+from reviews.core.fields import IntegerField, LinkField, ListField
 from reviews.core.serializers import OutputSerializer
-from reviews.rubrics.queries.previews import Preview, Shift
+from reviews.rubrics.queries.previews import Preview
 
 
 class DifferenceDocument(OutputSerializer):
@@ -17,16 +16,12 @@ class DifferenceDocument(OutputSerializer):
 
 
 class ShiftDocument(OutputSerializer):
-    href = SerializerMethodField()
+    href = LinkField("subject", "standing.subject.project.slug", "standing.subject.slug")
     project = CharField(source="standing.subject.project.slug")
     subject = CharField(source="standing.subject.slug")
     title = CharField(source="standing.subject.title")
     before = CharField(source="standing.position.severity.label")
     after = CharField(source="after.severity.label")
-
-    def get_href(self, shift: Shift) -> str:
-        subject = shift.standing.subject
-        return path_to("subject", subject.project.slug, subject.slug)
 
 
 class BucketMove(TypedDict):

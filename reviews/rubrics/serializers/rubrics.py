@@ -1,8 +1,8 @@
 from rest_framework.serializers import CharField, DictField, FloatField, SerializerMethodField
 
 from reviews.core import fields
+from reviews.core.fields import LinkField
 from reviews.core.filters import FilterSet
-from reviews.core.links import path_to
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.rubrics.queries.previews import Preview
@@ -88,7 +88,7 @@ class SourceDocument(OutputSerializer):
 
 class RubricDocument(OutputSerializer):
     ref = SerializerMethodField()
-    href = SerializerMethodField()
+    href = LinkField("rubric", "key")
     key = CharField()
     version = fields.IntegerField()
     title = CharField()
@@ -113,9 +113,6 @@ class RubricDocument(OutputSerializer):
 
     def get_ref(self, rubric: Rubric) -> str:
         return f"rubric:{rubric.id}"
-
-    def get_href(self, rubric: Rubric) -> str:
-        return path_to("rubric", rubric.key)
 
 
 class PublishedRubric(RubricDocument):

@@ -81,6 +81,7 @@ def test_reporting_until_an_agent_may_go_ahead(portal, client):
     )
 
 
+@pytest.mark.slow
 def test_a_flood_of_codes_does_not_make_the_client_fail_open(client):
     reporter, route = client(), {"site": "shop.example", "task": "account.close"}
     for friction in (["captcha"], [f"a{number}" for number in range(50)]):
@@ -89,6 +90,7 @@ def test_a_flood_of_codes_does_not_make_the_client_fail_open(client):
     assert (verdict.verdict, "captcha" in verdict.blockers) == ("use_browser_with_user_present", True)
 
 
+@pytest.mark.slow
 def test_the_client_shows_why_it_was_refused(client):
     leaky = {**ROUTE, "outcome": "failed", "evidence": {"uri": "https://x.example/?token=zebra9"}}
     warning = client().report(leaky).warning

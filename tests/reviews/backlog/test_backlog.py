@@ -44,9 +44,8 @@ def test_a_partial_review_counts_where_it_cannot_escape(world, mixed):
     assert "P1 Doomed partly reviewed" in text(world.manager.open("/backlog/"))
 
 
-@pytest.mark.parametrize(
-    ("query", "expected"),
-    [
+def test_filters(world, mixed, subtests):
+    for query, expected in [
         ("bucket=healthy", ["Healthy"]),
         ("bucket=Unscored", ["Never", "Promising"]),
         ("project=other", ["API"]),
@@ -60,10 +59,9 @@ def test_a_partial_review_counts_where_it_cannot_escape(world, mixed):
         ("capped=true", ["Capped"]),
         ("coverage=never_reviewed", ["Never"]),
         ("coverage=partly_reviewed", ["Doomed", "Promising"]),
-    ],
-)
-def test_filters(world, mixed, query, expected):
-    assert world.titles(query) == expected
+    ]:
+        with subtests.test(query):
+            assert world.titles(query) == expected
 
 
 @pytest.mark.parametrize(

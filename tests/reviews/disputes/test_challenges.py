@@ -184,11 +184,7 @@ def test_rulings_and_decisions_make_each_record_and_the_rejection_rate(world, ch
     assert [
         (each["outcome"], each["brier"], each["brier_change"])
         for each in world.bot.read("/account/record/")["rulings"]
-    ] == [
-        ("amended", 0.543, 0.133),
-        ("approved", 0.41, -0.4),
-        ("rejected", 0.81, None),
-    ]
+    ] == [("amended", 0.543, 0.133), ("approved", 0.41, -0.4), ("rejected", 0.81, None)]
     assert world.viewer.read("/projects/acme/calibration/")["rejections"] == {
         "rate": 0.5,
         "deltas": 3,

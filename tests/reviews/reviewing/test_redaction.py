@@ -27,10 +27,7 @@ def test_every_copy_is_blanked_and_the_act_is_logged(world, leak):
     assert (kept["level"], [each["blanked"] for each in kept["evidence"]]) == (2, [True, False])
     assert "Blanked by a manager" in text(world.viewer.open("/projects/acme/subjects/b/"))
     event = Event.objects.get(type="evidence.blanked")
-    assert (event.actor.username, event.after["reason"]) == (
-        "mana",
-        "A live key",
-    )
+    assert (event.actor.username, event.after["reason"]) == ("mana", "A live key")
 
 
 def test_given_the_secret_other_text_that_holds_it_is_blanked_too(world, leak):
