@@ -63,6 +63,14 @@ _CODES = {
         ),
         "already_exists": ("A slug, name or address is taken.", "Use what exists, or choose another value."),
         "archived": ("The subject is archived.", "A manager can restore it."),
+        "other_account": (
+            "Another account has signed in since the form was opened.",
+            "Sign in again as yourself.",
+        ),
+        "changed_meanwhile": (
+            "Someone changed the same field while the form was open.",
+            "Compare both values, then send the form again.",
+        ),
         "superseded": ("The pull request has moved on since you read it.", "Read it again, then decide."),
         "closed": ("The pull request or the round has ended.", "Start another."),
         "idempotency_key_reused": (

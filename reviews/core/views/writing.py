@@ -122,7 +122,18 @@ class WritableResource(Resource):
         if isinstance(body, QueryDict):
             self.form_data = body
             body = self.submitted_data = self.parse_form(body)
+            self._check_same_account()
         return dry_run, body
+
+    def _check_same_account(self) -> None:
+        """Refuse a form that was opened by someone other than who is signed in now."""
+        opened_by, account = self.form_data.get("_account"), self.viewer.account
+        if opened_by and account and opened_by != str(account.pk):
+            raise Conflict(
+                f"Nothing was saved: {account.display_name} has signed in since this page was opened.",
+                code="other_account",
+                suggestion="Sign in again as yourself, or send it again to save it under this account.",
+            )
 
     def _run_write(self, body: dict[str, Any], *, dry_run: bool) -> WriteResult:
         attempt = None if dry_run or not self.has_side_effects else self._get_attempt(body)
