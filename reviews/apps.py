@@ -25,7 +25,7 @@ FEATURES = (
     "activity",
     "pages",
 )
-"""The feature packages. Each may import only those before it; import-linter checks that."""
+"""The feature packages. None imports a later one; pyproject.toml has the exact layers."""
 
 
 def feature_modules(name: str) -> list[ModuleType]:

@@ -5,7 +5,10 @@ from typing import Any, Literal
 
 @dataclass(frozen=True)
 class ApiDocs:
-    """What openapi.json says of a view's GET or POST. Run `make schema` after a change."""
+    """What openapi.json says of a view's GET or POST. Run `make schema` after a change.
+
+    An agent chooses an operation by `when` and `not_for`, so together they say at least a dozen words.
+    """
 
     id: str
     """A public name, which never changes."""

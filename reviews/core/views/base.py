@@ -94,8 +94,8 @@ class BaseView(APIView):
     def render(self, template: str, layout: str, context: dict[str, Any], status: int) -> Response:
         layout = "layouts/fragment.html" if is_htmx(self.request) else layout
         as_json = with_query(escape_uri_path(self.request.path), {**self.params, "format": "json"})
-        frame = {"layout": layout, "viewer": self.viewer, "alternate": "/" + as_json.lstrip("/")}
-        return Response(Page(template, frame | context), status=status)
+        base_context = {"layout": layout, "viewer": self.viewer, "alternate": "/" + as_json.lstrip("/")}
+        return Response(Page(template, base_context | context), status=status)
 
     def redirect(self, address: str, *, status: int) -> HttpResponse:
         if is_htmx(self.request):

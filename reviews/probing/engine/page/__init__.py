@@ -22,7 +22,7 @@ def probe_page(
 ) -> dict[str, Signal]:
     """Gather a page's signals, calling `on_step` with the index of each of the `STEPS` as it begins.
 
-    Set `to_keep` for findings that will be stored, so that no sign-in wall or outage counts as a change.
+    Set `for_storage` for findings that will be stored, so that no sign-in wall or outage counts as a change.
     """
     on_step(0)
     page = fetch_page(url, fetcher)
