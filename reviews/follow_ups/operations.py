@@ -16,6 +16,7 @@ from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.owners import find_owner
 from reviews.projects.queries.subjects import lock_subject
 from reviews.reviewing.operations.comments import add_comment
+from reviews.reviewing.queries.comments import require_commenter
 from reviews.waivers.queries import waived_in
 
 
@@ -69,7 +70,8 @@ def edit_follow_up(*, viewer: Viewer, subject: Subject, key: str, **changes: Any
 @transaction.atomic
 def comment_on_follow_up(*, viewer: Viewer, subject: Subject, key: str, text: str) -> Comment:
     """Add a comment, first saving the follow-up if it was only implied by the levels."""
-    follow_up = find_follow_up(viewer, _lock_for_reviewer(viewer, subject), key)
+    follow_up = find_follow_up(viewer, lock_subject(viewer, subject), key)
+    require_commenter(viewer, follow_up)
     if follow_up.pk is None:
         _save(viewer, follow_up)
     return add_comment(viewer=viewer, thread=follow_up, text=text)

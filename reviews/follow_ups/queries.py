@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
-from reviews.models import Comment, FollowUp, Scope, Subject
+from reviews.models import Comment, FollowUp, Scope, Score, Subject
 from reviews.projects.queries.selection import Selection
 from reviews.waivers.queries import waived_in
 
@@ -38,6 +38,8 @@ def follow_ups_of(viewer: Viewer, subject: Subject) -> list[FollowUp]:
 
 def find_follow_up(viewer: Viewer, subject: Subject, key: str) -> FollowUp:
     by_key = {each.key: each for each in follow_ups_of(viewer, subject)}
+    if key not in by_key and (step := _past_step(viewer, subject, key)):
+        return step
     if key not in by_key:
         keys = ", ".join(by_key) or "none"
         raise NotFound(f"{subject.title} has no such follow-up.", suggestion=f"It has these: {keys}.")
@@ -48,3 +50,16 @@ def _with_details(follow_ups: QuerySet[FollowUp]) -> QuerySet[FollowUp]:
     comments = Comment.objects.filter(follow_up=OuterRef("pk")).exclude(text="").values("follow_up")
     counted = Subquery(comments.annotate(count=Count("*")).values("count"))
     return follow_ups.select_related("owner", "author").annotate(comment_count=Coalesce(counted, 0))
+
+
+def _past_step(viewer: Viewer, subject: Subject, key: str) -> FollowUp | None:
+    """Find a step that an earlier level implied, so that links to it keep working."""
+    official = Score.objects.filter(review__subject=subject, review__version__isnull=False).exclude(
+        level=None
+    )
+    for dimension, level in official.values_list("dimension", "level").distinct():
+        step = FollowUp.step(subject, dimension, (level or 0) + 1)
+        if step.key == key and step.text:
+            step.state = step.state_at(subject.levels, waived_in(viewer, subject, timezone.now()))
+            return step
+    return None

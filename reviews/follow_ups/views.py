@@ -3,13 +3,16 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.follow_ups import serializers
 from reviews.follow_ups.operations import add_follow_up, comment_on_follow_up, edit_follow_up
 from reviews.follow_ups.queries import find_follow_up, follow_ups_of, stored_follow_ups
 from reviews.lib import limits
+from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Comment, FollowUp, Scope
 from reviews.projects.views.base import CrossProjectResource, SubjectResource
+from reviews.reviewing.queries.comments import require_commenter
 from reviews.reviewing.views.comments import CommentList, RemoveComment, ThreadResource
 
 
@@ -127,6 +130,17 @@ class FollowUpDetail(FollowUpResource, WritableResource):
 
     def write(self, comment: str = "", **changes: Any) -> FollowUp:
         target: dict[str, Any] = {"viewer": self.viewer, "subject": self.subject, "key": self.thread.key}
+        if not (comment or changes) and "_comment" in self.form_data:
+            raise Invalid(FieldError("/comment", "Write a comment first."))
+        # The edit first, since it locks the project before the subject.
+        if changes:
+            edit_follow_up(**target, **changes)
         if comment:
             comment_on_follow_up(**target, text=comment)
-        return edit_follow_up(**target, **changes)
+        return find_follow_up(self.viewer, self.subject, self.thread.key)
+
+    def check_write_permission(self) -> None:
+        require_commenter(self.viewer, self.thread)
+
+    def get_success_message(self, document: Document) -> str:
+        return "Comment added." if set(self.submitted_data or ()) == {"comment"} else "Saved."

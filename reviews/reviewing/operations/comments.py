@@ -7,11 +7,12 @@ from reviews.core.viewer import Viewer
 from reviews.models import Comment, Scope, Thread
 from reviews.projects.operations.locking import check_active
 from reviews.projects.queries.subjects import lock_subject
+from reviews.reviewing.queries.comments import require_commenter
 
 
 @transaction.atomic
 def add_comment(*, viewer: Viewer, thread: Thread, text: str) -> Comment:
-    viewer.require(Scope.REVIEW, thread.subject.project)
+    require_commenter(viewer, thread)
     check_active(lock_subject(viewer, thread.subject))
     comment = thread.comments.create(author=viewer.signed_in, text=text)
     log(viewer, "comment.added", comment.ref, thread.subject, known_as=thread.known_as)
@@ -21,7 +22,10 @@ def add_comment(*, viewer: Viewer, thread: Thread, text: str) -> Comment:
 @transaction.atomic
 def remove_comment(*, viewer: Viewer, thread: Thread, comment: Comment) -> Comment:
     """Erase a comment's text for good, since it may hold a secret. Only managers may remove others'."""
-    viewer.require(Scope.REVIEW if comment.author == viewer.account else Scope.MANAGE, thread.subject.project)
+    if comment.author == viewer.account:
+        require_commenter(viewer, thread)
+    else:
+        viewer.require(Scope.MANAGE, thread.subject.project)
     lock(comment)
     if comment.text:
         redact_stored_responses(thread.project_id, comment.ref, {"text": None})

@@ -9,7 +9,7 @@ from reviews.core.views import ListCreateResource, WritableResource
 from reviews.models import Comment, Scope, Thread
 from reviews.projects.views.base import SubjectResource
 from reviews.reviewing.operations.comments import add_comment, remove_comment
-from reviews.reviewing.queries.comments import comments_on, find_comment
+from reviews.reviewing.queries.comments import comments_on, find_comment, may_comment, require_commenter
 from reviews.reviewing.serializers.comments import CommentDocument, CommentInput
 
 
@@ -24,6 +24,7 @@ class ThreadResource(SubjectResource):
     def get_context_data(self) -> dict[str, Any]:
         return {
             **super().get_context_data(),
+            "may_comment": may_comment(self.viewer, self.thread),
             "thread": {"href": self.url_for(self.thread_route), "title": self.thread.dimension_title},
         }
 
@@ -44,6 +45,9 @@ class CommentList(ThreadResource, ListCreateResource):
     def get_success_url(self, document: Document) -> str:
         return self.url_for(self.thread_route)
 
+    def check_write_permission(self) -> None:
+        require_commenter(self.viewer, self.thread)
+
 
 class RemoveComment(ThreadResource, WritableResource):
     template_name = "reviewing/comment_remove.html"
@@ -58,3 +62,6 @@ class RemoveComment(ThreadResource, WritableResource):
 
     def get_success_url(self, document: Document) -> str:
         return self.url_for(self.thread_route)
+
+    def check_write_permission(self) -> None:
+        require_commenter(self.viewer, self.thread)

@@ -1,7 +1,7 @@
 from reviews.models import Evidence, FollowUp
 from scoring.shipped import shipped_rubric
 from tests.bodies import PAGE, SURFACE, score
-from tests.world import everything_stored, form_values, pointers
+from tests.world import everything_stored, form_values, pointers, text
 
 
 def states(world, subject):
@@ -138,3 +138,38 @@ def test_one_with_no_owner_falls_to_its_subjects(world):
     subject = world.subject("Pricing", 0, 0, owner="remy")
     world.manager.write(f"{subject}follow-ups/discoverability-to-1/", {"owner": "mana"})
     assert (listed(world, "owner=remy"), listed(world, "owner=@none")) == (["machine-readability-to-1"], [])
+
+
+def test_the_link_to_a_step_outlives_the_level_that_implied_it(world):
+    subject = world.subject("Pricing", 1)
+    link = world.viewer.read(f"{subject}follow-ups/")["results"][0]["href"]
+    world.review(subject, 3)
+    assert (link.split("/")[-2], world.viewer.read(link)["state"]) == ("discoverability-to-2", "closed")
+    assert world.reviewer.write(link, {"comment": "Typed before it rose"})["comments"] == 1
+    world.review(subject, 0)
+    assert world.viewer.read(f"{subject}follow-ups/discoverability-to-4/")["state"] == "open"
+
+
+def test_a_viewer_comments_on_work_that_is_assigned_to_them_and_changes_nothing_else(world):
+    subject, viewer = world.subject("Pricing", 1, 1), world.viewer
+    theirs, other = (f"{subject}follow-ups/{key}-to-2/" for key in ("discoverability", "machine-readability"))
+    world.manager.write(theirs, {"owner": "vera"})
+    form = form_values(viewer.open(theirs))
+    assert viewer.submit(theirs, {**form, "comment": "Done on Friday"}).status_code == 303
+    comment = viewer.write(f"{theirs}comments/", {"text": "Or Monday"})
+    viewer.write(f"{theirs}comments/{comment['id']}/remove/")
+    assert [each["text"] for each in viewer.read(f"{theirs}comments/")["results"]] == ["Done on Friday", None]
+
+    reading = world.token_of(viewer.account, "read")
+    assert viewer.post(theirs, {"owner": None}).status_code == 403
+    assert viewer.post(f"{other}comments/", {"text": "Not mine"}).status_code == 403
+    assert reading.post(f"{theirs}comments/", {"text": "By a token that only reads"}).status_code == 403
+    world.manager.write(subject, {"owner": "vera"})
+    assert viewer.post(f"{other}comments/", {"text": "Mine now"}).status_code == 201
+
+
+def test_an_empty_comment_is_not_called_saved(world):
+    path = f"{world.subject('Pricing', 1)}follow-ups/discoverability-to-2/"
+    form = form_values(world.reviewer.open(path))
+    refused = world.reviewer.submit(path, {**form, "comment": "  ", "_comment": "true"})
+    assert (refused.status_code, "Write a comment first." in text(refused, "#about-comment")) == (422, True)
