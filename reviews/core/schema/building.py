@@ -39,6 +39,13 @@ _SECURITY_SCHEMES = {
         "description": "A write then needs the page's CSRF token too.",
     },
 }
+_IGNORED = {
+    "ignored_parameters": {
+        "type": "array",
+        "items": {"type": "string"},
+        "description": "Query parameters that are no filter here, and had no effect. Absent if none.",
+    }
+}
 _PARAMETER = re.compile(r"<(\w+):(\w+)>")
 
 
@@ -79,6 +86,8 @@ def _section_of(view: Any) -> str:
 class _Builder:
     def __init__(self) -> None:
         self._components = Components()
+        self._documents: set[str] = set()
+        """The components that are a whole response."""
         dry_run, replay = "Run every check, and store nothing.", "A repeat with it gets the first answer."
         self._parameters: dict[str, Schema] = {
             "dry_run": _parameter("dry_run", "query", {"type": "boolean"}, dry_run, True),
@@ -98,6 +107,8 @@ class _Builder:
             for route, pattern, view in routes
         }
         schemas = self._components.registry.build({})["schemas"]
+        for name in self._documents:
+            schemas[name]["properties"] |= _IGNORED
         return {
             "openapi": _SETTINGS["OAS_VERSION"],
             "info": {"title": "Anchorline", "version": version("anchorline"), "description": _ABOUT},
@@ -174,11 +185,12 @@ class _Builder:
     def _document_of(self, view: type[Resource]) -> Schema:
         row = self._components.of_type(view.serializer_class)
         if not issubclass(view, ListResource):
+            self._documents.add(row["$ref"].rpartition("/")[2])
             return row
         extra = self._components.of_type(get_type_hints(view.get_extra_keys)["return"]).get("properties", {})
         link = {"type": ["string", "null"], "description": "The address of the next page, if there is one."}
         keys = {"results": {"type": "array", "items": row}, "next": link, **extra}
-        return {"type": "object", "properties": keys, "required": list(keys)}
+        return {"type": "object", "properties": keys | _IGNORED, "required": list(keys)}
 
     def _path_parameter(self, kind: str, name: str) -> Schema:
         schema = {"type": "integer", "minimum": 1} if kind == "int" else {"type": "string", "minLength": 1}

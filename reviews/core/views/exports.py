@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import ClassVar, TypeVar
+from urllib.parse import quote_plus
 
 from django.http import HttpResponseBase
 from rest_framework.renderers import BaseRenderer
@@ -23,8 +24,12 @@ class ExportableResource(Resource):
         return [*super().get_renderers(), *(renderer() for renderer in exports)]
 
     def get_response(self) -> HttpResponseBase:
-        is_export = type(self.request.accepted_renderer) in self.export_renderers
-        return self.export() if is_export else super().get_response()
+        if type(self.request.accepted_renderer) not in self.export_renderers:
+            return super().get_response()
+        response = self.export()
+        if self.ignored_parameters:
+            response["Ignored-Parameters"] = ", ".join(map(quote_plus, self.ignored_parameters))
+        return response
 
 
 def as_download(response: AnyResponse, name: str) -> AnyResponse:

@@ -68,8 +68,13 @@ class ListResource(Resource):
         # Not from the request, since an invalid form shows this page at the URL that it posted to.
         names = (name for name in self.filter_values if self.params.get(name) and name != "cursor")
         kept = {name: self.params[name] for name in names}
-        first_page = with_query(self.get_list_url(), kept)
-        return {**super().get_context_data(), "kept_filters": kept, "first_page": first_page}
+        url = self.get_list_url()
+        return {
+            **super().get_context_data(),
+            "kept_filters": kept,
+            "list_url": url,
+            "first_page": with_query(url, kept),
+        }
 
 
 class ListCreateResource(ListResource, WritableResource):

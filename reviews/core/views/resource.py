@@ -18,6 +18,7 @@ from reviews.core.operations.feed import log_read
 from reviews.core.renderers import is_htmx
 from reviews.core.serializers import Document, OutputSerializer
 from reviews.core.views.base import BaseView
+from reviews.lib import limits
 from reviews.lib.errors import FieldError
 from reviews.models import Project, Subject
 
@@ -65,6 +66,7 @@ class Resource(BaseView):
         return {
             "doc": self.document,
             "filter_values": self.filter_values,
+            "filter_names": lambda: [name for name in self.filters.fields if name not in ("limit", "cursor")],
             "submitted_data": self.submitted_data,
             "errors": self.form_errors,
             "problem": self.problem,
@@ -86,6 +88,12 @@ class Resource(BaseView):
     def filter_values(self) -> dict[str, Any]:
         return self.filters.validated()
 
+    @cached_property
+    def ignored_parameters(self) -> list[str]:
+        """Name the parameters that are no filter here. They are no error, since programs may send them."""
+        given = [name for name, value in self.params.items() if value and name != "format"]
+        return [name[:100] for name in given if name not in self.filters.fields][: limits.ERRORS_LISTED]
+
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
         response = self.get_response()
         # A fragment refreshes a page whose read was logged already.
@@ -102,6 +110,8 @@ class Resource(BaseView):
 
     def get_response(self) -> HttpResponseBase:
         self.document = self.get_document()
+        if self.ignored_parameters:
+            self.document = {**self.document, "ignored_parameters": self.ignored_parameters}
         return self.render_page() if self.wants_html else Response(self.document)
 
     def get_document(self) -> Document:

@@ -13,8 +13,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from reviews.core.authentication import check_csrf
+from reviews.core.edits import Edit, load_initial, snapshot
 from reviews.core.fields import BooleanField, SingleLineField
 from reviews.core.forms import Form, form_to_data
+from reviews.core.operations.changes import lock
 from reviews.core.operations.idempotency import (
     IdempotentRequest,
     WriteResult,
@@ -53,7 +55,7 @@ class WritableResource(Resource):
     """May name keys of the response in braces, as `Added {title}.` does."""
     creates: bool = False
     partial_update: ClassVar[bool] = False
-    """The body names only the keys that change, and the form starts from the document."""
+    """The body names only the keys that change. Its form starts from the document, and is an `Edit`."""
     has_side_effects: ClassVar[bool] = True
     """False for a POST that only computes. It then needs no CSRF token, quota or transaction."""
     accepts_files: ClassVar[bool] = False
@@ -61,6 +63,8 @@ class WritableResource(Resource):
     """Keys of the response that are shown once: not to a repeated request, nor to a dry run."""
 
     form_data: QueryDict = QueryDict()
+    edit: Edit | None = None
+    """Set when the form of a `partial_update` view was posted."""
 
     def check_write_permission(self) -> None:
         """Refuse a write before its body is read. The operation checks again."""
@@ -121,9 +125,31 @@ class WritableResource(Resource):
         dry_run = WriteOptions(data=dict(self.params)).validated()["dry_run"]
         if isinstance(body, QueryDict):
             self.form_data = body
-            body = self.submitted_data = self.parse_form(body)
+            body = self.parse_form(body)
+            if self.partial_update:
+                self.edit = self._read_edit(body)
+                body = self.edit.changes
+            self.submitted_data = body
             self._check_same_account()
         return dry_run, body
+
+    def _read_edit(self, data: dict[str, Any]) -> Edit:
+        hidden = self.form_data.get("_initial")
+        initial = load_initial(hidden) if hidden else snapshot(self._read_current_form())
+        return Edit.from_form(Form(self.get_input_serializer(), data), initial)
+
+    def _read_current_form(self) -> Form:
+        # From a new view, since this one may have cached its objects before the lock was taken.
+        return Form(self.get_input_serializer(), self.make_view(type(self), {}).get_document())
+
+    def _apply_edit(self, edit: Edit) -> dict[str, Any]:
+        # Locked, so that of two forms which change one field, the second sees the first.
+        if project := self.get_project():
+            lock(project)
+        return self._validate(edit.apply_to(self._read_current_form()))
+
+    def _validate(self, body: dict[str, Any]) -> dict[str, Any]:
+        return self.prepare_write(self.get_input_serializer(data=body).validated())
 
     def _check_same_account(self) -> None:
         """Refuse a form that was opened by someone other than who is signed in now."""
@@ -144,11 +170,11 @@ class WritableResource(Resource):
         quota_kind = self.quota_kind if self.has_side_effects else None
         if quota_kind:
             check_quota(viewer=self.viewer, kind=quota_kind, now=timezone.now())
-        data = self.prepare_write(self.get_input_serializer(data=body).validated())
+        data = self._validate(body)
         written: list[Any] = []
 
         def write() -> Document:
-            written.append(self.write(**data))
+            written.append(self.write(**(self._apply_edit(self.edit) if self.edit else data)))
             return self.serialize(self.response_serializer_class or self.serializer_class, written[0])
 
         if not self.has_side_effects:
@@ -208,11 +234,18 @@ class WritableResource(Resource):
         return {
             **super().get_context_data(),
             "form": Form(self.get_input_serializer(), values, self.form_errors),
+            "initial": self._get_initial_snapshot() if self.partial_update else None,
             "quota": self.quota if self.quota_kind and self.has_side_effects else None,
         }
 
+    def _get_initial_snapshot(self) -> dict[str, Any]:
+        current = Form(self.get_input_serializer(), self.document)
+        return self.edit.initial_for_retry(current, self.problem) if self.edit else snapshot(current)
+
     def form_valid(self, document: Document) -> HttpResponse:
-        if message := self.get_success_message(document):
+        if self.edit and not self.edit.changes:
+            messages.info(self.request._request, "You changed nothing, so nothing was saved.")
+        elif message := self.get_success_message(document):
             messages.success(self.request._request, message)
         # Messages travel in a cookie, so a secret reaches the next page without being stored.
         for secret in filter(None, map(document.get, self.secret_keys)):
@@ -233,5 +266,5 @@ class WritableResource(Resource):
 
     def _make_form_view(self) -> Resource:
         # A new view, since a write that was rolled back may have changed the objects cached on this one.
-        submission = {"form_data": self.form_data, "submitted_data": self.submitted_data}
+        submission = {"form_data": self.form_data, "submitted_data": self.submitted_data, "edit": self.edit}
         return self.make_view(self.get_form_view(), self.get_page_filters(), **submission)
