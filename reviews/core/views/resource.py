@@ -66,7 +66,7 @@ class Resource(BaseView):
         return {
             "doc": self.document,
             "filter_values": self.filter_values,
-            "filter_names": lambda: [name for name in self.filters.fields if name not in ("limit", "cursor")],
+            "filter_names": lambda: sorted(set(map(str, self.filters.fields)) - {"limit", "cursor"}),
             "submitted_data": self.submitted_data,
             "errors": self.form_errors,
             "problem": self.problem,
