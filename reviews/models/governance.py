@@ -1,5 +1,7 @@
 """Challenges, blind rounds, and the outcomes that calibration is computed from."""
 
+from contextlib import suppress
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -10,6 +12,7 @@ from reviews.models.base import Record, make_ref
 from reviews.models.projects import Project
 from reviews.models.reviews import Review, Score
 from reviews.models.subjects import Subject
+from scoring.engine import Result, Unscorable, calculate
 from scoring.models import AppendOnly, RubricVersion, load_rubric
 from scoring.rubric import Rubric
 
@@ -56,6 +59,26 @@ class Challenge(Record):
     @property
     def dimension_title(self) -> str:
         return self.rubric.by_key[self.dimension].title
+
+    @property
+    def result_before(self) -> Result:
+        return self.subject.result if self.state == self.State.OPEN else self._last_review.result_before
+
+    @property
+    def result_after(self) -> Result:
+        """Return the result of upholding it. While it is open, that follows the subject's other scores."""
+        if self.state != self.State.OPEN:
+            return self._last_review.result
+        with suppress(Unscorable):
+            levels = {**self.subject.levels, self.dimension: self.proposed.level}
+            return calculate(self.subject.rubric, levels)
+        # Every dimension would be N/A, so it cannot be upheld.
+        return self.subject.result
+
+    @property
+    def _last_review(self) -> Review:
+        ruling: Ruling | None = getattr(self, "ruling", None)
+        return ruling.review if ruling and ruling.review else self.proposed.review
 
 
 class Ruling(AppendOnly):

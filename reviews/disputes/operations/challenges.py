@@ -78,10 +78,11 @@ def withdraw_challenge(*, viewer: Viewer, challenge: Challenge) -> None:
 
 
 @transaction.atomic
-def rule_on_challenge(*, viewer: Viewer, challenge: Challenge, upheld: bool, reason: str) -> Ruling:
+def rule_on_challenge(*, viewer: Viewer, challenge: Challenge, upheld: bool, reason: str, base_version: int | None = None) -> Ruling:
     require_judge(viewer, challenge)
     subject = _lock_open_challenge(viewer, challenge)
     check_active(subject)
+    _check_evidence_seen(subject.current[challenge.dimension], base_version)
     _end(viewer, challenge, State.UPHELD if upheld else State.DISMISSED)
     review = None
     if upheld:
@@ -118,6 +119,15 @@ def _lock_open_challenge(viewer: Viewer, challenge: Challenge) -> Subject:
         code, detail = _ENDED_ERRORS[State(challenge.state)]
         raise Conflict(detail, code=code, suggestion="If the score is still wrong, open a new challenge.")
     return subject
+
+
+def _check_evidence_seen(current: CurrentScore, base_version: int | None) -> None:
+    if base_version is not None and current.changed_at_version > base_version:
+        raise Conflict(
+            "Nothing was ruled: the contested score has changed since you looked.",
+            code="score_changed",
+            suggestion="Read its evidence as it is now, then rule.",
+        )
 
 
 def _end(viewer: Viewer, challenge: Challenge, state: State) -> None:

@@ -10,6 +10,7 @@ from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.disputes.operations.outcomes import record_round_outcomes
 from reviews.disputes.queries.rounds import (
+    MIN_REVIEWERS,
     compare,
     find_round,
     is_awaited,
@@ -30,7 +31,6 @@ from scoring.explanation import spell_level
 from scoring.rubric import Levels
 
 State = Round.State
-_MIN_REVIEWERS = 2
 
 
 @transaction.atomic
@@ -46,8 +46,8 @@ def open_round(*, viewer: Viewer, subject: Subject, reviewers: Sequence[str]) ->
             detail = f"“{name}” cannot score here. {one_of(possible)}"
             raise Invalid(FieldError(f"/reviewers/{index}", detail))
     names = list(dict.fromkeys(reviewers))
-    if len(names) < _MIN_REVIEWERS:
-        raise Invalid(FieldError("/reviewers", f"Choose at least {_MIN_REVIEWERS} reviewers."))
+    if len(names) < MIN_REVIEWERS:
+        raise Invalid(FieldError("/reviewers", f"Choose at least {MIN_REVIEWERS} reviewers."))
     if subject.rounds.filter(state=State.OPEN).exists():
         detail = f"{subject.title} has an open blind round."
         raise Conflict(detail, code="already_exists", suggestion="Settle or cancel it first.")
@@ -96,7 +96,7 @@ def submit_blind_review(*, viewer: Viewer, round_: Round, scores: Sequence[Entry
 
 @transaction.atomic
 def settle_round(
-    *, viewer: Viewer, round_: Round, levels: Levels, base_version: int | None = None, summary: str = ""
+    *, viewer: Viewer, round_: Round, levels: Levels, base_version: int | None = None, submissions_seen: int | None = None, summary: str = ""
 ) -> None:
     """Merge the submissions into one official review. A dimension not in `levels` gets its lowest level."""
     viewer.require(Scope.MANAGE, round_.subject.project)
@@ -106,9 +106,10 @@ def settle_round(
     if is_awaited(viewer, round_):
         raise Conflict("Your own review is still awaited.", code="not_ready", suggestion="Submit it first.")
     submissions = submissions_to(viewer, round_)
-    if len(submissions) < _MIN_REVIEWERS:
-        detail = f"A round is settled once {_MIN_REVIEWERS} reviewers have submitted."
+    if len(submissions) < MIN_REVIEWERS:
+        detail = f"A round is settled once {MIN_REVIEWERS} reviewers have submitted."
         raise Conflict(detail, code="not_ready", suggestion="Wait for them, or cancel the round.")
+    _check_all_seen(submissions, submissions_seen)
     chosen = _choose_levels(round_, submissions, levels)
     entries = [_merge_scores(key, level, submissions) for key, level in chosen.items()]
     check_review(viewer, entries, {subject: base_version})
@@ -146,6 +147,16 @@ def _check_open(round_: Round) -> None:
     if round_.state != State.OPEN:
         detail = f"This blind round is {round_.state}."
         raise Conflict(detail, code="closed", suggestion="Review the subject itself.")
+
+
+def _check_all_seen(submissions: Sequence[Review], seen: int | None) -> None:
+    # A count is enough, since a submission is never changed or taken back.
+    if seen is not None and seen != len(submissions):
+        raise Conflict(
+            f"Nothing was settled: {len(submissions)} reviewers have submitted by now, and you saw {seen}.",
+            code="changed_meanwhile",
+            suggestion="Compare all of their scores, then settle.",
+        )
 
 
 def _choose_levels(round_: Round, submissions: Sequence[Review], levels: Levels) -> Levels:

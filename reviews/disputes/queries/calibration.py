@@ -119,10 +119,10 @@ class TrackRecord:
 
 
 def agreement_in(viewer: Viewer, project: Project) -> list[RubricAgreement]:
-    """Measure agreement in blind rounds. Unfinished rounds are left out, since they would leak levels."""
+    """Measure agreement in blind rounds. Unfinished and cancelled ones would leak levels, so are left out."""
     viewer.require(Scope.READ, project)
     has_empty_seat = Exists(Seat.objects.filter(round=OuterRef("round"), submission=None))
-    finished = Q(round__state=Round.State.SETTLED) | ~Q(has_empty_seat)
+    finished = Q(round__state=Round.State.SETTLED) | Q(~has_empty_seat, round__state=Round.State.OPEN)
     seats = Seat.objects.filter(finished, round__project=project).exclude(submission=None)
     given: dict[str, dict[int, list[Levels]]] = defaultdict(lambda: defaultdict(list))
     rows = seats.values_list("round__rubric_version", "round", "submission__levels_after")

@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
+from reviews.disputes.queries.challenges import projects_to_decide_in
 from reviews.models import Account, Membership, Project, Review, Role, Round, Subject
-from reviews.reviewing.queries.rounds import rounds_awaiting, with_seats
+from reviews.projects.queries.projects import reviewable_projects
+from reviews.reviewing.queries.rounds import hidden_seats, rounds_awaiting, with_seats
 from scoring.engine import Result, calculate
 from scoring.rubric import Dimension
+
+MIN_REVIEWERS = 2
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Comparison:
 
     @property
     def agreed(self) -> bool:
-        return len(self.choices) == 1
+        return len(self.levels) >= MIN_REVIEWERS and len(self.choices) == 1
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,20 @@ def find_round(viewer: Viewer, subject: Subject, round_id: int) -> Round:
     return get_one(rounds, f"{subject.title} has no such blind round.")
 
 
+def rounds_to_score(viewer: Viewer) -> QuerySet[Round]:
+    """Return the rounds that await the viewer and that they can still submit to, oldest first."""
+    return rounds_awaiting(viewer).filter(project__in=reviewable_projects(viewer), subject__archived_at=None)
+
+
+def rounds_to_settle(viewer: Viewer) -> QuerySet[Round]:
+    """Return the rounds that the viewer could settle now, oldest first."""
+    rounds = Round.objects.filter(
+        project__in=projects_to_decide_in(viewer), state=Round.State.OPEN, subject__archived_at=None
+    )
+    ready = rounds.alias(submitted=Count("seats__submission")).filter(submitted__gte=MIN_REVIEWERS)
+    return with_seats(ready.exclude(pk__in=rounds_awaiting(viewer).values("pk"))).order_by("id")
+
+
 def is_awaited(viewer: Viewer, round_: Round) -> bool:
     pending = [seat.reviewer for seat in round_.seats.all() if seat.submission_id is None]
     return round_.state == Round.State.OPEN and viewer.account in pending
@@ -59,8 +77,7 @@ def is_awaited(viewer: Viewer, round_: Round) -> bool:
 
 def submissions_to(viewer: Viewer, round_: Round) -> list[Review]:
     viewer.require_member(round_.subject.project)
-    # Check the subject's other rounds too, since a cancelled round is often opened again.
-    if is_awaited(viewer, round_) or rounds_awaiting(viewer).filter(subject=round_.subject_id).exists():
+    if is_awaited(viewer, round_) or hidden_seats(viewer).filter(round=round_).exists():
         return []
     # Use the seats already loaded, so that these rows match the check above.
     submitted = Review.objects.filter(pk__in=[seat.submission_id for seat in round_.seats.all()])

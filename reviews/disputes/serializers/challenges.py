@@ -12,7 +12,7 @@ from reviews.models import Challenge
 from reviews.projects.serializers.subjects import SubjectRow
 from reviews.reviewing.serializers.comments import WHO_READS
 from reviews.reviewing.serializers.documents import Cautions, ScoreDocument, WithWarnings
-from reviews.reviewing.serializers.scores import ScoreInput
+from reviews.reviewing.serializers.scores import BaseVersion, ScoreInput
 from reviews.rubrics.serializers.results import ResultDocument
 
 
@@ -44,8 +44,8 @@ class ChallengeDocument(ChallengeSummary, WithWarnings):
     reason = CharField(source="proposed.review.summary")
     contested = ScoreDocument(help_text="The official score that it is against.")
     proposed = ScoreDocument()
-    before = ResultDocument(source="proposed.review.result_before")
-    after = ResultDocument(source="proposed.review.result", help_text="If it had been upheld at once.")
+    before = ResultDocument(source="result_before")
+    after = ResultDocument(source="result_after", help_text="With its level. While it is open, over the official scores of now.")
     cautions = Cautions(source="proposed.review.cautions")
     ruling = RulingDocument(allow_null=True)
     ended_at = fields.DateTimeField(allow_null=True)
@@ -80,6 +80,9 @@ class RulingInput(InputSerializer):
         description="Whether the challenger is right.",
     )
     reason = fields.TextField(max_length=limits.NOTE, help_text="A ruling is final.", style={"rows": 3})
+    base_version = BaseVersion(
+        help_text="The subject's version as you read it. If the score has new evidence since, 409."
+    )
 
 
 class RulingAnswer(RulingDocument):

@@ -55,7 +55,7 @@ class SubmissionDocument(WithWarnings):
 class ComparisonDocument(OutputSerializer):
     dimension = CharField(source="dimension.key")
     levels = DictField(child=fields.IntegerField(allow_null=True), help_text="By user name. Null is N/A.")
-    agreed = fields.BooleanField()
+    agreed = fields.BooleanField(help_text="Two or more have submitted, and all gave the same level.")
     choices = fields.ListField(
         child=fields.IntegerField(allow_null=True), help_text="What it can be settled at, the default first."
     )
@@ -66,7 +66,7 @@ class RoundDocument(RoundSummary):
         source="review.levels_after", child=fields.IntegerField(allow_null=True), allow_null=True
     )
     submissions = SubmissionDocument(
-        source="compared.submissions", many=True, help_text="Empty while `awaited`."
+        source="compared.submissions", many=True, help_text="Empty once it is cancelled, and while any round of the subject awaits the viewer."
     )
     comparisons = ComparisonDocument(source="compared.comparisons", many=True)
     default_result = ResultDocument(
@@ -108,6 +108,9 @@ class Settlement(InputSerializer):
         help_text="By dimension, one of the levels that were given. Left out, the lowest.",
     )
     base_version = BaseVersion()
+    submissions_seen = fields.IntegerField(
+        min_value=0, required=False, allow_null=True, help_text="How many you read. If more have come since, 409."
+    )
     summary = fields.TextField(
         max_length=limits.NOTE, description="A remark on the whole.", **fields.OPTIONAL
     )

@@ -126,9 +126,18 @@ class ChallengeDetail(ChallengeResource):
             **super().get_context_data(),
             "comments": self.get_panel(ChallengeComments, limit=limits.PAGE_SIZE),
             "dimension": self.thread.rubric.by_key[self.thread.dimension],
+            "official": self._newer_official_score(),
             "may_rule": self._may_rule(),
             "quota": self.quota,
         }
+
+    def _newer_official_score(self) -> Document | None:
+        """Return the score that a ruling would replace, if its evidence is no longer that contested."""
+        current = self.subject.current.get(self.thread.dimension)
+        if self.thread.state != Challenge.State.OPEN or current is None:
+            return None
+        is_same = current.score.entry == self.thread.contested.entry
+        return None if is_same else self.serialize(ScoreDocument, current.score)
 
     def _may_rule(self) -> bool:
         try:

@@ -77,7 +77,12 @@ class RoundDetail(RoundResource):
         return find_round(self.viewer, self.subject, self.kwargs["round"])
 
     def get_context_data(self) -> dict[str, Any]:
-        return {**super().get_context_data(), "rubric": self.round.rubric, "quota": self.quota}
+        return {
+            **super().get_context_data(),
+            "rubric": self.round.rubric,
+            "anyone_submitted": any(seat["submitted"] for seat in self.document["seats"]),
+            "quota": self.quota,
+        }
 
 
 class SettleRound(RoundDetail, WritableResource):

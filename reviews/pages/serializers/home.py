@@ -22,6 +22,7 @@ class WaitingPull(OutputSerializer):
 
 class HomeDocument(OutputSerializer):
     rounds = RoundSummary(many=True, help_text="The first blind rounds that await the viewer's review.")
+    rounds_to_settle = RoundSummary(many=True, help_text="The first that the viewer could settle now.")
     challenges = ChallengeSummary(many=True, help_text="The first that the viewer could rule on.")
     pulls = WaitingPull(
         many=True, help_text="The first pull requests with a delta that the viewer could decide."

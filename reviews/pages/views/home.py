@@ -7,6 +7,7 @@ from reviews.core.links import path_to
 from reviews.core.views import ApiDocs, Resource
 from reviews.dashboards.views.reports import RegressionList
 from reviews.disputes.queries.challenges import challenges_to_rule
+from reviews.disputes.queries.rounds import rounds_to_score, rounds_to_settle
 from reviews.models import Role
 from reviews.pages.serializers.home import HomeDocument
 from reviews.projects.queries.projects import require_something_visible
@@ -14,7 +15,6 @@ from reviews.projects.views.projects import ProjectList
 from reviews.pulls.queries.pulls import pulls_to_decide
 from reviews.reviewing.queries.queue import Queue
 from reviews.reviewing.queries.reviews import open_drafts
-from reviews.reviewing.queries.rounds import rounds_awaiting
 
 _ROWS = 6
 _LINKS = ("backlog", "dashboard", "regressions", "follow-ups", "report", "queue", "projects", "rubrics")
@@ -33,7 +33,8 @@ class Home(Resource):
     def read(self) -> dict[str, Any]:
         require_something_visible(self.viewer)
         return {
-            "rounds": rounds_awaiting(self.viewer)[:_ROWS],
+            "rounds": [] if self.viewer.is_anonymous else rounds_to_score(self.viewer)[:_ROWS],
+            "rounds_to_settle": [] if self.viewer.is_anonymous else rounds_to_settle(self.viewer)[:_ROWS],
             "challenges": [] if self.viewer.is_anonymous else challenges_to_rule(self.viewer)[:_ROWS],
             "drafts": [] if self.viewer.is_anonymous else open_drafts(self.viewer)[:_ROWS],
             "pulls": [] if self.viewer.is_anonymous else pulls_to_decide(self.viewer)[:_ROWS],

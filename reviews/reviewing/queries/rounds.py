@@ -1,6 +1,6 @@
 """Find the blind rounds that hide scores from a reviewer."""
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
 from reviews.core.viewer import Viewer
 from reviews.models import Round, Seat
@@ -15,6 +15,15 @@ def rounds_awaiting(viewer: Viewer) -> QuerySet[Round]:
         viewer.member_of("project__"), state=Round.State.OPEN, pk__in=seats.values("round")
     )
     return with_seats(rounds).order_by("id")
+
+
+def hidden_seats(viewer: Viewer) -> QuerySet[Seat]:
+    """Return the seats whose submissions the viewer may not see.
+
+    Those are a cancelled round's, since it is often asked again, and all about a subject that awaits them.
+    """
+    awaited = Q(round__subject__in=rounds_awaiting(viewer).values("subject"))
+    return Seat.objects.filter(awaited | Q(round__state=Round.State.CANCELLED)).exclude(submission=None)
 
 
 def with_seats(rounds: QuerySet[Round]) -> QuerySet[Round]:

@@ -180,7 +180,7 @@ def test_a_round_that_is_asked_again_hides_the_first_ones_submissions(world, rou
     world.manager.write(f"{round_}cancel/")
     ask(world)
     assert b"giraffe" not in world.second_reviewer.get(round_).content
-    assert b"giraffe" in world.manager.get(round_).content
+    assert b"giraffe" not in world.manager.get(round_).content
 
 
 def test_whoever_gave_the_settled_level_does_not_rule_on_it(world):
