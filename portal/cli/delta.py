@@ -15,7 +15,14 @@ from portal.cli.headers import header_option, read_headers
 from portal.cli.output import ExitCode, dry_run_option, json_option, report, report_table, warn
 from reviews.lib import limits
 from reviews.lib.errors import PortalError, Unreachable
-from reviews.pulls.comment import comment_marker, format_changes, format_result
+from reviews.pulls.comment import (
+    OTHER_BRANCH,
+    comment_marker,
+    format_after,
+    format_changes,
+    format_result,
+    is_for_other_branch,
+)
 
 if TYPE_CHECKING:
     from portal.bot.client import Client
@@ -221,14 +228,16 @@ def _skip(why: str, as_json: bool) -> None:
 def _show(document: Json, client: "Client", as_json: bool) -> None:
     rows = []
     for each in document["deltas"]:
-        before, after = format_result(each["before"]), format_result(each["after"])
+        before, after = format_result(each["before"]), format_after(each)
         rows.append([each["subject"], before, after, format_changes(each), each["state"]])
     for each in (each for each in document["touched"] if not each["has_delta"]):
         cited = f"; evidence for {', '.join(each['dimensions'])} changed" if each["dimensions"] else ""
         rows.append([each["subject"], "", "", f"touched, with no delta{cited}", ""])
 
     lines = [] if rows else ["Nothing that is scored is touched."]
-    if any(each["from_probe"] and not each["decision"] for each in document["deltas"]):
+    if any(map(is_for_other_branch, document["deltas"])):
+        lines.append(OTHER_BRANCH)
+    elif any(each["from_probe"] and not each["decision"] for each in document["deltas"]):
         lines.append("What a probe proposes becomes official only once a reviewer approves it.")
     if document["superseded"]:
         lines.append(f"A newer commit has been posted. This is the verdict on {document['commit'][:12]}.")

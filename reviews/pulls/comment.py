@@ -14,6 +14,7 @@ Document = Mapping[str, Any]
 # GitHub takes 65,536 characters, and GitLab a million.
 _MAX_LENGTH = 60_000
 _MAX_LISTED = 50
+OTHER_BRANCH = "This pull request is not for the default branch, so merging it changes no score."
 
 
 def comment_marker(project_slug: str) -> str:
@@ -24,6 +25,16 @@ def comment_marker(project_slug: str) -> str:
 def format_result(result: Document) -> str:
     capped = " (capped)" if result["capped_by"] else ""
     return f"{result['total']}/{result['max']} {result['bucket'] or 'Unscored'}{capped}"
+
+
+def is_for_other_branch(delta: Document) -> bool:
+    # The command may be talking to an older portal, which does not say.
+    return not delta.get("into_default_branch", True) and delta["state"] != "applied"
+
+
+def format_after(delta: Document) -> str:
+    changes_nothing = is_for_other_branch(delta) or delta.get("state") == "discarded"
+    return "no change" if changes_nothing else format_result(delta["after"])
 
 
 def format_changes(delta: Document) -> str:
@@ -52,7 +63,8 @@ def write_comment(
         "",
     ]
     foot = ["", f"[{'See' if verdict['passed'] else 'Review or approve'} it in Anchorline]({link})"]
-    body = [*_reasons(verdict), *_table(deltas), *_from_probes(deltas), *_without_delta(touched, deltas)]
+    notes = [OTHER_BRANCH, ""] if any(map(is_for_other_branch, deltas)) else _from_probes(deltas)
+    body = [*_reasons(verdict), *_table(deltas), *notes, *_without_delta(touched, deltas)]
     if not body:
         body = ["This pull request touches nothing that is scored."]
 
@@ -74,7 +86,7 @@ def _reasons(verdict: Document) -> list[str]:
 
 def _table(deltas: Sequence[Document]) -> list[str]:
     rows = [
-        f"| {as_text(each['title'])} | {format_result(each['before'])} | {format_result(each['after'])} "
+        f"| {as_text(each['title'])} | {format_result(each['before'])} | {format_after(each)} "
         f"| {as_text(format_changes(each))} |"
         for each in deltas
     ]

@@ -78,7 +78,9 @@ def withdraw_challenge(*, viewer: Viewer, challenge: Challenge) -> None:
 
 
 @transaction.atomic
-def rule_on_challenge(*, viewer: Viewer, challenge: Challenge, upheld: bool, reason: str, base_version: int | None = None) -> Ruling:
+def rule_on_challenge(
+    *, viewer: Viewer, challenge: Challenge, upheld: bool, reason: str, base_version: int | None = None
+) -> Ruling:
     require_judge(viewer, challenge)
     subject = _lock_open_challenge(viewer, challenge)
     check_active(subject)

@@ -96,7 +96,13 @@ def submit_blind_review(*, viewer: Viewer, round_: Round, scores: Sequence[Entry
 
 @transaction.atomic
 def settle_round(
-    *, viewer: Viewer, round_: Round, levels: Levels, base_version: int | None = None, submissions_seen: int | None = None, summary: str = ""
+    *,
+    viewer: Viewer,
+    round_: Round,
+    levels: Levels,
+    base_version: int | None = None,
+    submissions_seen: int | None = None,
+    summary: str = "",
 ) -> None:
     """Merge the submissions into one official review. A dimension not in `levels` gets its lowest level."""
     viewer.require(Scope.MANAGE, round_.subject.project)

@@ -45,7 +45,9 @@ class ChallengeDocument(ChallengeSummary, WithWarnings):
     contested = ScoreDocument(help_text="The official score that it is against.")
     proposed = ScoreDocument()
     before = ResultDocument(source="result_before")
-    after = ResultDocument(source="result_after", help_text="With its level. While it is open, over the official scores of now.")
+    after = ResultDocument(
+        source="result_after", help_text="With its level. While it is open, over the official scores of now."
+    )
     cautions = Cautions(source="proposed.review.cautions")
     ruling = RulingDocument(allow_null=True)
     ended_at = fields.DateTimeField(allow_null=True)

@@ -66,7 +66,9 @@ class RoundDocument(RoundSummary):
         source="review.levels_after", child=fields.IntegerField(allow_null=True), allow_null=True
     )
     submissions = SubmissionDocument(
-        source="compared.submissions", many=True, help_text="Empty once it is cancelled, and while any round of the subject awaits the viewer."
+        source="compared.submissions",
+        many=True,
+        help_text="Empty once it is cancelled, and while any round of the subject awaits the viewer.",
     )
     comparisons = ComparisonDocument(source="compared.comparisons", many=True)
     default_result = ResultDocument(
@@ -109,7 +111,10 @@ class Settlement(InputSerializer):
     )
     base_version = BaseVersion()
     submissions_seen = fields.IntegerField(
-        min_value=0, required=False, allow_null=True, help_text="How many you read. If more have come since, 409."
+        min_value=0,
+        required=False,
+        allow_null=True,
+        help_text="How many you read. If more have come since, 409.",
     )
     summary = fields.TextField(
         max_length=limits.NOTE, description="A remark on the whole.", **fields.OPTIONAL

@@ -1,6 +1,7 @@
 """Approve, amend or reject what a pull request proposes."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from django.db import transaction
 
@@ -9,31 +10,54 @@ from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.disputes.operations.outcomes import record_delta_outcomes
 from reviews.lib.entries import Entry
-from reviews.lib.errors import Conflict, NotFound, NotPermitted
-from reviews.models import Decision, Delta, Part, PullRequest, Scope
+from reviews.lib.errors import Conflict, FieldError, Invalid, NotFound, NotPermitted
+from reviews.models import Decision, Delta, Part, PullRequest, Scope, Subject
 from reviews.projects.queries.subjects import lock_subjects
 from reviews.pulls.operations.deltas import store_deltas
 from reviews.pulls.operations.merging import settle
-from reviews.pulls.queries.pulls import content_of, parts_of, touched_by
-from reviews.reviewing.operations.checks import check_review
+from reviews.pulls.queries.pulls import content_of, decisions_on, overtaken_since, parts_of, touched_by
+from reviews.reviewing.operations.checks import check_review, result_with
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What a reviewer read of a pull request. Whatever is given must still hold for them to decide."""
+
+    commit: str = ""
+    content: str = ""
+    decisions: int | None = None
+    """How many there were. A decision is never changed or deleted, so the rest are new."""
+
+
+_UNSTATED = Seen()
 
 
 @transaction.atomic
 def decide(
-    *, viewer: Viewer, pull: PullRequest, approved: bool, subject: str = "", reason: str = "", **expected: str
+    *,
+    viewer: Viewer,
+    pull: PullRequest,
+    approved: bool,
+    subject: str = "",
+    reason: str = "",
+    seen: Seen = _UNSTATED,
 ) -> None:
-    """Approve or reject one subject's part, or all parts that are not yet applied.
-
-    `expected` is the `commit` or `content` that the reviewer saw. If it has changed, nothing is decided.
-    """
-    parts = _lock_unapplied_parts(viewer, pull, subject, **expected)
+    """Approve or reject one subject's part, or all parts that are not yet applied."""
+    chosen = _lock_parts(viewer, pull, subject, seen)
+    unseen = _decided_since(viewer, pull, chosen, seen)
+    _refuse_unseen([each for each in unseen if each.approved != approved or each.amendment_id])
+    parts = [part for part in chosen if part.outcome != Part.Outcome.APPLIED]
+    if chosen and not parts and seen.decisions is not None:
+        detail = f"Nothing was decided: what pull request {pull.number} proposed has been applied."
+        raise Conflict(detail, code="superseded", suggestion="To change a score, review its subject.")
     if approved:
         _refuse_own_deltas(viewer, parts)
         # Skip parts that are already approved, unless a merge left them unapplied.
-        parts = [part for part in parts if not part.is_approved or part.outcome]
+        parts = [part for part in parts if not part.is_approved or part.outcome or _is_new(reason, part)]
     else:
         # A part with no delta can be rejected only to take back its approval.
-        parts = [part for part in parts if not part.is_rejected and (part.delta or part.decision)]
+        parts = [part for part in parts if part.delta or part.decision]
+        parts = [part for part in parts if not part.is_rejected or _is_new(reason, part)]
     kept = {part: part.decision.amendment if approved and part.decision else None for part in parts}
     _record_decisions(viewer, pull, kept, approved=approved, reason=reason)
 
@@ -46,12 +70,17 @@ def amend(
     subject: str,
     scores: Sequence[Entry],
     base_version: int | None = None,
+    keep_others: bool | None = None,
     reason: str = "",
-    **expected: str,
+    seen: Seen = _UNSTATED,
 ) -> None:
-    """Approve one subject's part with the reviewer's scores in place of those proposed."""
-    parts = _lock_unapplied_parts(viewer, pull, subject, **expected)
-    if not parts or parts[0].delta is None:
+    """Approve one subject's part with the reviewer's scores in place of those proposed.
+
+    `keep_others` keeps the proposed scores of other dimensions. By default it keeps only an amendment's.
+    """
+    parts = _lock_parts(viewer, pull, subject, seen)
+    _refuse_unseen(_decided_since(viewer, pull, parts, seen))
+    if not parts or parts[0].delta is None or parts[0].outcome == Part.Outcome.APPLIED:
         raise Conflict("There is no delta left to amend.", suggestion="Review the subject itself.")
     _refuse_own_deltas(viewer, parts)
     [part], push = parts, parts[0].delta.push
@@ -60,6 +89,11 @@ def amend(
     involved = [*subject_ids, *touched_by(viewer, pull.project, pull.changed_paths)]
     locked = lock_subjects(viewer, pull.project, involved)[part.subject_id]
     check_review(viewer, scores, {locked: base_version})
+    if part.proposal and (part.proposal != part.delta if keep_others is None else keep_others):
+        scores = [*scores, *_other_scores(viewer, part.proposal, locked, scores)]
+        result_with(locked.rubric, locked.levels, scores)
+    if not scores:
+        raise Invalid(FieldError("/scores", "Score at least one dimension, or reject the delta."))
     [amendment] = store_deltas(viewer, push, [(locked, scores)], amending=True)
     _record_decisions(viewer, pull, {part: amendment}, approved=True, reason=reason)
 
@@ -69,23 +103,52 @@ def require_decider(viewer: Viewer, pull: PullRequest) -> None:
     viewer.refuse_bots("approve, amend or reject")
 
 
-def _lock_unapplied_parts(
-    viewer: Viewer, pull: PullRequest, subject: str, commit: str = "", content: str = ""
-) -> list[Part]:
+def _other_scores(viewer: Viewer, delta: Delta, subject: Subject, named: Sequence[Entry]) -> list[Entry]:
+    """Return the delta's scores for other dimensions, but none that would replace a newer official level."""
+    left_out = {entry.dimension for entry in named} | overtaken_since(viewer, delta, subject)
+    kept = subject.rubric.by_key.keys() - left_out
+    return [score.entry for score in delta.review.scores.all() if score.dimension in kept]
+
+
+def _is_new(reason: str, part: Part) -> bool:
+    """Return whether a reason is worth recording, though the decision is the one that stands."""
+    return bool(reason) and part.decision is not None and reason != part.decision.reason
+
+
+def _decided_since(viewer: Viewer, pull: PullRequest, parts: Sequence[Part], seen: Seen) -> list[Decision]:
+    """Return the decisions that stand on these parts, and that the reviewer has not read."""
+    if seen.decisions is None:
+        return []
+    standing = {part.decision_id for part in parts}
+    return [each for each in decisions_on(viewer, pull)[seen.decisions :] if each.pk in standing]
+
+
+def _refuse_unseen(decisions: Sequence[Decision]) -> None:
+    if not decisions:
+        return
+    last = decisions[-1]
+    verb = "amended" if last.amendment_id else "approved" if last.approved else "rejected"
+    detail = (
+        f"Nothing was decided: {last.reviewer.display_name} {verb} {last.subject.title} since you looked."
+    )
+    raise Conflict(detail, code="superseded", suggestion="Read that decision, then decide.")
+
+
+def _lock_parts(viewer: Viewer, pull: PullRequest, subject: str, seen: Seen) -> list[Part]:
     require_decider(viewer, pull)
     lock(pull)
     if pull.state == PullRequest.State.CLOSED:
         detail = f"Pull request {pull.number} is closed."
         raise Conflict(detail, code="closed", suggestion="Push to it to reopen it.")
     parts = parts_of(viewer, pull)
-    if (commit and not pull.is_at(commit)) or (content and content != content_of(parts)):
+    if (seen.commit and not pull.is_at(seen.commit)) or (seen.content and seen.content != content_of(parts)):
         head = pull.head.commit[:12] if pull.head else "no commit"
         detail = f"Pull request {pull.number} has changed since you looked. It is at {head}."
         raise Conflict(detail, code="superseded", suggestion="Look at what it proposes now, then decide.")
     chosen = [part for part in parts if subject in ("", part.subject.slug)]
     if subject and not chosen:
         raise NotFound(f"Pull request {pull.number} has nothing for “{subject}”.")
-    return [part for part in chosen if part.outcome != Part.Outcome.APPLIED]
+    return chosen
 
 
 def _refuse_own_deltas(viewer: Viewer, parts: Sequence[Part]) -> None:

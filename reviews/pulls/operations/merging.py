@@ -13,26 +13,14 @@ from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.lib.entries import Entry
 from reviews.lib.errors import Invalid
-from reviews.models import (
-    CurrentScore,
-    Delta,
-    Event,
-    Gate,
-    Part,
-    Project,
-    PullRequest,
-    Review,
-    Scope,
-    Subject,
-)
+from reviews.models import CurrentScore, Event, Gate, Part, Project, PullRequest, Review, Scope, Subject
 from reviews.projects.queries.subjects import lock_subjects
-from reviews.pulls.queries.pulls import Touch, gate_of, parts_of, touched_by
+from reviews.pulls.queries.pulls import Touch, gate_of, overtaken_since, parts_of, touched_by
 from reviews.reviewing.operations.checks import result_with
 from reviews.reviewing.operations.flags import flag_scores
 from reviews.reviewing.operations.ledger import Submission, append_reviews
 from scoring.explanation import spell_level
 from scoring.gate import newly_at
-from scoring.versions import outdated_by
 
 State, Outcome = PullRequest.State, Part.Outcome
 
@@ -94,7 +82,7 @@ def settle(viewer: Viewer, pull: PullRequest, *, may_apply: bool = True) -> None
     kept_flags: list[CurrentScore] = []
     for part in (part for part in parts if part.outcome != Outcome.APPLIED):
         subject = subjects[part.subject_id]
-        part.outcome = _outcome(pull, part, subject, gate, may_apply)
+        part.outcome = _outcome(viewer, pull, part, subject, gate, may_apply)
         if part.outcome == Outcome.APPLIED:
             kept_flags += _flags_raised_since(pull, part, subject)
             submissions += _apply(viewer, pull, part, subject)
@@ -104,7 +92,9 @@ def settle(viewer: Viewer, pull: PullRequest, *, may_apply: bool = True) -> None
     _flag_stale_evidence(viewer, pull, parts, touches, subjects)
 
 
-def _outcome(pull: PullRequest, part: Part, subject: Subject, gate: Gate, may_apply: bool) -> str:
+def _outcome(
+    viewer: Viewer, pull: PullRequest, part: Part, subject: Subject, gate: Gate, may_apply: bool
+) -> str:
     if subject.archived_at:
         return Outcome.DISCARDED
     if part.is_rejected:
@@ -112,10 +102,14 @@ def _outcome(pull: PullRequest, part: Part, subject: Subject, gate: Gate, may_ap
     # A waiting part keeps waiting until a reviewer approves it, whatever else happens to the pull request.
     if part.outcome == Outcome.WAITING or not may_apply:
         return Outcome.WAITING
-    return Outcome.APPLIED if part.is_approved or _is_trusted(pull, part, subject, gate) else Outcome.WAITING
+    return (
+        Outcome.APPLIED
+        if part.is_approved or _is_trusted(viewer, pull, part, subject, gate)
+        else Outcome.WAITING
+    )
 
 
-def _is_trusted(pull: PullRequest, part: Part, subject: Subject, gate: Gate) -> bool:
+def _is_trusted(viewer: Viewer, pull: PullRequest, part: Part, subject: Subject, gate: Gate) -> bool:
     """Return whether a bot's delta may apply without approval. It never overrides a person's later change."""
     if part.delta is None or part.delta.from_probe or not gate.trusts(part.delta.review.author):
         return False
@@ -126,7 +120,7 @@ def _is_trusted(pull: PullRequest, part: Part, subject: Subject, gate: Gate) -> 
         return False
     # Each push posts the scores again, which must not hide a level that changed since the first push.
     first = subject.deltas.filter(push__pull=pull).select_related("review").earliest("id")
-    overtaken = _changed_since(first, subject) - _changed_since(part.delta, subject)
+    overtaken = overtaken_since(viewer, first, subject) - overtaken_since(viewer, part.delta, subject)
     overtaken |= {key for key, current in subject.current.items() if not _predates(current, pull.ended_at)}
     return not any(each.dimension in overtaken for each in review.changes)
 
@@ -137,7 +131,7 @@ def _apply(viewer: Viewer, pull: PullRequest, part: Part, subject: Subject) -> l
     if delta is None:
         return []
     proposed = [score.entry for score in delta.review.scores.all()]
-    changed = _changed_since(delta, subject)
+    changed = overtaken_since(viewer, delta, subject)
     # A level whose evidence was all redacted would be a score without evidence.
     entries = [
         each for each in proposed if each.dimension not in changed and (each.evidence or each.level is None)
@@ -175,16 +169,6 @@ def _flags_raised_since(pull: PullRequest, part: Part, subject: Subject) -> list
     causes = since.values_list("after__dimension", "after__pull")
     raised = {dimension for dimension, number in causes if number != pull.number}
     return [current for current in flagged if current.dimension in raised]
-
-
-def _changed_since(delta: Delta, subject: Subject) -> set[str]:
-    """Return the dimensions whose official level or anchors changed at any time since the delta."""
-    changed = outdated_by(subject.rubric, delta.review.rubric, delta.review.levels_after)
-    if subject.version == delta.base_version:
-        return changed
-    then = delta.review.levels_before
-    since = subject.reviews.filter(version__gt=delta.base_version).values_list("levels_after", flat=True)
-    return changed | {key for levels in since for key, level in levels.items() if then.get(key, -1) != level}
 
 
 def _dispute_reason(pull: PullRequest, entry: Entry) -> str:

@@ -2,14 +2,28 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Greatest
 
 from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.lib import globs
-from reviews.models import CurrentScore, Delta, Gate, Part, Project, PullRequest, Scope, Subject
+from reviews.models import (
+    CurrentScore,
+    Decision,
+    Delta,
+    Gate,
+    Part,
+    Project,
+    PullRequest,
+    Review,
+    Scope,
+    Subject,
+)
 from reviews.models.pulls import digest
 from reviews.projects.queries.projects import reviewable_projects
+from scoring.engine import Result
+from scoring.versions import outdated_by
 
 _MAX_PATHS = 20
 _DELTA_ROWS = ("push", "subject__adoption", "review__author")
@@ -29,6 +43,52 @@ def parts_of(viewer: Viewer, pull: PullRequest) -> list[Part]:
 def content_of(parts: Sequence[Part]) -> str:
     """Return a digest that changes whenever the proposal that a reviewer would decide on does."""
     return digest([(part.subject_id, part.content) for part in parts])[:16]
+
+
+def decisions_on(viewer: Viewer, pull: PullRequest) -> list[Decision]:
+    """Return every decision on a pull request, oldest first, with those that were replaced."""
+    viewer.require(Scope.READ, pull.project)
+    return list(pull.decisions.select_related("subject", "reviewer").order_by("id"))
+
+
+def overtaken_since(viewer: Viewer, delta: Delta, subject: Subject) -> set[str]:
+    """Return the dimensions whose official level or anchors changed at any time since the delta."""
+    viewer.require(Scope.READ, subject.project)
+    changed = outdated_by(subject.rubric, delta.review.rubric, delta.review.levels_after)
+    if subject.version == delta.base_version:
+        return changed
+    then = delta.review.levels_before
+    since = subject.reviews.filter(version__gt=delta.base_version).values_list("levels_after", flat=True)
+    return changed | {key for levels in since for key, level in levels.items() if then.get(key, -1) != level}
+
+
+@dataclass(frozen=True)
+class Shift:
+    before: Result
+    after: Result
+
+
+def applied_shifts(viewer: Viewer, project: Project, parts: Iterable[Part]) -> dict[int, Shift]:
+    """Return, by id, the results that each applied part's subject had just before it and just after."""
+    viewer.require(Scope.READ, project)
+    applied = [part.pk for part in parts if part.outcome == Part.Outcome.APPLIED]
+    posted_at = "delta__review__recorded_at"
+    applied_at = Greatest("pull__ended_at", posted_at, Coalesce("decision__decided_at", posted_at))
+    official = Review.objects.filter(subject=OuterRef("subject")).exclude(version=None).order_by("-version")
+    appended = official.filter(pull_request=OuterRef("pull__number"), recorded_at__gte=OuterRef(posted_at))
+    # If every score was left alone, nothing was appended, and the result stayed that of an earlier review.
+    earlier = official.filter(recorded_at__lte=OuterRef("applied_at"))
+    rows = list(
+        Part.objects.filter(pk__in=applied)
+        .alias(applied_at=applied_at)
+        .values_list("pk", Subquery(appended.values("pk")[:1]), Subquery(earlier.values("pk")[:1]))
+    )
+    reviews = Review.objects.in_bulk([own or other for _, own, other in rows if own or other])
+    return {
+        pk: Shift(review.result_before if own else review.result, review.result)
+        for pk, own, other in rows
+        if (review := reviews.get(own or other))
+    }
 
 
 def pulls_of(viewer: Viewer, project: Project) -> QuerySet[PullRequest]:
@@ -57,9 +117,12 @@ def parts_by_pull(viewer: Viewer, subject: Subject, deltas: Iterable[Delta]) -> 
 
 def pulls_to_decide(viewer: Viewer) -> QuerySet[PullRequest]:
     """Return the pull requests in which someone else's delta waits for a reviewer, oldest first."""
+    if viewer.signed_in.is_bot:
+        return PullRequest.objects.none()
     undecided = Q(outcome=Part.Outcome.WAITING) | Q(outcome="", decision=None, delta__isnull=False)
-    parts = Part.objects.filter(undecided, pull=OuterRef("pk")).exclude(delta__review__author=viewer.account)
-    pulls = PullRequest.objects.filter(Exists(parts), project__in=reviewable_projects(viewer))
+    parts = Part.objects.filter(undecided, pull=OuterRef("pk"), subject__archived_at=None)
+    others = parts.exclude(delta__review__author=viewer.account)
+    pulls = PullRequest.objects.filter(Exists(others), project__in=reviewable_projects(viewer))
     return pulls.select_related("project").defer("changed_paths").order_by("id")
 
 

@@ -1,8 +1,10 @@
 """The status of pull requests and deltas. It is derived on each read, so a gate edit applies at once."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from reviews.models import Decision, Delta, Gate, Part, PullRequest, Subject
+from reviews.pulls.queries.pulls import Shift
 from scoring.gate import objections
 
 _OR_APPROVE = "Or have a reviewer approve it."
@@ -41,6 +43,8 @@ class DeltaStatus:
     pull: PullRequest
     part: Part | None
     gate: Gate
+    applied: Mapping[int, Shift]
+    """What applied parts did to their subjects, by the part's id."""
 
     @property
     def current_part(self) -> Part | None:
@@ -52,7 +56,25 @@ class DeltaStatus:
 
     @property
     def state(self) -> str:
-        return (self.current_part.outcome or "proposed") if self.current_part else "superseded"
+        part = self.current_part
+        # Where a delta was amended, it is the amendment that gets applied.
+        if part is None or (part.outcome == Part.Outcome.APPLIED and part.proposal != self.delta):
+            return "superseded"
+        return part.outcome or "proposed"
+
+    @property
+    def into_default_branch(self) -> bool:
+        return self.gate.is_default_branch(self.pull.base_branch)
+
+    @property
+    def shift(self) -> Shift:
+        """Return the results as proposed or, once it is applied, those that the subject had."""
+        proposed = Shift(self.delta.review.result_before, self.delta.review.result)
+        return self.applied.get(self.part.pk, proposed) if self.part and self.is_applied else proposed
+
+    @property
+    def is_applied(self) -> bool:
+        return self.state == Part.Outcome.APPLIED
 
     @property
     def decision(self) -> Decision | None:
@@ -60,7 +82,7 @@ class DeltaStatus:
 
     @property
     def left_alone(self) -> list[str]:
-        return list(self.current_part.left_alone) if self.current_part else []
+        return list(self.part.left_alone) if self.part and self.is_applied else []
 
     @property
     def verdict(self) -> Verdict:
@@ -72,6 +94,8 @@ class PullStatus:
     pull: PullRequest
     gate: Gate
     superseded: bool = False
+    decisions: Sequence[Decision] = ()
+    applied: Mapping[int, Shift] = field(default_factory=dict)
 
     @property
     def parts(self) -> list[Part]:
@@ -84,7 +108,9 @@ class PullStatus:
     @property
     def deltas(self) -> list[DeltaStatus]:
         return [
-            DeltaStatus(part.proposal, self.pull, part, self.gate) for part in self.parts if part.proposal
+            DeltaStatus(part.proposal, self.pull, part, self.gate, self.applied)
+            for part in self.parts
+            if part.proposal
         ]
 
     @property

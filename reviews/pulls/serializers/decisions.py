@@ -1,4 +1,4 @@
-from reviews.core.fields import OPTIONAL, ParsedField, SingleLineField, TextField
+from reviews.core.fields import OPTIONAL, BooleanField, IntegerField, ParsedField, SingleLineField, TextField
 from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from reviews.pulls.serializers.deltas import parse_revision
@@ -14,6 +14,13 @@ class BaseDecisionInput(InputSerializer):
     content = SingleLineField(
         max_length=64, help_text="409 unless this is still its `content`.", style=_HIDDEN, **OPTIONAL
     )
+    decisions_seen = IntegerField(
+        min_value=0,
+        required=False,
+        allow_null=True,
+        help_text="How many `decisions` you read. 409 if a later one differs from yours.",
+        style=_HIDDEN,
+    )
     reason = TextField(max_length=limits.NOTE, description="Why.", **OPTIONAL)
 
 
@@ -24,5 +31,11 @@ class DecisionInput(BaseDecisionInput):
 
 
 class AmendmentInput(BaseDecisionInput):
-    scores = Scores()
+    scores = Scores(allow_empty=True)
+    keep_others = BooleanField(
+        required=False,
+        allow_null=True,
+        help_text="Keep the proposed scores of other dimensions. By default, only an amendment's.",
+        style=_HIDDEN,
+    )
     base_version = BaseVersion(style=_HIDDEN)

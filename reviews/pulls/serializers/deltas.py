@@ -68,6 +68,11 @@ class DecisionDocument(OutputSerializer):
         return decision.amendment_id is not None
 
 
+class PastDecision(DecisionDocument):
+    subject = CharField(source="subject.slug")
+    title = CharField(source="subject.title")
+
+
 class DeltaSummary(WithWarnings):
     ref = CharField(source="delta.ref")
     href = ProjectLinkField("pull", "pull.number")
@@ -78,12 +83,15 @@ class DeltaSummary(WithWarnings):
     pull_request = fields.IntegerField(source="pull.number")
     commit = CharField(source="delta.push.commit")
     state = fields.EnumField(["proposed", "superseded", *Part.Outcome.values])
+    into_default_branch = fields.BooleanField(help_text="If not, merging it changes no score.")
     author = Author(source="delta.review.author")
     from_probe = fields.BooleanField(source="delta.from_probe", help_text="It then always needs approval.")
     posted_at = fields.DateTimeField(source="delta.review.recorded_at")
     base_version = fields.IntegerField(source="delta.base_version")
-    before = ResultDocument(source="delta.review.result_before")
-    after = ResultDocument(source="delta.review.result")
+    before = ResultDocument(source="shift.before")
+    after = ResultDocument(
+        source="shift.after", help_text="As proposed or, once applied, what the subject got."
+    )
     changes = ChangeDocument(source="delta.review.changes", many=True)
     newly_scored = fields.ListField(source="delta.review.newly_scored", child=CharField())
     left_alone = fields.ListField(

@@ -21,6 +21,7 @@ from reviews.pulls.serializers.deltas import (
     Branch,
     DecisionDocument,
     DeltaSummary,
+    PastDecision,
     PushInput,
     RunNumber,
     VerdictDocument,
@@ -79,6 +80,7 @@ class PullDocument(PullSummary):
     )
     touched = TouchedDocument(many=True)
     deltas = DeltaSummary(many=True)
+    decisions = PastDecision(many=True, help_text="All so far, oldest first, with those since replaced.")
     markdown = fields.DeferredField(str, help_text="For a comment on the pull request.")
 
     def get_content(self, status: PullStatus) -> str:

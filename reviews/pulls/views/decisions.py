@@ -6,13 +6,16 @@ from django.http import QueryDict
 
 from reviews.core.schema.examples import EXAMPLE_SCORE
 from reviews.core.serializers import Document
-from reviews.core.views import ApiDocs
+from reviews.core.views import ApiDocs, Resource
 from reviews.lib.errors import NotFound
 from reviews.projects.queries.subjects import find_subject
-from reviews.pulls.operations.decisions import amend, decide, require_decider
+from reviews.pulls.operations.decisions import Seen, amend, decide, require_decider
+from reviews.pulls.queries.pulls import overtaken_since
 from reviews.pulls.queries.verdicts import PullStatus
 from reviews.pulls.serializers.decisions import AmendmentInput, DecisionInput
-from reviews.pulls.views.pulls import PullResource
+from reviews.pulls.serializers.deltas import DecisionDocument
+from reviews.pulls.views.pulls import PullDetail, PullResource
+from reviews.reviewing.serializers.documents import ScoreDocument
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 
 
@@ -21,7 +24,15 @@ class DecisionResource(PullResource):
         require_decider(self.viewer, self.pull)
 
     def get_initial(self) -> dict[str, Any]:
-        return {"commit": self.document["commit"], "content": self.document["content"]}
+        return {
+            "commit": self.document["commit"],
+            "content": self.document["content"],
+            "decisions_seen": len(self.document["decisions"]),
+        }
+
+    def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
+        seen = Seen(data.pop("commit", ""), data.pop("content", ""), data.pop("decisions_seen", None))
+        return {**data, "seen": seen}
 
 
 class ApprovePull(DecisionResource):
@@ -37,7 +48,10 @@ class ApprovePull(DecisionResource):
     def get_context_data(self) -> dict[str, Any]:
         return {**super().get_context_data(), "verb": "Approve" if self.approves else "Reject"}
 
-    def write(self, **data: str) -> PullStatus:
+    def get_form_view(self) -> type[Resource]:
+        return PullDetail
+
+    def write(self, **data: Any) -> PullStatus:
         decide(viewer=self.viewer, pull=self.pull, approved=self.approves, **data)
         return self.read()
 
@@ -78,16 +92,34 @@ class AmendDelta(DecisionResource):
         part = next((each for each in self.read().parts if each.subject == subject), None)
         if part is None or part.proposal is None:
             raise NotFound(f"Pull request {self.number} has no delta for {subject.title}.")
-        proposed = [score.entry.as_json() for score in part.proposal.review.scores.all()]
-        scores = self.submitted_data["scores"] if self.submitted_data else proposed
-        sheet = Sheet(subject.rubric, scores, subject, self.form_errors)
-        shown = {score["dimension"] for score in proposed} | set(part.dimensions)
+        proposed = {score.dimension: score for score in part.proposal.review.scores.all()}
+        overtaken = overtaken_since(self.viewer, part.proposal, subject) & proposed.keys()
+        # A dimension that was scored since starts from that score, which then stays unless it is changed.
+        starts = {key: score.entry for key, score in proposed.items() if key not in overtaken}
+        typed = self.submitted_data["scores"] if self.submitted_data else []
+        changed = {score["dimension"] for score in typed}
+        untouched = [entry.as_json() for key, entry in starts.items() if key not in changed]
+        sheet = Sheet(subject.rubric, [*typed, *untouched], subject, self.form_errors)
+        shown = {*proposed, *part.dimensions, *changed}
+        rows = [
+            {
+                "row": row,
+                "origin": starts.get(key, row.official).fingerprint,
+                "is_overtaken": key in overtaken,
+                "is_changed": key in changed,
+                "official": row.current and self.serialize(ScoreDocument, row.current.score),
+                "proposed": key in proposed and self.serialize(ScoreDocument, proposed[key]),
+            }
+            for key, row in sheet.rows.items()
+            if key in shown
+        ]
         return {
             **super().get_context_data(),
             "sheet": sheet,
-            "rows": [row for row in sheet if row.dimension.key in shown],
+            "rows": rows,
             "rubric": subject.rubric,
             "amended": {"title": subject.title, "version": subject.version},
+            "decision": part.decision and self.serialize(DecisionDocument, part.decision),
         }
 
     def parse_form(self, form: QueryDict) -> dict[str, Any]:

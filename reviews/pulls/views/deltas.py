@@ -10,7 +10,7 @@ from reviews.lib.errors import PortalError
 from reviews.models import Delta, Scope
 from reviews.projects.views.base import SubjectResource
 from reviews.pulls.operations.deltas import Proposal, post_proposals
-from reviews.pulls.queries.pulls import deltas_of, gate_of, parts_by_pull
+from reviews.pulls.queries.pulls import applied_shifts, deltas_of, gate_of, parts_by_pull
 from reviews.pulls.queries.verdicts import DeltaStatus
 from reviews.pulls.serializers.deltas import DeltaDocument, DeltaInput
 
@@ -38,7 +38,10 @@ class DeltaList(SubjectResource, ListCreateResource):
 
     def prepare_rows(self, rows: list[Delta]) -> list[DeltaStatus]:
         gate, parts = gate_of(self.viewer, self.project), parts_by_pull(self.viewer, self.subject, rows)
-        return [DeltaStatus(each, each.push.pull, parts.get(each.push.pull_id), gate) for each in rows]
+        applied = applied_shifts(self.viewer, self.project, parts.values())
+        return [
+            DeltaStatus(each, each.push.pull, parts.get(each.push.pull_id), gate, applied) for each in rows
+        ]
 
     def write(
         self, pull_request: int, scores: Any, base_version: int | None = None, **push: Any

@@ -13,7 +13,7 @@ from reviews.projects.queries.subjects import subjects_of, with_scores
 from reviews.projects.views.base import ProjectResource
 from reviews.pulls.operations.deltas import Proposal, post_proposals
 from reviews.pulls.operations.merging import close_pull, merge_pull
-from reviews.pulls.queries.pulls import find_pull, gate_of, pulls_of
+from reviews.pulls.queries.pulls import applied_shifts, decisions_on, find_pull, gate_of, pulls_of
 from reviews.pulls.queries.verdicts import PullStatus
 from reviews.pulls.serializers import pulls as serializers
 from reviews.reviewing.serializers.documents import ScoredSubject
@@ -63,7 +63,12 @@ class PullResource(ProjectResource, WritableResource):
     def read(self) -> PullStatus:
         # Not `self.pull`, which is stale after a write.
         pull = find_pull(self.viewer, self.project, self.number)
-        return PullStatus(pull, gate_of(self.viewer, self.project))
+        return PullStatus(
+            pull,
+            gate_of(self.viewer, self.project),
+            decisions=decisions_on(self.viewer, pull),
+            applied=applied_shifts(self.viewer, self.project, pull.parts.all()),
+        )
 
 
 def _overtaken(proposal: Review, subject: Subject) -> set[str]:
@@ -95,7 +100,9 @@ class PullDetail(PullResource):
         subjects = with_scores(subjects_of(self.viewer, self.project)).filter(pk__in=proposed_for)
         official = {subject.slug: self.serialize(ScoredSubject, subject) for subject in subjects}
         by_id = {subject.pk: subject for subject in subjects}
-        may_review = self.viewer.can(Scope.REVIEW, self.project)
+        may_review = self.viewer.can(Scope.REVIEW, self.project) and not self.viewer.signed_in.is_bot
+        is_open = self.pull.state == PullRequest.State.OPEN
+        undecided = any(part.outcome != Part.Outcome.APPLIED and (part.delta or is_open) for part in parts)
         return {
             **super().get_context_data(),
             "official": official,
@@ -105,12 +112,7 @@ class PullDetail(PullResource):
                 for part in parts
                 if part.proposal
             },
-            "decides": may_review and self.pull.state != PullRequest.State.CLOSED,
-            "undecided": any(
-                part.outcome != Part.Outcome.APPLIED
-                and (part.delta or self.pull.state == PullRequest.State.OPEN)
-                for part in parts
-            ),
+            "decides": may_review and undecided and self.pull.state != PullRequest.State.CLOSED,
         }
 
     def write(self, deltas: list[Proposal], **push: Any) -> PullStatus:

@@ -198,3 +198,43 @@ def test_rulings_and_decisions_make_each_record_and_the_rejection_rate(world, ch
 
     world.second_reviewer.account.memberships.all().delete()
     assert record(Caller(world.second_reviewer.account)) == [0, 0, None, None]
+
+
+def test_the_forecast_follows_the_other_scores_until_the_ruling(world, challenge):
+    def totals():
+        return [world.viewer.read(challenge)[key]["total"] for key in ("before", "after")]
+
+    world.review(SUBJECT, None, 4, 4)
+    assert totals() == [13, 15]
+    world.manager.write(f"{challenge}ruling/", UPHOLD)
+    world.review(SUBJECT, None, 0)
+    assert totals() == [13, 15]
+
+
+def test_a_ruling_covers_only_the_evidence_that_was_seen(world, challenge):
+    path = f"{challenge}ruling/"
+    fields = form_values(world.manager.open(challenge), f"form[action='{path}']") | UPHOLD
+    world.second_reviewer.write(f"{SUBJECT}reviews/", {"scores": [score(level=1, location="newer.py:1")]})
+    refused = world.manager.submit(path, fields)
+    assert (refused.status_code, "newer.py:1" in text(refused)) == (409, True)
+    again = form_values(refused, f"form[action='{path}']") | {"upheld": True}
+    assert world.manager.submit(path, again).status_code == 303
+    assert world.viewer.read(challenge)["ruling"]["reason"] == "I looked"
+    assert text(world.admin.submit(path, {"upheld": False, "reason": "Late"}), "#unsaved") == "Late"
+
+
+@pytest.mark.parametrize(("levels_since", "status"), [([1], 403), ([1, 1], 403), ([2, 1], 201)])
+def test_a_level_is_its_authors_own_until_it_changes(world, levels_since, status):
+    world.subject("Pricing", 1)
+    for line, level in enumerate(levels_since, 1):
+        scores = [score(level=level, location=f"more.py:{line}")]
+        world.second_reviewer.write(f"{SUBJECT}reviews/", {"scores": scores})
+    challenge = world.reviewer.write(f"{SUBJECT}challenges/", score(level=3))["href"]
+    assert len(world.manager.read("/")["challenges"]) == (status == 201)
+    assert world.manager.post(f"{challenge}ruling/", DISMISS).status_code == status
+
+
+def test_a_record_of_one_score_is_in_the_singular(world, challenge):
+    world.manager.write(f"{challenge}ruling/", UPHOLD)
+    page = text(world.reviewer.open("/account/record/"))
+    assert ("Over 1 score with" in page, "1 scores" in page) == (True, False)

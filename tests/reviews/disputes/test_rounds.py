@@ -196,3 +196,51 @@ def test_whoever_gave_the_settled_level_does_not_rule_on_it(world):
         world.manager.post(f"{challenge}ruling/", {"upheld": False, "reason": "Mine"}).json()["code"]
         == "own_case"
     )
+
+
+def test_a_cancelled_round_shows_its_submissions_nowhere(world, round_):
+    for caller in (world.reviewer, world.second_reviewer):
+        ref = hand_in(caller, round_, 1, 1, 1, 1, 1, location="giraffe.py:1")["ref"]
+    world.manager.write(f"{round_}cancel/")
+    for path in (round_, f"{round_}submissions/", f"{round_}cancel/", reverse("ref", args=[ref])):
+        assert b"giraffe" not in world.manager.get(path).content, path
+    assert world.manager.read("/projects/acme/calibration/")["agreement"] == []
+    assert "what was submitted stays hidden" in text(world.manager.open(round_))
+
+
+def test_settling_covers_only_the_submissions_that_were_seen(world):
+    round_ = ask(world, world.subject("Pricing"), more=[world.bot])
+    hand_in(world.reviewer, round_, 2, 2, 2, 2, 2)
+    hand_in(world.second_reviewer, round_, 3, 2, 2, 2, 2)
+    fields = form_values(world.manager.open(round_)) | {"levels.discoverability": "3", "summary": "Mine"}
+    hand_in(world.bot, round_, 2, 0, 2, 2, 2)
+    refused = world.manager.submit(f"{round_}settle/", fields)
+    assert (refused.status_code, form_values(refused)["summary"]) == (409, "Mine")
+    assert world.manager.submit(f"{round_}settle/", form_values(refused)).status_code == 303
+    assert list(world.manager.read(SUBJECT)["levels"].values()) == [3, 0, 2, 2, 2]
+
+
+def test_a_round_says_only_what_is_so(world, round_):
+    hand_in(world.reviewer, round_, 1, 1, 1, 1, 1)
+    assert [each["agreed"] for each in world.manager.read(round_)["comparisons"]] == [False] * 5
+    assert not html(world.manager.open(round_)).css(".scored .tag")
+    hand_in(world.second_reviewer, round_, 1, 1, 1, 1, 1)
+    world.manager.write(f"{round_}settle/")
+    ask(world)
+    assert "hidden until you have submitted" in text(world.reviewer.open(round_), ".empty")
+
+
+def test_home_lists_the_rounds_that_the_reader_can_act_on(world):
+    round_ = ask(world, world.subject("Pricing"), more=[world.bot])
+
+    def listed(caller, key):
+        return [each["href"] for each in caller.read("/")[key]]
+
+    hand_in(world.reviewer, round_, 1, 1, 1, 1, 1)
+    assert listed(world.manager, "rounds_to_settle") == []
+    hand_in(world.second_reviewer, round_, 1, 1, 1, 1, 1)
+    assert listed(world.manager, "rounds_to_settle") == listed(world.bot, "rounds") == [round_]
+    assert listed(world.reviewer, "rounds_to_settle") == []
+    assert "Blind rounds to settle Pricing" in text(world.manager.open("/"))
+    world.manager.write(f"{SUBJECT}archive/")
+    assert listed(world.manager, "rounds_to_settle") == listed(world.bot, "rounds") == []
