@@ -103,8 +103,14 @@ class PullDetail(PullResource):
         may_review = self.viewer.can(Scope.REVIEW, self.project) and not self.viewer.signed_in.is_bot
         is_open = self.pull.state == PullRequest.State.OPEN
         undecided = any(part.outcome != Part.Outcome.APPLIED and (part.delta or is_open) for part in parts)
+        beside_deltas = [
+            {**each["decision"], "subject": each["subject"], "title": each["title"]}
+            for each in self.document["deltas"]
+            if each["decision"]
+        ]
         return {
             **super().get_context_data(),
+            "other_decisions": [each for each in self.document["decisions"] if each not in beside_deltas],
             "official": official,
             "rubrics": {subject.slug: subject.rubric for subject in subjects},
             "overtaken": {
