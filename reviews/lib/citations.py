@@ -1,5 +1,6 @@
 """Evidence citations: detect a location's kind, parse its lines, and link to it on a forge."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from enum import StrEnum
@@ -47,6 +48,11 @@ class Citation:
     location: str
     note: str = ""
     commit: str = ""
+
+    @property
+    def fingerprint(self) -> str:
+        """Hash what it says of which place."""
+        return hashlib.sha256(f"{self.location}\n{self.note}".encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,8 @@ class Probe(Record):
     stored_signals = models.JSONField(default=dict)
     known = models.JSONField(default=dict)
     """Each signal's last outcome that was not `unknown`, so that a timeout in between hides no change."""
+    earlier_facts = models.JSONField(default=list)
+    """Fingerprints of what earlier probes stated, to tell it from evidence that a reviewer typed."""
     commit = models.CharField(max_length=64, blank=True)
     author = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+", db_index=False)
     probed_at = models.DateTimeField(null=True)

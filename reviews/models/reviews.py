@@ -262,6 +262,8 @@ class Draft(models.Model):
     scores = models.JSONField(default=list)
     summary = models.TextField(blank=True)
     saved_at = models.DateTimeField(null=True)
+    written_by = models.JSONField(default=dict)
+    """The browser tab that last changed each dimension, and the summary."""
 
     class Meta:
         constraints = [

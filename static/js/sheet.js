@@ -24,7 +24,7 @@ function spareRow(section) {
   if (isEmpty(last) || rows.length >= Number(form.dataset.mostEvidence)) return rows.find(isEmpty);
   const row = last.cloneNode(true);
   row.dataset.row = Number(last.dataset.row) + 1;
-  delete row.dataset.official;
+  delete row.dataset.untyped;
   row.querySelectorAll(".error").forEach((error) => error.remove());
   for (const name of PARTS) {
     const field = part(row, name);
@@ -36,10 +36,11 @@ function spareRow(section) {
   return row;
 }
 
-function cite(section, citation) {
+function cite(section, citation, { untyped = false } = {}) {
   const row = spareRow(section);
   if (!row) return;
   for (const name of PARTS) part(row, name).value = citation[name];
+  row.toggleAttribute("data-untyped", untyped);
   spareRow(section);
   announceChange();
 }
@@ -51,15 +52,15 @@ function removeRow(section, row) {
   announceChange();
 }
 
-/** Accept a suggestion. Keep the evidence that the reviewer typed, and drop that of the official score. */
+/** Accept a suggestion. Keep the evidence that the reviewer typed, and drop that of the official score or a probe. */
 function accept(section, { level, evidence }) {
-  for (const row of rowsOf(section).filter((row) => "official" in row.dataset)) {
-    delete row.dataset.official;
+  for (const row of rowsOf(section).filter((row) => "untyped" in row.dataset)) {
+    delete row.dataset.untyped;
     for (const name of PARTS) part(row, name).value = "";
   }
   for (const row of rowsOf(section).slice(0, -1).filter(isEmpty)) row.remove();
   const isCited = (citation) => rowsOf(section).some((row) => PARTS.every((name) => part(row, name).value === citation[name]));
-  for (const citation of evidence) if (!isCited(citation)) cite(section, citation);
+  for (const citation of evidence) if (!isCited(citation)) cite(section, citation, { untyped: true });
   pickLevel(section, level);
 }
 
@@ -87,7 +88,7 @@ export function enableSheet({ current, keys = {}, onEnter = () => {} }) {
   form.addEventListener("input", ({ target }) => {
     const row = target.closest(".citation");
     if (!row) return;
-    delete row.dataset.official;
+    delete row.dataset.untyped;
     if (target.dataset.part === "kind") delete target.dataset.guessed;
     if (target.dataset.part === "location") pickKind(row);
     spareRow(row.closest("[data-dimension]"));

@@ -13,6 +13,7 @@ from reviews.core.views import ApiDocs
 from reviews.lib import limits
 from reviews.probing.views.findings import SubjectFindings
 from reviews.projects.queries.subjects import copyable_subjects
+from reviews.reviewing.queries.findings import findings_of
 from reviews.reviewing.queries.rounds import rounds_awaiting
 from reviews.reviewing.queue_position import QueuePosition, QueuePositionFilters
 from reviews.reviewing.serializers.documents import ScoreDocument
@@ -57,6 +58,7 @@ class DraftPage(ReviewScreen):
             "links": self.get_panel(LinkList),
             "examples": self.get_panel(ExampleList),
             "findings": self.get_panel(SubjectFindings),
+            "probe_facts": findings_of(self.viewer, self.subject).stated,
             "walk": {name: self.params[name] for name in self.filter_values},
             "recent": self.get_panel(RecentEvidence, limit=limits.PAGE_SIZE),
         }
@@ -81,9 +83,10 @@ class DraftPage(ReviewScreen):
         if self.form_data.get("_then") != "copy":
             return super().get_success_message(document)
         kept = len((self.submitted_data or {})["scores"])
-        copied = len(document["scores"]) - kept
+        copied = max(len(document["scores"]) - kept, 0)
         message = f"Copied {copied} score{pluralize(copied)}."
         message += " Check that each level and its evidence hold here."
+        message += " What a probe saw only of the other subject is left out."
         if kept:
             message += f" Kept the {kept} already in your draft; discard the draft first to replace those."
         return message

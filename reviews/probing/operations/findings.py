@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
+from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 from reviews.lib.findings.signals import Outcome, Signals, signals_as_json
 from reviews.lib.findings.suggestions import names_in, suggest
@@ -54,6 +55,8 @@ def store(viewer: Viewer, probe: Probe, signals: Signals, redacted: Container[st
     """Save signals, and return the flagged dimensions. Lock the subject and load it `with_scores` first."""
     signals = without_redacted(signals, redacted)
     flagged = flag_scores(viewer, _reasons(probe, signals), probe=probe.source)
+    replaced = (each.citation.fingerprint for each in probe.signals.values())
+    probe.earlier_facts = list(dict.fromkeys((*replaced, *probe.earlier_facts)))[: limits.EARLIER_FACTS]
     probe.stored_signals, probe.signals = signals_as_json(signals), signals
     probe.known |= {
         name: each.outcome for name, each in signals.items() if each.outcome is not Outcome.UNKNOWN

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpResponse
 
+from reviews.core.problems import Problem
 from reviews.core.renderers import is_htmx
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, WritableResource
@@ -71,6 +72,12 @@ class ProbeSubject(FindingsResource):
     def write(self) -> Findings:
         request_probe(viewer=self.viewer, subject=self.subject)
         return self.read()
+
+    def handle_browser_error(self, problem: Problem) -> HttpResponse:
+        # A redirect to sign in would take the reviewer away from what is being typed.
+        return (
+            self.render_problem(problem) if is_htmx(self.request) else super().handle_browser_error(problem)
+        )
 
     def form_valid(self, document: Document) -> HttpResponse:
         self.document = document

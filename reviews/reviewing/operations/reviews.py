@@ -13,6 +13,7 @@ from reviews.reviewing.operations.checks import check_review
 from reviews.reviewing.operations.drafts import drop_submitted
 from reviews.reviewing.operations.ledger import Submission, append_reviews
 from reviews.reviewing.queries.cautions import find_cautions
+from reviews.reviewing.tabs import Tab
 
 
 @transaction.atomic
@@ -23,6 +24,7 @@ def record_review(
     scores: Sequence[Entry],
     base_version: int | None = None,
     summary: str = "",
+    tab: Tab | None = None,
 ) -> Review:
     [review] = record_reviews(
         viewer=viewer,
@@ -31,7 +33,7 @@ def record_review(
         scores=scores,
         summary=summary,
     )
-    drop_submitted(viewer=viewer, subject=subject, dimensions={entry.dimension for entry in scores})
+    drop_submitted(viewer=viewer, subject=subject, scores=scores, summary=summary, tab=tab)
     return review
 
 

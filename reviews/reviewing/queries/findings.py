@@ -1,6 +1,7 @@
 """Read probe findings. They are unconfirmed and may describe an intranet, so only members see them."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from reviews.core.viewer import Viewer
 from reviews.lib.citations import Citation
@@ -51,6 +52,24 @@ class Findings:
             for probe in self.probes
             for cited in probe.pinned(each.citation for each in probe.signals.values() if each.is_found)
         }
+
+    @cached_property
+    def facts(self) -> set[Citation]:
+        """Return all that the latest probes state, whether found or missing."""
+        return {
+            cited
+            for probe in self.probes
+            for cited in probe.pinned(each.citation for each in probe.signals.values())
+        }
+
+    @cached_property
+    def stated(self) -> set[str]:
+        """Return the fingerprints of what any probe has stated, now or earlier."""
+        earlier = {each for probe in self.probes for each in probe.earlier_facts}
+        return earlier | {cited.fingerprint for cited in self.facts}
+
+    def has_stated(self, cited: Citation) -> bool:
+        return cited.fingerprint in self.stated
 
     def under(self, dimension: str) -> list[tuple[Probe, str, Signal]]:
         return [

@@ -26,7 +26,7 @@ class DraftedScores(InputSerializer):
         child=fields.SingleLineField(max_length=limits.SLUG),
         max_length=limits.SCORES_PER_REVIEW,
         required=False,
-        help_text="Keep the drafted dimensions that neither this nor `scores` names.",
+        help_text="Keep the drafted dimensions that neither this nor `scores` names, and a summary left out.",
     )
 
 

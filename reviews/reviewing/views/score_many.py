@@ -5,9 +5,13 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import QuerySet
-from django.http import QueryDict
+from django.http import HttpResponse, QueryDict
 from django.template.defaultfilters import pluralize
+from django_htmx.http import replace_url
+from rest_framework.request import Request
 
+from reviews.core.links import with_query
+from reviews.core.problems import Problem
 from reviews.core.schema.examples import EXAMPLE_SCORE
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListCreateResource
@@ -22,10 +26,20 @@ from reviews.reviewing.operations.reviews import record_reviews
 from reviews.reviewing.serializers.reviews import BatchDocument, BatchFilters, BatchInput
 from reviews.reviewing.sheet import Sheet, as_review, read_sheet
 from reviews.reviewing.views.evidence import RecentEvidence
+from reviews.reviewing.views.open_forms import LongOpenForm
 from scoring.rubric import Dimension, Rubric
 
+_FILTERS = ("dimension", "q", "cursor", "limit")
 
-class ScoreMany(ProjectResource, ListCreateResource):
+
+def _typed_for(dimension: Dimension, score: dict[str, Any]) -> dict[str, Any]:
+    """Carry a typed score over to the chosen dimension. Its level stays behind, since the anchors differ."""
+    if score["dimension"] == dimension.key:
+        return score
+    return {**score, "dimension": dimension.key, "level": None}
+
+
+class ScoreMany(ProjectResource, LongOpenForm, ListCreateResource):
     """A list of the subjects that have the chosen dimension, with a form that scores them together."""
 
     template_name = "reviewing/score_many.html"
@@ -75,7 +89,9 @@ class ScoreMany(ProjectResource, ListCreateResource):
         # Untick these, so that pressing the button again cannot overwrite someone's score by accident.
         conflicting = {each["subject"] for each in self.problem.get("conflicts", [])}
         rubric, dimension = self.dimensions[self.choice]
-        sheet = Sheet(rubric, submitted.get("scores", []), errors=self.form_errors)
+        scores = [_typed_for(dimension, score) for score in submitted.get("scores", [])]
+        sheet = Sheet(rubric, scores, errors=self.form_errors)
+        chosen = {each.partition("@")[0] for each in submitted.get("subjects", [])}
         return {
             **super().get_context_data(),
             "choice": self.choice,
@@ -83,12 +99,41 @@ class ScoreMany(ProjectResource, ListCreateResource):
             "rubric": rubric,
             "sheet": sheet,
             "row": sheet.rows[dimension.key],
-            "ticked": {each.partition("@")[0] for each in submitted.get("subjects", [])} - conflicting,
+            "ticked": chosen - conflicting,
+            "unlisted": self._unlisted(chosen),
+            "is_posted": self.submitted_data is not None,
+            "address": with_query(self.request.path, self.params),
             "recent": self.get_panel(RecentEvidence, limit=limits.PAGE_SIZE),
         }
 
+    def _unlisted(self, slugs: set[str]) -> list[Document]:
+        """Return the ticked subjects that the filter or the page leaves out, so that they stay ticked."""
+        slugs = slugs - {each["slug"] for each in self.document["results"]}
+        subjects = self.read().filter(slug__in=slugs).order_by("slug") if slugs else ()
+        return [self.serialize(SubjectSummary, each) for each in subjects]
+
+    def post(self, request: Request, **kwargs: Any) -> HttpResponse:
+        if not self.wants_html or self.posted_form.get("_then") != "show":
+            return super().post(request, **kwargs)
+        # Changing the filters posts the sheet, so that it comes back filled in. Nothing is stored.
+        self.check_write_permission()
+        self.form_data = self.posted_form
+        self._check_same_account()
+        self.submitted_data = self.parse_form(self.form_data)
+        address = with_query(request.path, self.get_page_filters())
+        return replace_url(self._make_form_view().render_page(), address)
+
+    def get_page_filters(self) -> dict[str, str]:
+        if self.form_data.get("_then") != "show":
+            return super().get_page_filters()
+        return {name: value for name in _FILTERS if (value := self.form_data.get(name))}
+
+    def keep_typing(self, problem: Problem) -> HttpResponse:
+        return self.show_again(problem)
+
     def parse_form(self, form: QueryDict) -> dict[str, Any]:
-        return as_review(read_sheet(form, super().parse_form))
+        data = as_review(read_sheet(form, super().parse_form))
+        return {name: value for name, value in data.items() if name not in _FILTERS}
 
     def write(self, **data: Any) -> list[Review]:
         return record_reviews(viewer=self.viewer, project=self.project, **data)

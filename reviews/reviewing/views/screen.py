@@ -1,7 +1,9 @@
 """The review screen, which shows and saves one of the viewer's drafts."""
 
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, ClassVar
+from uuid import uuid4
 
 from django.conf import settings
 from django.core import signing
@@ -9,13 +11,14 @@ from django.http import HttpResponse, QueryDict
 from django.utils.crypto import constant_time_compare
 
 from reviews.accounts.queries import account_with_id
+from reviews.core.fields import one_line_ending
 from reviews.core.links import with_query
-from reviews.core.parsers import read_body
 from reviews.core.problems import Problem
 from reviews.core.renderers import is_htmx
 from reviews.core.serializers import Document
 from reviews.core.viewer import Viewer
 from reviews.core.views import WritableResource, view_at
+from reviews.lib.entries import Entry
 from reviews.lib.errors import PortalError
 from reviews.models import Account, Draft, Scope
 from reviews.projects.operations.locking import check_active
@@ -24,6 +27,8 @@ from reviews.reviewing.operations.drafts import save_draft
 from reviews.reviewing.queries.reviews import draft_for
 from reviews.reviewing.serializers.drafts import DraftDocument, DraftedScores
 from reviews.reviewing.sheet import Sheet, read_sheet
+from reviews.reviewing.tabs import SUMMARY, Tab, draft_fingerprints, fingerprints, pack, unpack
+from reviews.reviewing.views.open_forms import LongOpenForm
 
 
 def _pass_text(account: Account) -> str:
@@ -31,7 +36,12 @@ def _pass_text(account: Account) -> str:
     return f"{account.pk}.{account.get_session_auth_hash()[:16]}"
 
 
-class SheetResource(SubjectResource, WritableResource):
+def _version(draft: Draft, part: str) -> dict[str, Any]:
+    entry = next((each for each in draft.entries if each.dimension == part), None)
+    return {"fingerprint": draft_fingerprints(draft)[part], "entry": entry, "summary": draft.summary}
+
+
+class SheetResource(SubjectResource, LongOpenForm):
     """A resource that the review screen posts to."""
 
     screen_route: ClassVar[str] = "draft"
@@ -42,30 +52,33 @@ class SheetResource(SubjectResource, WritableResource):
     def get_form_view(self) -> type[WritableResource]:
         return view_at(self.url_for(self.screen_route))  # type: ignore[return-value]
 
-    def handle_browser_error(self, problem: Problem) -> HttpResponse:
-        if self.request.method == "POST" and is_htmx(self.request):
-            # A background save never redirects: the page keeps the draft and shows the error.
-            return self.render_problem(problem)
-        signed_out = problem.status == 401 or problem.error.code == "csrf_failed"
-        if self.request.method != "POST" or not signed_out:
-            return super().handle_browser_error(problem)
-        with suppress(PortalError, signing.BadSignature):
-            form = read_body(self.request)
-            if isinstance(form, QueryDict) and not self.params:
-                self._save_signed_out_draft(form)
-                return self.redirect(self.url_for(self.screen_route), status=302)
-        return super().handle_browser_error(problem)
+    @cached_property
+    def tab(self) -> Tab | None:
+        """Return the browser tab that posted, or None for a program."""
+        form = self.posted_form
+        if "_drafted" not in form:
+            return None
+        # The button that settles a clash moves the base: to the other version, or to the one typed here.
+        return Tab(form.get("_tab", "")[:32], unpack(f"{form['_drafted']} {form.get('_settle', '')}"))
 
-    def _save_signed_out_draft(self, form: QueryDict) -> None:
-        """Save a sheet posted after its session ended. The form's signed pass authorizes only this."""
+    def keep_typing(self, problem: Problem) -> HttpResponse:
+        with suppress(PortalError, signing.BadSignature):
+            if not self.params and self._save_with_pass(self.posted_form) and not self.is_other_account:
+                return self.redirect(self.url_for(self.screen_route), status=302)
+        return self.show_again(problem)
+
+    def _save_with_pass(self, form: QueryDict) -> bool:
+        """Save a sheet as its opener's draft, and return whether all of it was. A pass allows only this."""
         signed = self._pass_signer().unsign(form.get("_pass", ""), max_age=settings.SESSION_COOKIE_AGE)
         account = account_with_id(int(signed.partition(".")[0]))
         if not constant_time_compare(signed, _pass_text(account)):
             raise signing.BadSignature
         viewer = Viewer(account, trace_id=self.viewer.trace_id)
-        view = self.make_view(self.get_form_view(), {}, viewer=viewer)
         data = read_sheet(form, lambda rest: {"summary": rest.get("summary", ""), "replacing": []})
+        view = self.make_view(self.get_form_view(), {}, viewer=viewer, submitted_data=data)
+        assert isinstance(view, ReviewScreen)
         view.write(**DraftedScores(data=data).validated())
+        return not view.clashes
 
     def _pass_signer(self) -> signing.TimestampSigner:
         return signing.TimestampSigner(salt=self.url_for(self.screen_route))
@@ -96,6 +109,36 @@ class ReviewScreen(SheetResource):
             draft.summary = self.submitted_data.get("summary", "")
         return draft
 
+    @property
+    def _typed(self) -> Draft:
+        """Return what the posted sheet shows."""
+        data = self.submitted_data or {}
+        return Draft(scores=data.get("scores", []), summary=one_line_ending(data.get("summary", "")).strip())
+
+    @cached_property
+    def clashes(self) -> list[dict[str, Any]]:
+        """Return both versions of each part that this tab and another have changed."""
+        if self.tab is None or self.submitted_data is None:
+            return []
+        saved, typed = draft_for(self.viewer, self.subject, self.round_key), self._typed
+        titles = {**{key: each.title for key, each in self.subject.rubric.by_key.items()}, SUMMARY: "Summary"}
+        clashing = self.tab.clashes(saved, draft_fingerprints(typed))
+        return [
+            {"part": part, "title": title, "saved": _version(saved, part), "typed": _version(typed, part)}
+            for part, title in titles.items()
+            if part in clashing
+        ]
+
+    def _get_base(self) -> dict[str, str]:
+        """Return what the tab's next save is compared with. It moves on only for what has been saved."""
+        if self.submitted_data is None:
+            return fingerprints(map(Entry.from_json, self.document["scores"]), self.document["summary"])
+        base = self.tab.base if self.tab else {}
+        if self.problem:
+            return dict(base)
+        unsaved = {each["part"]: base.get(each["part"], "") for each in self.clashes}
+        return draft_fingerprints(self._typed) | unsaved
+
     def get_context_data(self) -> dict[str, Any]:
         # A blind review must not show the official scores.
         official = None if self.round_key else self.subject
@@ -108,12 +151,16 @@ class ReviewScreen(SheetResource):
             and not (row.lacks or row.in_conflict or self.form_errors)
         ]
         context = {**super().get_context_data(), "sheet": sheet, "faults": errors}
+        context |= {"base": pack(self._get_base()), "clashes": [] if self.problem else self.clashes}
         if is_htmx(self.request):
             return context
+        own_pass = self._pass_signer().sign(_pass_text(self.viewer.signed_in))
         return {
             **context,
             "draft_path": self.url_for(self.screen_route),
-            "draft_pass": self._pass_signer().sign(_pass_text(self.viewer.signed_in)),
+            "draft_pass": self.posted_form.get("_pass", "") if self.is_other_account else own_pass,
+            "tab_key": self.tab.key if self.tab else uuid4().hex,
+            "is_posted": self.submitted_data is not None,
             "quota": self.quota,
             **self.get_screen_context(),
         }
@@ -121,17 +168,20 @@ class ReviewScreen(SheetResource):
     def parse_form(self, form: QueryDict) -> dict[str, Any]:
         if form.get("_then") == "discard":
             return {"scores": []}
-        data = super().parse_form(form)
-        if "_drafted" in form:
-            data["replacing"] = f"{form['_drafted']} {form.get('_undo', '')}".split()
-        return data
+        return super().parse_form(form)
 
     def write(self, **data: Any) -> Draft:
-        return save_draft(viewer=self.viewer, subject=self.subject, round_key=self.round_key, **data)
+        return save_draft(
+            viewer=self.viewer, subject=self.subject, round_key=self.round_key, tab=self.tab, **data
+        )
 
     def form_valid(self, document: Document) -> HttpResponse:
-        # Render the rail from this tab's sheet, since the stored draft may include another tab's scores.
-        return self.render_page() if is_htmx(self.request) else super().form_valid(document)
+        # Render from this tab's sheet, since the stored draft may include another tab's scores.
+        if is_htmx(self.request):
+            return self.render_page(status=409 if self.clashes else 200)
+        return (
+            self._make_form_view().render_page(status=409) if self.clashes else super().form_valid(document)
+        )
 
     def get_success_url(self, document: Document) -> str:
         here = with_query(self.request.path, self.get_page_filters())
@@ -140,6 +190,8 @@ class ReviewScreen(SheetResource):
     def get_success_message(self, document: Document) -> str:
         if self._dimension_in_focus:
             return ""
+        if self.form_data.get("_then") == "discard" and document["saved_at"]:
+            return "Discarded what this tab showed. What is left was saved elsewhere since."
         return "Draft saved." if document["saved_at"] else "Draft discarded."
 
     @property
