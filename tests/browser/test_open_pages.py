@@ -30,7 +30,6 @@ def test_offline_tabs_are_merged_and_an_old_copy_replaces_nothing_unasked(team):
     expect(location(page, "discoverability")).to_have_value("newer.py:1")
     expect(page.locator(".clash")).to_contain_text("offline.py:1")
     assert_accessible(page)
-    page.screenshot(path="/tmp/g-clash.png")
     press(page, "Use the unsaved one")
     expect(location(page, "discoverability")).to_have_value("offline.py:1")
     assert page.evaluate("Object.keys(localStorage)") == []
@@ -68,7 +67,6 @@ def test_score_many_keeps_its_sheet_through_filters_and_a_sign_in(team):
     page.context.clear_cookies(name="anchorline_session")
     press(page, "Score Observability")
     expect(page.get_by_text("Your sign-in has ended")).to_be_visible()
-    page.screenshot(path="/tmp/g-many.png")
     page.reload()
     sign_in(page, page.username)
     expect(location(page, "observability")).to_have_value("robots.txt:1")

@@ -75,9 +75,9 @@ class ProbeSubject(FindingsResource):
 
     def handle_browser_error(self, problem: Problem) -> HttpResponse:
         # A redirect to sign in would take the reviewer away from what is being typed.
-        return (
-            self.render_problem(problem) if is_htmx(self.request) else super().handle_browser_error(problem)
-        )
+        if is_htmx(self.request):
+            return self.render_problem(problem)
+        return super().handle_browser_error(problem)
 
     def form_valid(self, document: Document) -> HttpResponse:
         self.document = document

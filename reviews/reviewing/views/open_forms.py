@@ -35,6 +35,14 @@ class LongOpenForm(WritableResource):
     def is_other_account(self) -> bool:
         return self.viewer.account is not None and self.opened_by != str(self.viewer.account.pk)
 
+    def other_account_error(self) -> Conflict:
+        name = self.viewer.signed_in.display_name
+        return Conflict(
+            f"{name} has signed in since this page was opened. Nothing was saved under that name.",
+            code="other_account",
+            suggestion="Sign in as yourself in another tab, then carry on here.",
+        )
+
     def get_context_data(self) -> dict[str, Any]:
         return {**super().get_context_data(), "opened_by": self.opened_by}
 
@@ -45,13 +53,7 @@ class LongOpenForm(WritableResource):
     def handle_browser_error(self, problem: Problem) -> HttpResponse:
         if self.is_other_account:
             # This comes before any other error, such as the newcomer's lack of a role.
-            name = self.viewer.signed_in.display_name
-            error = Conflict(
-                f"{name} has signed in since this page was opened. Nothing was saved under that name.",
-                code="other_account",
-                suggestion="Sign in as yourself in another tab, then carry on here.",
-            )
-            problem = Problem.of(error) or problem
+            problem = Problem.of(self.other_account_error()) or problem
         if is_htmx(self.request) and (self.request.method == "POST" or problem.status == 401):
             # A background request never redirects: the page keeps the typing and shows the error.
             return self.render_problem(problem)
@@ -63,6 +65,9 @@ class LongOpenForm(WritableResource):
         """Show the posted form again, or only hold its fields if the viewer may not see its page."""
         self.form_data = self.posted_form
         document = self.get_problem_document(problem)
+        if problem.error.code == "csrf_failed":
+            # The usual advice, to go back and reload, would lose the typing.
+            document["suggestions"] = ["If you typed what is below, send it again."]
         if self.viewer.account:
             with suppress(PortalError):
                 self.check_write_permission()

@@ -91,7 +91,8 @@ class ScoreMany(ProjectResource, LongOpenForm, ListCreateResource):
         rubric, dimension = self.dimensions[self.choice]
         scores = [_typed_for(dimension, score) for score in submitted.get("scores", [])]
         sheet = Sheet(rubric, scores, errors=self.form_errors)
-        chosen = {each.partition("@")[0] for each in submitted.get("subjects", [])}
+        # A tick keeps the version that it was made at, so that a change since then is still a conflict.
+        chosen = {each.partition("@")[0]: each for each in submitted.get("subjects", [])}
         return {
             **super().get_context_data(),
             "choice": self.choice,
@@ -99,8 +100,8 @@ class ScoreMany(ProjectResource, LongOpenForm, ListCreateResource):
             "rubric": rubric,
             "sheet": sheet,
             "row": sheet.rows[dimension.key],
-            "ticked": chosen - conflicting,
-            "unlisted": self._unlisted(chosen),
+            "ticked": {slug: value for slug, value in chosen.items() if slug not in conflicting},
+            "unlisted": self._unlisted(set(chosen)),
             "is_posted": self.submitted_data is not None,
             "address": with_query(self.request.path, self.params),
             "recent": self.get_panel(RecentEvidence, limit=limits.PAGE_SIZE),
@@ -117,8 +118,9 @@ class ScoreMany(ProjectResource, LongOpenForm, ListCreateResource):
             return super().post(request, **kwargs)
         # Changing the filters posts the sheet, so that it comes back filled in. Nothing is stored.
         self.check_write_permission()
+        if self.is_other_account:
+            raise self.other_account_error()
         self.form_data = self.posted_form
-        self._check_same_account()
         self.submitted_data = self.parse_form(self.form_data)
         address = with_query(request.path, self.get_page_filters())
         return replace_url(self._make_form_view().render_page(), address)

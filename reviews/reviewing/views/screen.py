@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 from uuid import uuid4
 
 from django.conf import settings
@@ -75,8 +75,8 @@ class SheetResource(SubjectResource, LongOpenForm):
             raise signing.BadSignature
         viewer = Viewer(account, trace_id=self.viewer.trace_id)
         data = read_sheet(form, lambda rest: {"summary": rest.get("summary", ""), "replacing": []})
-        view = self.make_view(self.get_form_view(), {}, viewer=viewer, submitted_data=data)
-        assert isinstance(view, ReviewScreen)
+        screen = cast("type[ReviewScreen]", self.get_form_view())
+        view = self.make_view(screen, {}, viewer=viewer, submitted_data=data)
         view.write(**DraftedScores(data=data).validated())
         return not view.clashes
 
@@ -179,9 +179,9 @@ class ReviewScreen(SheetResource):
         # Render from this tab's sheet, since the stored draft may include another tab's scores.
         if is_htmx(self.request):
             return self.render_page(status=409 if self.clashes else 200)
-        return (
-            self._make_form_view().render_page(status=409) if self.clashes else super().form_valid(document)
-        )
+        if self.clashes:
+            return self._make_form_view().render_page(status=409)
+        return super().form_valid(document)
 
     def get_success_url(self, document: Document) -> str:
         here = with_query(self.request.path, self.get_page_filters())

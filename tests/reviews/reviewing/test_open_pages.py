@@ -94,13 +94,14 @@ def batch(world):
 
 
 def test_score_many_keeps_ticks_and_evidence_under_new_filters(world, batch):
+    world.review("/projects/acme/subjects/alpha/", 4)
     filters = {"_then": "show", "q": "bet", "dimension": "agent-first-page/write-path"}
     fields = form_values(world.reviewer.submit(MANY, batch | filters))
     assert (fields["subjects"], fields["scores.write-path.evidence.0.location"]) == (
         "alpha@0",
         "robots.txt:1",
     )
-    assert ("scores.write-path.level" in fields, Review.objects.count()) == (False, 0)
+    assert ("scores.write-path.level" in fields, Review.objects.count()) == (False, 1)
 
 
 def test_score_many_holds_its_sheet_until_its_user_is_back(world, batch):
