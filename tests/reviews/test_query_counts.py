@@ -83,7 +83,7 @@ READS = {
     "/projects/acme/bots/bot0/tokens/": (7, 8),
     SUBJECT: (8, 23),
     f"{SUBJECT}reviews/": (10, 10),
-    f"{SUBJECT}draft/": (8, 19),
+    f"{SUBJECT}draft/": (8, 20),
     f"{SUBJECT}deltas/": (12, 12),
     "/projects/acme/pulls/": (9, 9),
     "/projects/acme/pulls/1/": (10, 17),

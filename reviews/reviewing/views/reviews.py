@@ -52,7 +52,7 @@ class ReviewList(SheetResource, ListCreateResource):
         return data
 
     def write(self, **data: Any) -> Review:
-        review = record_review(viewer=self.viewer, subject=self.subject, tab=self.tab, **data)
+        review = record_review(viewer=self.viewer, subject=self.subject, tab=self.browser_tab, **data)
         return find_review(self.viewer, review.subject, review.pk)
 
     def form_valid(self, document: Document) -> HttpResponse:

@@ -53,7 +53,7 @@ class SheetResource(SubjectResource, LongOpenForm):
         return view_at(self.url_for(self.screen_route))  # type: ignore[return-value]
 
     @cached_property
-    def tab(self) -> Tab | None:
+    def browser_tab(self) -> Tab | None:
         """Return the browser tab that posted, or None for a program."""
         form = self.posted_form
         if "_drafted" not in form:
@@ -118,11 +118,11 @@ class ReviewScreen(SheetResource):
     @cached_property
     def clashes(self) -> list[dict[str, Any]]:
         """Return both versions of each part that this tab and another have changed."""
-        if self.tab is None or self.submitted_data is None:
+        if self.browser_tab is None or self.submitted_data is None:
             return []
         saved, typed = draft_for(self.viewer, self.subject, self.round_key), self._typed
         titles = {**{key: each.title for key, each in self.subject.rubric.by_key.items()}, SUMMARY: "Summary"}
-        clashing = self.tab.clashes(saved, draft_fingerprints(typed))
+        clashing = self.browser_tab.clashes(saved, draft_fingerprints(typed))
         return [
             {"part": part, "title": title, "saved": _version(saved, part), "typed": _version(typed, part)}
             for part, title in titles.items()
@@ -133,7 +133,7 @@ class ReviewScreen(SheetResource):
         """Return what the tab's next save is compared with. It moves on only for what has been saved."""
         if self.submitted_data is None:
             return fingerprints(map(Entry.from_json, self.document["scores"]), self.document["summary"])
-        base = self.tab.base if self.tab else {}
+        base = self.browser_tab.base if self.browser_tab else {}
         if self.problem:
             return dict(base)
         unsaved = {each["part"]: base.get(each["part"], "") for each in self.clashes}
@@ -159,7 +159,7 @@ class ReviewScreen(SheetResource):
             **context,
             "draft_path": self.url_for(self.screen_route),
             "draft_pass": self.posted_form.get("_pass", "") if self.is_other_account else own_pass,
-            "tab_key": self.tab.key if self.tab else uuid4().hex,
+            "tab_key": self.browser_tab.key if self.browser_tab else uuid4().hex,
             "is_posted": self.submitted_data is not None,
             "quota": self.quota,
             **self.get_screen_context(),
@@ -172,7 +172,7 @@ class ReviewScreen(SheetResource):
 
     def write(self, **data: Any) -> Draft:
         return save_draft(
-            viewer=self.viewer, subject=self.subject, round_key=self.round_key, tab=self.tab, **data
+            viewer=self.viewer, subject=self.subject, round_key=self.round_key, tab=self.browser_tab, **data
         )
 
     def form_valid(self, document: Document) -> HttpResponse:
