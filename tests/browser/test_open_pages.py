@@ -88,3 +88,27 @@ def test_the_calculators_never_show_a_stale_total(visit):
     page.goto("/rubrics/agent-experience/calculate/")
     page.locator("[name='count.0']").fill("-1")
     expect(page.locator("#outcome .error")).to_be_visible()
+
+
+def test_a_tab_waits_for_its_own_user_while_another_is_signed_in(team):
+    subject, page, other = team.subject("Docs"), team.join(), team.join()
+    page.goto(f"{subject}draft/")
+    second = page.context.new_page()
+
+    def become(person):
+        page.context.clear_cookies(name="anchorline_session")
+        second.goto("/sign-in/")
+        sign_in(second, person.username)
+        expect(second.get_by_role("button", name="Sign out")).to_be_visible()
+
+    become(other)
+    choose(page, "discoverability", 2, "mine.py:1")
+    press(page, "Save review")
+    expect(page.locator("#unsaved")).to_contain_text(f"{other.username} has signed in since")
+    second.goto(f"{subject}draft/")
+    expect(location(second, "discoverability")).to_have_value("")
+
+    become(page)
+    press(page, "Save review")
+    page.wait_for_url(subject)
+    assert team.api.read(subject)["scores"][0]["author"]["username"] == page.username

@@ -3,6 +3,7 @@
 import pytest
 
 from reviews.models import Draft, Review
+from tests.reviews.disputes.test_rounds import ask
 from tests.reviews.reviewing.test_review_screen import HTMX, sheet, typing
 from tests.world import Caller, form_values, html, text
 
@@ -111,3 +112,12 @@ def test_score_many_holds_its_sheet_until_its_user_is_back(world, batch):
         batch = form_values(page)
     world.reviewer.submit(MANY, batch)
     assert world.viewer.read("/projects/acme/subjects/alpha/")["levels"] == {"discoverability": 2}
+
+
+def test_a_blind_sheet_is_never_handed_in_as_another_seat(world):
+    round_ = ask(world, world.subject())
+    fields = sheet(world.reviewer, round_) | typing("write-path", 4, "mine.py:1")
+    page = world.second_reviewer.submit(f"{round_}submissions/", fields)
+    assert (page.status_code, form_values(page)["_account"]) == (409, fields["_account"])
+    assert world.second_reviewer.read(f"{round_}draft/")["scores"] == []
+    assert world.reviewer.read(f"{round_}draft/")["scores"][0]["level"] == 4
