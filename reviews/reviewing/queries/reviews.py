@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
-from reviews.models import Draft, Evidence, Project, Redaction, Review, Scope, Seat, Subject
-from reviews.reviewing.queries.rounds import rounds_awaiting
+from reviews.models import Draft, Evidence, Project, Redaction, Review, Scope, Subject
+from reviews.reviewing.queries.rounds import hidden_seats
 
 _RECENT_EVIDENCE_SEARCHED = 300
 _RECENT_EVIDENCE_PER_DIMENSION = 4
@@ -27,9 +27,9 @@ def evidence_in(viewer: Viewer, project: Project) -> QuerySet[Evidence]:
 
 
 def find_evidence(viewer: Viewer, project: Project, evidence_id: int) -> Evidence:
-    blind_subjects = rounds_awaiting(viewer).values("subject")
-    hidden = Seat.objects.filter(round__subject__in=blind_subjects).exclude(submission=None)
-    evidence = evidence_in(viewer, project).exclude(score__review__in=hidden.values("submission"))
+    evidence = evidence_in(viewer, project).exclude(
+        score__review__in=hidden_seats(viewer).values("submission")
+    )
     return get_one(evidence.filter(pk=evidence_id), "There is no such evidence.")
 
 

@@ -197,7 +197,7 @@ def test_no_input_gives_a_500(world):
     forms["reviews"], forms["deltas"] = forms["draft"], {"pull_request": "1", "commit": "abc"}
     forms["calculator"] = {"scores.write-path.level": "1"}
     filters = sorted(
-        {name for path in paths.values() for name in resolve(path).func.view_class.filters().fields}
+        {name for path in paths.values() for name in resolve(path).func.view_class.filter_class().fields}
     )
 
     @settings(max_examples=250)
@@ -223,5 +223,5 @@ def test_no_filter_gives_a_500(world, subtests):
     values = ["\0", "²", "-1", "9" * 30, "a" * 3000, "a__b", "0001-01-01", "9999-12-31", "@me", "e30", "true"]
     for path in populate(world).values():
         with subtests.test(path):
-            for name, value in product(resolve(path).func.view_class.filters().fields, values):
+            for name, value in product(resolve(path).func.view_class.filter_class().fields, values):
                 assert world.admin.get(f"{path}?{urlencode({name: value})}").status_code < 500
