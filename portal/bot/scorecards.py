@@ -23,15 +23,15 @@ def is_scorecard(raw: bytes, name: str) -> bool:
 
 
 def deltas_from_cards(
-    client: Client, raw: bytes, earlier: bytes | None, name: str, subject: str | None
+    client: Client, raw: bytes, earlier: bytes | None, name: str, subject: str | None, encoding: str = ""
 ) -> list[dict[str, Any]]:
     """Propose only the rows that differ from the `earlier` file, so that stale rows propose nothing."""
     rubrics = client.rubrics()
-    cards = read_scorecards(raw, name, rubrics)
+    cards = read_scorecards(raw, name, rubrics, encoding=encoding)
     raise_card_errors(cards)
     before: dict[str, Card] = {}
     with suppress(PortalError):
-        before = _latest(read_scorecards(earlier or b"", name, rubrics), subject)
+        before = _latest(read_scorecards(earlier or b"", name, rubrics, encoding=encoding), subject)
     deltas = []
     for known_as, card in _latest(cards, subject).items():
         old = before.get(known_as)

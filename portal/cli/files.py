@@ -7,6 +7,22 @@ import click
 from reviews.lib.errors import NotFound, Unreadable
 
 
+def _check_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str:
+    if not name:
+        return ""
+    from reviews.lib.decoding import encoding_named
+
+    try:
+        return encoding_named(name)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+encoding_option = click.option(
+    "--encoding", metavar="NAME", callback=_check_encoding, help="Of text files, such as utf-8 or cp1250."
+)
+
+
 def read_file(name: str, max_bytes: int, *, hint: str = "Check its path.") -> bytes:
     """Read a file, or standard input for `-`. Read one byte past the limit, for the parser to refuse."""
     try:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from portal.cli.connecting import connect, project_option, url_option
-from portal.cli.files import display_name, expand_folders, read_file
+from portal.cli.files import display_name, encoding_option, expand_folders, read_file
 from portal.cli.output import ExitCode, dry_run_option, json_option, report
 from reviews.lib import limits
 from reviews.lib.errors import PortalError, TooLarge, Unreadable
@@ -33,9 +33,15 @@ _date_order_option = click.option(
     "--rubric", "rubric_files", multiple=True, metavar="FILE", help="One more, as the portal downloads it."
 )
 @_date_order_option
+@encoding_option
 @json_option
 def score(
-    files: tuple[str, ...], check: bool, rubric_files: tuple[str, ...], date_order: str | None, as_json: bool
+    files: tuple[str, ...],
+    check: bool,
+    rubric_files: tuple[str, ...],
+    date_order: str | None,
+    encoding: str,
+    as_json: bool,
 ) -> None:
     """Recompute the scorecards in files or folders, and list their discrepancies. It needs no server."""
     from reviews.scorecards.formats.cells import DateOrder
@@ -46,7 +52,8 @@ def score(
     order = DateOrder(date_order) if date_order else None
     for name, is_optional in expand_folders(files, SUFFIXES):
         try:
-            cards += read_scorecards(read_file(name, limits.IMPORT_BYTES), display_name(name), rubrics, order)
+            raw = read_file(name, limits.IMPORT_BYTES)
+            cards += read_scorecards(raw, display_name(name), rubrics, order, encoding=encoding)
         except NoScorecard:
             if not is_optional:
                 raise
@@ -54,7 +61,7 @@ def score(
         raise NoScorecard("No file there holds a scorecard.", suggestion="Check the folder.")
     raise_card_errors(cards)
     text = "\n\n".join("\n".join(_format_card(card)) for card in cards) if not as_json else ""
-    report({"scorecards": [card.as_json() for card in cards]}, text, as_json=as_json)
+    report({"scorecards": [_with_content(card) for card in cards]}, text, as_json=as_json)
     if check and any(card.discrepancies for card in cards):
         raise SystemExit(ExitCode.GATE_FAILED)
 
@@ -65,6 +72,7 @@ def score(
 @click.option("--site", metavar="URL", help="Makes an address of a subject like /pricing.")
 @click.option("--date", metavar="YYYY-MM-DD", help="For a card that has none.")
 @_date_order_option
+@encoding_option
 @project_option
 @url_option
 @json_option
@@ -123,6 +131,17 @@ def export(
         raise PortalError(detail, suggestion="Name another path.") from None
     text = f"Wrote {len(written):,} file{'s' * (len(written) != 1)} to {target}."
     report({"files": written}, text, as_json=as_json)
+
+
+def _with_content(card: "Card") -> dict[str, Any]:
+    """Add what an import would keep. An import's own document omits it, since that is stored."""
+    entries = card.entries.items()
+    return {
+        **card.as_json(),
+        "evidence": {key: entry.as_json()["evidence"] for key, entry in entries},
+        "not_applicable": {key: entry.not_applicable for key, entry in entries if entry.level is None},
+        "notes": card.notes,
+    }
 
 
 def _read_rubric(name: str) -> "Rubric":

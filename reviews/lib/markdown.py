@@ -7,8 +7,9 @@ _SPECIAL = re.compile(r"[\\`*\[\]~$]|(?<![^\W_])_|_(?![^\W_])|#$")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;"}
 _ESCAPE = r"\\(?P<escaped>[!-/:-@\[-`{-~])|&#(?P<number>[0-9]{1,7});|(?P<entity>&[a-z]{2,8};)"
 _ESCAPED = re.compile(_ESCAPE)
+_TARGET = r'\((?P<target>(?:[^()\s]|\([^()\s]*\)){0,2000}+)(?: "[^"]{0,300}")?\)'
 _MARKUP = re.compile(
-    rf"{_ESCAPE}|\[(?P<label>[^\[\]]{{1,300}})\]\([^()\s]{{0,2000}}\)"
+    rf"{_ESCAPE}|\[(?P<label>[^\[\]]{{1,300}})\]{_TARGET}"
     r"|[*`]|(?<![^\W_])_+|_+(?![^\W_])|</?(?:b|i|em|strong|code)>"
 )
 _ALL_MARKUP = re.compile(r"[&<>|\\`*_\[\]~$]")
@@ -34,6 +35,12 @@ def plain(text: str) -> str:
     if not text:
         return ""
     return _MARKUP.sub(lambda found: _unescape_match(found) or plain(found["label"] or ""), text).strip()
+
+
+def link_targets(text: str) -> list[str]:
+    """Return the link targets that `plain` strips."""
+    found = _MARKUP.finditer(text) if "](" in text else ()
+    return [each["target"].strip("<>") for each in found if each["target"]]
 
 
 def as_code(text: str) -> str:

@@ -39,6 +39,7 @@ class Upload:
     site: str = ""
     date: str = ""
     date_order: str = ""
+    encoding: str = ""
 
 
 def check_upload(*, viewer: Viewer, project: Project, upload: Upload) -> Plan:
@@ -118,7 +119,7 @@ def _submission(viewer: Viewer, subject: Subject, step: Step, date: datetime) ->
         viewer.signed_in,
         step.entries,
         date,
-        "\n".join([f"From {card.origin(card.line)}.", *card.discrepancies])[: limits.SUMMARY],
+        card.summary[: limits.SUMMARY],
         Review.Cause.IMPORT,
         card_digest=card.digest,
         undated=card.date is None,
@@ -132,7 +133,7 @@ def _cards_of(
     order = DateOrder(upload.date_order) if upload.date_order else None
     raw, rubrics = base64.b64decode(upload.base64), rubrics_for(viewer, project)
     try:
-        cards = read_scorecards(raw, upload.name, rubrics, order, on_progress)
+        cards = read_scorecards(raw, upload.name, rubrics, order, on_progress, encoding=upload.encoding)
     except Unreadable as error:
         raise Invalid(FieldError("/file", f"{error.detail} {error.suggestion}")) from None
     for card in cards:

@@ -26,6 +26,18 @@ def test_a_discrepancy_is_told_and_fails_only_a_check(team):
     assert (card["result"]["bucket"], len(card["discrepancies"])) == ("P1", 1)
 
 
+@pytest.mark.slow
+def test_score_shows_what_is_kept_and_takes_an_encoding(team, tmp_path):
+    file = tmp_path / "card.md"
+    file.write_bytes((CASES / "imports/links-and-evidence-below.md").read_bytes() + b"\nReviewer: \xa3ucja")
+    [card] = json.loads(team.run("--json", "--encoding", "cp1250", str(file), command="score").stdout)[
+        "scorecards"
+    ]
+    assert card["evidence"]["write-path"][0]["location"] == "src/gift_cards.py:10"
+    assert card["notes"] == ["Reviewer: Łucja"]
+    assert "no such encoding" in team.run("--encoding", "zip", str(file), command="score", exits=2).stderr
+
+
 def test_scoring_loads_no_django(team):
     imported = team.run(WRONG, command="score", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "reviews.scorecards.formats.reading" in imported

@@ -9,13 +9,15 @@ from typing import Any
 from reviews.lib import limits
 from reviews.lib.citations import COMMIT_PATTERN, Citation, Kind, check_location
 from reviews.lib.entries import Entry
+from reviews.lib.sensitive import kind_of
 from reviews.lib.url_parsing import InvalidURL, complete_url, title_for
 from reviews.scorecards.formats import cells
 from reviews.scorecards.formats.audit import Audit, Rows
 from reviews.scorecards.formats.cells import BadCell, DateOrder, NoLevel
+from reviews.scorecards.formats.leftovers import quote
 from reviews.scorecards.formats.names import RETIRED, Names, name_key
 from reviews.scorecards.formats.notes import Support, read_support
-from reviews.scorecards.formats.sketches import Row, Sketch
+from reviews.scorecards.formats.sketches import LineText, Row, Sketch
 from scoring.engine import Result, Unscorable, calculate, check_level
 from scoring.explanation import explain, warnings_for
 from scoring.rubric import Levels, Rubric
@@ -37,6 +39,8 @@ class Card:
     """The line number of each dimension."""
     unsupported: list[str] = field(default_factory=list)
     """The dimensions that have no note, and so cite the file itself."""
+    notes: list[str] = field(default_factory=list)
+    """What it says besides its entries, which becomes the review's summary."""
     rows: Rows = field(default_factory=lambda: Rows((), 0, 0, 0))
     result: Result | None = None
     discrepancies: list[str] = field(default_factory=list)
@@ -63,6 +67,10 @@ class Card:
     def digest(self) -> str:
         said = [str(self.date), *(f"{key} {self.entry_for(key)}" for key in sorted(self.entries))]
         return hashlib.sha256(" ".join(said).encode()).hexdigest()[:32]
+
+    @property
+    def summary(self) -> str:
+        return "\n".join([f"From {self.origin(self.line)}.", *self.discrepancies, *self.notes])
 
     def add_error(self, line: int, cause: object) -> None:
         self.errors.append(f"Line {line}: {cause}")
@@ -111,13 +119,31 @@ def read_card(sketch: Sketch, names: Names, file: str, order: DateOrder | None) 
         card.warn(card.line, f"It was scored under {sketch.rubric[:80]}, and is read under {card.rubric.id}.")
     for error in sketch.errors:
         card.add_error(*error)
-    for warning in sketch.warnings:
+    for warning in sorted(sketch.warnings, key=lambda each: each.line):
         card.warn(*warning)
     _read_identity(card, sketch, order)
     _read_rows(card, sketch, names)
     if not card.errors:
         _recompute(card, sketch)
+    _read_notes(card, sketch, names)
     return card
+
+
+def _read_notes(card: Card, sketch: Sketch, names: Names) -> None:
+    """Keep for the review's summary what no entry holds, or warn if there is no review or no room."""
+    held = {row.note for row in sketch.rows if names.key_of(card.rubric, row.name) in card.entries}
+    notes = list(sketch.notes)
+    for row in sketch.rows:
+        if row.note and row.note not in held:
+            notes.append(LineText(row.line, f"{row.name}: {row.note}"))
+            held.add(row.note)
+        if re.search(r"\([^()]*[^\W\d]", row.score):
+            notes.append(LineText(row.line, f"{row.name}: {row.score}"))
+    for text, line in {each.text: each.line for each in notes}.items():
+        if card.entries and len(card.summary) + len(text) < limits.SUMMARY and not kind_of(text):
+            card.notes.append(text)
+        else:
+            card.warn(line, f"Not read: {quote(text)}.")
 
 
 def _read_identity(card: Card, sketch: Sketch, order: DateOrder | None) -> None:
@@ -151,11 +177,12 @@ def _read_rows(card: Card, sketch: Sketch, names: Names) -> None:
         title = rubric.by_key[key].title if key else row.name[:60]
         top = rubric.by_key[key].top if key else rubric.dimensions[0].top
         try:
-            level = cells.read_level(row.score, top)
             if key:
+                level = cells.read_level(row.score, top)
                 _add_entry(card, key, row, level)
             else:
                 _skip_row(card, row, names)
+                level = _level_outside_rubric(row, top)
         except (BadCell, Unscorable) as error:
             card.add_error(row.line, f"{title}: {error}")
             continue
@@ -169,6 +196,14 @@ def _read_rows(card: Card, sketch: Sketch, names: Names) -> None:
     if has_retired_row and "retrievability" in rubric.by_key.keys() - card.lines.keys():
         unlisted -= rubric.by_key["retrievability"].top
     card.rows = Rows(levels, maximum, empty, unlisted)
+
+
+def _level_outside_rubric(row: Row, top: int) -> int | NoLevel:
+    """Read a row that is left out, since it may count in the card's total. On another scale it cannot."""
+    try:
+        return cells.read_level(row.score, top)
+    except BadCell:
+        return NoLevel.NOT_APPLICABLE
 
 
 def _skip_row(card: Card, row: Row, names: Names) -> None:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from enum import Enum, StrEnum
 from functools import lru_cache
 
@@ -16,6 +17,7 @@ _LEVEL = re.compile(rf"(?P<level>{_NUMBER})(?:\s*(?:/|\u2044|of|out of)\s*(?P<to
 _NOT_APPLICABLE = re.compile(r"n[/.]?a\.?(?:\s*/\s*\d+)?|not applicable")
 _UNSCORED = re.compile(r"\?*(?:/\d+)?|tb[dc]|unscored|not scored|pending")
 _DECORATION = re.compile(r"\([^()]*\)|\[[#.\-? ]*\]|[*`_'\u200b\ufe0f]")
+_SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?e[+-]?[0-9]{1,2}")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 DATE = re.compile(
@@ -46,6 +48,11 @@ class DateOrder(StrEnum):
 def is_score(cell: str) -> bool:
     text = _tidied(cell)
     return bool(_LEVEL.fullmatch(text) or _NOT_APPLICABLE.fullmatch(text))
+
+
+def as_number(cell: str) -> float | None:
+    found = _LEVEL.fullmatch(_tidied(cell))
+    return float(found["level"].replace(",", ".")) if found else None
 
 
 def read_level(cell: str, top: int) -> int | NoLevel:
@@ -81,7 +88,8 @@ def _tidy(cell: str) -> str:
     """Strip bars, symbols and remarks from a score. Of `1 → 2`, keep the later."""
     later = re.split(ARROW, _DECORATION.sub("", unicodedata.normalize("NFKC", cell)))[-1]
     text = "".join(each for each in later if unicodedata.category(each) != "So" and each not in "↑↓")
-    return text.strip().lower()
+    text = text.strip().lower()
+    return f"{Decimal(text.replace(',', '.')).normalize():f}" if _SCIENTIFIC.fullmatch(text) else text
 
 
 def read_confidence(cell: str) -> str | None:

@@ -9,7 +9,8 @@ from reviews.lib.markdown import plain
 from reviews.scorecards.formats.cells import DATE, BadCell, is_score, read_date
 from reviews.scorecards.formats.names import Names, name_key
 from reviews.scorecards.formats.sketches import Line
-from reviews.scorecards.formats.tables import CLAIMS, ByDimension, BySubject, Group, Table
+from reviews.scorecards.formats.tables import ByDimension, BySubject, Group, Table, is_claim
+from reviews.scorecards.formats.wording import BYLINE
 
 # If a table has several columns of one kind, the first heading listed here wins.
 _HEADINGS = {
@@ -40,7 +41,7 @@ _TIME_HEADING = re.compile(
 )
 _EARLIER = re.compile(r"(?i)\b(before|old|was|prev|prior|baseline|initial|last)")
 _LATER = re.compile(r"(?i)\b(after|new|now|current|final|latest)")
-_IGNORED = ("scoredby", "scoredon", "bar")
+_DECORATIVE = re.compile(r"(?i)#|no\.?|nr\.?|num|number|bar")
 
 
 def _columns(header: Sequence[str]) -> dict[str, int]:
@@ -83,18 +84,19 @@ def _groups(header: Sequence[str], names: Names) -> list[Group]:
     # Keep misspelt dimensions, so that the error can name them.
     groups = [each for each in groups if names.knows(each.name) or names.is_misspelt(each.name)]
     bare = [column for column, cell in enumerate(header) if re.fullmatch(_NOTES, name_key(cell))]
-    for group in groups:
+    keys, scores = list(map(name_key, header)), [each.score for each in groups]
+    # Notes that stand between the scores cover the dimension before them. Others cover the whole line.
+    are_between = len(bare) > 1 and any(scores[0] < column < scores[-1] for column in bare)
+    placed = [at for at in bare if are_between and (at - 1 in scores or keys.count(keys[at]) > 1)]
+    for group, end in zip(groups, [*scores[1:], len(header)], strict=True):
         own = re.escape(name_key(group.name))
-        for column, name in enumerate(map(name_key, header)):
+        for column, name in enumerate(keys):
             if re.fullmatch(rf"{own}({_NOTES})|({_NOTES})(for)?{own}", name):
-                group.note = column
+                group.notes.append(column)
             elif name == f"{own}confidence":
                 group.confidence = column
-        # A single notes column covers the whole line. Of several, each covers the dimension before it.
-        if group.note is None and len(bare) == 1:
-            group.note = bare[0]
-        elif group.note is None and group.score + 1 in bare:
-            group.note = group.score + 1
+        group.notes += (column for column in placed if group.score < column < end)
+        group.notes = group.notes or [column for column in bare if column not in placed]
     return groups
 
 
@@ -103,10 +105,11 @@ def _by_subject(header: Sequence[str], columns: dict[str, int], groups: list[Gro
         columns["subject"] = 0
     for group in groups:
         group.confidence = columns.get("confidence") if group.confidence is None else group.confidence
-    claims = {column: cell for column, cell in enumerate(header) if CLAIMS.fullmatch(name_key(cell))}
-    used = (column for each in groups for column in (each.score, each.note, each.confidence))
-    unread = _unread(header, *columns.values(), *used, *claims)
-    return BySubject(names, len(header), columns, groups, claims, unread=unread)
+    claims = {column: cell for column, cell in enumerate(header) if is_claim(cell)}
+    used = (column for each in groups for column in (each.score, *each.notes, each.confidence))
+    read = (column for kind, column in columns.items() if kind not in ("dimension", "score", "max"))
+    unread = _unread(header, *read, *used, *claims)
+    return BySubject(names, len(header), columns, groups, claims, unread=unread, bylines=_bylines(header))
 
 
 def _by_dimension(
@@ -137,16 +140,24 @@ def _by_dimension(
     else:
         scores = {_latest(header, scored): ""} if scored else {}
     compares = bool(set(in_time) - scores.keys())
-    unread = _unread(header, *columns.values(), *notes, *scores, *in_time)
-    return ByDimension(names, len(header), columns, scores, notes, compares, is_ambiguous, unread=unread)
+    read = (column for kind, column in columns.items() if kind != "score")
+    unread, bylines = _unread(header, *read, *notes, *scores), _bylines(header)
+    return ByDimension(
+        names, len(header), columns, scores, notes, compares, is_ambiguous, unread=unread, bylines=bylines
+    )
 
 
 def _unread(header: Sequence[str], *used: int | None) -> dict[int, str]:
+    bylines = _bylines(header)
     return {
         column: cell
         for column, cell in enumerate(header)
-        if column not in used and not _NOT_A_SCORE.fullmatch(key := name_key(cell)) and key not in _IGNORED
+        if column not in used and column not in bylines and not _DECORATIVE.fullmatch(cell)
     }
+
+
+def _bylines(header: Sequence[str]) -> dict[int, str]:
+    return {column: cell for column, cell in enumerate(header) if re.fullmatch(BYLINE, name_key(cell))}
 
 
 def _has_tense(heading: str) -> bool:

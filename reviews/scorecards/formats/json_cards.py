@@ -4,12 +4,16 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from reviews.lib import strict_json
+from reviews.lib import limits, strict_json
 from reviews.lib.citations import Citation, Kind, check_location, detect_kind
 from reviews.lib.errors import Unreadable
+from reviews.scorecards.formats.leftovers import quote
 from reviews.scorecards.formats.notes import Support
 from reviews.scorecards.formats.sketches import LineText, Row, Sketch
 
+_CARD_KEYS = {"version", "ref", "project", "date", "dimensions", "overall", "rubric", "summary", "reviewer"}
+_ROW_KEYS = {"name", "id", "dimension", "score", "status", "confidence", "evidence", "notes", "summary"}
+_BYLINES = {"scoredBy": "Scored by", "scoredAt": "Scored on", "reviewer": "Reviewer"}
 _CLAIMS = {"scaledScore": "Scaled", "rating": "Rating", "bucket": "Bucket"}
 
 
@@ -55,7 +59,31 @@ def _sketch(card: dict[str, Any], finder: _Finder) -> Sketch:
         claims.insert(0, f"Raw: {overall['rawScore']}{maximum}")
     claims_line = finder.seek("overall") if claims else line
     sketch.claims = [LineText(claims_line, text) for text in claims]
+    records = list(_records(card["dimensions"]))
+    said = [
+        f"{label}: {each[key]}"
+        for each in (card, *records)
+        for key, label in _BYLINES.items()
+        if each.get(key)
+    ]
+    said += [f"Summary: {card['summary']}"] if card.get("summary") else []
+    sketch.notes = [LineText(line, _text(text)) for text in said]
+    unread = {
+        **_unread(card, _CARD_KEYS),
+        **_unread(about, {"name", "url", "slug"}),
+        **_unread(overall, {*_CLAIMS, "rawScore", "maxApplicable"}),
+        **{key: value for each in records for key, value in _unread(each, _ROW_KEYS).items()},
+    }
+    sketch.warnings = [
+        LineText(line, f"The key {quote(key)} is not read: {quote(_text(value))}.")
+        for key, value in list(unread.items())[: limits.IMPORT_LINES_QUOTED]
+    ]
     return sketch
+
+
+def _unread(record: dict[str, Any], known: set[str]) -> dict[str, Any]:
+    others = record.keys() - known - _BYLINES.keys()
+    return {key: value for key, value in record.items() if key in others and value not in (None, "", [], {})}
 
 
 def _records(dimensions: Any) -> Iterator[dict[str, Any]]:
@@ -71,7 +99,7 @@ def _row(record: dict[str, Any], finder: _Finder) -> Row:
     score = ("N/A" if record["score"] is None else str(record["score"])) if is_scored else ""
     given = record.get("evidence")
     items = given if isinstance(given, list) else [given]
-    summary = _text(record.get("notes") or record.get("summary"))
+    summary = "\n".join(filter(None, (_text(record.get("notes")), _text(record.get("summary")))))
     note = "\n".join(filter(None, [summary, *(each for each in items if isinstance(each, str))]))
     reason = ""
     if score == "N/A":

@@ -46,6 +46,12 @@ class Names:
     def key_of(self, rubric: Rubric, name: str) -> str | None:
         return self._keys[rubric.key].get(name.strip()) or self._keys[rubric.key].get(name_key(name))
 
+    def spellings_of(self, name: str) -> set[str]:
+        """Return the other names of the dimension that has this one, in any rubric."""
+        wanted = name_key(name)
+        same = {each for keys in self._keys.values() for each in keys if keys[each] == keys.get(wanted)}
+        return same | {wanted}
+
     def likeliest(self, names: Sequence[str]) -> list[Rubric]:
         """Return the rubrics that match the most of these names, and at least one."""
         counts = {

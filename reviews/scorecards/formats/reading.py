@@ -5,7 +5,6 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from pathlib import PurePosixPath
 
 from reviews.lib import limits
@@ -14,15 +13,17 @@ from reviews.lib.errors import FieldError, Invalid, TooLarge, Unreadable
 from reviews.scorecards.formats.cards import Card, read_card
 from reviews.scorecards.formats.cells import DateOrder, order_of
 from reviews.scorecards.formats.json_cards import sketches_in_json
+from reviews.scorecards.formats.leftovers import quote
 from reviews.scorecards.formats.names import Names
 from reviews.scorecards.formats.scanning import scan
-from reviews.scorecards.formats.sheets import lines_of_csv, sheets_of
+from reviews.scorecards.formats.sheets import lines_of_csv
 from reviews.scorecards.formats.sketches import Sketch
 from reviews.scorecards.formats.text import lines_of_text
 from scoring.rubric import Rubric
 
 SUFFIXES = (".md", ".markdown", ".txt", ".json", ".csv", ".tsv", ".xlsx")
 _CARDS_PER_REPORT = 500
+_CHOOSE_ENCODING = "choose its encoding, such as utf-8, in the form or with --encoding"
 _LAYOUTS = (
     "A scorecard is a table with a Dimension and a Score column, or with one column for each dimension. "
     "It can be in Markdown, CSV, XLSX or the JSON format."
@@ -39,11 +40,13 @@ def read_scorecards(
     rubrics: Iterable[Rubric],
     order: DateOrder | None = None,
     on_progress: Callable[[int], None] = lambda _: None,
+    *,
+    encoding: str = "",
 ) -> list[Card]:
     """Return a file's cards in order. A card's own problems are in its `errors`, and are not raised."""
     if len(raw) > limits.IMPORT_BYTES:
         raise TooLarge(f"{name} is larger than {limits.IMPORT_BYTES // 2**20} MiB.", suggestion="Split it.")
-    reader, cards = _Reader(Names(rubrics), order), []
+    reader, cards = _Reader(Names(rubrics), order, encoding), []
     for card in reader.read(raw, name, may_unpack=True):
         cards.append(card)
         if len(cards) % _CARDS_PER_REPORT == 0:
@@ -53,8 +56,10 @@ def read_scorecards(
             raise TooLarge(detail, suggestion="Split it.")
     if not cards:
         detail = f"{name} holds no scorecard." if raw.strip() else f"{name} is empty."
-        raise NoScorecard(detail, suggestion=_LAYOUTS)
-    cards[0].warnings += (f"{each} holds no scorecard, and is passed over." for each in reader.skipped[:10])
+        raise NoScorecard(" ".join([detail, *reader.warnings[:3]]), suggestion=_LAYOUTS)
+    cards[0].warnings += reader.warnings[: limits.IMPORT_LINES_QUOTED]
+    if rest := reader.warnings[limits.IMPORT_LINES_QUOTED :]:
+        cards[0].warnings.append(f"{len(rest):,} more files, sheets or tables are passed over.")
     return cards
 
 
@@ -64,10 +69,11 @@ def raise_card_errors(cards: Iterable[Card]) -> None:
 
 
 class _Reader:
-    def __init__(self, names: Names, order: DateOrder | None) -> None:
-        self._names, self._order = names, order
+    def __init__(self, names: Names, order: DateOrder | None, encoding: str) -> None:
+        self._names, self._order, self._encoding = names, order, encoding
         self._bytes_left = limits.IMPORT_UNPACKED_BYTES
-        self.skipped: list[str] = []
+        self.warnings: list[str] = []
+        """The files, sheets and tables that gave no card."""
 
     def read(self, raw: bytes, name: str, *, may_unpack: bool = False) -> Iterator[Card]:
         name = "".join(each if each.isprintable() else " " for each in name).strip()[-limits.TITLE :]
@@ -96,33 +102,61 @@ class _Reader:
     def _in_folder(self, archive: zipfile.ZipFile) -> Iterator[Card]:
         for member in archive.infolist():
             path = PurePosixPath(member.filename)
-            if path.suffix.lower() in SUFFIXES and not path.name.startswith((".", "~$")):
-                found = list(self.read(archive.read(member), member.filename))
-                self.skipped += [] if found else [ascii(member.filename)[1:-1][-limits.TITLE :]]
-                yield from found
+            if member.is_dir() or path.name.startswith((".", "~$")):
+                continue
+            is_readable = path.suffix.lower() in SUFFIXES
+            found = list(self.read(archive.read(member), member.filename)) if is_readable else []
+            if not found:
+                shown = ascii(member.filename)[1:-1][-limits.TITLE :]
+                self.warnings.append(f"{shown} holds no scorecard, and is passed over.")
+            yield from found
 
     def _in_workbook(self, raw: bytes, name: str) -> Iterator[Card]:
-        found = {sheet: scan(lines, self._names, sheet) for sheet, lines in sheets_of(raw).items()}
-        sketches = [each for of_sheet in found.values() for each in of_sheet]
-        if sum(map(bool, found.values())) == 1:
-            for sketch in sketches:
+        # Imported here, since openpyxl is slow to load.
+        from reviews.scorecards.formats.workbooks import sheets_of
+
+        found = []
+        for sheet in sheets_of(raw):
+            if of_sheet := scan(sheet.lines, self._names, sheet.name):
+                found.append(of_sheet)
+            elif sheet.lines or sheet.is_hidden:
+                why = "is hidden" if sheet.is_hidden else "holds no scorecard"
+                self.warnings.append(f"The sheet {quote(sheet.name)} of {name} {why}, and is passed over.")
+        if len(found) == 1:
+            for sketch in found[0]:
                 sketch.sheet = ""
-        return self._cards(sketches, name)
+        return self._cards([each for of_sheet in found for each in of_sheet], name)
 
     def _in_text(self, raw: bytes, name: str) -> Iterator[Card]:
         if raw.startswith(b"\xd0\xcf\x11\xe0"):
             detail = "It is an old Excel file, or has a password."
             raise Unreadable(detail, suggestion="Save it as XLSX or CSV.")
-        text, encoding = decode(raw)
+        try:
+            text, encoding = decode(raw, self._encoding)
+        except Unreadable as error:
+            raise Unreadable(error.detail, suggestion=f"Save it as UTF-8, or {_CHOOSE_ENCODING}.") from None
         if text.count("\n") > limits.IMPORT_LINES:
             raise TooLarge(f"{name} has more than {limits.IMPORT_LINES:,} lines.", suggestion="Split it.")
+        earlier = len(self.warnings)
         for cards in (self._cards(each, name) for each in self._readings(text, name)):
             if first := next(cards, None):
-                if not encoding.startswith("utf"):
-                    warning = f"The file is not in Unicode, and is read as {encoding}. Check its accents."
-                    first.warnings.append(warning)
-                return chain([first], cards)
-        return iter(())
+                first.warnings += self._encoding_warnings(text, encoding)
+                yield first
+                yield from cards
+                return
+            # The wrong format passes over nothing.
+            del self.warnings[earlier:]
+
+    def _encoding_warnings(self, text: str, encoding: str) -> Iterator[str]:
+        if not self._encoding and not encoding.startswith("utf"):
+            yield (
+                f"The file is not in Unicode, and is read as {encoding}. "
+                f"If its accents look wrong, {_CHOOSE_ENCODING}."
+            )
+        elif self._encoding and "\ufffd" in text:
+            lines = [str(number) for number, line in enumerate(text.split("\n"), 1) if "\ufffd" in line]
+            where = ", ".join(lines[:10]) + (f" and {len(lines) - 10:,} more" if lines[10:] else "")
+            yield f"Line {where}: A byte that is not {encoding} is replaced by “\ufffd”."
 
     def _readings(self, text: str, name: str) -> Iterator[list[Sketch]]:
         """Yield the sketches from each possible format, the likeliest first."""
@@ -139,4 +173,10 @@ class _Reader:
 
     def _cards(self, sketches: list[Sketch], name: str) -> Iterator[Card]:
         order = self._order or order_of(each.date.text for each in sketches if each.date)
-        return filter(None, (read_card(each, self._names, name, order) for each in sketches))
+        for sketch in sketches:
+            if card := read_card(sketch, self._names, name, order):
+                yield card
+            else:
+                about = quote(sketch.subject or ", ".join(row.name for row in sketch.rows))
+                detail = f"The table for {about} at {name}:{sketch.line} fits no rubric, and is passed over."
+                self.warnings += [detail, *(f"Line {line}: {text}" for line, text in sketch.warnings)]

@@ -1,9 +1,24 @@
 """The stages between a file and its scorecards: lines of cells, then sketches."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple
 
 from reviews.scorecards.formats.notes import Support
+
+
+class AsideKind(StrEnum):
+    LINK = "link"
+    COMMENT = "comment"
+    FORMULA = "formula with no saved value"
+
+
+class Aside(NamedTuple):
+    """What a cell holds besides the text that it shows."""
+
+    column: int
+    kind: AsideKind
+    text: str
 
 
 class Line(NamedTuple):
@@ -12,6 +27,12 @@ class Line(NamedTuple):
     is_markdown: bool = False
     is_heading: bool = False
     ends_table: bool = False
+    asides: tuple[Aside, ...] = ()
+
+    def address(self, *columns: int | None) -> str:
+        """Return the first web address that one of these cells links to."""
+        links = (each.text for each in self.asides if each.kind is AsideKind.LINK and each.column in columns)
+        return next((each for each in links if each.startswith(("http://", "https://"))), "")
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -34,6 +55,10 @@ class Row(NamedTuple):
     support: Support | None = None
     """Set if the file gives structured evidence, as JSON does."""
 
+    def with_note(self, text: str) -> "Row":
+        separator = "<br>" if self.is_markdown else "\n"
+        return self._replace(note=separator.join(filter(None, (self.note, text))))
+
 
 @dataclass
 class Sketch:
@@ -50,6 +75,10 @@ class Sketch:
     """The card's stated total, rating or bucket."""
     errors: list[LineText] = field(default_factory=list)
     warnings: list[LineText] = field(default_factory=list)
+    notes: list[LineText] = field(default_factory=list)
+    """What it says of the review as a whole, such as its summary and its reviewer."""
+    shares_table: bool = False
+    """Whether its table holds other cards, so that the text around it is not about this one."""
     compares: bool = False
     """Whether it shows before and after, and so may leave out unchanged dimensions."""
     heading: str = ""

@@ -3,16 +3,40 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from statistics import mean, median
 
 from reviews.lib.markdown import plain
-from reviews.scorecards.formats.cells import is_score
+from reviews.scorecards.formats.cells import as_number, is_score
+from reviews.scorecards.formats.leftovers import quote
 from reviews.scorecards.formats.names import Names, name_key
-from reviews.scorecards.formats.sketches import Line, LineText, Row, Sketch
+from reviews.scorecards.formats.sketches import AsideKind, Line, LineText, Row, Sketch
+from reviews.scorecards.formats.wording import is_total_label
 
-CLAIMS = re.compile(
+_CLAIMS = re.compile(
     r"(total|raw|scaled|overall)(score|points)?|sum|score|rating|bucket|severity|priority|verdict"
 )
-_TOTAL_ROW = re.compile(r"(grand)?totals?|average|avg|mean|median|sum")
+_TOTAL_ROW = re.compile(r"(grand|sub)?totals?|average|avg|mean|median|sum")
+_SCALE_ROW = re.compile(r"max|maximum|outof|weights?|units?|scale")
+_UNIT = re.compile(
+    r"(?i)[(\[]?(?:(?:score|level|points?|pts|scale|number|integer|0 ?(?:[-–—]|to|\.\.) ?\d+"
+    r"|(?:max\.?|out of|/) ?\d+)[ ,]*){1,3}[)\]]?"
+)
+
+
+def is_claim(label: str) -> bool:
+    return bool(_CLAIMS.fullmatch(name_key(label))) or is_total_label(label)
+
+
+def _with_asides(row: Row, line: Line, *columns: int | None) -> Row:
+    """Add the links and comments of a row's cells to its note."""
+    for column, kind, text in line.asides:
+        if column in columns and kind is not AsideKind.FORMULA and text not in row.note:
+            row = row.with_note(text)
+    return row
+
+
+def _joined(line: Line, notes: list[str]) -> str:
+    return ("<br>" if line.is_markdown else "\n").join(each for each in notes if each.strip("-–— "))
 
 
 def _text(line: Line, column: int | None) -> str:
@@ -28,6 +52,12 @@ class Table:
     columns: dict[str, int] = field(default_factory=dict)
     unread: dict[int, str] = field(default_factory=dict, kw_only=True)
     """The headings of unused columns. Each is removed once it has caused a warning."""
+    bylines: dict[int, str] = field(default_factory=dict, kw_only=True)
+    """The headings of the columns that say who scored."""
+
+    def owns(self, line: Line) -> bool:
+        """Return whether a line is plainly one of its rows, even if some cells read like headings."""
+        raise NotImplementedError
 
     def read(self, line: Line) -> Iterator[Sketch]:
         """Yield a partial card for each subject on the line."""
@@ -37,11 +67,19 @@ class Table:
         subject, url, slug, rubric, date = (
             _text(line, self.columns.get(kind)) for kind in ("subject", "url", "slug", "rubric", "date")
         )
-        return Sketch(line.number, subject, url, slug, rubric, LineText(line.number, date) if date else None)
+        if not url.startswith(("http://", "https://")):
+            url = line.address(self.columns.get("url")) or url or line.address(self.columns.get("subject"))
+        sketch = Sketch(
+            line.number, subject, url, slug, rubric, LineText(line.number, date) if date else None
+        )
+        given = ((label, _text(line, column)) for column, label in self.bylines.items())
+        sketch.notes = [LineText(line.number, f"{label}: {text}") for label, text in given if text]
+        return sketch
 
     def warnings(self, line: Line) -> list[LineText]:
-        lost = [self.unread.pop(column) for column in list(self.unread) if line.cell(column)]
-        return [LineText(line.number, f"The column “{each[:60]}” is not read.") for each in lost]
+        lost = [(column, self.unread.pop(column)) for column in list(self.unread) if line.cell(column)]
+        names = (f"The column “{name[:60]}”" if name else f"Column {at + 1}" for at, name in lost)
+        return [LineText(line.number, f"{each} is not read.") for each in names]
 
 
 @dataclass
@@ -54,10 +92,15 @@ class ByDimension(Table):
     compares: bool = False
     is_ambiguous: bool = False
 
+    def owns(self, line: Line) -> bool:
+        knows = self.names.knows
+        has_scores = bool(self.scores) and not any(knows(line.cell(column)) for column in self.scores)
+        return has_scores and knows(line.cell(self.columns["dimension"]))
+
     def read(self, line: Line) -> Iterator[Sketch]:
         name = _text(line, self.columns["dimension"])
         label = name or next(filter(None, line.cells), "")
-        is_claim = CLAIMS.fullmatch(name_key(label)) is not None and not self.names.knows(name)
+        states_total = not self.names.knows(name) and is_claim(label)
         for column, subject in self.scores.items():
             score, sketch = line.cell(column), self._sketch(line)
             sketch.subject, sketch.compares = subject or sketch.subject, self.compares
@@ -67,13 +110,16 @@ class ByDimension(Table):
                     if re.fullmatch(r"[\d.,*]+", score) and maximum.isdecimal()
                     else score
                 )
-            if is_claim:
+            if states_total:
                 rest = line.cells[column + 1 :] if len(self.scores) == 1 and not self.compares else ()
                 sketch.subject = sketch.subject if name or subject else ""
                 sketch.claims = [LineText(line.number, plain(f"{label}: {score} {' '.join(rest)}"))]
             elif self.names.knows(name) or (name and is_score(score)):
                 confidence = line.cell(self.columns.get("confidence"))
-                sketch.rows = [Row(line.number, name, score, self._note(line), confidence, line.is_markdown)]
+                row = Row(line.number, name, score, self._note(line), confidence, line.is_markdown)
+                sketch.rows = [_with_asides(row, line, self.columns["dimension"], column, *self.notes)]
+                if self.width - 1 not in self.notes and (extra := " ".join(line.cells[self.width :]).strip()):
+                    sketch.warnings = [LineText(line.number, f"Not read: {quote(extra)}.")]
                 if line.cell(self.width) and not line.is_markdown and line.cell(column + 1).isdecimal():
                     sketch.errors = [_too_wide(line)]
                 if self.is_ambiguous:
@@ -89,14 +135,14 @@ class ByDimension(Table):
         if self.width - 1 in self.notes:
             # Extra cells come from an unquoted separator in the last column's text.
             notes[-1] = (" | " if line.is_markdown else ", ").join(line.cells[self.width - 1 :])
-        return ("<br>" if line.is_markdown else "\n").join(each for each in notes if each.strip("-–— "))
+        return _joined(line, notes)
 
 
 @dataclass
 class Group:
     name: str
     score: int
-    note: int | None = None
+    notes: list[int] = field(default_factory=list)
     confidence: int | None = None
 
 
@@ -106,22 +152,51 @@ class BySubject(Table):
 
     groups: list[Group] = field(default_factory=list)
     claims: dict[int, str] = field(default_factory=dict)
+    _above: list[Line] = field(default_factory=list, init=False)
+
+    def owns(self, line: Line) -> bool:
+        is_unscored = not any(line.cell(group.score) for group in self.groups)
+        return is_unscored and "/" in line.cell(self.columns.get("url"))
 
     def read(self, line: Line) -> Iterator[Sketch]:
         sketch = self._sketch(line)
-        has_scores = any(line.cell(group.score) for group in self.groups)
-        is_named = sketch.url or sketch.slug or re.fullmatch(r"(/|https?://)\S*", sketch.subject)
-        is_total = not sketch.subject.startswith("/") and _TOTAL_ROW.fullmatch(name_key(sketch.subject))
-        if is_total or not (has_scores or is_named):
+        scores = [cell for group in self.groups if (cell := line.cell(group.score))]
+        has_address = re.search(r"[./]", sketch.url) or re.fullmatch(r"(/|https?://)\S*", sketch.subject)
+        if scores and all(map(_UNIT.fullmatch, scores)):
             return
+        if not (has_address or sketch.slug):
+            label = name_key(sketch.subject)
+            if not scores or _SCALE_ROW.fullmatch(label):
+                return
+            if _TOTAL_ROW.fullmatch(label):
+                if self._is_footer(line):
+                    return
+                detail = f"“{sketch.subject}” does not sum up the rows above it, so it is read as a subject."
+                sketch.warnings = [LineText(line.number, detail)]
+        self._above.append(line)
         for group in self.groups:
-            score, note, confidence = map(line.cell, (group.score, group.note, group.confidence))
-            sketch.rows.append(Row(line.number, group.name, score, note, confidence, line.is_markdown))
+            note = _joined(line, [line.cell(column) for column in group.notes])
+            score, confidence = line.cell(group.score), line.cell(group.confidence)
+            row = Row(line.number, group.name, score, note, confidence, line.is_markdown)
+            sketch.rows.append(_with_asides(row, line, group.score, *group.notes))
         stated = ((label, _text(line, column)) for column, label in self.claims.items())
         sketch.claims = [LineText(line.number, f"{label}: {text}") for label, text in stated if text]
         if line.cell(self.width):
             sketch.errors = [_too_wide(line)]
         yield sketch
+
+    def _is_footer(self, line: Line) -> bool:
+        """Tell a line that sums up those above it from a subject that is named Total or Average."""
+        top = max(each.top for rubric in self.names.rubrics.values() for each in rubric.dimensions)
+        fits = []
+        for column in (group.score for group in self.groups if line.cell(group.score)):
+            stated = as_number(line.cell(column))
+            if stated is None or stated > top or not stated.is_integer():
+                return True
+            above = [number for each in self._above if (number := as_number(each.cell(column))) is not None]
+            summaries = (sum(above), mean(above), median(above)) if above else ()
+            fits.append(any(abs(stated - each) <= 0.5 for each in summaries))
+        return all(fits)
 
 
 def _too_wide(line: Line) -> LineText:

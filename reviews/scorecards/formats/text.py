@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from reviews.lib.markdown import link_targets
 from reviews.scorecards.formats.cells import ARROW
 from reviews.scorecards.formats.names import Names, name_key
-from reviews.scorecards.formats.sketches import Line
+from reviews.scorecards.formats.sketches import Aside, AsideKind, Line
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_COMMENT = re.compile(r"(?ms)^ *<!--((?:(?!<!--).)*?)-->")
 _FENCE = re.compile(r"(`{3,}|~{3,})[^`]*")
 _RULE = re.compile(r"[-=_:|+ \u2500-\u259f]*")
 _SCORE = r"(?:[nN]/[aA]|\?/\d+|\d+(?:[.,]\d+)?(?: ?/ ?\d+)?)"
@@ -23,8 +25,19 @@ _NUMBERED_ROW = re.compile(
 
 def lines_of_text(text: str, names: Names, *, rows_anywhere: bool) -> Iterator[Line]:
     """Split text into cells. "Testing 2/3" is a row only inside a code fence, or with `rows_anywhere`."""
+    for line in _split(_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text), names, rows_anywhere):
+        cells = enumerate(line.cells if line.is_markdown else ())
+        links = [Aside(at, AsideKind.LINK, target) for at, cell in cells for target in link_targets(cell)]
+        yield line._replace(asides=tuple(links)) if links else line
+    number, position = 1, 0
+    for found in _COMMENT.finditer(text):
+        number, position = number + text.count("\n", position, found.start()), found.start()
+        yield Line(number, (), asides=(Aside(0, AsideKind.COMMENT, found[1].strip()),))
+
+
+def _split(text: str, names: Names, rows_anywhere: bool) -> Iterator[Line]:
     fence, columns = "", 0
-    for number, raw in enumerate(_without_comments(text).split("\n"), 1):
+    for number, raw in enumerate(text.split("\n"), 1):
         line = _COLOUR.sub("", raw).strip().lstrip("> ")
         if (mark := _FENCE.fullmatch(line)) and mark[1].startswith(fence):
             fence, columns = "" if fence else mark[1], 0
@@ -41,10 +54,6 @@ def lines_of_text(text: str, names: Names, *, rows_anywhere: bool) -> Iterator[L
         else:
             cells = _between_pipes(line)
             yield Line(number, cells, is_markdown=True, ends_table=len(cells) < 2 and not is_card)
-
-
-def _without_comments(text: str) -> str:
-    return re.sub(r"(?ms)^ *<!--(?:(?!<!--).)*?-->", lambda found: "\n" * found[0].count("\n"), text)
 
 
 def _with_spaces(line: str) -> str:

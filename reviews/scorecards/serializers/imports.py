@@ -18,6 +18,7 @@ from reviews.core.fields import (
 )
 from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
+from reviews.lib.decoding import encoding_named
 from reviews.lib.url_parsing import complete_url
 from reviews.models import Job
 from reviews.projects.serializers.jobs import JobDocument
@@ -96,10 +97,20 @@ class ImportInput(InputSerializer):
         description="How to read a date like 03/04/2026.",
         **OPTIONAL,
     )
+    encoding = ParsedField(
+        encoding_named,
+        max_length=limits.TITLE,
+        help_text="Of a text file whose accents look wrong in the preview.",
+        style={"placeholder": "utf-8"},
+        **OPTIONAL,
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Upload]:
         file, text = attrs.pop("file", None), attrs.pop("text", "")
         if bool(file) == bool(text):
             raise ValidationError({"file": "Give a file or its text" + (", but not both." if text else ".")})
+        if text:
+            # Pasted text is characters already.
+            attrs.pop("encoding", None)
         upload = Upload(**(file or {"name": PASTED, "base64": base64.b64encode(text.encode()).decode()}))
         return {"upload": replace(upload, **{name: str(value or "") for name, value in attrs.items()})}

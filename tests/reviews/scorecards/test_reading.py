@@ -76,6 +76,8 @@ def test_case(name):
             "levels": card["levels"],
             "result": {key: card["result"][key] for key in expected["result"]},
             "has_discrepancy": bool(card["discrepancies"]),
+            **({"date": card["date"][:10]} if "date" in expected else {}),
+            **({"subject": card["subject"]} if "subject" in expected else {}),
         }
         for card, expected in zip(cards, EXPECTED[name], strict=True)
     ] == EXPECTED[name]
