@@ -22,6 +22,8 @@ from scoring.engine import Result, Unscorable, calculate, check_level
 from scoring.explanation import explain, warnings_for
 from scoring.rubric import Levels, Rubric
 
+_IN_WORDS = re.compile(r"^\D*$|(?:\b[^\W\d]+,? ){3}")
+"""A stated total or verdict that says more than its figures."""
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]+")
 
 
@@ -132,7 +134,7 @@ def read_card(sketch: Sketch, names: Names, file: str, order: DateOrder | None) 
 def _read_notes(card: Card, sketch: Sketch, names: Names) -> None:
     """Keep for the review's summary what no entry holds, or warn if there is no review or no room."""
     held = {row.note for row in sketch.rows if names.key_of(card.rubric, row.name) in card.entries}
-    notes = list(sketch.notes)
+    notes = [*sketch.notes, *(each for each in sketch.claims if _IN_WORDS.search(each.text))]
     for row in sketch.rows:
         if row.note and row.note not in held:
             notes.append(LineText(row.line, f"{row.name}: {row.note}"))

@@ -8,6 +8,7 @@ from reviews.lib import limits, strict_json
 from reviews.lib.citations import Citation, Kind, check_location, detect_kind
 from reviews.lib.errors import Unreadable
 from reviews.scorecards.formats.leftovers import quote
+from reviews.scorecards.formats.names import name_key
 from reviews.scorecards.formats.notes import Support
 from reviews.scorecards.formats.sketches import LineText, Row, Sketch
 
@@ -52,6 +53,10 @@ def _sketch(card: dict[str, Any], finder: _Finder) -> Sketch:
     sketch.rubric = _text(_object(card.get("rubric")).get("id") or "")
     sketch.date = LineText(line, _text(card["date"])) if card.get("date") else None
     sketch.rows = [_row(each, finder) for each in _records(card["dimensions"])]
+    # An export leaves out what is unscored, but lists the rubric's dimensions.
+    listed = (_text(each.get("key")) for each in _objects(_object(card.get("rubric")).get("dimensions")))
+    given = {name_key(row.name) for row in sketch.rows}
+    sketch.rows += [Row(line, key, "") for key in listed if name_key(key) not in given]
     overall = _object(card.get("overall"))
     claims = [f"{label}: {overall[key]}" for key, label in _CLAIMS.items() if overall.get(key) is not None]
     if overall.get("rawScore") is not None:

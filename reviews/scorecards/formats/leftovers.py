@@ -10,19 +10,19 @@ from reviews.lib.markdown import plain
 from reviews.lib.sensitive import kind_of
 from reviews.scorecards.formats.names import Names, name_key
 from reviews.scorecards.formats.sketches import LineText, Row, Sketch
-from reviews.scorecards.formats.wording import is_note
+from reviews.scorecards.formats.wording import NOT_APPLICABLE, is_note
 
 _LONGEST_QUOTE = 300
 _SUMMARY_HEADING = re.compile(r"(?i)(?:executive )?summary")
 _EVIDENCE_HEADING = re.compile(r"(?i)\b(evidence|notes|findings|details|rationale|observations|sources)\b")
 _SEPARATOR = r":|\s[-–—]\s"
-_NA = r"(?:n/a|not applicable|do(?:es)? not apply)"
 _NA_THEN_NAMES = re.compile(
-    rf"(?i)(?:dimensions? )?{_NA}[a-z ]{{0,20}}(?:\((?P<aside>[^()]*)\))?(?:{_SEPARATOR})\s*(?P<names>.+?)"
+    rf"(?i)(?:dimensions? )?{NOT_APPLICABLE}[a-z ]{{0,20}}(?:\((?P<aside>[^()]*)\))?"
+    rf"(?:{_SEPARATOR})\s*(?P<names>.+?)"
     r"(?:(?:\s[-–—]\s|\.\s|,? (?:because|since|as) )(?P<reason>.*))?"
 )
 _NAMES_THEN_NA = re.compile(
-    rf"(?i)(?P<names>.{{1,300}}?)(?:{_SEPARATOR}| is| are)? ?\b{_NA}\b[\s.,:;–—-]*(?P<reason>.*)"
+    rf"(?i)(?P<names>.{{1,300}}?)(?:{_SEPARATOR}| is| are)? ?\b{NOT_APPLICABLE}\b[\s.,:;–—-]*(?P<reason>.*)"
 )
 
 
@@ -55,6 +55,8 @@ def account_for(remarks: Sequence[Remark], sketches: Sequence[Sketch], names: Na
     values = (values | {each.date.text for each in sketches if each.date}) - {""}
     claimed = {claim.line for each in sketches for claim in each.claims}
     for sketch, own in _by_card(remarks, sketches):
+        if not own:
+            continue
         keeper, unread = _Keeper(sketch, names), []
         for remark in own:
             is_held = remark.value in values or bool(remark.source and remark.line in claimed)
@@ -98,6 +100,7 @@ class _Keeper:
         self._takes_evidence = True
         self._in_summary = False
         self._dimension = ""
+        self._places = {name_key(row.name): at for at, row in enumerate(sketch.rows)}
 
     def enter(self, heading: Remark, *, is_held: bool) -> bool:
         """Start a section. Return whether its heading is one whose text the card keeps."""
@@ -142,6 +145,7 @@ class _Keeper:
         for (name, own), at in zip(listed, places, strict=True):
             reason = ". ".join(filter(None, (own, shared)))
             if at is None:
+                self._places[name_key(name)] = len(rows)
                 rows.append(Row(remark.line, name, "N/A", reason))
             else:
                 rows[at] = rows[at]._replace(score="N/A").with_note(reason)
@@ -169,5 +173,5 @@ class _Keeper:
     def _row_of(self, name: str) -> int | None:
         if not self._names.knows(name):
             return None
-        same = self._names.spellings_of(name)
-        return next((at for at, row in enumerate(self._sketch.rows) if name_key(row.name) in same), None)
+        spellings = self._names.spellings_of(name) & self._places.keys()
+        return min((self._places[each] for each in spellings), default=None)

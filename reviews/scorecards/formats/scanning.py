@@ -24,6 +24,7 @@ from reviews.scorecards.formats.wording import (
     date_in,
     is_note,
     is_only_a_label,
+    may_be_name,
 )
 
 _LINES_SAMPLED = 60
@@ -212,7 +213,8 @@ class _Scanner:
         # A fact below a card belongs to it, unless it has that fact already.
         card = self._last if self._last and not getattr(self._last, kind) else self._next
         setattr(card, kind, LineText(line, text) if kind == "date" else text)
-        return text
+        # Words after a date are not read.
+        return text if kind != "date" or is_only_a_label(fact["value"].replace(text, " ")) else ""
 
     def _restore_title(self) -> None:
         for at in range(len(self.remarks) - 1, -1, -1):
@@ -233,7 +235,7 @@ class _Scanner:
             name = self._take_heading("" if DATE.search(said.text) else as_name(said.text))
         if date := date_in(said.text):
             self._next.date = LineText(said.line, date)
-        return name or date
+        return name or (date if is_only_a_label(said.text.replace(date, " ")) else "")
 
     def _take_heading(self, name: str) -> str:
         """Start a new heading, dropping the facts that belonged to the previous heading's card."""
@@ -258,7 +260,7 @@ class _Scanner:
             return name
         if is_alone and "SCORECARD" in said.text:
             self._last, self._table, self._after_banner = None, None, True
-        elif is_alone and is_short and self._table is None and not is_note(said.text):
+        elif is_alone and is_short and self._table is None and may_be_name(said.text):
             return self._take_heading(as_name(said.text))
         return ""
 

@@ -1,9 +1,9 @@
 """Read a table's lines, once its columns are known."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from statistics import mean, median
 
 from reviews.lib.markdown import plain
 from reviews.scorecards.formats.cells import as_number, is_score
@@ -152,7 +152,9 @@ class BySubject(Table):
 
     groups: list[Group] = field(default_factory=list)
     claims: dict[int, str] = field(default_factory=dict)
-    _above: list[Line] = field(default_factory=list, init=False)
+    _sums: Counter[int] = field(default_factory=Counter, init=False)
+    _counts: Counter[int] = field(default_factory=Counter, init=False)
+    """For each score column, the sum and the count of its levels so far."""
 
     def owns(self, line: Line) -> bool:
         is_unscored = not any(line.cell(group.score) for group in self.groups)
@@ -169,14 +171,16 @@ class BySubject(Table):
             if not scores or _SCALE_ROW.fullmatch(label):
                 return
             if _TOTAL_ROW.fullmatch(label):
-                if self._is_footer(line):
+                if self._is_footer(line, label):
                     return
                 detail = f"“{sketch.subject}” does not sum up the rows above it, so it is read as a subject."
                 sketch.warnings = [LineText(line.number, detail)]
-        self._above.append(line)
         for group in self.groups:
             note = _joined(line, [line.cell(column) for column in group.notes])
             score, confidence = line.cell(group.score), line.cell(group.confidence)
+            if (level := as_number(score)) is not None:
+                self._sums[group.score] += int(level)
+                self._counts[group.score] += 1
             row = Row(line.number, group.name, score, note, confidence, line.is_markdown)
             sketch.rows.append(_with_asides(row, line, group.score, *group.notes))
         stated = ((label, _text(line, column)) for column, label in self.claims.items())
@@ -185,17 +189,16 @@ class BySubject(Table):
             sketch.errors = [_too_wide(line)]
         yield sketch
 
-    def _is_footer(self, line: Line) -> bool:
+    def _is_footer(self, line: Line, label: str) -> bool:
         """Tell a line that sums up those above it from a subject that is named Total or Average."""
         top = max(each.top for rubric in self.names.rubrics.values() for each in rubric.dimensions)
-        fits = []
+        fits, tolerance = [], top if label == "median" else 0.5
         for column in (group.score for group in self.groups if line.cell(group.score)):
             stated = as_number(line.cell(column))
             if stated is None or stated > top or not stated.is_integer():
                 return True
-            above = [number for each in self._above if (number := as_number(each.cell(column))) is not None]
-            summaries = (sum(above), mean(above), median(above)) if above else ()
-            fits.append(any(abs(stated - each) <= 0.5 for each in summaries))
+            total, count = self._sums[column], self._counts[column]
+            fits.append(count > 0 and (stated == total or abs(stated - total / count) <= tolerance))
         return all(fits)
 
 

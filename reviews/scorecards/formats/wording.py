@@ -27,6 +27,7 @@ _GENERIC_HEADING = re.compile(
 )
 CLOSING = re.compile(r"(?i)totals?|result|summary|verdict|overall|rating|conclusion")
 TRAILING_DATE = re.compile(rf"(?i)\s*(?:[-–—,]\s|\(|^){DATE.pattern.removeprefix('(?i)')}\)?$")
+NOT_APPLICABLE = r"(?:n/a|not applicable|do(?:es)? not apply)"
 BYLINE = r"reviewers?|auditors?|authors?|assessors?|(?:scored|reviewed|audited) ?by|scored ?on"
 _NOTE = re.compile(rf"(?i)(?:{BYLINE}|summary|notes?|comments?)\s*:\s*\S")
 _TOTAL_WORD = r"(?:sub)?totals?|sum|scored?|scores|points|overall|altogether|tally|gesamt|summe"
@@ -48,6 +49,10 @@ _EARLIER_DATE = re.compile(
 def is_note(text: str) -> bool:
     """Recognise a line about the whole review, such as "Reviewer: Ann"."""
     return bool(_NOTE.match(text))
+
+
+def may_be_name(text: str) -> bool:
+    return not is_note(text) and not re.search(rf"(?i)\b{NOT_APPLICABLE}\b", text)
 
 
 def is_only_a_label(text: str) -> bool:

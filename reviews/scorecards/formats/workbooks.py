@@ -102,14 +102,15 @@ class _Extras:
 
     @classmethod
     def of(cls, archive: zipfile.ZipFile, path: str) -> "_Extras":
-        extras, content, rels_path = cls(), archive.read(path), get_rels_path(path)
+        extras, content = cls(), archive.read(path)
+        rels_path = get_rels_path(path)  # type: ignore[no-untyped-call]
         related = list(get_dependents(archive, rels_path)) if rels_path in archive.NameToInfo else []
         for part in (each.Target for each in related if each.Type == COMMENTS_NS):
             for comment in fromstring(archive.read(part)).iterfind(".//{*}comment"):
                 text = "".join(each.text or "" for each in comment.iterfind(".//{*}t"))
                 extras._add(comment, AsideKind.COMMENT, text)
         if _HAS_EXTRAS.search(content):
-            targets = {each.Id: each.Target for each in related}
+            targets = {str(each.Id): each.Target for each in related}
             for _, element in iterparse(io.BytesIO(content)):
                 extras._read(element, targets)
         return extras
@@ -143,7 +144,7 @@ class _Extras:
 
     def _add(self, element: Element, kind: AsideKind, text: str) -> None:
         if text := _as_text(text):
-            row, column = coordinate_to_tuple((element.get("ref") or element.get("r", "A1")).split(":")[0])
+            row, column = coordinate_to_tuple((element.get("ref") or element.get("r") or "A1").split(":")[0])
             self.asides[row].append(Aside(column - 1, kind, text))
 
 

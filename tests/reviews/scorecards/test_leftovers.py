@@ -12,6 +12,7 @@ from openpyxl.comments import Comment
 
 from reviews.models import Review
 from reviews.scorecards.formats.writing import as_json, as_markdown, as_spreadsheet
+from scoring.engine import calculate
 from scoring.shipped import shipped_rubric
 from tests.reviews.scorecards.test_imports import IMPORTS, bring_in, lines
 from tests.reviews.scorecards.test_reading import CASES, HEADER, ROWS, TITLES, markdown, read, table, workbook
@@ -46,6 +47,9 @@ def test_case(name, expected):
         "Zebra crossing",
         "## Zebra crossing",
         "> Zebra",
+        "Verdict: Zebra",
+        "Date: 2026-05-04, by Zebra",
+        "## Zebra, 2026-05-04",
         "<!-- Zebra -->",
         "```\nZebra\n```",
         "Summary: [more](https://a.example/Zebra)",
@@ -66,7 +70,8 @@ def test_text_around_a_card_is_kept_or_named(layout, extra):
 def test_each_card_keeps_the_text_that_stands_by_it():
     first, second = read(
         f"# Page: /a\n\n**Reviewer:** Ann\n\n{BARE}\n## Evidence\n\n- **Write Path:** src/__init__.py:1\n\n"
-        f"## Plan\n\n- Write Path: add a form\n\n# Page: /b\n\nSummary: Audit of it: fine\n\n## Scores\n\n{BARE}\n"
+        f"## Plan\n\n- Write Path: add a form\n\n"
+        f"# Page: /b\n\nSummary: Audit of it: fine\n\n## Scores\n\n{BARE}\n"
         "### Write Path\n\nSee b.py:2"
     )
     assert (first.notes, cited(first)) == (["Reviewer: Ann"], [("src/__init__.py:1", "")])
@@ -181,7 +186,7 @@ def test_an_import_takes_an_encoding_and_keeps_the_summary(world):
         ["Line 2: A byte that is not utf-8 is replaced by “�”."],
     )
     assert Review.objects.get(subject__title="Café").summary == "From a.md:6.\nSummary: It�s fine"
-    assert pointers(world.manager.post(IMPORTS, {"text": BARE, "encoding": "hex"})) == ["/encoding"]
+    assert list(pointers(world.manager.post(IMPORTS, {"text": BARE, "encoding": "hex"}))) == ["/encoding"]
 
 
 PAGE = shipped_rubric("agent-first-page")
@@ -217,7 +222,7 @@ def exported(title, slug, levels):
         "scoredAt": "2026-05-04",
     }
     dimensions = [{"key": each.key, "title": each.title, "top": 4} for each in PAGE.dimensions]
-    overall = {"rawScore": sum(levels.values()), "maxApplicable": 20}
+    overall = {"rawScore": sum(levels.values()), "maxApplicable": calculate(PAGE, levels).max}
     return {
         "project": {"name": title, "slug": slug, "url": None},
         "date": "2026-05-04" if levels else None,
