@@ -117,12 +117,13 @@ def _by_dimension(
 ) -> Table:
     keys = list(map(name_key, header))
     notes = [column for column, key in enumerate(keys) if re.fullmatch(f"(key)?({_NOTES})+", key)]
+    bylines = _bylines(header)
     body = takewhile(lambda line: not line.ends_table, following)
     rows = [line for line in body if names.knows(line.cell(columns["dimension"]))]
     scored = [
         column
         for column, key in enumerate(keys)
-        if column not in (*notes, *columns.values())
+        if column not in (*notes, *bylines, *columns.values())
         and not _NOT_A_SCORE.fullmatch(key)
         and 2 * sum(is_score(line.cell(column)) for line in rows) >= max(len(rows), 1)
     ]
@@ -141,7 +142,7 @@ def _by_dimension(
         scores = {_latest(header, scored): ""} if scored else {}
     compares = bool(set(in_time) - scores.keys())
     read = (column for kind, column in columns.items() if kind != "score")
-    unread, bylines = _unread(header, *read, *notes, *scores), _bylines(header)
+    unread = _unread(header, *read, *notes, *scores)
     return ByDimension(
         names, len(header), columns, scores, notes, compares, is_ambiguous, unread=unread, bylines=bylines
     )
