@@ -35,7 +35,7 @@ def test_score_shows_what_is_kept_and_takes_an_encoding(team, tmp_path):
     ]
     assert card["evidence"]["write-path"][0]["location"] == "src/gift_cards.py:10"
     assert card["notes"] == ["Reviewer: Łucja"]
-    assert "no such encoding" in team.run("--encoding", "zip", str(file), command="score", exits=2).stderr
+    assert "no such encoding" in team.run("--encoding", "zip", str(file), command="score", exits=1).stderr
 
 
 def test_scoring_loads_no_django(team):

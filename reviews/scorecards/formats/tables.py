@@ -162,7 +162,7 @@ class BySubject(Table):
 
     def read(self, line: Line) -> Iterator[Sketch]:
         sketch = self._sketch(line)
-        scores = [cell for group in self.groups if (cell := line.cell(group.score))]
+        scores = [cell for group in self.groups if (cell := line.cell(group.score)).strip("-–—")]
         has_address = re.search(r"[./]", sketch.url) or re.fullmatch(r"(/|https?://)\S*", sketch.subject)
         if scores and all(map(_UNIT.fullmatch, scores)):
             return

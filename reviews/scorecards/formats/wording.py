@@ -40,9 +40,9 @@ _OTHER_CLAIM = re.compile(
     rf"(?i)(?P<label>{_TOTAL_LABEL})?(?:\([^()]*\))?[\s:=–—-]*"
     r"(?P<figures>\d{1,3}(?:(?P<out_of> ?(?:/|of|out of) ?\d{1,3})(?![/\w-]).*|(?: points)?\.?|\s*[(→].*))"
 )
-_EARLIER_DATE = re.compile(
-    r"(?i)\b(?:since|from|vs|versus|against|compared (?:to|with)|before|previous|until|by|due)\b"
-    r"(?:(?! to )\D)*$"
+_OTHER_DATE = re.compile(
+    r"(?i)\b(?:since|from|vs|versus|against|compared (?:to|with)|before|previous|until|by|due"
+    r"|exported|downloaded|printed)\b(?:(?! to )\D)*$"
 )
 
 
@@ -79,7 +79,7 @@ def as_claim(text: str, *, may_be_title: bool) -> str:
 def date_in(heading: str) -> str:
     """Return the date that a heading gives its levels. "Changes since 2026-03-02" gives none."""
     dates = DATE.finditer(heading[: 2 * limits.TITLE])
-    return next((each[0] for each in dates if not _EARLIER_DATE.search(heading[: each.start()])), "")
+    return next((each[0] for each in dates if not _OTHER_DATE.search(heading[: each.start()])), "")
 
 
 def as_name(heading: str) -> str:

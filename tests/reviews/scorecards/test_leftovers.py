@@ -136,6 +136,12 @@ def test_a_footer_and_a_row_of_units_are_named_and_a_page_called_average_is_kept
     assert "Line 6: Not read: “Total: 4 8”." in cards[2].warnings
 
 
+def test_a_row_of_dashes_is_no_card_and_the_day_of_an_export_dates_none():
+    [card] = read(f"# Exported: 2020-06-01\n{WIDE},-,-\n/a,1,2")
+    assert (card.subject, card.date) == ("/a", None)
+    assert card.warnings == ["Line 1: Not read: “Exported: 2020-06-01”."]
+
+
 def test_a_workbook_loses_nothing_in_silence():
     book = Workbook()
     sheet = book.active
