@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from portal.cli.connecting import connect, project_option, token, url_option
-from portal.cli.files import display_name, read_file
+from portal.cli.files import display_name, encoding_option, read_file
 from portal.cli.headers import header_option, read_headers
 from portal.cli.output import ExitCode, dry_run_option, json_option, report, report_table, warn
 from reviews.lib import limits
@@ -36,6 +36,7 @@ class Scores:
     files: tuple[str, ...]
     if_changed: bool
     subject: str | None
+    encoding: str
     levels: tuple[str, ...]
     not_applicable: tuple[str, ...]
     evidence: tuple[str, ...]
@@ -60,6 +61,7 @@ class Scores:
     help="Propose what a probe of this folder or address shows. It always needs approval.",
 )
 @header_option
+@encoding_option
 @click.option("--pull-request", "number", type=click.IntRange(min=1), metavar="N")
 @click.option("--commit", metavar="HASH", help="The head commit.")
 @click.option("--sequence", type=click.IntRange(min=0), metavar="N", help="The CI run's number.")
@@ -159,7 +161,7 @@ def _deltas_in_file(client: "Client", job: "Job", name: str, scores: Scores) -> 
         return read_deltas(raw, "Standard input" if name == "-" else name, scores.subject)
     earlier = None if name == "-" else git.read_at_merge_base(job, str(job.commit), Path(name))
     try:
-        return deltas_from_cards(client, raw, earlier, display_name(name), scores.subject)
+        return deltas_from_cards(client, raw, earlier, display_name(name), scores.subject, scores.encoding)
     except NoScorecard as error:
         if not scores.if_changed:
             raise

@@ -65,7 +65,7 @@ def test_every_curl_line_on_a_page_works(portal, path):
     lines = LexborHTMLParser(
         requests.get(f"{portal.url}{path}", headers={"Accept": "text/html"}, timeout=60).text
     )
-    commands = [each.text() for each in lines.css(".colophon .command code")]
+    commands = [each.text() for each in lines.css(".page-footer .command code")]
     assert len(commands) > 1
     for command in commands:
         env = {"PATH": os.environ["PATH"], "ANCHORLINE_TOKEN": other.token}

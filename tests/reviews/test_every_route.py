@@ -154,7 +154,7 @@ def assert_readable(caller, path, as_json, page, fragment):
     assert head.css_first("form[role=search] #search")
     if not head.css_first("main.narrow"):
         assert json.loads(head.css_first("script[type='application/ld+json']").text())["@id"]
-        assert f"http://testserver{path}" in head.css_first(".colophon .command code").text()
+        assert f"http://testserver{path}" in head.css_first(".page-footer .command code").text()
     by_parameter = re.sub(
         rb"format=json&|\?format=json(?!&)", b"", caller.open(f"{path}?format=json").content
     )

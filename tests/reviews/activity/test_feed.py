@@ -68,7 +68,7 @@ def test_each_viewer_learns_only_their_share(world):
 def test_a_page_links_to_its_own_activity(world, path, ref):
     world.subject("Pricing")
     world.viewer.read(world.subject("Other"))
-    link = html(world.viewer.open(path)).css_first(".colophon nav a").attributes["href"]
+    link = html(world.viewer.open(path)).css_first(".page-footer nav a").attributes["href"]
     store_reads()
     activity = world.viewer.read(f"{link}&kind=read")
     assert [each["ref"].startswith(ref) for each in activity["results"]] == [True]

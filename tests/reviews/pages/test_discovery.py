@@ -101,7 +101,7 @@ def test_the_gate_is_within_reach(world, path):
     world.make_public()
     challenge = world.reviewer.write(f"{subject}challenges/", score(level=3, confidence="high"))
     world.admin.write(f"{challenge['href']}ruling/", {"upheld": True, "reason": "It is there"})
-    own, public = (text(each.open(path), ".colophon") for each in (world.reviewer, world.anonymous))
+    own, public = (text(each.open(path), ".page-footer") for each in (world.reviewer, world.anonymous))
     assert "4,999 of your 5,000 writes are left today. Your Brier score: 0.01." in own
     assert "5,000 writes a day" in public
     assert all("100% of 1 decided" in each for each in (own, public))
@@ -109,4 +109,4 @@ def test_the_gate_is_within_reach(world, path):
 
 def test_an_example_write_names_a_dimension_of_the_subjects_own_rubric(world):
     page = world.reviewer.open(world.subject("Tool", rubric=SURFACE))
-    assert '"dimension": "api-surface"' in text(page, ".colophon")
+    assert '"dimension": "api-surface"' in text(page, ".page-footer")
