@@ -3,7 +3,9 @@
 import gc
 import logging
 import threading
+import time
 from importlib import import_module
+from multiprocessing.util import Finalize
 from typing import Any
 
 from celery import current_app
@@ -18,6 +20,7 @@ logger = logging.getLogger(__name__)
 # Several, since a slow upload occupies a thread. Each keeps a database connection.
 _THREADS_PER_WORKER = 8
 _SECONDS_BETWEEN_READ_BATCHES = 2
+_SECONDS_FOR_TASKS_TO_STOP = 5
 
 
 def serve(host: str, port: int, workers: int) -> None:
@@ -45,11 +48,32 @@ def _load_in_worker() -> Any:
     gc.freeze()
     threading.Thread(target=_store_reads_until_stopped).start()
     if not settings.REDIS_URL:
-        from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, SWEEP, WAKE_EVENTS
-
-        for task in (SWEEP, *(RUN_JOBS[kind] for kind, count in JOBS_AT_ONCE.items() for _ in range(count))):
-            threading.Thread(target=_run_forever, args=(WAKE_EVENTS[task], *task), daemon=True).start()
+        _start_tasks()
     return application
+
+
+def _start_tasks() -> None:
+    """Run the background tasks in threads, which hand their jobs back to the queue when the worker exits."""
+    from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, SWEEP, WAKE_EVENTS
+    from reviews.core.operations.jobs import stopping
+
+    tasks = (SWEEP, *(RUN_JOBS[kind] for kind, count in JOBS_AT_ONCE.items() for _ in range(count)))
+    threads = [
+        threading.Thread(target=_run_until, args=(stopping, WAKE_EVENTS[task], *task), daemon=True)
+        for task in tasks
+    ]
+
+    def stop() -> None:
+        for event in (stopping, *WAKE_EVENTS.values()):
+            event.set()
+        ends = time.monotonic() + _SECONDS_FOR_TASKS_TO_STOP
+        for thread in threads:
+            thread.join(ends - time.monotonic())
+
+    for thread in threads:
+        thread.start()
+    # Not `atexit`, which a forked process skips, and which would run after the probes' thread pools close.
+    Finalize(None, stop, exitpriority=0)
 
 
 def _store_reads_until_stopped() -> None:
@@ -67,8 +91,8 @@ def _store_reads_until_stopped() -> None:
             connections.close_all()
 
 
-def _run_forever(wanted: threading.Event, task: str, *arguments: str) -> None:
-    while True:
+def _run_until(stopping: threading.Event, wanted: threading.Event, task: str, *arguments: str) -> None:
+    while not stopping.is_set():
         wanted.clear()
         try:
             current_app.signature(task).delay(*arguments)
@@ -76,4 +100,5 @@ def _run_forever(wanted: threading.Event, task: str, *arguments: str) -> None:
             logger.exception("%s failed, and will run again.", task)
         finally:
             connections.close_all()
-        wanted.wait(settings.SWEEP_SECONDS)
+        if not stopping.is_set():
+            wanted.wait(settings.SWEEP_SECONDS)

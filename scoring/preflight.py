@@ -43,7 +43,10 @@ def _first_match(task: Assessment) -> tuple[str, str, str, str]:
     if task.band is None:
         return "collect_evidence_first", "no", "Collect evidence first", ""
     if task.freshness is Freshness.STALE:
-        cause = f"Evidence more than {task.rules.aging_days} days old does not support an attempt."
+        cause = (
+            f"Evidence more than {task.rules.aging_days} days old does not support an attempt. "
+            "The score and risk level are the last known, and may no longer hold."
+        )
         return "avoid_until_fresh_evidence", "no", "Wait for fresh evidence", cause
     if task.band.bucket is Bucket.P0:
         cause = (

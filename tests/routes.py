@@ -26,6 +26,7 @@ ADMINS = frozenset({"admin"})
 
 # In every text of the private project, and in markup, so that a leak or a missed escape shows.
 PLANTED = "<zebra>"
+LATER = str(timezone.now().date() + timedelta(days=60))
 WAIVER = {"reason": PLANTED, "expires_on": str(timezone.now().date() + timedelta(days=30))}
 _SIGNAL = {"outcome": "found", "kind": "url", "location": "https://zebra.invalid/", "detail": PLANTED}
 FINDINGS = {"source": "page", "signals": {"in_sitemap": _SIGNAL, "items": {**_SIGNAL, "location": PLANTED}}}
@@ -107,6 +108,7 @@ ROUTES = {
     ),
     "waiver": Route(MEMBERS, public=True),
     "waiver-subjects": Route(MEMBERS, public=True),
+    "extend-waiver": Route(MEMBERS, MANAGERS, {**WAIVER, "expires_on": LATER}, public=True),
     "revoke-waiver": Route(MEMBERS, MANAGERS, public=True),
     "events": Route(MEMBERS),
     "project-badge": Route(MEMBERS, public=True),

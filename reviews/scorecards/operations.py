@@ -63,12 +63,11 @@ def start_import(*, viewer: Viewer, project: Project, upload: Upload, plan: Plan
 
 
 def run_import(job: Job) -> jobs.Outcome:
+    """Import a job's file. The file is dropped in the transaction that stores it, so a retry is safe."""
     if job.payload:
-        try:
-            _import(Viewer(job.author), job)
-        finally:
-            # The file may contain a secret, and redaction does not cover job payloads.
-            Job.objects.filter(pk=job.pk, tries=job.tries).update(payload={})
+        _import(Viewer(job.author), job)
+    elif job.result["step"] != "Storing":
+        raise Conflict("Its file is no longer kept. Import it again.")
     return jobs.DONE
 
 
@@ -90,6 +89,7 @@ def _import(viewer: Viewer, job: Job) -> None:
         for chunk in plan.decide(lock=True):
             _store(viewer, project, plan, chunk, slugs)
         _raise_card_errors(plan)
+        # The file may contain a secret, and redaction does not cover job payloads.
         jobs.advance(job, result={**job.result, **plan.summary}, payload={})
 
 

@@ -14,7 +14,7 @@ from reviews.core.operations.enqueueing import outdate_all, outdate_standings
 from reviews.core.operations.events import event, log, log_all
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
-from reviews.lib.errors import FieldError, Invalid, one_of
+from reviews.lib.errors import Conflict, FieldError, Invalid, one_of
 from reviews.models import Cover, Ending, Project, Scope, Subject, Waiver
 from reviews.projects.operations.locking import lock_across_projects
 from reviews.projects.queries.projects import adopted_rubrics
@@ -68,6 +68,27 @@ def waive_dimension(
 
 
 @transaction.atomic
+def extend_waiver(*, viewer: Viewer, waiver: Waiver, expires_on: date, reason: str = "") -> Waiver:
+    """Move an active waiver's last day later, for the subjects that it still covers."""
+    viewer.require(Scope.MANAGE, waiver.project)
+    lock(waiver.project)
+    lock(waiver)
+    outdate_all(Subject.objects.filter(pk__in=waiver.covers.values("subject")))
+    now = timezone.now()
+    running = waiver.covers.filter(until__gt=now)
+    if waiver.ending or waiver.expires_at <= now or not (waiver.tag_id or running.exists()):
+        raise Conflict("This waiver has ended, so it cannot be extended.", suggestion="Grant a new one.")
+    if expires_on <= waiver.expires_on:
+        detail = f"It already lasts until {waiver.expires_on}. Choose a later day."
+        raise Invalid(FieldError("/expires_on", detail))
+    _check_expiry(expires_on, now)
+    terms = {"expires_on": expires_on, "reason": reason or waiver.reason}
+    change(viewer, "waiver.extended", waiver, waiver.project, terms)
+    running.filter(ending="").update(until=waiver.expires_at)
+    return waiver
+
+
+@transaction.atomic
 def revoke_waiver(*, viewer: Viewer, waiver: Waiver) -> Waiver:
     viewer.require(Scope.MANAGE, waiver.project)
     lock(waiver.project)
@@ -84,8 +105,10 @@ def expire_waivers(*, now: datetime) -> None:
     expired = Waiver.objects.filter(ending="", expires_on__lt=now.date())
     for waiver in expired.select_related("project", "tag"):
         with transaction.atomic():
-            # False if another worker expired it first.
-            if change(Viewer(), "waiver.expired", waiver, waiver.project, {"ending": Ending.EXPIRED}):
+            lock(waiver)
+            # Another worker may have expired it meanwhile, or a manager extended it at the last moment.
+            if not waiver.ending and waiver.expires_at <= now:
+                change(Viewer(), "waiver.expired", waiver, waiver.project, {"ending": Ending.EXPIRED})
                 _announce_expiry(waiver, now)
 
 

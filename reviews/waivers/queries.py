@@ -15,14 +15,19 @@ def waivers_of(viewer: Viewer, project: Project, now: datetime) -> QuerySet[Waiv
     viewer.require(Scope.READ, project)
     covers = Cover.objects.filter(waiver=OuterRef("pk"))
     running = covers.filter(until__gt=now)
-    counted = running.values("waiver").annotate(count=Count("*")).values("count")
     return project.waivers.select_related("granted_by", "tag").annotate(
         first_title=Subquery(covers.order_by("id").values("subject__title")[:1]),
+        ever_covered=_count_subjects(covers),
         any_lasted=Exists(covers.exclude(ending=Ending.WORSENED)),
-        covering=Coalesce(Subquery(counted), 0),
+        covering=_count_subjects(running.filter(subject__archived_at=None)),
         # A tag's waiver is active even with no subjects, since some may be tagged later.
         is_active=Waiver.live_at(now) & (Q(tag__isnull=False) | Exists(running)),
     )
+
+
+def _count_subjects(covers: QuerySet[Cover]) -> Coalesce:
+    counted = covers.values("waiver").annotate(count=Count("subject", distinct=True))
+    return Coalesce(Subquery(counted.values("count")), 0)
 
 
 def find_waiver(viewer: Viewer, project: Project, waiver_id: int, now: datetime) -> Waiver:
@@ -32,6 +37,12 @@ def find_waiver(viewer: Viewer, project: Project, waiver_id: int, now: datetime)
 def covers_of(viewer: Viewer, waiver: Waiver) -> QuerySet[Cover]:
     viewer.require(Scope.READ, waiver.project)
     return waiver.covers.select_related("subject__project")
+
+
+def count_covered_twice(viewer: Viewer, waiver: Waiver, now: datetime) -> int:
+    """Count the subjects that this waiver and another both cover, leaving out archived ones."""
+    others = Cover.objects.filter(subject=OuterRef("subject"), until__gt=now).exclude(waiver=waiver)
+    return covers_of(viewer, waiver).filter(Exists(others), until__gt=now, subject__archived_at=None).count()
 
 
 def covers_to_show(viewer: Viewer, subject: Subject, now: datetime) -> Iterable[Cover]:

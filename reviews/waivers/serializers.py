@@ -23,6 +23,18 @@ class WaiverTerms(InputSerializer):
     )
 
 
+class WaiverExtension(InputSerializer):
+    expires_on = fields.DateField(
+        label="New last day", help_text=f"In UTC, and at most {limits.WAIVER_DAYS} days ahead."
+    )
+    reason = fields.TextField(
+        max_length=limits.NOTE,
+        label="New reason",
+        help_text="Without one, its reason stays. Everyone who can see the project can read this.",
+        **fields.OPTIONAL,
+    )
+
+
 class WaiverSummary(OutputSerializer):
     ref = CharField()
     id = fields.IntegerField()
@@ -40,7 +52,8 @@ class WaiverDocument(WaiverSummary):
     state = SerializerMethodField(
         help_text="active, expired, revoked, or worsened once all its subjects have."
     )
-    covering = fields.IntegerField(help_text="How many subjects it covers now.")
+    covering = fields.IntegerField(help_text="How many subjects it covers now, leaving out archived ones.")
+    ever_covered = fields.IntegerField(help_text="How many subjects it has covered at any time.")
     first_title = CharField(allow_null=True, help_text="Of its first subject, to know it by.")
 
     def get_state(self, waiver: Any) -> str:

@@ -2,16 +2,23 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from reviews.core.serializers import OutputSerializer
+from reviews.core.serializers import Document, OutputSerializer
 from reviews.core.views import ApiDocs, ListCreateResource, ListResource, WritableResource
 from reviews.models import Cover, Waiver
 from reviews.projects.queries.selection import tags_in_use
 from reviews.projects.views.base import ProjectResource
-from reviews.waivers.operations import revoke_waiver, waive_dimension
-from reviews.waivers.queries import covers_of, find_waiver, waivers_of
-from reviews.waivers.serializers import CoverDocument, DimensionWaiver, WaiverDocument, WaiverFilters
+from reviews.waivers.operations import extend_waiver, revoke_waiver, waive_dimension
+from reviews.waivers.queries import count_covered_twice, covers_of, find_waiver, waivers_of
+from reviews.waivers.serializers import (
+    CoverDocument,
+    DimensionWaiver,
+    WaiverDocument,
+    WaiverExtension,
+    WaiverFilters,
+)
 
 
 class WaiverList(ProjectResource, ListCreateResource):
@@ -88,15 +95,56 @@ class WaiverDetail(WaiverResource):
         return {**super().get_context_data(), "covers": self.get_panel(CoverList)}
 
 
+class ExtendWaiver(WaiverResource, WritableResource):
+    template_name = "waivers/waiver_extend.html"
+    input_serializer_class = WaiverExtension
+    success_message = "The waiver now lasts until the end of {expires_on}."
+    write_docs = ApiDocs(
+        "extend_waiver",
+        "an active waiver should last until a later day",
+        not_for="one that has ended, which takes a new waiver",
+        example={"expires_on": "2027-09-30"},
+    )
+
+    def write(self, **terms: Any) -> Waiver:
+        extend_waiver(viewer=self.viewer, waiver=self.waiver, **terms)
+        return find_waiver(self.viewer, self.project, self.waiver.pk, timezone.now())
+
+
 class RevokeWaiver(WaiverResource, WritableResource):
     template_name = "waivers/waiver_revoke.html"
-    success_message = "The waiver has ended, and the clocks run again from where they stopped."
+    effect = ""
     write_docs = ApiDocs(
         "revoke_waiver",
         "a waiver should end before its last day, so that the clocks run again",
         not_for="one that has expired, which has ended by itself",
     )
 
+    def describe_effect(self) -> str:
+        """Say what ending the waiver does to the clocks, given the other waivers."""
+        if self.document["state"] != "active":
+            return "It had already ended, so no clock changes."
+        count = self.document["covering"]
+        if not count:
+            return "No subject in the backlog is under it, so no clock changes."
+        kept = count_covered_twice(self.viewer, self.waiver, timezone.now())
+        if not kept:
+            return f"The clocks of its {count:,} subject{pluralize(count)} run again from where they stopped."
+        if kept == count:
+            return f"Another waiver still covers {pluralize(count, 'its subject,each of its subjects')}."
+        return (
+            f"Another waiver still covers {kept:,} of its {count:,} subjects. "
+            "For the rest, the clocks run again from where they stopped."
+        )
+
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "effect": self.describe_effect()}
+
+    def get_success_message(self, document: Document) -> str:
+        return f"The waiver has ended. {self.effect}".strip()
+
     def write(self) -> Waiver:
+        # Described first, since afterwards the waiver covers nothing.
+        self.effect = self.describe_effect()
         revoke_waiver(viewer=self.viewer, waiver=self.waiver)
         return find_waiver(self.viewer, self.project, self.waiver.pk, timezone.now())

@@ -175,3 +175,17 @@ def test_a_server_that_stops_stores_its_last_reads(tmp_path):
         assert portal.stop(portal.server) == 0
         portal.serve()
         assert "project.read" in [each["type"] for each in api.read("/feed/")["results"]]
+
+
+def test_an_import_resumes_after_the_server_stops_while_checking_it(tmp_path):
+    content = "Page,Write Path\n" + "".join(f"/{number},1\n" for number in range(5000))
+    with Portal(tmp_path, REDIS_URL="") as portal:
+        api = portal.serve().api()
+        api.write("/projects/", {"name": "Acme"})
+        job = api.write("/projects/acme/imports/", {"text": content})["href"]
+        eventually(lambda: api.read(job)["step"] != "Waiting")
+        assert portal.stop(portal.server) == 0
+        portal.serve()
+        eventually(lambda: api.read(job)["finished"], 100)
+        assert (api.read(job)["state"], api.read(job)["done"]) == ("done", 5000)
+        eventually(lambda: api.read("/dashboard/")["subjects"] == 5000, 100)

@@ -145,7 +145,7 @@ def _tier_for(viewer: Viewer, rules: RunRules, claimed: str) -> str:
     if viewer.token is None and not viewer.is_operator:
         return rules.observed_tier
     claimed = claimed or rules.default_tier
-    if viewer.token is None or viewer.is_admin:
+    if viewer.token is None or viewer.is_full_admin:
         return claimed
     return rules.no_higher_than(claimed, viewer.token.highest_tier or rules.default_tier)
 

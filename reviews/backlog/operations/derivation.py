@@ -123,7 +123,8 @@ class Derivation:
     def _replay_reviews(self, result: Result) -> None:
         for review in self.facts.unseen_reviews:
             if (reached := Position.of(review.result)) != self.history.position:
-                self._end_covers_if_worse(reached, review.recorded_at)
+                if _worsens_bucket(review):
+                    self._end_covers_if_worse(reached, review.recorded_at)
                 at = min(review.observed_at, self.now)
                 self.history.move_to(reached, review.reasons[0], at, review.changes)
         # With no review behind it, only another version of the rubric can have changed the result.
@@ -255,3 +256,11 @@ class Derivation:
 
     def _search_text(self, *locations: str) -> str:
         return "\n".join((self.subject.title, self.subject.slug, *locations)).casefold()
+
+
+def _worsens_bucket(review: Review) -> bool:
+    """Return whether changed scores made the bucket worse. A dimension's first score only reveals it."""
+    if all(level is None for level in review.levels_before.values()):
+        return False
+    only_filled_in = calculate(review.rubric, {**review.levels_after, **review.levels_before})
+    return Position.of(review.result).has_worse_bucket_than(Position.of(only_filled_in))

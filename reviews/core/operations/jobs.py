@@ -1,6 +1,7 @@
 """Run due jobs from the job table. Any number of workers may run at once, and any of them may die."""
 
 import logging
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -8,13 +9,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, enqueue
 from reviews.core.viewer import Viewer
-from reviews.lib.errors import PortalError
-from reviews.models import Job, Project
+from reviews.lib.errors import NotPermitted, PortalError
+from reviews.models import Account, Job, Project, Scope
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +30,9 @@ _LONGEST_RUN_WHILE_OTHERS_WAIT = timedelta(seconds=30)
 _ATTEMPTS_KEPT = 20
 _served: dict[str, set[int]] = defaultdict(set)
 
+stopping = threading.Event()
+"""Set when this process is about to exit. Its jobs then go back to the queue at their next step."""
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -40,10 +45,15 @@ class Outcome:
 Runner = Callable[[Job], Outcome]
 DONE = Outcome(True, {})
 UNFINISHED = Outcome(False, {"made_way": True})
+_ABANDONED = Outcome(False, {"error": "Its worker stopped each time that it was tried."}, may_retry=False)
 
 
 class ClaimLost(Exception):
     """The job's claim expired, and another worker took the job."""
+
+
+class Interrupted(Exception):
+    """This process is about to exit."""
 
 
 def due_jobs(now: datetime) -> QuerySet[Job]:
@@ -61,7 +71,7 @@ def run_due_jobs(kind: str, runner: Runner) -> bool:
     """Run due jobs for a few seconds, then free the worker. Return True if more may be due."""
     running = Job.objects.filter(kind=kind, state=Job.State.WAITING, claimed_until__gt=timezone.now())
     ends, served = time.monotonic() + _TURN_SECONDS, _served[kind]
-    while time.monotonic() < ends:
+    while time.monotonic() < ends and not stopping.is_set():
         due = due_jobs(timezone.now()).filter(kind=kind).select_related("webhook__project")
         # Projects take turns, so that one project's long queue does not delay the others.
         job = due.exclude(project__in=list(served)).first()
@@ -77,7 +87,10 @@ def run_due_jobs(kind: str, runner: Runner) -> bool:
 
 
 def advance(job: Job, **progress: Any) -> None:
-    """Save a job's progress and renew its claim. Raise `ClaimLost` if another worker has taken it."""
+    """Save a job's progress and renew its claim, or raise an exception if the job must not go on."""
+    if stopping.is_set():
+        raise Interrupted
+    _check_author(job)
     values = {**progress, "claimed_until": timezone.now() + _CLAIM_DURATION}
     if not _if_unchanged(job).update(**values):
         raise ClaimLost
@@ -88,6 +101,16 @@ def should_yield(job: Job, started: datetime) -> bool:
     now = timezone.now()
     others = due_jobs(now).filter(kind=job.kind).exclude(project=job.project_id)
     return now - started > _LONGEST_RUN_WHILE_OTHERS_WAIT and others.exists()
+
+
+def _check_author(job: Job) -> None:
+    """Require that whoever asked for a job still may. An adoption is exempt: its job only recomputes."""
+    if job.author_id is None or job.kind == Job.Kind.ADOPTION:
+        return
+    author = Account.objects.get(pk=job.author_id)
+    if not author.is_active:
+        raise NotPermitted(f"{author.display_name}, who asked for it, has been deactivated.")
+    Viewer(author).require(Scope.REVIEW, job.project)
 
 
 def _claim(job: Job) -> bool:
@@ -106,17 +129,23 @@ def _run(runner: Runner, job: Job) -> Outcome:
     # A user waits on every kind but a delivery, so fail at once and do not retry for hours.
     may_retry = job.kind == Job.Kind.DELIVERY
     if not may_retry and job.tries > _MAX_INTERACTIVE_TRIES:
-        return Outcome(False, {"error": "Its worker stopped each time that it was tried."}, may_retry=False)
+        return _ABANDONED
     try:
+        _check_author(job)
         return runner(job)
     except ClaimLost:
         return DONE
     except PortalError as error:
         return Outcome(False, {"error": error.detail}, may_retry=False)
-    except Exception:
+    except Exception as error:
+        # Besides `Interrupted`, an exiting interpreter raises errors of its own, as thread pools close.
+        if stopping.is_set():
+            return UNFINISHED
         # Count it as a failed try, so that one bad job cannot block the rest for ever.
         logger.exception("%s failed.", job.ref)
         detail = "Something went wrong on our side. The server's log says what."
+        database_was_away = isinstance(error, OperationalError | InterfaceError)
+        may_retry |= database_was_away and job.tries < _MAX_INTERACTIVE_TRIES
         return Outcome(False, {"error": detail}, may_retry)
 
 
@@ -131,5 +160,8 @@ def _finish(job: Job, outcome: Outcome) -> None:
         values["run_at"] = now + max(RETRY_DELAYS[job.tries - 1], outcome.wait_at_least)
     else:
         values["state"] = Job.State.FAILED
+        if job.kind == Job.Kind.IMPORT and outcome is not _ABANDONED:
+            # A refused file may contain a secret, and redaction does not cover job payloads.
+            values["payload"] = {}
     # This updates no row if another worker took the job, or a manager restarted it meanwhile.
     _if_unchanged(job).update(claimed_until=None, **values)

@@ -1,7 +1,7 @@
 """Queries for the dashboards. Each reads only tallies, or the first rows of an index."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -13,6 +13,8 @@ from reviews.projects.queries.selection import Selection
 from scoring.engine import divide_half_up
 from scoring.models import load_rubric
 from scoring.rubric import Dimension, Rubric
+
+_MEASURES = ("subjects", "helps", "out_of_p0", "out_of_p1")
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ class Column:
 @dataclass(frozen=True)
 class HeatMap:
     rubric: Rubric
+    """The newest of `versions`."""
+    versions: list[int]
     columns: list[Column]
     rows: list[Any]
 
@@ -91,7 +95,7 @@ def trend(selection: Selection, counts: dict[str, int], today: date, days: int) 
 def level_sums(selection: Selection) -> list[LevelSum]:
     tallies = LevelTally.objects.filter(selection.in_projects, subjects__gt=0)
     key = ("rubric_version", "dimension", "level")
-    rows = tallies.values_list(*key).annotate(*map(Sum, ("subjects", "helps", "out_of_p0", "out_of_p1")))
+    rows = tallies.values_list(*key).annotate(*map(Sum, _MEASURES))
     return [
         LevelSum(load_rubric(version), load_rubric(version).by_key[dimension], *numbers)
         for version, dimension, *numbers in rows.order_by(*key)
@@ -100,21 +104,37 @@ def level_sums(selection: Selection) -> list[LevelSum]:
 
 def best_fixes(sums: list[LevelSum], count: int) -> list[LevelSum]:
     """Rank the steps by how many subjects they lift, then by how many in P0 and P1 need them."""
-    useful = (each for each in sums if each.helps)
-    return sorted(useful, key=lambda each: (-each.lifts, -each.out_of_p0, -each.helps))[:count]
+    by_step: dict[tuple[str, str], list[LevelSum]] = defaultdict(list)
+    for each in sums:
+        if each.helps:
+            by_step[each.rubric.key, each.key].append(each)
+    steps = map(_across_versions, by_step.values())
+    return sorted(steps, key=lambda each: (-each.lifts, -each.out_of_p0, -each.helps))[:count]
+
+
+def _across_versions(sums: list[LevelSum]) -> LevelSum:
+    """Add up one step over the versions of its rubric, in the words of the newest."""
+    totals: dict[str, Any] = {name: sum(getattr(each, name) for each in sums) for name in _MEASURES}
+    return replace(max(sums, key=lambda each: each.rubric.version), **totals)
 
 
 def heat_maps(selection: Selection, sums: list[LevelSum], rows: int) -> list[HeatMap]:
     """Return, for each rubric in use, its worst subjects and the number of subjects at each level."""
-    subjects = {(each.rubric.id, each.dimension.key, each.level): each.subjects for each in sums}
+    subjects = Counter[tuple[str, str, int, int]]()
+    in_use: dict[str, dict[int, Rubric]] = defaultdict(dict)
+    for each in sums:
+        # Levels of two versions add up only where the dimension has the same top level in both.
+        subjects[each.rubric.key, each.dimension.key, each.dimension.top, each.level] += each.subjects
+        in_use[each.rubric.key][each.rubric.version] = each.rubric
     maps = []
-    for rubric in {each.rubric.id: each.rubric for each in sums}.values():
+    for key, versions in in_use.items():
+        newest = versions[max(versions)]
         columns = [
-            Column(each, [subjects.get((rubric.id, each.key, anchor.level), 0) for anchor in each.anchors])
-            for each in rubric.dimensions
+            Column(each, [subjects[key, each.key, each.top, anchor.level] for anchor in each.anchors])
+            for each in newest.dimensions
         ]
-        worst = backlog_rows(selection, Q(rubric_key=rubric.key, rubric_version=rubric.id))
-        maps.append(HeatMap(rubric, columns, list(worst[:rows])))
+        worst = backlog_rows(selection, Q(rubric_key=key))
+        maps.append(HeatMap(newest, sorted(versions), columns, list(worst[:rows])))
     return maps
 
 

@@ -56,7 +56,8 @@ class HeatColumn(OutputSerializer):
 
 class HeatMapDocument(OutputSerializer):
     rubric = CharField(source="rubric.key")
-    rubric_version = IntegerField(source="rubric.version")
+    rubric_version = IntegerField(source="rubric.version", help_text="The newest that is in use.")
+    rubric_versions = ListField(source="versions", child=IntegerField(), help_text="All that are in use.")
     title = CharField(source="rubric.title")
     columns = HeatColumn(many=True, help_text="Over all of the rubric's subjects.")
     rows = BacklogRow(many=True, help_text="The worst of them.")

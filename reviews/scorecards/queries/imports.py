@@ -126,13 +126,15 @@ class Plan:
             key: _CurrentScore(each.score.entry, each.score.review.observed_at, each.score.review.undated)
             for key, each in (subject.current if subject else {}).items()
         }
-        for number, step in enumerate(self.steps_for(target)):
+        steps = self.steps_for(target)
+        for number, step in enumerate(steps):
             card = step.card
             if subject and subject.archived_at:
                 card.warn(card.line, "Its subject is archived.")
                 step.action = Action.OUTDATED
-            elif subject and (subject.pk, card.digest) in seen:
-                step.action = Action.UNCHANGED
+            # With no date, a subject's last card is today's word, even if it was imported before.
+            elif subject and (subject.pk, card.digest) in seen and (card.date or step is not steps[-1]):
+                _skip_repeat(step, current)
             else:
                 self._take(step, current)
                 if subject is None and not number and not card.errors:
@@ -150,9 +152,7 @@ class Plan:
                 other = old.card.origin(old.card.lines[key])
                 detail = f"{other} gives this subject another {key}. Keep one, or date them apart."
                 card.add_error(card.lines[key], detail)
-            elif old.entry.fingerprint == entry.fingerprint or (
-                key in card.unsupported and old.entry.level == entry.level
-            ):
+            elif _agrees(card, old.entry):
                 # The same score is recorded again only if the card is dated after the last review.
                 step.entries += [old.entry] if card.date and date > reviewed_at else []
             elif not old.undated and (old.observed_at > date or not card.date):
@@ -169,6 +169,23 @@ class Plan:
             card.add_error(card.line, error)
         done = Action.REVIEWED if step.entries else Action.OUTDATED if kept else Action.UNCHANGED
         step.action = Action.REFUSED if card.errors else done
+
+
+def _agrees(card: Card, stored: Entry) -> bool:
+    """Return whether a card gives this score. One that has no evidence of its own is compared by level."""
+    entry = card.entries[stored.dimension]
+    if stored.dimension in card.unsupported:
+        return stored.level == entry.level
+    return stored.fingerprint == entry.fingerprint
+
+
+def _skip_repeat(step: Step, current: dict[str, _CurrentScore]) -> None:
+    card = step.card
+    changed = [key for key in card.entries if key not in current or not _agrees(card, current[key].entry)]
+    if changed:
+        names = ", ".join(changed)
+        card.warn(card.line, f"It was imported before. These scores have changed since, and stay: {names}.")
+    step.action = Action.OUTDATED if changed else Action.UNCHANGED
 
 
 def _check(card: Card, redacted: set[str], now: datetime) -> None:

@@ -14,7 +14,7 @@ from reviews.core.viewer import Viewer
 from reviews.lib import outgoing
 from reviews.models import Job, Webhook
 from reviews.webhooks import slack
-from reviews.webhooks.operations.messages import TEST
+from reviews.webhooks.operations.messages import is_held_back
 
 _DEFAULT_BACKOFF = timedelta(minutes=1)
 _MAX_WAIT_SECONDS = 3600
@@ -24,7 +24,7 @@ def deliver(job: Job) -> Outcome:
     webhook, payload, now = job.webhook, job.payload, timezone.now()
     if webhook is None:
         raise ValueError(f"{job.ref} has no webhook.")
-    if webhook.paused and payload["type"] != TEST:
+    if is_held_back(webhook, job):
         error = "The webhook is paused, so nothing was sent."
         return Outcome(False, {"status": None, "error": error}, may_retry=False)
     body = json.dumps(body_of(job))

@@ -32,6 +32,11 @@ class Message:
         return Job(kind=Job.Kind.DELIVERY, project=self.project, webhook=webhook, payload=payload)
 
 
+def is_held_back(webhook: Webhook, delivery: Job) -> bool:
+    """Return whether a pause stops this delivery. A paused webhook sends only tests."""
+    return webhook.paused and delivery.payload["type"] != TEST
+
+
 def active_webhooks(project_ids: set[int]) -> dict[int, list[Webhook]]:
     webhooks: dict[int, list[Webhook]] = defaultdict(list)
     for webhook in Webhook.objects.filter(project__in=project_ids, paused=False):

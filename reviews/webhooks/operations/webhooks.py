@@ -15,7 +15,7 @@ from reviews.lib.errors import Conflict, FieldError, Invalid, NotPermitted
 from reviews.lib.outgoing import check_target
 from reviews.lib.url_parsing import InvalidURL
 from reviews.models import Job, Project, Scope, Webhook
-from reviews.webhooks.operations.messages import TEST, Message
+from reviews.webhooks.operations.messages import TEST, Message, is_held_back
 
 
 @transaction.atomic
@@ -75,6 +75,8 @@ def send_test_message(*, viewer: Viewer, webhook: Webhook) -> Job:
 def retry_delivery(*, viewer: Viewer, webhook: Webhook, delivery: Job) -> Job:
     """Queue a delivery again now, with the same message id and its retry count reset."""
     viewer.require(Scope.MANAGE, webhook.project)
+    if is_held_back(webhook, delivery):
+        raise Conflict("The webhook is paused, so nothing was sent.", suggestion="Resume it first.")
     values = {"state": Job.State.WAITING, "run_at": timezone.now(), "tries": 0, "claimed_until": None}
     if not webhook.deliveries.filter(pk=delivery.pk).update(**values):
         raise Conflict("This delivery is no longer kept.")
@@ -87,6 +89,12 @@ def retry_delivery(*, viewer: Viewer, webhook: Webhook, delivery: Job) -> Job:
 def _require_admin(viewer: Viewer) -> None:
     if not viewer.is_admin:
         raise NotPermitted("Only a site admin may allow a private address.", suggestion="Ask a site admin.")
+    if not viewer.is_full_admin:
+        raise NotPermitted(
+            "A token that is confined to a project cannot allow a private address.",
+            code="token_too_weak",
+            suggestion="Sign in with a browser, or use a token for all projects.",
+        )
 
 
 def _log(viewer: Viewer, type_: str, webhook: Webhook, after: dict[str, Any] | None = None) -> None:

@@ -68,8 +68,10 @@ def test_a_preview_stores_nothing_and_the_import_is_harmless_to_repeat(world):
     subject = world.viewer.read("/projects/acme/subjects/harbours/")
     assert subject["scores"][0]["evidence"][0]["path"] == "src/sitemap.ts"
 
+    again = content.replace(b"\n", b"\r\n\r\n", 1)
+    assert actions(bring_in(world, again, "again.md")) == ["unchanged"]
     world.review(subject["href"], 1)
-    assert actions(bring_in(world, content.replace(b"\n", b"\r\n\r\n", 1), "again.md")) == ["unchanged"]
+    assert actions(bring_in(world, again, "again.md")) == ["outdated"]
     assert (Review.objects.count(), world.row("harbours")["total"]) == (2, 11)
 
 
@@ -276,3 +278,24 @@ def test_a_card_with_no_date_replaces_only_another_such(world):
 
     steps = [("", 1), ("", 2), ("2024-01-05", 3), ("", 0)]
     assert [level_after(*each) for each in steps] == [1, 2, 3, 3]
+
+
+def test_a_card_is_here_already_only_while_its_scores_are_current(world):
+    first, second = (sheet(f"Pricing,,Write Path,{level},a.py:1") for level in (1, 2))
+    assert [actions(bring_in(world, each))[0] for each in (first, second, first, first)] == [
+        "added",
+        "reviewed",
+        "reviewed",
+        "unchanged",
+    ]
+    assert world.manager.read(SUBJECT)["levels"] == {"write-path": 1}
+
+
+def test_a_history_imported_again_passes_over_its_older_cards(world):
+    history = sheet("/a,2026-01-01,Write Path,1,a.py:1", "/a,2026-03-01,Write Path,3,a.py:1")
+    bring_in(world, history)
+    job = bring_in(world, history)
+    assert (actions(job), Review.objects.count()) == (["outdated", "unchanged"], 2)
+    assert job["scorecards"][0]["warnings"] == [
+        "Line 2: It was imported before. These scores have changed since, and stay: write-path."
+    ]

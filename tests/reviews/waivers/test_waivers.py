@@ -166,6 +166,26 @@ class TestADimensionForATag:
         world.review(new, 4, 4, 0, 4, 4)
         assert "New" in world.titles("waived=true")
 
+    def test_finishing_a_first_review_is_no_worsening_but_lowering_a_score_is(self, world, clock):
+        finished, lowered = (world.subject(title, tags=["docs"]) for title in ("Finished", "Lowered"))
+        for subject, first, second in (
+            (finished, [1, 1, 0], [1, 1, 0, 1, 1]),
+            (lowered, [4, 4, 0], [1, 1, 0, 1, 1]),
+        ):
+            for levels in (first, second):
+                clock.advance(1)
+                world.review(subject, *levels)
+        covers = world.viewer.read(f"{self.waiver['href']}subjects/")["results"]
+        assert [(each["title"], each["ending"]) for each in covers[2:]] == [
+            ("Finished", None),
+            ("Lowered", "worsened"),
+        ]
+
+    def test_extending_it_reaches_subjects_that_are_tagged_later(self, world):
+        world.manager.write(f"{self.waiver['href']}extend/", {"expires_on": "2030-03-01"})
+        world.manager.write(self.other, {"tags": ["docs"]})
+        assert [world.row(slug)["waived_until"] for slug in ("good", "other")] == ["2030-03-02T00:00:00Z"] * 2
+
 
 @pytest.mark.parametrize(
     ("change", "pointer", "says"),
@@ -196,3 +216,70 @@ def test_the_backlogs_form_asks_for_the_terms_and_comes_back(world):
     assert (refused.status_code, form_values(refused)["reason"]) == (422, "Soon gone")
     done = world.manager.submit("/backlog/waive/", {**form_values(refused), "expires_on": "2030-02-01"})
     assert (done["Location"], world.titles("waived=true")) == ("/backlog/?bucket=P0", ["Pricing"])
+
+
+def test_ending_a_waiver_tells_what_another_still_covers(world):
+    world.subject("Pricing", *P0)
+    world.subject("Docs", *P0)
+    both, inner, last = world.waive("pricing", "docs"), world.waive("docs"), world.waive("docs")
+
+    def end(waiver):
+        asked = text(world.manager.open(f"{waiver['href']}revoke/"), "main form p")
+        done = world.manager.submit(f"{waiver['href']}revoke/")
+        assert asked in text(world.manager.open(done["Location"]), "body")
+        return asked
+
+    assert [end(each) for each in (both, inner, last, last)] == [
+        "Another waiver still covers 1 of its 2 subjects. For the rest, the clocks run again from where "
+        "they stopped.",
+        "Another waiver still covers its subject.",
+        "The clocks of its 1 subject run again from where they stopped.",
+        "It had already ended, so no clock changes.",
+    ]
+
+
+def test_a_waiver_keeps_its_title_and_counts_no_archived_subject(world):
+    world.subject("Pricing", *P0)
+    docs = world.subject("Docs", *P0)
+    href = world.waive("pricing", "docs")["href"]
+    world.manager.write(f"{docs}archive/")
+    assert world.viewer.read(href)["covering"] == 1
+    assert text(world.viewer.open(href), "h1") == "Pricing and others active"
+    world.manager.write(f"{href}revoke/")
+    assert text(world.viewer.open(href), "h1") == "Pricing and others revoked"
+
+
+def test_extending_keeps_the_clock_stopped_but_not_for_a_subject_that_got_worse(world, clock):
+    world.subject("Pricing", *P0)
+    worse = world.subject("Worse", *P1)
+    href = world.waive("pricing", "worse")["href"]
+    clock.advance(1)
+    world.review(worse, *P0)
+    fields = form_values(world.manager.open(f"{href}extend/")) | {"expires_on": "2030-02-10"}
+    assert world.manager.submit(f"{href}extend/", fields)["Location"] == href
+    clock.advance(25)
+    waiver = world.viewer.read(href)
+    assert (waiver["state"], waiver["reason"], world.titles("waived=true")) == (
+        "active",
+        "Being rebuilt",
+        ["Pricing"],
+    )
+    world.manager.write(f"{href}extend/", {"expires_on": "2030-02-11", "reason": "Late"})
+    event = Event.objects.filter(type="waiver.extended").latest("id")
+    assert (event.before, event.after) == (
+        {"expires_on": "2030-02-10", "reason": "Being rebuilt"},
+        {"expires_on": "2030-02-11", "reason": "Late"},
+    )
+    clock.advance(16)
+    assert due(world) == "2030-02-19T00"
+
+
+def test_only_an_active_waiver_is_extended_and_only_to_a_later_day(world, clock):
+    world.subject("Pricing", *P0)
+    expired, revoked = (world.waive("pricing")["href"] for _ in range(2))
+    for day, says in (("2030-01-20", "already lasts until 2030-01-20"), ("2031-01-03", "to 2031-01-02")):
+        assert says in pointers(world.manager.post(f"{expired}extend/", {"expires_on": day}))["/expires_on"]
+    world.manager.write(f"{revoked}revoke/")
+    assert world.manager.post(f"{revoked}extend/", {"expires_on": "2030-03-01"}).status_code == 409
+    clock.advance(20, sweep=False)
+    assert world.manager.post(f"{expired}extend/", {"expires_on": "2030-03-01"}).status_code == 409

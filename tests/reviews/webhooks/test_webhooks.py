@@ -251,3 +251,25 @@ def test_the_address_and_the_secret_are_shown_nowhere_afterwards(world, receiver
         assert "very-secret" not in shown
         assert hook["secret"] not in shown
     assert (everything_stored().count("very-secret"), everything_stored().count(hook["secret"])) == (1, 1)
+
+
+def test_a_paused_webhook_refuses_to_send_again_until_it_is_resumed(world, receiver):
+    hook = listen(world, receiver, events=["subject.entered_p0"])
+    world.subject("Pricing", *P0)
+    heard(receiver, hook)
+    retry = f"{hook['href']}deliveries/{log(world, hook)[0]['id']}/retry/"
+    world.manager.write(hook["href"], {"paused": True})
+    assert (world.manager.post(retry).status_code, log(world, hook)[0]["state"]) == (409, "done")
+    assert "Send again" not in text(world.manager.open(hook["href"]))
+    assert "The webhook is paused" in text(world.manager.open(retry))
+    world.manager.write(hook["href"], {"paused": False})
+    world.manager.write(retry)
+    assert len(heard(receiver, hook)) == 1
+
+
+def test_an_admins_token_for_one_project_cannot_allow_a_private_address(world, receiver):
+    confined = world.token_of(world.admin.account, "manage", project=world.project)
+    assert confined.post(HOOKS, {"url": receiver.url, "allow_private": True}).status_code == 403
+    href = listen(world, receiver)["href"]
+    confined.write(href, {"allow_private": False})
+    assert confined.post(href, {"allow_private": True}).status_code == 403
