@@ -122,9 +122,10 @@ class RevokeWaiver(WaiverResource, WritableResource):
 
     def describe_effect(self) -> str:
         """Say what ending the waiver does to the clocks, given the other waivers."""
-        if self.document["state"] != "active":
+        document = self.serialize(WaiverDocument, self.waiver)
+        if document["state"] != "active":
             return "It had already ended, so no clock changes."
-        count = self.document["covering"]
+        count = document["covering"]
         if not count:
             return "No subject in the backlog is under it, so no clock changes."
         kept = count_covered_twice(self.viewer, self.waiver, timezone.now())

@@ -45,14 +45,15 @@ def deactivate(caller):
     Account.objects.filter(pk=caller.account.pk).update(is_active=False)
 
 
-def test_an_import_resumes_after_its_worker_exits(world, queued, monkeypatch):
+def test_an_import_resumes_after_its_worker_exits(world, clock, queued, monkeypatch):
     def leave():
         raise SystemExit
 
     while_checking(monkeypatch, leave)
     with pytest.raises(SystemExit):
         work()
-    assert outcome(world, queued) == ("waiting", None, 0)
+    assert outcome(world, queued) == ("running", None, 0)
+    clock.advance(minutes=2)
     work()
     assert (outcome(world, queued), Job.objects.get().payload) == (("done", None, 1), {})
 
