@@ -2,12 +2,12 @@
 
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
-from reviews.models import Account, SignInLink
+from reviews.models import Account, Membership, Role, SignInLink
 
 
 def all_people(viewer: Viewer) -> QuerySet[Account]:
@@ -21,6 +21,14 @@ def find_person(viewer: Viewer, username: str) -> Account:
 
 def site_admins(viewer: Viewer) -> QuerySet[Account]:
     return all_people(viewer).filter(is_admin=True, is_active=True).order_by("id")
+
+
+def only_managers(viewer: Viewer) -> QuerySet[Membership]:
+    """Return the managers of the viewer's projects that no other active person manages."""
+    managers = Membership.objects.filter(role=Role.MANAGER, account__bot_of=None)
+    others = managers.filter(project=OuterRef("project"), account__is_active=True).exclude(pk=OuterRef("pk"))
+    alone = managers.filter(viewer.member_of("project__"), ~Exists(others))
+    return alone.select_related("project").order_by("project__slug")
 
 
 def account_with_id(account_id: int) -> Account:

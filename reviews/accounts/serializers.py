@@ -1,12 +1,15 @@
+from functools import cached_property
+
 from rest_framework.serializers import CharField
 
+from reviews.accounts.queries import only_managers
 from reviews.core import fields
 from reviews.core.fields import LinkField
 from reviews.core.filters import FilterSet
 from reviews.core.links import absolute, path_to
-from reviews.core.serializers import SHOWN_ONCE, InputSerializer, OutputSerializer
+from reviews.core.serializers import SHOWN_ONCE, Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
-from reviews.models import SignInLink
+from reviews.models import Account, Membership, SignInLink
 
 
 class Author(OutputSerializer):
@@ -39,11 +42,28 @@ class PasswordChange(InputSerializer):
     new_password = fields.PasswordField(new=True)
 
 
+class ManagedProject(OutputSerializer):
+    href = LinkField("project", "slug")
+    slug = CharField()
+    name = CharField()
+
+
 class PersonDocument(AccountDocument):
     href = LinkField("person", "username")
     last_login = fields.DateTimeField(allow_null=True)
     is_active = fields.BooleanField()
     email = fields.NullableTextField()
+    only_manager_of = fields.TypedMethodField(
+        list[ManagedProject], help_text="Projects that have no manager while this person is deactivated."
+    )
+
+    def get_only_manager_of(self, person: Account) -> list[Document]:
+        projects = [each.project for each in self._only_managers if each.account_id == person.pk]
+        return list(ManagedProject(projects, many=True, context=self.context).data)
+
+    @cached_property
+    def _only_managers(self) -> list[Membership]:
+        return list(only_managers(self.context["viewer"]))
 
 
 class PersonChanges(InputSerializer):

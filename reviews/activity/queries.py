@@ -77,18 +77,21 @@ def event_types_for(viewer: Viewer, project: Project) -> list[str]:
     return types_seen_by(Audience.PUBLIC, Audience.MEMBERS, *managers)
 
 
+def actors_of(viewer: Viewer, project: Project) -> QuerySet[Account]:
+    """Return the members, past and present, and anyone else in the audit log, such as an admin."""
+    events = events_of(viewer, project)
+    members = Q(pk__in=project.memberships.values("account"))
+    removed = Q(username__in=events.filter(type="member.removed").values("known_as"))
+    return Account.objects.filter(members | removed | Q(pk__in=events.values("actor"))).order_by("username")
+
+
 def find_actor(viewer: Viewer, project: Project, username: str) -> Account:
-    """Find a member, or anyone else in the audit log, such as an admin or a former member."""
     if username == ME:
         return viewer.signed_in
-    events = events_of(viewer, project)
-    account = Account.objects.filter(username=username).first()
-    if account and (
-        project.memberships.filter(account=account).exists() or events.filter(actor=account).exists()
-    ):
+    actors = actors_of(viewer, project)
+    if account := actors.filter(username=username).first():
         return account
-    names = Account.objects.filter(pk__in=events.values("actor")).order_by("username")
-    raise Invalid(FieldError("/actor", one_of([ME, *names.values_list("username", flat=True)])))
+    raise Invalid(FieldError("/actor", one_of([ME, *actors.values_list("username", flat=True)])))
 
 
 def _managed(viewer: Viewer, projects: list[Project]) -> list[Project]:

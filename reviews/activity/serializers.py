@@ -36,6 +36,13 @@ from scoring.explanation import spell_level
 
 AnyEvent = Event | ReadEvent
 
+_ACCOUNT_ACTIONS = {
+    ("is_active", False): "deactivated the account",
+    ("is_active", True): "reactivated the account",
+    ("is_admin", True): "gave site admin rights to",
+    ("is_admin", False): "took site admin rights from",
+}
+
 
 class FeedEvent(OutputSerializer):
     position = IntegerField(help_text="It only rises, though not by one.")
@@ -51,6 +58,7 @@ class FeedEvent(OutputSerializer):
     occurred_at = DateTimeField()
     trace_id = DeferredField(str | None)
     actor = DeferredField(Author | None, help_text="Members learn who wrote, and managers who read.")
+    known_as = DeferredField(str | None, help_text="What `ref` was called at the time. For members.")
     before = DeferredField(dict[str, Any] | None, help_text="For members.")
     after = DeferredField(dict[str, Any] | None, help_text="For members.")
 
@@ -58,12 +66,16 @@ class FeedEvent(OutputSerializer):
         return "write" if isinstance(event, Event) else "read"
 
     def get_action(self, event: AnyEvent) -> str:
+        if isinstance(event, Event) and event.type == "account.edited":
+            for change in _ACCOUNT_ACTIONS.keys() & (event.after or {}).items():
+                return _ACCOUNT_ACTIONS[change]
         return action_of(event.type) or f"read {event.type.removesuffix('.read').replace('_', ' ')}"
 
     def to_representation(self, instance: AnyEvent) -> Document:
         shown = may_see_details(self.context["viewer"], instance)
         document = super().to_representation(instance)
         document["actor"] = Author().to_representation(instance.actor) if shown and instance.actor else None
+        document["known_as"] = (getattr(instance, "known_as", "") or None) if shown else None
         for name in ("trace_id", "before", "after"):
             document[name] = getattr(instance, name, None) if shown else None
         return document

@@ -17,7 +17,6 @@ from reviews.core.views import ApiDocs, ListResource
 from reviews.lib import limits
 from reviews.models import Event, ReadEvent
 from reviews.models.waivers import start_of
-from reviews.projects.queries.owners import possible_owners
 from reviews.projects.serializers.filters import check_dates
 from reviews.projects.views.base import CrossProjectResource, ProjectResource
 
@@ -99,7 +98,7 @@ class EventList(ProjectResource, ListResource):
     def get_context_data(self) -> dict[str, Any]:
         types = queries.event_types_for(self.viewer, self.project)
         kinds = dict.fromkeys(each.partition(".")[0] for each in types)
-        actors = possible_owners(self.viewer, [self.project])
+        actors = queries.actors_of(self.viewer, self.project)
         options = {
             "type": [(kind, kind.replace("_", "-").capitalize()) for kind in kinds],
             "actor": [(each.username, each.display_name) for each in actors],

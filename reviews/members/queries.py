@@ -8,7 +8,7 @@ from reviews.accounts.queries import dead_link
 from reviews.core.queries.lookup import get_one
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotFound
-from reviews.models import Account, Invitation, Membership, Project, Scope, Token
+from reviews.models import Account, Invitation, Membership, Project, Role, Scope, Token
 from reviews.projects.queries.projects import bots_of, members_of
 
 
@@ -32,6 +32,14 @@ def invitation_with_secret(secret: str, now: datetime) -> Invitation:
     if invitation := live.select_related("project", "created_by").first():
         return invitation
     raise dead_link("Ask a manager of the project for a new invitation.")
+
+
+def role_without_invitation(viewer: Viewer, invitation: Invitation) -> Role | None:
+    """Return the viewer's role, if they made the invitation or it would give them nothing."""
+    if viewer.account and invitation.created_by_id == viewer.account.pk:
+        return viewer.role_in(invitation.project)
+    role = viewer.roles.get(invitation.project_id)
+    return role if role and role.strength >= Role(invitation.role).strength else None
 
 
 def people_of(viewer: Viewer, project: Project) -> QuerySet[Membership]:

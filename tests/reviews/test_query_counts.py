@@ -111,7 +111,7 @@ READS = {
     "/feed/": (9, 9),
     "/activity/?project=acme": (12, 12),
     "/tokens/": (3, 6),
-    "/people/": (3, 3),
+    "/people/": (4, 4),
     f"{SUBJECT}findings/": (8, 8),
     "/projects/acme/sites/": (5, 5),
     "/projects/acme/probes/": (5, 5),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from django.contrib.auth import SESSION_KEY, authenticate, password_validation
+from django.contrib.auth import SESSION_KEY, password_validation
 from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
@@ -12,7 +12,6 @@ from django.db.models import Q
 from django.utils import timezone
 
 from reviews.accounts.queries import dead_link, site_admins
-from reviews.core.operations import rates
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.credentials import end_credential, end_credentials
 from reviews.core.operations.events import log
@@ -74,7 +73,12 @@ def set_active(*, viewer: Viewer, account: Account, is_active: bool) -> Account:
         viewer.require_session()
     else:
         _check_not_last_admin(viewer, account)
-    if change(viewer, "account.edited", account, None, {"is_active": is_active}) and not is_active:
+    if not change(viewer, "account.edited", account, None, {"is_active": is_active}):
+        return account
+    type_ = "member.reactivated" if is_active else "member.deactivated"
+    for member in account.memberships.select_related("project"):
+        log(viewer, type_, member.ref, member.project, known_as=account.username)
+    if not is_active:
         links = SignInLink.objects.filter(Q(account=account) | Q(created_by=account))
         end_credentials(viewer, "sign_in_link.revoked", links, None)
         for token in account.tokens.filter(ended_at=None):
@@ -98,22 +102,6 @@ def set_email(*, viewer: Viewer, account: Account, email: str) -> Account:
         raise already_exists("/email", "Another account has this address.")
     if email != account.email:
         change(viewer, "account.edited", account, None, {"email": email, "sso_identity": ""})
-    return account
-
-
-def check_password(*, username: str, password: str, address: str, pointer: str) -> Account:
-    """Authenticate, with a rate limit. Call it outside a transaction, or a failure's count rolls back."""
-    window = limits.FAILED_SIGN_IN_WINDOW
-    allowances = (
-        rates.Allowance(f"sign-in from {address}", limits.FAILED_SIGN_INS_PER_ADDRESS, window),
-        _sign_in_allowance(username),
-    )
-    # Counted before the check and refunded after it, so that parallel guesses cannot outrun the count.
-    rates.spend(*allowances, what="failed sign-ins", now=timezone.now())
-    account = authenticate(username=username, password=password)
-    if account is None:
-        raise Invalid(FieldError(pointer, "The user name or the password is wrong."))
-    rates.refund(*allowances)
     return account
 
 
@@ -186,7 +174,6 @@ def _set_password(viewer: Viewer, account: Account, password: str) -> None:
     account.set_password(password)
     account.save(update_fields=["password"])
     end_credentials(viewer, "sign_in_link.revoked", account.sign_in_links.all(), None)
-    rates.clear(_sign_in_allowance(account.username))
     log(viewer, "account.password_changed", account.ref, None)
 
 
@@ -195,9 +182,3 @@ def _check_strength(pointer: str, password: str, account: Account) -> None:
         password_validation.validate_password(password, account)
     except ValidationError as error:
         raise Invalid(FieldError(pointer, " ".join(error.messages))) from None
-
-
-def _sign_in_allowance(username: str) -> rates.Allowance:
-    return rates.Allowance(
-        f"sign-in as {username}", limits.FAILED_SIGN_INS_PER_ACCOUNT, limits.FAILED_SIGN_IN_WINDOW
-    )

@@ -6,10 +6,13 @@ from typing import Any
 
 from django.contrib.auth import update_session_auth_hash
 from django.db.models import QuerySet
+from django.utils.text import get_text_list
 
 from reviews.accounts import serializers
 from reviews.accounts.operations import accounts
+from reviews.accounts.operations.passwords import Origin, check_password, proof_of_sign_in
 from reviews.accounts.queries import all_people, find_person
+from reviews.accounts.views.sessions import RemembersBrowser
 from reviews.core.links import path_to
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListResource, WritableResource, client_address
@@ -41,7 +44,7 @@ class OwnAccount(WritableResource):
         return accounts.rename_self(viewer=self.viewer, **changes)
 
 
-class OwnPassword(WritableResource):
+class OwnPassword(RemembersBrowser):
     template_name = "accounts/account_password.html"
     layout = "layouts/account.html"
     serializer_class = serializers.AccountDocument
@@ -69,10 +72,10 @@ class OwnPassword(WritableResource):
 
     def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
         if "current_password" in data:
-            accounts.check_password(
+            check_password(
                 username=self.viewer.signed_in.username,
                 password=data.pop("current_password"),
-                address=client_address(self),
+                origin=Origin(client_address(self), proof=proof_of_sign_in(self.viewer.signed_in)),
                 pointer="/current_password",
             )
         return data
@@ -82,6 +85,7 @@ class OwnPassword(WritableResource):
 
     def after_commit(self, written: Account) -> None:
         update_session_auth_hash(self.request._request, written)
+        self.known_account = written
 
 
 class PersonList(ListResource):
@@ -142,6 +146,15 @@ class PersonDetail(PersonResource):
             if name in changes:
                 setter(viewer=self.viewer, account=self.person, **{name: changes[name]})
         return self.person
+
+    def get_success_message(self, document: Document) -> str:
+        names = [project["name"] for project in document["only_manager_of"]]
+        if document["is_active"] or not names:
+            return super().get_success_message(document)
+        return (
+            f"Saved. {document['name']} is deactivated, which leaves {get_text_list(names, 'and')} "
+            "with no manager. Name one under Members."
+        )
 
     def get_success_url(self, document: Document) -> str:
         is_admin = document["is_admin"] and document["is_active"]

@@ -5,19 +5,45 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import auth
+from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from rest_framework.request import Request
 
 from reviews.accounts import serializers
-from reviews.accounts.operations.accounts import check_password, use_sign_in_link
+from reviews.accounts.operations.accounts import use_sign_in_link
+from reviews.accounts.operations.passwords import Origin, check_password, proof_of_sign_in
 from reviews.accounts.queries import sign_in_link_with_secret
 from reviews.core.links import path_to, with_query
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, WritableResource, client_address
+from reviews.lib import limits
 from reviews.models import Account, SignInLink
 
+_KNOWN_BROWSER_COOKIE = "anchorline_known"
 
-class SignInResource(WritableResource):
+
+class RemembersBrowser(WritableResource):
+    """A form that marks a browser as its account's own, so that strangers' guesses cannot lock it out."""
+
+    known_account: Account | None = None
+
+    def post(self, request: Request, **kwargs: Any) -> HttpResponse:
+        response = super().post(request, **kwargs)
+        if self.known_account:
+            response.set_cookie(
+                _KNOWN_BROWSER_COOKIE,
+                proof_of_sign_in(self.known_account),
+                max_age=limits.KNOWN_BROWSER_LIFETIME,
+                path=path_to("sign-in"),
+                secure=settings.SESSION_COOKIE_SECURE,
+                httponly=True,
+                samesite="Lax",
+            )
+        return response
+
+
+class SignInResource(RemembersBrowser):
     """A form that needs no permission, since the request itself carries the credentials."""
 
     layout = "layouts/narrow.html"
@@ -29,6 +55,7 @@ class SignInResource(WritableResource):
 
     def sign_in(self, account: Account) -> None:
         auth.login(self.request._request, account)
+        self.known_account = account
 
 
 def safe_next_url(next_url: str) -> str:
@@ -64,11 +91,14 @@ class SignIn(SignInResource):
         return {**super().get_context_data(), "sso": {"name": settings.SINGLE_SIGN_ON.name, "path": path}}
 
     def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
+        cookies = self.request.COOKIES
+        origin = Origin(
+            client_address(self),
+            browser=cookies.get(settings.CSRF_COOKIE_NAME, ""),
+            proof=cookies.get(_KNOWN_BROWSER_COOKIE, ""),
+        )
         account = check_password(
-            username=data["username"].lower(),
-            password=data["password"],
-            address=client_address(self),
-            pointer="/password",
+            username=data["username"].lower(), password=data["password"], origin=origin, pointer="/password"
         )
         return {"account": account}
 

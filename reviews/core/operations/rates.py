@@ -43,7 +43,3 @@ def spend(*allowances: Allowance, what: str, now: datetime) -> None:
 def refund(*allowances: Allowance) -> None:
     for allowance in allowances:
         RateCounter.objects.filter(key=allowance.key, count__gt=0).update(count=F("count") - 1)
-
-
-def clear(allowance: Allowance) -> None:
-    RateCounter.objects.filter(key=allowance.key).delete()

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 from django.utils import timezone
@@ -9,8 +9,17 @@ from reviews.core.operations.credentials import end_credential
 from reviews.core.operations.events import log
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
-from reviews.models import Invitation, Membership, Project, Role, Scope
+from reviews.members.queries import role_without_invitation
+from reviews.models import Account, Invitation, Project, Role, Scope
 from reviews.projects.operations.projects import add_member
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    project: Project
+    account: Account
+    role: str
+    accepted: bool
 
 
 @transaction.atomic
@@ -32,14 +41,19 @@ def revoke_invitation(*, viewer: Viewer, invitation: Invitation) -> Invitation:
 
 
 @transaction.atomic
-def accept_invitation(*, viewer: Viewer, invitation: Invitation, **newcomer: str) -> Membership:
-    """Join as the person who is signed in, or as a newcomer with a user name and password."""
+def accept_invitation(*, viewer: Viewer, invitation: Invitation, **newcomer: str) -> Acceptance:
+    """Join as the person who is signed in, or as a newcomer with a user name and password.
+
+    An invitation that has nothing to give stays open, for the person whom it was meant for.
+    """
     if viewer.is_anonymous:
         account = create_account(viewer=viewer, bot_of=None, **newcomer)
         viewer = replace(viewer, account=account)
     viewer.require_session()
+    project, account = invitation.project, viewer.signed_in
+    if role := role_without_invitation(viewer, invitation):
+        return Acceptance(project, account, role, accepted=False)
     if not end_credential(viewer, "invitation.accepted", invitation, invitation.project):
         raise dead_link("Ask a manager of the project for a new invitation.")
-    return add_member(
-        viewer=viewer, project=invitation.project, account=viewer.signed_in, role=Role(invitation.role)
-    )
+    member = add_member(viewer=viewer, project=project, account=account, role=Role(invitation.role))
+    return Acceptance(project, account, member.role, accepted=True)

@@ -96,3 +96,6 @@ class Offer(OutputSerializer):
     project = CharField(source="project.slug")
     project_name = CharField(source="project.name")
     role = fields.EnumField(Role.values)
+    accepted = fields.BooleanField(
+        default=False, help_text="False while the link is unused, as it stays for someone who has the role."
+    )

@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -7,10 +8,15 @@ from reviews.accounts.views.sessions import SignInResource
 from reviews.core.links import path_to
 from reviews.core.serializers import Document, NoInput
 from reviews.core.views import ApiDocs, ListCreateResource, WritableResource
-from reviews.members.operations.invitations import accept_invitation, invite, revoke_invitation
-from reviews.members.queries import find_invitation, invitation_with_secret, invitations_to
+from reviews.members.operations.invitations import Acceptance, accept_invitation, invite, revoke_invitation
+from reviews.members.queries import (
+    find_invitation,
+    invitation_with_secret,
+    invitations_to,
+    role_without_invitation,
+)
 from reviews.members.serializers import members as serializers
-from reviews.models import Invitation, Membership
+from reviews.models import Invitation
 from reviews.projects.views.base import ProjectResource
 
 
@@ -84,12 +90,21 @@ class Join(SignInResource):
     def uses_alternative_input(self) -> bool:
         return not self.viewer.is_anonymous
 
-    def write(self, **newcomer: str) -> Membership:
+    def write(self, **newcomer: str) -> Acceptance:
         return accept_invitation(viewer=self.viewer, invitation=self.invitation, **newcomer)
 
-    def after_commit(self, written: Membership) -> None:
+    def after_commit(self, written: Acceptance) -> None:
         if self.viewer.is_anonymous:
             self.sign_in(written.account)
+
+    def get_context_data(self) -> dict[str, Any]:
+        return {**super().get_context_data(), "role": role_without_invitation(self.viewer, self.invitation)}
+
+    def get_success_message(self, document: Document) -> str:
+        unused = (
+            "" if document["accepted"] else " The invitation is unused, and still works for someone else."
+        )
+        return super().get_success_message(document) + unused
 
     def get_success_url(self, document: Document) -> str:
         return path_to("project", document["project"])

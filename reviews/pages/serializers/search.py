@@ -9,6 +9,7 @@ from reviews.core.serializers import OutputSerializer
 from reviews.lib import limits
 from reviews.models import Project, Subject
 from reviews.pages.queries.search import SEARCHES
+from reviews.projects.search_terms import split_terms
 from reviews.projects.serializers.filters import ProjectFilter
 
 RESULT_TYPES = [("subject", "Subjects"), ("evidence", "Evidence"), ("follow_up", "Follow-ups")]
@@ -47,11 +48,13 @@ class SearchResult(OutputSerializer):
 
 class SearchFilters(ProjectFilter, PageFilters):
     q = SingleLineField(
-        max_length=limits.TITLE, required=False, help_text="Words that must all occur, in any case."
+        max_length=limits.TITLE,
+        required=False,
+        help_text="Words that must all occur, in any case. Quotes keep a phrase together.",
     )
     type = ChoiceField(RESULT_TYPES, required=False, help_text="Left out, all three, in this order.")
 
     def validate_q(self, text: str) -> str:
-        if len(text.split()) > limits.SEARCH_WORDS:
+        if len(split_terms(text)) > limits.SEARCH_WORDS:
             raise ValidationError(f"Give at most {limits.SEARCH_WORDS} words.")
         return text

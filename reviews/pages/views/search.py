@@ -6,6 +6,7 @@ from reviews.core.views import ApiDocs, ListResource
 from reviews.models import Evidence, FollowUp, Project, Subject
 from reviews.pages.queries.search import SEARCHES
 from reviews.pages.serializers.search import RESULT_TYPES, Hit, SearchFilters, SearchResult
+from reviews.projects.search_terms import split_terms
 from reviews.projects.views.base import CrossProjectResource
 
 _IDS_PER_TYPE = 2**56
@@ -39,7 +40,7 @@ class Search(CrossProjectResource, ListResource):
     )
 
     def get_first_rows(self, count: int) -> list[Hit]:
-        selection, words, hits = self.selection, self.filter_values.get("q", "").split(), list[Hit]()
+        selection, words, hits = self.selection, split_terms(self.filter_values.get("q", "")), list[Hit]()
         seen = last_seen(self.filter_values.get("cursor"), "place")
         for end, (type_, search) in enumerate(SEARCHES.items(), 1):
             last_place = end * _IDS_PER_TYPE

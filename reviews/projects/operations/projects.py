@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
 from django.db import transaction
@@ -5,17 +7,21 @@ from django.db import transaction
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.enqueueing import outdate_all
 from reviews.core.operations.events import log
-from reviews.core.operations.slugs import slug_stem
+from reviews.core.operations.slugs import is_in_other_script, slug_stem
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, already_exists
 from reviews.models import Account, Adoption, Membership, Project, Role, Scope
 from reviews.rubrics.queries.versions import newest_rubrics
 
+_DEADLINES = {"p0_days": "P0", "p1_days": "P1", "p2_days": "P2"}
+
 
 @transaction.atomic
 def create_project(*, viewer: Viewer, name: str, slug: str = "", **settings: Any) -> Project:
     viewer.require_person()
-    slug = slug or slug_stem(name, fallback="")
+    _check_deadlines(Project(), settings)
+    # The slug is in every address for good, so it is asked for rather than transliterated.
+    slug = slug or ("" if is_in_other_script(name) else slug_stem(name, fallback=""))
     if not slug:
         detail = "This name gives no slug. Type one, in lower-case letters and hyphens."
         raise Invalid(FieldError("/slug", detail))
@@ -32,11 +38,28 @@ def create_project(*, viewer: Viewer, name: str, slug: str = "", **settings: Any
 def edit_project(*, viewer: Viewer, project: Project, **changes: Any) -> Project:
     viewer.require(Scope.MANAGE, project)
     lock(project)
+    _check_deadlines(project, changes)
     intervals = (project.days_allowed, project.review_interval)
     change(viewer, "project.edited", project, project, changes)
     if intervals != (project.days_allowed, project.review_interval):
         outdate_all(project.subjects.filter(archived_at=None))
     return project
+
+
+def _check_deadlines(project: Project, changes: Mapping[str, Any]) -> None:
+    """Refuse to give a worse bucket more days than a better one. Unchanged values may disagree."""
+    days = {name: changes.get(name, getattr(project, name)) for name in _DEADLINES}
+    errors: dict[str, str] = {}
+    for worse, better in combinations(_DEADLINES, 2):
+        changed = [name for name in (worse, better) if days[name] != getattr(project, name)]
+        if changed and days[worse] > days[better]:
+            detail = (
+                f"{_DEADLINES[worse]} is more urgent than {_DEADLINES[better]}, so it cannot have more days "
+                f"({days[worse]} against {days[better]})."
+            )
+            errors.setdefault(changed[0], detail)
+    if errors:
+        raise Invalid(*(FieldError(f"/{name}", detail) for name, detail in errors.items()))
 
 
 def get_or_create_adoption(*, viewer: Viewer, project: Project, key: str) -> Adoption:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import event, log_all
-from reviews.core.operations.slugs import first_free, slug_stem
+from reviews.core.operations.slugs import first_free, is_in_other_script, slug_stem
 from reviews.core.viewer import Viewer
 from reviews.lib import limits, url_parsing
 from reviews.lib.errors import already_exists
@@ -31,6 +31,8 @@ class Added:
     created: list[Subject]
     existing: list[Subject]
     """Subjects that the project already had at one of the URLs."""
+    duplicates: list[NewSubject]
+    """Those left out because an earlier one in the list has the same URL."""
 
 
 @transaction.atomic
@@ -72,16 +74,19 @@ def insert_subjects(
     known = {subject.address_key for subject in existing}
     slugs = _taken_slugs(project, subjects, reserved)
 
-    created = []
+    created, duplicates, seen = [], [], set[str]()
     for new, key in zip(subjects, keys, strict=True):
-        if key and key in known:
+        if key and key in seen:
+            duplicates.append(new)
+            continue
+        seen.add(key)
+        if key in known:
             continue
         if new.slug in slugs:
             raise already_exists("/slug", f"{project.name} already has a subject with the slug “{new.slug}”.")
         slug = new.slug or first_free(_stem(new), slugs, reserved)
         details = {"title": _title(new), "url": new.url, "paths": new.paths}
         created.append(Subject(project=project, adoption=adoption, slug=slug, address_key=key, **details))
-        known.add(key)
         slugs.add(slug)
 
     Subject.objects.bulk_create(created)
@@ -91,7 +96,7 @@ def insert_subjects(
     ]
     log_all(events)
     outdate_standings(created)
-    return Added(created, existing)
+    return Added(created, existing, duplicates)
 
 
 @transaction.atomic
@@ -149,9 +154,11 @@ def _title(new: NewSubject) -> str:
 
 
 def _stem(new: NewSubject) -> str:
-    # A title in a non-Latin script gives an empty slug, so fall back to the URL.
-    stem = new.slug or slug_stem(_title(new), "")
-    return stem or slug_stem(new.url and url_parsing.title_for(new.url), "subject")
+    if new.slug:
+        return new.slug
+    title, from_url = _title(new), slug_stem(new.url and url_parsing.title_for(new.url), "")
+    # A site's own spelling of a page's name is better than a transliteration.
+    return from_url if from_url and is_in_other_script(title) else slug_stem(title, from_url or "subject")
 
 
 def _taken_slugs(project: Project, subjects: Sequence[NewSubject], reserved: Container[str]) -> set[str]:

@@ -9,6 +9,7 @@ from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, NotFound
 from reviews.models import Cover, CurrentScore, Project, Scope, Severity, Standing, Subject
+from reviews.projects.search_terms import bare_term
 
 _MAX_SLUGS_COMPARED = 2000
 _MAX_EXAMPLES = 3
@@ -43,6 +44,7 @@ def active_subjects(viewer: Viewer, project: Project, rubric_key: str | None = N
 
 
 def contains_text(text: str) -> Q:
+    text = bare_term(text)
     # A standing's search text is case-folded for any script, but archived and new subjects have no standing.
     in_standing = Q(standing__search_text__contains=text.casefold())
     return in_standing | Q(title__icontains=text) | Q(url__icontains=text)

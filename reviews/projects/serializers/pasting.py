@@ -2,7 +2,7 @@
 
 from rest_framework.serializers import CharField, ValidationError
 
-from reviews.core.fields import ListField, TextField
+from reviews.core.fields import ListField, NullableTextField, TextField
 from reviews.core.serializers import OutputSerializer
 from reviews.lib import limits
 from reviews.projects.operations.subjects import NewSubject
@@ -42,8 +42,16 @@ class AddedSubject(OutputSerializer):
     url = CharField()
 
 
+class RepeatedAddress(OutputSerializer):
+    url = CharField()
+    title = NullableTextField()
+
+
 class AddedDocument(OutputSerializer):
     created = AddedSubject(many=True)
     existing = AddedSubject(
         many=True, help_text="Those that the project already had at one of the addresses."
+    )
+    duplicates = RepeatedAddress(
+        many=True, help_text="Lines left out because an earlier one is the same page."
     )

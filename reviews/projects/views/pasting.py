@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.template.defaultfilters import pluralize, truncatechars
+
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, WritableResource
 from reviews.models import Scope
@@ -9,6 +11,8 @@ from reviews.projects.operations.subjects import Added, NewSubject, add_subjects
 from reviews.projects.serializers.pasting import AddedDocument, PastedAddresses
 from reviews.projects.serializers.projects import ProjectDocument
 from reviews.projects.views.base import ProjectResource
+
+_DUPLICATES_NAMED = 5
 
 
 class AddSubjects(ProjectResource, WritableResource):
@@ -37,4 +41,13 @@ class AddSubjects(ProjectResource, WritableResource):
 
     def get_success_message(self, document: Document) -> str:
         skipped = f" Passed over {len(document['existing'])} already here." if document["existing"] else ""
-        return f"Added {len(document['created'])}.{skipped}"
+        return f"Added {len(document['created'])}.{skipped}{_describe_duplicates(document['duplicates'])}"
+
+
+def _describe_duplicates(duplicates: list[Document]) -> str:
+    if not duplicates:
+        return ""
+    # A message travels in a cookie, so it names only a few.
+    named = ", ".join(truncatechars(each["url"], 100) for each in duplicates[:_DUPLICATES_NAMED])
+    more = f" and {len(duplicates) - _DUPLICATES_NAMED} more" if len(duplicates) > _DUPLICATES_NAMED else ""
+    return f" Left out {len(duplicates)} duplicate{pluralize(len(duplicates))} in the list: {named}{more}."

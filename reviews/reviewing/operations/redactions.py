@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Model, Q, Value
-from django.db.models.functions import Replace
+from django.db.models import Q
 
 from reviews import models
 from reviews.core.operations.changes import lock
@@ -16,8 +15,8 @@ from reviews.core.queries.lookup import lock_in_order
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid
 from reviews.models import Evidence, Project, Redaction, Scope
+from reviews.reviewing.operations.scrubbing import rows_of, scrub_project
 
-_FREE_TEXT_KEYS = {"summary", "not_applicable", "location", "note", "detail", "text", "reason"}
 _REDACTED = {"location": Redaction.MARK, "note": "", "detail": "", "commit": "", "path": None, "link": None}
 
 
@@ -31,7 +30,7 @@ class Redacted:
 def redact_evidence(*, viewer: Viewer, evidence: Evidence, secret: str = "", reason: str = "") -> Redacted:
     """Redact evidence and its copies in the project's reviews, drafts, findings and stored responses.
 
-    Given the `secret` itself, also redact any other text in the project's reviews that contains it.
+    Given the `secret` itself, also cut it out of every other text of the project.
     """
     project = evidence.project
     viewer.require(Scope.MANAGE, project)
@@ -54,10 +53,11 @@ def redact_evidence(*, viewer: Viewer, evidence: Evidence, secret: str = "", rea
         last_line=None,
         commit="",
     )
-    if secret:
-        _redact_free_text(project, secret)
-    _redact_stored_json(project, _Scrubber(fingerprints, secret))
+    _redact_stored_json(project, _Scrubber(fingerprints), secret)
     subject = evidence.score.review.subject
+    if secret:
+        scrub_project(project, secret)
+        subject.refresh_from_db(fields=["slug"])
     log(viewer, "evidence.blanked", redaction.ref, subject, after={"evidence": ids, "reason": reason})
     return Redacted(redaction, len(ids))
 
@@ -91,34 +91,19 @@ def _find_copies(evidence: Evidence, secret: str) -> list[Evidence]:
     return [row for row in found if (row.location, row.note) == text or (secret and _contains(row, secret))]
 
 
-def _redact_free_text(project: Project, secret: str) -> None:
-    def redact(model: type[Model], column: str, *conditions: Q, **lookups: Project) -> None:
-        rows = model._default_manager.filter(*conditions, **lookups, **{f"{column}__contains": secret})
-        rows.update(**{column: Replace(column, Value(secret), Value(Redaction.MARK))})
-
-    redact(models.Review, "summary", subject__project=project)
-    redact(models.Score, "not_applicable", review__subject__project=project)
-    redact(models.FollowUp, "own_text", project=project)
-    redact(models.Comment, "text", Q(follow_up__project=project) | Q(challenge__project=project))
-    redact(models.Ruling, "reason", challenge__project=project)
-
-
 @dataclass(frozen=True)
 class _Scrubber:
-    """A function that redacts evidence and the secret at any depth of a JSON value."""
+    """A function that redacts evidence at any depth of a JSON value."""
 
     fingerprints: set[str]
-    secret: str
 
-    def __call__(self, value: Any, key: str = "") -> Any:
+    def __call__(self, value: Any) -> Any:
         if isinstance(value, list):
             return [self(item) for item in value]
         if isinstance(value, dict):
             if self._is_redacted(value):
                 return {name: _REDACTED.get(name, item) for name, item in value.items()}
-            return {name: self(item, name) for name, item in value.items()}
-        if isinstance(value, str) and self.secret and key in _FREE_TEXT_KEYS:
-            return value.replace(self.secret, Redaction.MARK)
+            return {name: self(item) for name, item in value.items()}
         return value
 
     def _is_redacted(self, value: dict[str, Any]) -> bool:
@@ -126,18 +111,23 @@ class _Scrubber:
         return "location" in value and Redaction.forbids(self.fingerprints, value["location"], note or "")
 
 
-def _redact_stored_json(project: Project, scrub: _Scrubber) -> None:
+def _redact_stored_json(project: Project, scrub: _Scrubber, secret: str) -> None:
     for draft in models.Draft.objects.filter(subject__project=project):
-        scores, summary = scrub(draft.scores), scrub(draft.summary, "summary")
+        scores = scrub(draft.scores)
         for score in scores:
             score["evidence"] = [each for each in score["evidence"] if each["location"] != Redaction.MARK]
-        if (scores, summary) != (draft.scores, draft.summary):
-            models.Draft.objects.filter(pk=draft.pk).update(scores=scores, summary=summary)
+        if scores != draft.scores:
+            models.Draft.objects.filter(pk=draft.pk).update(scores=scores)
     for probe in models.Probe.objects.filter(subject__project=project).only("stored_signals").iterator():
-        kept = {name: each for name, each in probe.stored_signals.items() if scrub(each) == each}
+        # A signal goes whole, since part of one would be suggested as evidence.
+        kept = {
+            name: each
+            for name, each in probe.stored_signals.items()
+            if scrub(each) == each and not (secret and json.dumps(secret)[1:-1] in json.dumps(each))
+        }
         if kept != probe.stored_signals:
             models.Probe.objects.filter(pk=probe.pk).update(stored_signals=kept)
-    for response in models.StoredAnswer.objects.filter(project=project).exclude(document="").iterator():
+    for response in rows_of(project, models.StoredAnswer).exclude(document="").iterator():
         document = json.loads(response.document)
         if (scrubbed := scrub(document)) != document:
             models.StoredAnswer.objects.filter(pk=response.pk).update(document=json.dumps(scrubbed))

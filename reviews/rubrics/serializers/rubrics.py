@@ -1,11 +1,16 @@
+from functools import cached_property
+from typing import TypedDict
+
 from rest_framework.serializers import CharField, DictField, FloatField, SerializerMethodField
 
 from reviews.core import fields
 from reviews.core.fields import LinkField
 from reviews.core.filters import FilterSet
+from reviews.core.links import path_to, with_query
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.rubrics.queries.previews import Preview
+from reviews.rubrics.queries.versions import all_rubrics
 from reviews.rubrics.serializers.previews import PreviewDocument
 from scoring.buckets import Bucket
 from scoring.experience import Assessment
@@ -86,6 +91,11 @@ class SourceDocument(OutputSerializer):
     url = CharField(allow_null=True)
 
 
+class VersionLink(TypedDict):
+    version: int
+    href: str
+
+
 class RubricDocument(OutputSerializer):
     ref = SerializerMethodField()
     href = LinkField("rubric", "key")
@@ -105,6 +115,7 @@ class RubricDocument(OutputSerializer):
     guidance = AdviceDocument(many=True)
     dimensions = fields.TypedMethodField(list[DimensionDocument | RunDimensionDocument])
     runs = RunRulesDocument(allow_null=True, help_text="For a rubric that reports of runs are scored by.")
+    earlier_versions = fields.TypedMethodField(list[VersionLink], help_text="Oldest first.")
 
     def get_dimensions(self, rubric: Rubric) -> list[Document]:
         if rubric.runs:
@@ -113,6 +124,18 @@ class RubricDocument(OutputSerializer):
 
     def get_ref(self, rubric: Rubric) -> str:
         return f"rubric:{rubric.id}"
+
+    def get_earlier_versions(self, rubric: Rubric) -> list[VersionLink]:
+        path = path_to("rubric", rubric.key)
+        return [
+            {"version": each.version, "href": with_query(path, {"version": each.version})}
+            for each in self._all_rubrics
+            if each.key == rubric.key and each.version < rubric.version
+        ]
+
+    @cached_property
+    def _all_rubrics(self) -> list[Rubric]:
+        return all_rubrics(self.context["viewer"])
 
 
 class PublishedRubric(RubricDocument):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.world import pointers, text
+from tests.world import html, pointers, text
 
 LOG = "/projects/acme/events/"
 
@@ -65,3 +65,14 @@ def test_a_bad_filter_says_what_is_valid(world, busy, query, says):
 def test_only_managers_see_events_of_what_only_managers_see(world, busy):
     assert "invitation.created" in types(world.manager, "")
     assert b"auditor" not in world.viewer.get(LOG).content
+
+
+def test_who_offers_removed_and_deactivated_members(world):
+    world.reviewer.write(world.subject(), {"owner": "remy"})
+    world.admin.write(f"/people/{world.second_reviewer.account.username}/", {"is_active": False})
+    for caller in (world.reviewer, world.viewer):
+        world.manager.write(f"/projects/acme/members/{caller.account.memberships.get().pk}/remove/")
+    assert world.outsider.get(LOG).status_code == 404
+    options = html(world.manager.open(LOG)).css("select[name=actor] option")
+    assert [each.text() for each in options] == ["Anyone", "mana", "remy", "rita", "root", "vera"]
+    assert types(world.manager, "actor=vera") == []

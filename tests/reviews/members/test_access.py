@@ -52,9 +52,9 @@ class TestSigningIn:
         assert (form_values(page)["username"], b"my typo" in page.content) == ("mana", False)
 
     def test_failures_are_limited_per_account_and_successes_do_not_count(self, world):
-        for number in range(limits.FAILED_SIGN_INS_PER_ACCOUNT):
+        for _ in range(limits.FAILED_SIGN_INS_PER_ACCOUNT):
             assert sign_in().status_code == 200
-            assert sign_in(password="wrong", REMOTE_ADDR=f"192.0.2.{number}").status_code == 422
+            assert sign_in(password="wrong").status_code == 422
         refused = sign_in()
         assert (refused.status_code, refused.json()["is_retriable"]) == (429, True)
         assert 0 < int(refused["Retry-After"]) <= 15 * 60
@@ -149,6 +149,19 @@ class TestInvitations:
     def test_it_raises_a_role_and_never_lowers_one(self, world):
         assert world.viewer.write(self.link(world))["role"] == "reviewer"
         assert world.manager.write(self.link(world, "viewer"))["role"] == "manager"
+
+    def test_it_stays_open_after_its_maker_or_a_member_who_gains_nothing(self, world):
+        link = self.link(world, by=world.admin)
+        assert "You are already a reviewer of Acme" in text(world.reviewer.open(link))
+        answers = [each.write(link) for each in (world.admin, world.manager, world.reviewer, world.outsider)]
+        assert [(each["role"], each["accepted"]) for each in answers] == [
+            ("manager", False),
+            ("manager", False),
+            ("reviewer", False),
+            ("reviewer", True),
+        ]
+        landing = world.manager.submit(self.link(world))["Location"]
+        assert "The invitation is unused" in text(world.manager.open(landing))
 
     def test_it_ends_by_expiry_by_revocation_or_with_its_makers_role(self, world):
         expired = self.link(world)

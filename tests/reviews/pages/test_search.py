@@ -1,3 +1,5 @@
+from urllib.parse import quote
+
 import pytest
 
 from tests.bodies import score
@@ -73,3 +75,25 @@ def test_pages_lose_and_repeat_nothing_while_rows_are_added(world, subject):
 
 def test_too_many_words_are_refused(world):
     assert list(pointers(world.viewer.get("/search/?q=" + "a+" * 9))) == ["/q"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("https://example.com/plans/", ["Team plans"]),
+        ('"https://example.com/plans/"', ["Team plans"]),
+        ('"team plans"', ["Team plans"]),
+        ("“plans for”", ["Plans for a team's use"]),
+        ("'team plans'", ["Team plans"]),
+        ("team's", ["Plans for a team's use"]),
+        ('"team', ["Plans for a team's use", "Team plans"]),
+        ('""', []),
+    ],
+)
+def test_quotes_and_a_trailing_slash_hide_nothing(world, typed, expected):
+    world.subject("Team plans", url="https://example.com/plans")
+    world.subject("Plans for a team's use")
+    for path in ("/search/", "/projects/acme/subjects/"):
+        assert [
+            each["title"] for each in world.manager.read(f"{path}?q={quote(typed)}")["results"]
+        ] == expected

@@ -1,7 +1,7 @@
 import pytest
 
 from reviews.lib import limits
-from reviews.models import Event, Subject
+from reviews.models import Event, Project, Subject
 from tests.bodies import PAGE, SURFACE, score
 from tests.world import form_values, pointers, text
 
@@ -72,13 +72,7 @@ def test_a_new_subject_is_unscored(world):
 
 def test_slugs_are_numbered_when_derived_and_refused_when_given(world):
     hrefs = [world.subject(title) for title in ("Pricing", "Pricing", "pricing!", "価格", "料金")]
-    assert [href.split("/")[-2] for href in hrefs] == [
-        "pricing",
-        "pricing-2",
-        "pricing-3",
-        "subject",
-        "subject-2",
-    ]
+    assert [href.split("/")[-2] for href in hrefs] == ["pricing", "pricing-2", "pricing-3", "sige", "liaojin"]
     assert "/slug" in pointers(
         world.bot.post(SUBJECTS, {"title": "A", "rubric": PAGE, "slug": "pricing"}), 409
     )
@@ -188,3 +182,41 @@ def test_the_longest_list(world):
     urls = [f"https://example.com/{number}" for number in range(limits.URLS_PER_PASTE + 1)]
     assert "1,000" in pointers(world.bot.post(ADD, {"rubric": PAGE, "urls": urls}))["/urls"]
     assert len(world.bot.write(ADD, {"rubric": PAGE, "urls": urls[1:]})["created"]) == limits.URLS_PER_PASTE
+
+
+def test_a_paste_names_its_duplicates(world):
+    urls = ["https://example.com/a", "http://example.com/a/ Again", "https://example.com/b"]
+    page = world.manager.open(
+        world.manager.submit(ADD, {"rubric": PAGE, "urls": "\n".join(urls)})["Location"]
+    )
+    assert "Added 2. Left out 1 duplicate in the list: http://example.com/a/." in text(page)
+    added = world.bot.write(ADD, {"rubric": PAGE, "urls": urls})
+    assert (len(added["existing"]), added["duplicates"]) == (
+        2,
+        [{"url": "http://example.com/a/", "title": "Again"}],
+    )
+
+
+@pytest.mark.parametrize(
+    ("title", "slug"),
+    [
+        ("Цены 2024", "tseny-2024"),
+        ("日本語", "ribenyu"),
+        ("हिन्दी", "hindi"),
+        ("Straße 🚀", "strasse"),
+        ("🚀", "rocket"),
+        ("???", "subject"),
+    ],
+)
+def test_a_title_in_any_script_gives_a_slug(world, title, slug):
+    assert world.subject(title) == f"{SUBJECTS}{slug}/"
+
+
+def test_a_worse_bucket_cannot_be_given_more_days(world):
+    assert pointers(world.manager.post("/projects/acme/", {"p0_days": 91})) == {
+        "/p0_days": "P0 is more urgent than P1, so it cannot have more days (91 against 30)."
+    }
+    assert list(pointers(world.manager.post("/projects/", {"name": "New", "p2_days": 5}))) == ["/p2_days"]
+    world.manager.write("/projects/acme/", {"p0_days": 100, "p1_days": 100, "p2_days": 100})
+    Project.objects.update(p0_days=200)
+    assert world.manager.write("/projects/acme/", {"name": "Renamed", "p0_days": 200})["name"] == "Renamed"

@@ -1,8 +1,13 @@
-import pytest
+from base64 import b64decode, b64encode
+from urllib.parse import quote
 
-from reviews.models import Event
-from tests.bodies import score
-from tests.world import everything_stored, form_values, pointers, text
+import pytest
+from django.apps import apps
+
+from reviews.models import Event, Job, Run
+from reviews.reviewing.operations.scrubbing import rows_of
+from tests.bodies import PAGE, score
+from tests.world import TASK, everything_stored, form_values, pointers, text
 
 SECRET = "sk_live_51Hx9"
 LEAK = {"kind": "file", "location": f"keys/{SECRET}.env:3", "note": f"The key is {SECRET}"}
@@ -90,3 +95,83 @@ def test_given_the_secret_the_half_that_held_it_cannot_come_back(world, leak, ed
     refused = pointers(world.bot.post("/projects/acme/subjects/a/reviews/", body))
     assert "A manager blanked this" in refused["/scores/0/evidence/0/location"]
     assert SECRET not in everything_stored()
+
+
+def plant_everywhere(world, secret):
+    said = f"Uses {secret} here"
+    world.manager.write("/projects/acme/", {"name": said})
+    world.manager.write("/projects/acme/invitations/", {"label": said})
+    subject = world.subject(
+        said, 0, 0, 0, 0, 0, url=f"https://example.com/?key={quote(secret)}", tags=["docs"]
+    )
+    waiver = {"reason": said, "expires_on": "2030-01-20"}
+    named = f"acme/{subject.split('/')[-2]}"
+    for path, body in [
+        ("/backlog/waive/", {"subjects": [named], **waiver}),
+        ("/projects/acme/waivers/", {"tag": "docs", "dimension": "write-path", **waiver}),
+        (f"{subject}follow-ups/discoverability-to-1/comments/", {"text": said}),
+    ]:
+        assert world.manager.post(path, body, **{"Idempotency-Key": path[-20:]}).status_code == 201
+    world.run()
+    world.manager.write(f"{TASK}recipes/", {"steps": [said]})
+    Run.objects.update(details={"nested": [{said: said}]}, dismissal=said)
+    Job.objects.create(kind="site", project=world.project, state="done", payload={"data": {"text": said}})
+    body = {"scores": [score(evidence=[{"location": "a.py", "note": said}])], "summary": said}
+    [evidence] = world.reviewer.write(f"{subject}reviews/", body)["scores"][0]["evidence"]
+    return f"/projects/acme/evidence/{evidence['id']}/blank/"
+
+
+@pytest.mark.parametrize("secret", [SECRET, "9f8e7d6c5b4a", 'pä"ss\\Word77'])
+def test_the_secret_goes_from_every_text_of_the_project(world, clock, secret):
+    blanked = world.manager.submit(plant_everywhere(world, secret), {"secret": secret})
+    assert blanked["Location"] == "/projects/acme/subjects/uses-blanked" + (
+        "-here/" if secret.isalnum() else "/"
+    )
+    assert secret[-5:].lower() not in everything_stored().lower()
+    subject = world.manager.read(blanked["Location"])
+    assert (subject["title"], subject["url"]) == ("Uses [blanked] here", "https://example.com/?key=blanked")
+    waivers = world.manager.read("/projects/acme/waivers/")["results"]
+    assert [each["reason"] for each in waivers] == ["Uses [blanked] here"] * 2
+    assert world.titles("q=blanked") == ["Uses [blanked] here"]
+    again = {"title": "B", "rubric": PAGE, "url": subject["url"]}
+    assert world.manager.post("/projects/acme/subjects/", again).status_code == 409
+
+
+def blank(world, secret):
+    body = {"scores": [score(evidence=[{"location": "a.py", "note": secret}])]}
+    [evidence] = world.reviewer.write(f"{world.subject('Leaky')}reviews/", body)["scores"][0]["evidence"]
+    world.manager.write(f"/projects/acme/evidence/{evidence['id']}/blank/", {"secret": secret})
+
+
+def test_names_stay_valid_distinct_and_within_their_limits(world):
+    subject = world.subject("x" * 194 + "abc123", slug="abc123", tags=["abc123", "blanked"])
+    blank(world, "abc123")
+    renamed = world.manager.read(subject.replace("abc123", "blanked"))
+    assert (renamed["tags"], renamed["title"]) == (["blanked", "blanked-2"], "x" * 194 + "[blank")
+
+
+@pytest.mark.parametrize("word", ["success", "discoverability", "2030-01", "Healthy"])
+def test_a_secret_that_is_one_of_the_portals_words_breaks_nothing(world, clock, word):
+    world.run()
+    subject = world.subject("Good", 3, 3, 3, 3, 3)
+    world.reviewer.write(f"{subject}draft/", {"scores": [score()]})
+    before = world.manager.read(TASK)["result"], world.manager.read(subject)["result"]
+    blank(world, word)
+    assert (world.manager.read(TASK)["result"], world.manager.read(subject)["result"]) == before
+    assert world.reviewer.read(f"{subject}draft/")["scores"][0]["dimension"] == "discoverability"
+
+
+def test_a_file_that_waits_to_be_imported_loses_it_and_another_project_keeps_its_text(world):
+    world.outsider.write("/projects/", {"name": f"Theirs {SECRET}", "slug": "theirs"})
+    payload = {"base64": b64encode(f"Key: {SECRET}".encode()).decode()}
+    job = Job.objects.create(kind="import", project=world.project, payload=payload)
+    blank(world, SECRET)
+    job.refresh_from_db()
+    assert b64decode(job.payload["base64"]) == b"Key: [blanked]"
+    assert world.outsider.read("/projects/theirs/")["name"] == f"Theirs {SECRET}"
+
+
+def test_only_the_servers_own_tables_belong_to_no_project(world):
+    tables = apps.get_app_config("reviews").get_models()
+    unreached = {each.__name__ for each in tables if rows_of(world.project, each).query.is_empty()}
+    assert unreached == {"AllowedRange", "FeedHead", "RateCounter", "SignInLink"}

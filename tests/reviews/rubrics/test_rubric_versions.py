@@ -8,7 +8,7 @@ from scoring.models import load_rubric
 from scoring.publishing import publish
 from scoring.shipped import shipped_definitions
 from tests.bodies import PAGE, SURFACE, rubric_of, score
-from tests.world import form_values, pointers, text
+from tests.world import form_values, html, pointers, text
 
 ADOPTION = "/projects/acme/rubrics/docs/"
 
@@ -151,3 +151,23 @@ def test_a_later_release_leaves_an_upload_that_took_its_number(world):
     world.publish(rubric_of(key=PAGE))
     shipped = next(each for each in shipped_definitions() if each["key"] == PAGE)
     assert publish({**shipped, "version": 2}).definition["title"] == "Docs"
+
+
+def test_publish_takes_the_corrections_typed_on_the_preview(world):
+    preview = world.admin.submit("/rubrics/?dry_run=true", {"text": FILE})
+    [form] = html(preview).css("main form")
+    assert (form.attributes["action"], len(form.css("[name=text]"))) == ("/rubrics/", 1)
+    assert form.css_first("button.primary").text() == "Publish version 1"
+    broken = world.admin.submit("/rubrics/", form_values(preview) | {"text": "key: docs"})
+    assert (broken.status_code, form_values(broken)["text"].strip()) == (422, "key: docs")
+    world.admin.submit("/rubrics/", form_values(preview) | {"text": FILE.replace("Docs", "Guides")})
+    assert world.anonymous.read("/rubrics/docs/")["title"] == "Guides"
+
+
+def test_earlier_versions_are_linked(world):
+    world.publish(rubric_of(4))
+    world.publish(rubric_of(7))
+    earlier = [{"version": 1, "href": "/rubrics/docs/?version=1"}]
+    assert world.anonymous.read("/rubrics/docs/")["earlier_versions"] == earlier
+    links = html(world.anonymous.open("/rubrics/")).css("main .tiles a[href*='version=']")
+    assert [each.attributes["href"] for each in links] == ["/rubrics/docs/?version=1"]
