@@ -1,5 +1,3 @@
-from datetime import date, timedelta
-
 from reviews.models import Role
 from tests.world import form_values, text
 
@@ -25,7 +23,7 @@ def test_only_an_active_person_counts_as_another_manager(world):
     ]
 
 
-def test_the_logs_say_who_was_deactivated(world):
+def test_the_logs_say_who_was_deactivated(world, clock):
     world.token_of(world.reviewer.account, "read", project=world.project)
     world.admin.write("/people/remy/", {"is_active": False})
     assert "root deactivated the account remy" in text(world.admin.open("/activity/"))
@@ -33,7 +31,6 @@ def test_the_logs_say_who_was_deactivated(world):
     assert "root deactivated the account of remy" in log
     assert "ended_at" not in log
     world.make_public()
-    world.waive(
-        world.subject("Pricing", 0, 0, 0, 0, 0).split("/")[-2], until=str(date.today() + timedelta(9))
-    )
+    world.subject("Pricing", 0, 0, 0, 0, 0)
+    world.waive("pricing")
     assert {each["known_as"] for each in world.anonymous.read("/activity/")["results"]} == {None}

@@ -4,7 +4,7 @@ from urllib.parse import quote
 import pytest
 from django.apps import apps
 
-from reviews.models import Event, Job, Run
+from reviews.models import Event, Job, Recipe, Run
 from reviews.reviewing.operations.scrubbing import rows_of
 from tests.bodies import PAGE, score
 from tests.world import TASK, everything_stored, form_values, pointers, text
@@ -113,7 +113,9 @@ def plant_everywhere(world, secret):
     ]:
         assert world.manager.post(path, body, **{"Idempotency-Key": path[-20:]}).status_code == 201
     world.run()
-    world.manager.write(f"{TASK}recipes/", {"steps": [said]})
+    Recipe.objects.create(
+        task=Run.objects.get().task, number=1, steps=[said], success_signals=[], stop_points=[]
+    )
     Run.objects.update(details={"nested": [{said: said}]}, dismissal=said)
     Job.objects.create(kind="site", project=world.project, state="done", payload={"data": {"text": said}})
     body = {"scores": [score(evidence=[{"location": "a.py", "note": said}])], "summary": said}
