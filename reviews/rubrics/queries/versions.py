@@ -17,6 +17,11 @@ def all_rubrics(viewer: Viewer, key: str = "") -> list[Rubric]:
     return list(map(load_rubric, versions.order_by("key", "version").values_list("id", flat=True)))
 
 
+def version_numbers(viewer: Viewer) -> list[tuple[str, int]]:
+    """Return each version's key and number. It loads no rubric, since the cache would keep a dry run's."""
+    return list(RubricVersion.objects.order_by("key", "version").values_list("key", "version"))
+
+
 def definition_of(viewer: Viewer, rubric: Rubric) -> Definition:
     definition: Definition = RubricVersion.objects.get(pk=rubric.id).definition
     return definition

@@ -10,7 +10,7 @@ from reviews.core.links import path_to, with_query
 from reviews.core.serializers import Document, InputSerializer, OutputSerializer
 from reviews.lib import limits
 from reviews.rubrics.queries.previews import Preview
-from reviews.rubrics.queries.versions import all_rubrics
+from reviews.rubrics.queries.versions import version_numbers
 from reviews.rubrics.serializers.previews import PreviewDocument
 from scoring.buckets import Bucket
 from scoring.experience import Assessment
@@ -128,14 +128,14 @@ class RubricDocument(OutputSerializer):
     def get_earlier_versions(self, rubric: Rubric) -> list[VersionLink]:
         path = path_to("rubric", rubric.key)
         return [
-            {"version": each.version, "href": with_query(path, {"version": each.version})}
-            for each in self._all_rubrics
-            if each.key == rubric.key and each.version < rubric.version
+            {"version": version, "href": with_query(path, {"version": version})}
+            for key, version in self._versions
+            if key == rubric.key and version < rubric.version
         ]
 
     @cached_property
-    def _all_rubrics(self) -> list[Rubric]:
-        return all_rubrics(self.context["viewer"])
+    def _versions(self) -> list[tuple[str, int]]:
+        return version_numbers(self.context["viewer"])
 
 
 class PublishedRubric(RubricDocument):
