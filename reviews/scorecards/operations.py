@@ -89,7 +89,7 @@ def _import(viewer: Viewer, job: Job) -> None:
         for chunk in plan.decide(lock=True):
             _store(viewer, project, plan, chunk, slugs)
         _raise_card_errors(plan)
-        # The file may contain a secret, and redaction does not cover job payloads.
+        # The file is no longer needed, and may contain a secret.
         jobs.advance(job, result={**job.result, **plan.summary}, payload={})
 
 

@@ -112,11 +112,13 @@ def cell(dimension: Dimension, levels: Levels, contested: Container[str] = ()) -
 
 @register.inclusion_tag("dashboards/parts/heat_map.html")
 def heat_map(document: Mapping[str, Any], project: str | None) -> dict[str, Any]:
-    dimensions = load_rubric(f"{document['rubric']}@{document['rubric_version']}").dimensions
-    rows = [
-        {**row, "cells": [_cell(each, row["levels"], row["contested"]) for each in dimensions]}
-        for row in document["rows"]
-    ]
+    columns = load_rubric(f"{document['rubric']}@{document['rubric_version']}").dimensions
+    rows = []
+    for row in document["rows"]:
+        # A row may be under an older version of the rubric, whose top levels differ.
+        own = load_rubric(f"{row['rubric']}@{row['rubric_version']}").by_key
+        cells = [_cell(own.get(each.key, each), row["levels"], row["contested"]) for each in columns]
+        rows.append({**row, "cells": cells})
     return {"columns": document["columns"], "rows": rows, "project": project}
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import sqlite3
 import subprocess
 import sys
@@ -15,6 +16,12 @@ from django.apps import apps
 from tests.databases import ROOT, SQLITE_FILE
 from tests.live import Portal
 from tests.portal.release_database import FIXTURES
+
+# Results that a release got wrong, as patterns of the differences that their correction makes.
+CORRECTED = {
+    # Its comment promised new scores, though the pull request was aimed at another branch.
+    "0.1.0": [r" > markdown: '<!-- anchorline:acme -->.*/projects/acme/pulls/7/"]
+}
 
 each_release = pytest.mark.parametrize(
     "version", sorted(file.name.removesuffix(".sqlite3.gz") for file in FIXTURES.glob("*.sqlite3.gz"))
@@ -57,7 +64,10 @@ def assert_gives_the_released_documents(portal, version):
     )
     assert done.returncode == 0, done.stderr[-3000:]
     assert len(released["root"]) > 200
-    assert list(differences(released, json.loads(done.stdout))) == []
+    found = differences(released, json.loads(done.stdout))
+    assert [
+        each for each in found if not any(re.search(fix, each) for fix in CORRECTED.get(version, ()))
+    ] == []
 
 
 @each_release

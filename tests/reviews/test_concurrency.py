@@ -135,7 +135,7 @@ def test_remediation_from_all_sides_neither_deadlocks_nor_miscounts(world):
         ("/backlog/edit/", {"subjects": names[::-1], "remove_tags": ["docs"]}),
         ("/backlog/waive/", {"subjects": names[::-1], **WAIVER}),
         ("/projects/acme/waivers/", {"tag": "docs", "dimension": "write-path", **WAIVER}),
-        ("/projects/acme/", {"p1_days": 3}),
+        ("/projects/acme/", {"p1_days": 14}),
         ("/queue/confirm/", {"subjects": names[::-1]}),
         *[(f"{subjects[0]}follow-ups/write-path-to-1/comments/", {"text": "Mine"})] * 2,
     ]

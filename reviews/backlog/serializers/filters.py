@@ -8,6 +8,7 @@ from reviews.core.filters import PageFilters
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Coverage, FollowUp, Severity
+from reviews.projects.search_terms import bare_term
 from reviews.projects.serializers.filters import ScopeFilters
 from reviews.rubrics.queries.versions import all_rubrics
 from scoring.remedies import weak_levels
@@ -56,7 +57,7 @@ class RowFilters(ScopeFilters):
         return listed_under(Severity[label.upper()])
 
     def filter_q(self, text: str) -> Q:
-        return Q(search_text__contains=text.casefold())
+        return Q(search_text__contains=bare_term(text).casefold())
 
     def filter_weak(self, key: str) -> Q:
         weak = [
