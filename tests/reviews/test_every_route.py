@@ -216,7 +216,9 @@ def assert_written(caller, name, path, body):
     assert response.status_code == ROUTES[name].status, response.content
     assert_as_documented(response)
     if name not in UNLOGGED:
-        assert Event.objects.filter(trace_id=response["X-Trace-Id"]).exists()
+        # An invitation that has nothing to give a member is left open, so nothing happened.
+        happened = response.json()["accepted"] if name == "join" else True
+        assert Event.objects.filter(trace_id=response["X-Trace-Id"]).exists() == happened
     if response.status_code == 201 and name not in (
         "add-subjects",
         "score-many",

@@ -28,10 +28,10 @@ def while_checking(monkeypatch, action):
     """Run an action during the first reading of an import's file."""
     read = importing.read_scorecards
 
-    def interrupted(*arguments):
+    def interrupted(*arguments, **options):
         monkeypatch.setattr(importing, "read_scorecards", read)
         action()
-        return read(*arguments)
+        return read(*arguments, **options)
 
     monkeypatch.setattr(importing, "read_scorecards", interrupted)
 
