@@ -123,7 +123,10 @@ def test_a_follower_misses_nothing_under_concurrent_writes_and_reads(portal):
 def test_its_review_of_itself_adds_up(portal):
     cards = portal.json("score", "--check", str(ROOT / "docs/self-review.md"))["scorecards"]
     assert {each["rubric"] for each in cards} == {"agent-first-page", "agent-surface"}
-    assert all(each["result"]["complete"] and not each["warnings"] for each in cards)
+    assert all(each["result"]["complete"] for each in cards)
+    # Only the page's own title and introduction belong to no card.
+    warned = [warning.partition(": “")[0] for each in cards for warning in each["warnings"]]
+    assert warned == [f"Line {line}: Not read" for line in (1, 3, 4)]
 
 
 @pytest.fixture
