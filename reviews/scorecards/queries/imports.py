@@ -139,6 +139,10 @@ class Plan:
                 self._take(step, current)
                 if subject is None and not number and not card.errors:
                     step.action = Action.ADDED
+            if card.notes and not step.entries and not card.errors:
+                card.warn(
+                    card.line, "It adds no review, so its summary and notes are not taken from this file."
+                )
 
     def _take(self, step: Step, current: dict[str, _CurrentScore]) -> None:
         card, date = step.card, self.date_of(step.card)

@@ -299,3 +299,15 @@ def test_a_history_imported_again_passes_over_its_older_cards(world):
     assert job["scorecards"][0]["warnings"] == [
         "Line 2: It was imported before. These scores have changed since, and stay: write-path."
     ]
+
+
+def test_a_summary_that_no_review_takes_is_named(world):
+    card = (
+        "# Page: /a\n\n| Dimension | Score | Evidence |\n| --- | --- | --- |\n| Write Path | 2 | a.py:1 |\n"
+    )
+    world.subject("/a")
+    world.manager.write("/projects/acme/subjects/a/reviews/", {"scores": [score("write-path", 2, "a.py:1")]})
+    body = {"text": f"{card}\nSummary: The form is being rebuilt.\n"}
+    [preview] = world.reviewer.write("/projects/acme/imports/?dry_run=true", body)["scorecards"]
+    assert preview["action"] == "unchanged"
+    assert "its summary and notes are not taken" in preview["warnings"][-1]
