@@ -68,7 +68,9 @@ def waive_dimension(
 
 
 @transaction.atomic
-def extend_waiver(*, viewer: Viewer, waiver: Waiver, expires_on: date, reason: str = "") -> Waiver:
+def extend_waiver(
+    *, viewer: Viewer, waiver: Waiver, expires_on: date, reason: str = "", seen_ref: str | None = None
+) -> Waiver:
     """Move an active waiver's last day later, for the subjects that it still covers."""
     viewer.require(Scope.MANAGE, waiver.project)
     lock(waiver.project)
@@ -78,6 +80,12 @@ def extend_waiver(*, viewer: Viewer, waiver: Waiver, expires_on: date, reason: s
     running = waiver.covers.filter(until__gt=now)
     if waiver.ending or waiver.expires_at <= now or not (waiver.tag_id or running.exists()):
         raise Conflict("This waiver has ended, so it cannot be extended.", suggestion="Grant a new one.")
+    if seen_ref not in (None, waiver.ref):
+        raise Conflict(
+            "Someone extended this waiver while your page was open.",
+            code="changed_meanwhile",
+            suggestion="Its new last day and reason are below. Send the form again to replace them.",
+        )
     if expires_on <= waiver.expires_on:
         detail = f"It already lasts until {waiver.expires_on}. Choose a later day."
         raise Invalid(FieldError("/expires_on", detail))

@@ -107,7 +107,7 @@ class ExtendWaiver(WaiverResource, WritableResource):
     )
 
     def write(self, **terms: Any) -> Waiver:
-        extend_waiver(viewer=self.viewer, waiver=self.waiver, **terms)
+        extend_waiver(viewer=self.viewer, waiver=self.waiver, seen_ref=self.form_data.get("_seen"), **terms)
         return find_waiver(self.viewer, self.project, self.waiver.pk, timezone.now())
 
 

@@ -101,7 +101,8 @@ def _groups(header: Sequence[str], names: Names) -> list[Group]:
 
 
 def _by_subject(header: Sequence[str], columns: dict[str, int], groups: list[Group], names: Names) -> Table:
-    if not columns.keys() & {"subject", "url", "slug"} and groups[0].score > 0:
+    is_first_free = groups[0].score > 0 and 0 not in (*columns.values(), *_bylines(header))
+    if is_first_free and not columns.keys() & {"subject", "url", "slug"}:
         columns["subject"] = 0
     for group in groups:
         group.confidence = columns.get("confidence") if group.confidence is None else group.confidence

@@ -89,6 +89,8 @@ class _Scanner:
         self._last: Sketch | None = None
         """The card that a remark is about, until a heading starts something else."""
         self._after_banner = False
+        self._outline: dict[int, str] = {}
+        """The names in the headings that are open, by depth."""
 
     def continues_table(self, line: Line) -> bool:
         return self._table is not None and not line.ends_table and self._table.owns(line)
@@ -176,7 +178,7 @@ class _Scanner:
         elif fact := FACT.fullmatch(text):
             value = self._note(fact, line.number, link)
         elif line.is_heading:
-            value = self._read_heading(said)
+            value = self._read_heading(said, line.depth)
         elif text:
             value = self._read_loosely(said, is_alone=sum(map(bool, line.cells)) == 1 and not line.ends_table)
             is_free = not value
@@ -223,7 +225,7 @@ class _Scanner:
                 break
         self._next.subject, self._whole_title = self._whole_title, ""
 
-    def _read_heading(self, said: LineText) -> str:
+    def _read_heading(self, said: LineText, depth: int) -> str:
         """Start a section, and return the name or date that its heading offers."""
         if CLOSING.fullmatch(said.text):
             self._closing = self._closing or []
@@ -232,7 +234,14 @@ class _Scanner:
         self._last = None
         name = self._take_title(said)
         if not name and said.text:
-            name = self._take_heading("" if DATE.search(said.text) else as_name(said.text))
+            name = "" if DATE.search(said.text) else as_name(said.text)
+            self._outline = {at: each for at, each in self._outline.items() if at < depth}
+            if name:
+                self._outline[depth] = self._take_heading(name)
+            else:
+                # A heading like "Reviews" is a section of the subject that is named above it.
+                self._take_heading("")
+                self._next.heading = next(reversed(self._outline.values()), "")
         if date := date_in(said.text):
             self._next.date = LineText(said.line, date)
         return name or (date if is_only_a_label(said.text.replace(date, " ")) else "")
@@ -272,7 +281,7 @@ class _Scanner:
         if not subject:
             return ""
         self.close()
-        before = self._next
+        before, self._outline = self._next, {}
         if not before.subject and not self.sketches:
             self._file_date = before.date
         self._next = Sketch(0, subject, rubric=before.rubric, date=self._file_date, sheet=before.sheet)

@@ -28,8 +28,10 @@ def _separated(text: str, separator: str, quoting: Any) -> Iterator[Line]:
     for row in rows:
         line = line_of(number, [unescape_formulas(cell).strip() for cell in row])
         # Pasted text may have Markdown's headings between its tables.
-        heading = re.fullmatch(r"#{1,6} +(.*)", line.cells[0]) if len(line.cells) == 1 else None
-        yield Line(number, (heading[1],), is_markdown=True, is_heading=True) if heading else line
+        heading = re.fullmatch(r"(#{1,6}) +(.*)", line.cells[0]) if len(line.cells) == 1 else None
+        if heading:
+            line = Line(number, (heading[2],), is_markdown=True, is_heading=True, depth=len(heading[1]))
+        yield line
         number = rows.line_num + 1
 
 

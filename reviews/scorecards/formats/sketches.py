@@ -28,6 +28,8 @@ class Line(NamedTuple):
     is_heading: bool = False
     ends_table: bool = False
     asides: tuple[Aside, ...] = ()
+    depth: int = 0
+    """Of a Markdown heading: 1 for `#`, 2 for `##`."""
 
     def address(self, *columns: int | None) -> str:
         """Return the first web address that one of these cells links to."""

@@ -29,6 +29,9 @@ def is_claim(label: str) -> bool:
 
 def _with_asides(row: Row, line: Line, *columns: int | None) -> Row:
     """Add the links and comments of a row's cells to its note."""
+    if link := row.is_markdown and re.fullmatch(r"\[([^\[\]]+)\]\(([^()\s]+)\)", row.score):
+        row = row._replace(score=link[1])
+        row = row if link[2] in row.note else row.with_note(link[2])
     for column, kind, text in line.asides:
         if column in columns and kind is not AsideKind.FORMULA and text not in row.note:
             row = row.with_note(text)
@@ -114,6 +117,8 @@ class ByDimension(Table):
                 rest = line.cells[column + 1 :] if len(self.scores) == 1 and not self.compares else ()
                 sketch.subject = sketch.subject if name or subject else ""
                 sketch.claims = [LineText(line.number, plain(f"{label}: {score} {' '.join(rest)}"))]
+                if note := plain(self._note(line)):
+                    sketch.notes.append(LineText(line.number, f"{plain(label)}: {note}"))
             elif self.names.knows(name) or (name and is_score(score)):
                 confidence = line.cell(self.columns.get("confidence"))
                 row = Row(line.number, name, score, self._note(line), confidence, line.is_markdown)

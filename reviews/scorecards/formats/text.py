@@ -46,8 +46,9 @@ def _split(text: str, names: Names, rows_anywhere: bool) -> Iterator[Line]:
         is_card = bool(fence) or rows_anywhere
         if _RULE.fullmatch(line):
             yield from [] if line or is_card else [Line(number, (), ends_table=True)]
-        elif (heading := re.match(r"#{1,6}\s+(.*)", line)) and not fence:
-            yield Line(number, (heading[1],), is_markdown=True, is_heading=True, ends_table=True)
+        elif (heading := re.match(r"(#{1,6})\s+(.*)", line)) and not fence:
+            depth = len(heading[1])
+            yield Line(number, (heading[2],), is_markdown=True, is_heading=True, ends_table=True, depth=depth)
         elif is_card and (cells := _spaced(_with_spaces(line).strip("│║┃| "), names, columns)):
             columns = len(cells) if name_key(cells[0]) == "dimension" else columns
             yield Line(number, cells)

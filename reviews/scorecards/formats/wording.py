@@ -23,7 +23,8 @@ _SCORING_WORD = re.compile(
 )
 _GENERIC_HEADING = re.compile(
     r"(?i)(?:[\W\d_]|(?:results?|summary|before|after|overall|totals?|assessment|audit|reviews?|rating|and|of"
-    r"|the|executive|final|detailed|current|initial|agent|first|readiness|surface|page|fixes|changes|history)\b)+"
+    r"|the|executive|final|detailed|current|initial|agent|first|readiness|surface|page|fixes|changes|history"
+    r"|past|previous|earlier|latest|findings|evidence|details|q[1-4])\b)+"
 )
 CLOSING = re.compile(r"(?i)totals?|result|summary|verdict|overall|rating|conclusion")
 TRAILING_DATE = re.compile(rf"(?i)\s*(?:[-–—,]\s|\(|^){DATE.pattern.removeprefix('(?i)')}\)?$")

@@ -1,10 +1,12 @@
 import base64
+from functools import cached_property
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.http import QueryDict
 
+from reviews.core.operations.idempotency import digest_request
 from reviews.core.queries.lookup import get_one
 from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.lib import limits
@@ -48,6 +50,28 @@ class ImportList(ProjectResource, ListCreateResource):
         elif form.get("_name") and not data.get("text"):
             data["file"] = {"name": form["_name"], "base64": form.get("_base64", "")}
         return data
+
+    def read_request(self) -> tuple[bool, dict[str, Any]]:
+        """Import only what was previewed. A form that was changed since gets a new preview."""
+        dry_run, body = super().read_request()
+        return dry_run or self._changed_since_preview, body
+
+    def get_context_data(self) -> dict[str, Any]:
+        return {
+            **super().get_context_data(),
+            "preview_key": self._preview_key,
+            "preview_changed": self._changed_since_preview and "dry_run" not in self.request.query_params,
+        }
+
+    @cached_property
+    def _preview_key(self) -> str:
+        filled = {name: value for name, value in (self.submitted_data or {}).items() if value}
+        # A browser rewrites the line ends of pasted text.
+        return digest_request({**filled, "text": filled.get("text", "").splitlines()})
+
+    @property
+    def _changed_since_preview(self) -> bool:
+        return self.form_data.get("_previewed", self._preview_key) != self._preview_key
 
     def prepare_write(self, data: dict[str, Any]) -> dict[str, Any]:
         return {**data, "plan": check_upload(viewer=self.viewer, project=self.project, **data)}

@@ -311,3 +311,13 @@ def test_a_summary_that_no_review_takes_is_named(world):
     [preview] = world.reviewer.write("/projects/acme/imports/?dry_run=true", body)["scorecards"]
     assert preview["action"] == "unchanged"
     assert "its summary and notes are not taken" in preview["warnings"][-1]
+
+
+def test_a_form_that_was_changed_after_its_preview_is_previewed_again(world):
+    preview = world.reviewer.submit(f"{IMPORTS}?dry_run=true", {"text": sheet("/a,,Write Path,1,")})
+    changed = world.reviewer.submit(IMPORTS, {**form_values(preview), "text": sheet("/a,,Write Path,3,")})
+    assert (changed.status_code, world.manager.read(IMPORTS)["results"]) == (200, [])
+    assert "You changed the form after the preview" in text(changed)
+    assert world.reviewer.submit(IMPORTS, form_values(changed)).status_code == 303
+    work()
+    assert world.manager.read("/projects/acme/subjects/a/")["levels"] == {"write-path": 3}

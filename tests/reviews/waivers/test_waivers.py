@@ -283,3 +283,21 @@ def test_only_an_active_waiver_is_extended_and_only_to_a_later_day(world, clock)
     assert world.manager.post(f"{revoked}extend/", {"expires_on": "2030-03-01"}).status_code == 409
     clock.advance(20, sweep=False)
     assert world.manager.post(f"{expired}extend/", {"expires_on": "2030-03-01"}).status_code == 409
+
+
+def test_an_extension_does_not_replace_one_that_its_user_has_not_seen(world):
+    world.subject("Pricing", 1, 1, 1, 1, 1)
+    waiver = world.waive("pricing")["href"]
+    form = form_values(world.manager.open(f"{waiver}extend/")) | {
+        "expires_on": "2030-03-01",
+        "reason": "Mine",
+    }
+    world.admin.write(f"{waiver}extend/", {"expires_on": "2030-02-01", "reason": "Theirs"})
+    refused = world.manager.submit(f"{waiver}extend/", form)
+    assert (refused.status_code, "Theirs" in text(refused), form_values(refused)["reason"]) == (
+        409,
+        True,
+        "Mine",
+    )
+    assert world.manager.submit(f"{waiver}extend/", form_values(refused)).status_code == 303
+    assert world.manager.read(waiver)["expires_on"] == "2030-03-01"
