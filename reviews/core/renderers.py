@@ -71,6 +71,11 @@ def is_htmx(request: Request) -> bool:
     return bool(getattr(request, "htmx", False))
 
 
+def is_background(request: Request) -> bool:
+    """Recognise htmx saving a form or renewing one part of a page, which stays open meanwhile."""
+    return is_htmx(request) and (request.method == "POST" or "HX-Target" in request.headers)
+
+
 def make_cacheable(
     request: Request, response: HttpResponse, viewer: Viewer, *, is_html: bool
 ) -> HttpResponse:

@@ -137,7 +137,11 @@ def test_the_guide_gives_a_portal_behind_tls(tmp_path):
         page = browser.get(portal.sign_in_link, headers={"Accept": "text/html"})
         assert "max-age=" in page.headers["Strict-Transport-Security"]
         assert browser.post(page.url, form_values(page), headers={"Origin": address}).ok
-        assert [each.secure for each in browser.cookies] == [True, True]
+        assert {each.name: each.secure for each in browser.cookies} == {
+            "anchorline_csrf": True,
+            "anchorline_known": True,
+            "anchorline_session": True,
+        }
         browser.headers.update({"Origin": address, "X-CSRFToken": browser.cookies["anchorline_csrf"]})
         browser.post(f"{address}/projects/", json={"name": "Shop"})
         browser.post(f"{address}/projects/shop/subjects/", json={"title": "Basket", "rubric": PAGE})

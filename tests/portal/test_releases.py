@@ -49,8 +49,17 @@ def differences(released, now, pointer=""):
         yield f"{pointer}: {released!r} is now {now!r}"
 
 
-def assert_gives_the_released_documents(portal, version):
-    released = json.loads(gzip.decompress((FIXTURES / f"{version}.documents.json.gz").read_bytes()))
+def with_sorted_changes(document):
+    """Sort an event's changes. They follow the keys of its JSON, which PostgreSQL reorders."""
+    if "known_as" in document and "changes" in document:
+        document["changes"].sort(key=lambda change: change["field"])
+    return document
+
+
+def assert_gives_the_released_documents(portal, version, object_hook=None):
+    released = json.loads(
+        gzip.decompress((FIXTURES / f"{version}.documents.json.gz").read_bytes()), object_hook=object_hook
+    )
     for documents in released.values():
         for problem in (each for each in documents.values() if "doc_uri" in each):
             del problem["trace_id"]
@@ -64,7 +73,7 @@ def assert_gives_the_released_documents(portal, version):
     )
     assert done.returncode == 0, done.stderr[-3000:]
     assert len(released["root"]) > 200
-    found = differences(released, json.loads(done.stdout))
+    found = differences(released, json.loads(done.stdout, object_hook=object_hook))
     assert [
         each for each in found if not any(re.search(fix, each) for fix in CORRECTED.get(version, ()))
     ] == []
@@ -88,7 +97,7 @@ def test_it_gives_them_on_postgresql_too(tmp_path, version):
     portal_on_database_of(version, tmp_path).json("backup", "moved.backup")
     with Portal(tmp_path / "postgresql", empty=True, REDIS_URL="") as portal:
         portal.json("restore", str(tmp_path / "moved.backup"))
-        assert_gives_the_released_documents(portal, version)
+        assert_gives_the_released_documents(portal, version, with_sorted_changes)
 
 
 @each_release

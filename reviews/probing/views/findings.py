@@ -6,7 +6,7 @@ from typing import Any
 from django.http import HttpResponse
 
 from reviews.core.problems import Problem
-from reviews.core.renderers import is_htmx
+from reviews.core.renderers import is_background, is_htmx
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, WritableResource
 from reviews.models import Scope
@@ -75,7 +75,7 @@ class ProbeSubject(FindingsResource):
 
     def handle_browser_error(self, problem: Problem) -> HttpResponse:
         # A redirect to sign in would take the reviewer away from what is being typed.
-        if is_htmx(self.request):
+        if is_background(self.request):
             return self.render_problem(problem)
         return super().handle_browser_error(problem)
 

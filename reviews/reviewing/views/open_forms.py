@@ -8,7 +8,7 @@ from django.http import HttpResponse, QueryDict
 
 from reviews.core.parsers import read_body
 from reviews.core.problems import Problem
-from reviews.core.renderers import is_htmx
+from reviews.core.renderers import is_background
 from reviews.core.views import WritableResource
 from reviews.lib.errors import Conflict, PortalError
 
@@ -54,7 +54,7 @@ class LongOpenForm(WritableResource):
         if self.is_other_account:
             # This comes before any other error, such as the newcomer's lack of a role.
             problem = Problem.of(self.other_account_error()) or problem
-        if is_htmx(self.request) and (self.request.method == "POST" or problem.status == 401):
+        if is_background(self.request) and (self.request.method == "POST" or problem.status == 401):
             # A background request never redirects: the page keeps the typing and shows the error.
             return self.render_problem(problem)
         if self.posted_form and (problem.status == 401 or problem.error.code in _SIGN_IN_CHANGED):
