@@ -38,6 +38,7 @@ def test_a_bots_token_posts_a_review_that_reaches_the_backlog(portal):
     assert bot.request("GET", "/projects/demo/").status_code == 404
 
 
+@pytest.mark.slow
 def test_a_plain_token_is_alone_on_its_line_and_only_reads(portal):
     printed = portal.run("token", "create", "--user", "Reader", "--project", "demo").stdout
     assert Api(portal, printed.strip()).read("/projects/demo/")["scopes"] == ["read"]

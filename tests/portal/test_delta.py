@@ -214,6 +214,7 @@ def test_a_rename_and_an_odd_name_are_both_sent(job):
     assert [each["paths"] for each in touched] == [["pricing/form.py", "pricing/é \t.py"], ["docs/a.md"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("merged", "state"), [(True, "merged"), (False, "closed")])
 def test_githubs_closed_event_tells_the_ending(job, github, merged, state):
     job.on(github).run(*BETTER)
@@ -235,6 +236,7 @@ def test_on_gitlabs_default_branch_the_forge_says_what_was_merged(job):
     assert [each["state"] for each in job.portal.admin.read(f"{job.href}pulls/")["results"]] == ["merged"]
 
 
+@pytest.mark.slow
 def test_scores_come_from_standard_input_or_a_file_that_the_pull_request_changes(job):
     delta = {"subject": "pricing", "scores": [score(level=4)]}
     for content in ({"deltas": [delta]}, delta, delta["scores"]):
@@ -252,6 +254,7 @@ def test_scores_come_from_standard_input_or_a_file_that_the_pull_request_changes
     assert job.pull["deltas"][0]["after"]["total"] == 16
 
 
+@pytest.mark.slow
 def test_mistakes_have_their_exit_codes(job):
     assert "Did you mean pricing?" in job.by_hand("--subject", "prcing", *BETTER[2:], exits=3).stderr
     assert "Cite at least one" in job.by_hand(*BETTER[:4], exits=2).stderr

@@ -76,6 +76,7 @@ def test_every_curl_line_on_a_page_works(portal, path):
         assert json.loads(done.stdout).get("dry_run", False) == (" -d " in command)
 
 
+@pytest.mark.slow
 def test_a_request_is_one_line_of_the_log_with_no_secret(portal):
     secret = portal.admin.write("/projects/demo/invitations/")["link"].split("/")[-2]
     trace_id = portal.admin.request("GET", f"/join/{secret}/?q=hidden").headers["X-Trace-Id"]
@@ -86,6 +87,7 @@ def test_a_request_is_one_line_of_the_log_with_no_secret(portal):
     assert not any(each in log for each in (secret, portal.admin.token, "hidden"))
 
 
+@pytest.mark.slow
 def test_metrics_add_up_over_the_workers_and_are_for_admins(portal):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda _: requests.get(f"{portal.url}/errors/", timeout=60), range(40)))
@@ -120,6 +122,7 @@ def test_a_follower_misses_nothing_under_concurrent_writes_and_reads(portal):
     assert sorted(each for each in seen if each[1].startswith("racing")) == expected
 
 
+@pytest.mark.slow
 def test_its_review_of_itself_adds_up(portal):
     cards = portal.json("score", "--check", str(ROOT / "docs/self-review.md"))["scorecards"]
     assert {each["rubric"] for each in cards} == {"agent-first-page", "agent-surface"}

@@ -21,6 +21,7 @@ def add_scored_subject(api):
     return subject
 
 
+@pytest.mark.slow
 def test_serve_alone_recomputes_at_once_and_sweeps(tmp_path):
     with Portal(tmp_path, REDIS_URL="") as portal:
         api = portal.serve(ANCHORLINE_SWEEP_SECONDS="1").api()

@@ -57,6 +57,7 @@ def test_scoring_loads_no_django(team):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_file_is_refused_with_its_cause(team, content, exits, cause):
     if content is not None:
         (team.clone / "card.csv").write_text(content)

@@ -120,7 +120,7 @@ def test_every_route_is_listed_and_on_the_base_view(paths):
         assert issubclass(view, WritableResource) == (name in WRITABLE)
 
 
-@roles_and_visibilities("manager-private")
+@roles_and_visibilities()
 def test_reading(world, paths, role, public, subtests):
     if public:
         world.make_public()

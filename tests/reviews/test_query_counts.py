@@ -133,7 +133,7 @@ def queries_of(call, *arguments):
     return len(queries)
 
 
-@pytest.mark.parametrize("rows", [1, 3])
+@pytest.mark.parametrize("rows", [pytest.param(1, marks=pytest.mark.slow), 3])
 def test_reads(world, rows):
     world.subject("First")
     for number in range(rows):

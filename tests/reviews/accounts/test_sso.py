@@ -72,6 +72,7 @@ def test_only_a_verified_address_in_an_allowed_domain_gets_in(portal, email, ver
     assert portal.admin.read("/people/") == people
 
 
+@pytest.mark.slow
 def test_an_account_is_matched_by_the_address_that_an_admin_gave_it_and_never_by_its_name(portal):
     for username in ("old", "taken@example.com"):
         portal.api("--user", username)
@@ -111,6 +112,7 @@ def test_a_failing_provider_or_a_stray_answer_signs_nobody_in(portal, monkeypatc
         ("ANCHORLINE_OIDC_ISSUER", "http://id.invalid"),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_setting_is_named_at_start(portal, name, value):
     done = portal.run("demo", **{name: value})
     assert (done.returncode, name in done.stderr) == (2, True)

@@ -112,6 +112,7 @@ def test_another_project_keeps_its_version(world, second_version):
     st.sampled_from([(2, 3), (3, 2), (4, 2), (5, 3)]),
     st.booleans(),
 )
+@pytest.mark.slow
 def test_adopting_gives_the_bucket_that_the_preview_foretold(world, given_levels, shape, allows):
     load_rubric.cache_clear()
     # Outside the rollback, which would take the admin's account with it.

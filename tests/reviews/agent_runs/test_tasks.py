@@ -15,6 +15,7 @@ def ago(**span):
     return (timezone.now() - timedelta(**span)).isoformat()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES[::3], ids=lambda case: case["why"])
 def test_a_case_comes_out_the_same_by_every_route(world, case):
     for each in case["reports"]:

@@ -93,6 +93,7 @@ def test_a_project_that_is_not_there_lists_those_that_are(world):
     assert pointers(world.manager.get("/backlog/?project=acne"), 404) == {"/project": "Use one of: acme."}
 
 
+@pytest.mark.slow
 def test_thousands_of_ties_lose_no_row_in_any_order(world, clock):
     for start in range(0, 2100, 700):
         urls = [f"https://example.com/{number}" for number in range(start, start + 700)]
