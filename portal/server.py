@@ -6,7 +6,7 @@ import threading
 import time
 from importlib import import_module
 from multiprocessing.util import Finalize
-from typing import Any
+from wsgiref.types import WSGIApplication
 
 from celery import current_app
 from django.conf import settings
@@ -15,41 +15,46 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from portal.gateway import Gateway
+
 logger = logging.getLogger(__name__)
 
-# Several, since a slow upload occupies a thread. Each keeps a database connection.
-_THREADS_PER_WORKER = 8
 _SECONDS_BETWEEN_READ_BATCHES = 2
 _SECONDS_FOR_TASKS_TO_STOP = 5
 
 
 def serve(host: str, port: int, workers: int) -> None:
-    # Workers are forked, and must not share this process's connection.
+    # Workers are forked, so they share what is loaded here. They must not share the connection.
+    _load_application()
     connections.close_all()
     Granian(
         "portal.wsgi:application",
         address=host,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.RSGI,
         workers=workers,
-        blocking_threads=_THREADS_PER_WORKER,
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=10,
         log_level=LogLevels.error,
-    ).serve(target_loader=_load_in_worker, wrap_loader=False)
+    ).serve(target_loader=_start_worker, wrap_loader=False)
 
 
-def _load_in_worker() -> Any:
+def _load_application() -> WSGIApplication:
     from portal.wsgi import application
 
     # Everything loaded so far lives on, so keep the garbage collector from scanning it during requests.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
+    return application
+
+
+def _start_worker() -> Gateway:
+    gateway = Gateway(_load_application())
     threading.Thread(target=_store_reads_until_stopped).start()
     if not settings.REDIS_URL:
         _start_tasks()
-    return application
+    return gateway
 
 
 def _start_tasks() -> None:

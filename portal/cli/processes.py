@@ -12,12 +12,20 @@ from reviews.lib.errors import Conflict, PortalError
 
 _LOOPBACK = ("127.0.0.1", "::1")
 _EVERYWHERE = ("0.0.0.0", "::")  # noqa: S104 (recognised here, not chosen)
+# More could use up PostgreSQL's default of 100 connections.
+_MOST_WORKERS = 4
 
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True, metavar="N")
-@click.option("--workers", type=click.IntRange(1, 256), default=1, show_default=True, metavar="N")
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 256),
+    default=min(os.cpu_count() or 1, _MOST_WORKERS),
+    show_default=f"one for each core, up to {_MOST_WORKERS}",
+    metavar="N",
+)
 @click.option("--demo", is_flag=True, help="Add the demo project, if there is none.")
 def serve(host: str, port: int, workers: int, demo: bool) -> None:
     """Migrate the database, then serve the portal."""

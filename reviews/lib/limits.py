@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 BODY_BYTES = 1024 * 1024
+BODY_SECONDS = 300
 NESTING = 10
 FORM_FIELDS = 2000
 ERRORS_LISTED = 50
