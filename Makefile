@@ -23,6 +23,7 @@ test-slow: $(READY)
 	$(PYTEST) -m slow $(ARGS)
 
 bench: $(READY)
+	$(BIN)/uv sync --quiet --frozen --inexact --group bench --python $(BIN)/python
 	.ci/bench $(ARGS)
 
 lint: $(READY)

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -6,9 +7,12 @@ from typing import Any
 from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
+from reviews.core.pagination import Order, rows_after
+from reviews.core.queries.compiling import compiled_once
+from reviews.core.queries.lookup import count_each
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
-from reviews.models import Coverage, Link, Severity, Standing, Subject, Tally
+from reviews.models import Coverage, FilterTally, Link, Severity, Standing, Subject, Tally
 from reviews.models.subjects import STANDING_IS_DUE
 from reviews.projects.queries.selection import Selection
 from reviews.rubrics.queries.versions import all_rubrics
@@ -16,8 +20,6 @@ from scoring.rubric import Dimension
 
 MEASURES = ("subjects", "overdue", "waived", *Coverage.values, "verified_scores")
 """What the tallies count."""
-# These querysets are built once, since building them takes longer than running them.
-_SUMS = Tally.objects.values_list("severity").annotate(*map(Sum, MEASURES))
 _LINKS = Link.objects.exclude(disagrees_since=None)
 _DISAGREES = Exists(_LINKS.filter(task=OuterRef("pk"))) | Exists(_LINKS.filter(subject=OuterRef("pk")))
 _COLUMNS = (
@@ -43,18 +45,31 @@ class Counts:
 
 
 def standings(selection: Selection, *conditions: Q) -> QuerySet[Standing]:
-    return _filtered(Standing.objects.alias(disagreement=_DISAGREES), selection, conditions)
+    rows = Standing.objects.alias(disagreement=_DISAGREES)
+    return rows.filter(_selected(selection), *conditions).order_by("rank")
 
 
-def backlog_rows(selection: Selection, *conditions: Q) -> QuerySet[Any]:
-    """Return the backlog's rows as named tuples. Building four models a row would dominate the request."""
-    return _filtered(_ROWS, selection, conditions)
+def backlog_rows(
+    selection: Selection, *conditions: Q, count: int, order: Order = ("rank",), cursor: str | None = None
+) -> list[Any]:
+    """Return one page of the backlog, as named tuples. Four models a row would take too long to build."""
+    return _page(Q(_selected(selection), *conditions), tuple(order), cursor, count)
 
 
-def _filtered(rows: QuerySet[Any], selection: Selection, conditions: Iterable[Q]) -> QuerySet[Any]:
+def all_backlog_rows(selection: Selection, *conditions: Q, order: Order) -> Iterable[Any]:
+    """Return every row, from one snapshot that is read in chunks."""
+    rows: Any = rows_after(_ROWS.filter(_selected(selection), *conditions), order, None)
+    return rows.iterator(500)  # type: ignore[no-any-return]
+
+
+@compiled_once
+def _page(condition: Q, order: Order, cursor: str | None, count: int) -> Any:
+    return rows_after(_ROWS.filter(condition), order, cursor)[:count]
+
+
+def _selected(selection: Selection) -> Q:
     of_rubric = Q(rubric_key=selection.rubric_key) if selection.rubric_key else Q()
-    selected = (selection.in_projects, selection.owned(), selection.in_team(), selection.tagged(), of_rubric)
-    return rows.filter(*selected, *conditions).order_by("rank")
+    return selection.in_projects & selection.owned() & selection.in_team() & selection.tagged() & of_rubric
 
 
 def listed_under(severity: Severity) -> Q:
@@ -65,26 +80,46 @@ def listed_under(severity: Severity) -> Q:
 def sums_by_severity(selection: Selection) -> dict[str, dict[str, int]]:
     """Sum each measure of the tallies by severity, ignoring the selection's tag."""
     sums = {measure: dict.fromkeys(Severity.labels, 0) for measure in MEASURES}
-    for severity, *values in _SUMS.filter(selection.tally_filter):
+    for severity, *values in _sums(selection.tally_filter):
         for measure, value in zip(MEASURES, values, strict=True):
             sums[measure][Severity(severity).label] = value
     return sums
 
 
-def measure_for(selection: Selection, conditions: Mapping[str, Any]) -> str | None:
-    """Return the measure that counts exactly the filtered rows, if there is one."""
-    if selection.tag or len(conditions) > 1:
-        return None
-    flags = (name for name in ("overdue", "waived") if conditions.get(name))
-    return next(flags, conditions.get("coverage")) if conditions else "subjects"
+@compiled_once
+def _sums(condition: Q) -> QuerySet[Any]:
+    # Naming every severity lets SQLite group by the index, where it would sort.
+    tallies = Tally.objects.filter(condition, severity__in=Severity.values)
+    return tallies.values_list("severity").annotate(*map(Sum, MEASURES))
+
+
+def tallied_counts(
+    selection: Selection, filters: Mapping[str, Any], sums: dict[str, dict[str, int]]
+) -> Counts | None:
+    """Return the counts of the filtered rows, if the tallies have them. They do for most single filters."""
+    match [*filters.items(), *([("tag", selection.tag)] if selection.tag else [])]:
+        case []:
+            return Counts(sums["subjects"], [])
+        case [("overdue" | "waived" as measure, True)] | [("coverage", measure)]:
+            return Counts(sums[measure], [])
+        case [("tag" | "weak" as name, value)]:
+            tallies = FilterTally.objects.filter(selection.tally_filter, filter=f"{name}={value}")
+            counted = dict(tallies.values_list("severity").annotate(Sum("subjects")))
+            return Counts({each.label: counted.get(each, 0) for each in Severity}, [])
+    return None
 
 
 def count_up_to_limit(selection: Selection, *conditions: Q) -> Counts:
-    bare = standings(selection, *conditions).order_by().values("pk")
-    counted = {each.label: bare.filter(listed_under(each))[: limits.COUNTED + 1].count() for each in Severity}
+    severities = standings(selection, *conditions).order_by().values_list("severity", flat=True)
+    # One pass is enough unless there are very many rows. Then each severity is counted apart.
+    most = len(Severity) * limits.COUNTED
+    counted = Counter(severities[:most])
+    if counted.total() == most:
+        apart = (severities.filter(listed_under(each))[: limits.COUNTED + 1] for each in Severity)
+        counted = Counter(dict(zip(Severity, count_each(apart), strict=True)))
     return Counts(
-        {label: min(count, limits.COUNTED) for label, count in counted.items()},
-        [label for label, count in counted.items() if count > limits.COUNTED],
+        {each.label: min(counted[each], limits.COUNTED) for each in Severity},
+        [each.label for each in Severity if counted[each] > limits.COUNTED],
     )
 
 

@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 from django.db.models import Q
 
-from reviews.core.fields import ChoiceField, IntegerField, SingleLineField
-from reviews.core.serializers import InputSerializer
+from reviews.core.fields import AnyField, ChoiceField, IntegerField, SingleLineField
+from reviews.core.serializers import InputSerializer, copy_fields
 from reviews.lib import limits
 
 
@@ -23,6 +23,9 @@ class FilterSet(InputSerializer):
     """A field narrows a list through its `lookup`, or through a method `filter_<name>` that returns a Q."""
 
     view: Any
+
+    def get_fields(self) -> dict[str, AnyField]:
+        return copy_fields(self._declared_fields)
 
     @classmethod
     def from_query(cls, params: Mapping[str, Any], *, view: Any) -> Self:

@@ -9,18 +9,26 @@ from itertools import islice
 from typing import Any, Self
 
 from django.core.cache import cache
-from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db import connection
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from rest_framework.utils.urls import replace_query_param
 
 from reviews.apps import feature_modules
+from reviews.core.queries.lookup import count_each
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
-from reviews.models import Account, Event, Project, Subject
+from reviews.models import Project, Subject
 
 PARAMETER = "inbox"
 """The query parameter that names the item from which a page was opened."""
 ITEM_ID = r"[a-z_]{1,32}-[0-9]{1,19}"
 _COUNT_SECONDS = 30
+# Each process keeps its own counts, so the database has to say when they are outdated. A restored one gives
+# out the same ids again, hence the trace id. Reading a notification logs no event.
+_LAST_CHANGE = """
+    SELECT id, trace_id, (SELECT count(*) FROM reviews_notification WHERE account_id = %s AND NOT is_read)
+    FROM reviews_event ORDER BY id DESC LIMIT 1
+"""
 
 
 class Urgency(IntEnum):
@@ -88,12 +96,6 @@ def project_is(condition: Q, path: str = "project") -> Exists:
     return Exists(Project.objects.filter(condition, pk=OuterRef(path)))
 
 
-class _Count(Subquery):
-    template = "(SELECT count(*) FROM (%(subquery)s) AS counted)"
-    output_field = IntegerField()
-    empty_result_set_value = 0
-
-
 class Inbox:
     def __init__(self, viewer: Viewer, **subject_values: Any) -> None:
         self.viewer, self.account, self.subject_values = viewer, viewer.signed_in, subject_values
@@ -110,8 +112,7 @@ class Inbox:
     def counts(self) -> dict[str, int]:
         """Count each kind in one query, and stop at the number that the header can show."""
         bare = (each.rows.order_by().values("pk")[: limits.INBOX_COUNTED] for each in self.sources.values())
-        row = Account.objects.filter(pk=self.account.pk).values_list(*map(_Count, bare)).get()
-        return dict(zip(self.sources, row, strict=True))
+        return dict(zip(self.sources, count_each(bare), strict=True))
 
     def count(self) -> int:
         """Count the items now, and keep the number for the pages that follow."""
@@ -121,16 +122,17 @@ class Inbox:
         return total
 
     def recent_count(self) -> int:
-        """Return the last count, unless an event has been logged since or it has expired."""
+        """Return the last count, unless something has happened since or it has expired."""
         known: int | None = cache.get(self._cache_key)
         return self.count() if known is None else known
 
     @cached_property
     def _cache_key(self) -> str:
-        # With its trace id, since a restored database gives out the same ids again.
-        last_event = Event.objects.order_by("-id").values_list("id", "trace_id").first() or ()
+        with connection.cursor() as cursor:
+            cursor.execute(_LAST_CHANGE, [self.account.pk])
+            last_change = cursor.fetchone() or ()
         token = self.viewer.token
-        return ":".join(map(str, ("inbox", self.account.pk, token and token.pk, *last_event)))
+        return ":".join(map(str, ("inbox", self.account.pk, token and token.pk, *last_change)))
 
     def first(self, count: int, *, after: str = "") -> list[Item]:
         """Return the most urgent items, or those that follow one. That one need not wait any more."""
@@ -156,11 +158,6 @@ class Inbox:
         kind, _, key = item_id.partition("-")
         if (source := self.sources.get(kind)) and source.on_open:
             source.on_open(int(key))
-            self.forget_count()
-
-    def forget_count(self) -> None:
-        """Have the header count again, after a change that logs no event."""
-        cache.delete(self._cache_key)
 
     def next_after(self, item_id: str) -> Item | None:
         return next(iter(self.first(1, after=item_id)), None)

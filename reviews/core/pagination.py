@@ -22,9 +22,10 @@ def cursor_after(row: Any, order: Order) -> str:
     return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
 
 
-def last_seen(cursor: str | None, key: str) -> int:
-    """Return the number in a cursor, or 0, for a list that does its own paging by one ascending integer."""
-    return max(_parse_value(_decode(cursor, [key])[key], int), 0) if cursor else 0
+def numbers_in(cursor: str | None, order: Order) -> list[int]:
+    """Return the numbers in a cursor, or zeros, for a list that does its own paging by ascending integers."""
+    position = _decode(cursor, order) if cursor else dict.fromkeys(order, 0)
+    return [max(_parse_value(value, int), 0) for value in position.values()]
 
 
 def rows_after(rows: Rows, order: Order, cursor: str | None) -> Rows:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.utils.cache import get_conditional_response, patch_vary_headers
@@ -39,7 +40,21 @@ class PageRenderer(BaseRenderer):
         return render_to_string(data.template, data.context, (renderer_context or {})["request"]._request)
 
 
-RENDERERS = (JSONRenderer, PageRenderer)
+class FastJSONRenderer(JSONRenderer):
+    """Render the same JSON as DRF in a fraction of the time. What msgspec does not know is left to DRF."""
+
+    def render(
+        self, data: Any, accepted_media_type: str | None = None, renderer_context: Any = None
+    ) -> bytes:
+        try:
+            content = b"" if data is None else msgspec.json.encode(data)
+        except TypeError:
+            return super().render(data, accepted_media_type, renderer_context)
+        # These two end a line in older JavaScript.
+        return content.replace("\u2028".encode(), rb"\u2028").replace("\u2029".encode(), rb"\u2029")
+
+
+RENDERERS = (FastJSONRenderer, PageRenderer)
 
 
 class Negotiation(DefaultContentNegotiation):

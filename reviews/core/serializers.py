@@ -8,11 +8,21 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, ClassVar
 
+import msgspec
 from django.core.exceptions import ObjectDoesNotExist
 from rest_framework import serializers
 from rest_framework.settings import api_settings
 
-from reviews.core.fields import AnyField, BooleanField, DateTimeField, DeferredField, Described, IntegerField
+from reviews.core.fields import (
+    AnyField,
+    BooleanField,
+    DateTimeField,
+    DeferredField,
+    Described,
+    IntegerField,
+    ListField,
+    TypedJSONField,
+)
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid
 
@@ -20,15 +30,19 @@ Document = dict[str, Any]
 SHOWN_ONCE = "A secret, given only this once. Null in a repeat or a dry run."
 
 
+def copy_fields(declared: Mapping[str, AnyField]) -> dict[str, AnyField]:
+    """Copy a serializer's fields. DRF would rebuild each, but only nested ones have state to keep apart."""
+    return {
+        name: deepcopy(field) if isinstance(field, serializers.BaseSerializer) else copy(field)
+        for name, field in declared.items()
+    }
+
+
 class OutputSerializer(serializers.Serializer[Any]):
     """A faster serializer with the same output. DRF's own takes a third of a list response's time."""
 
     def get_fields(self) -> dict[str, AnyField]:
-        # DRF would rebuild every field. Only nested serializers have state that needs a deep copy.
-        return {
-            name: deepcopy(field) if isinstance(field, serializers.BaseSerializer) else copy(field)
-            for name, field in self._declared_fields.items()
-        }
+        return copy_fields(self._declared_fields)
 
     def to_representation(self, instance: Any) -> Document:
         document = {}
@@ -52,12 +66,36 @@ class OutputSerializer(serializers.Serializer[Any]):
         ]
 
 
+class RowSerializer(OutputSerializer):
+    """A serializer for named tuples from the database, most of whose values are fit for JSON as they are."""
+
+    def to_representation(self, instance: Any) -> Document:
+        names, get_all, converters = self._row_steps
+        document = dict(zip(names, get_all(instance), strict=True))
+        for name, convert, takes_row in converters:
+            if (value := instance if takes_row else document[name]) is not None:
+                document[name] = convert(value)
+        return document
+
+    @cached_property
+    def _row_steps(self) -> tuple[list[str], Callable[[Any], Any], list[tuple[str, Any, bool]]]:
+        as_stored = (serializers.CharField, IntegerField, BooleanField, ListField, TypedJSONField)
+        # A field that takes the whole row gets any attribute at first, which keeps the keys in order.
+        sources = (str(field.source).replace("*", "_fields") for field in self.fields.values())
+        converters = [
+            (name, _converter(field), field.source == "*")
+            for name, field in self.fields.items()
+            if type(field) not in as_stored
+        ]
+        return list(self.fields), attrgetter(*sources), converters
+
+
 def _getter(field: AnyField) -> Callable[[Any], Any]:
     return (lambda instance: instance) if field.source == "*" else attrgetter(str(field.source))
 
 
 def _in_utc(moment: datetime | str) -> str:
-    return moment if isinstance(moment, str) else moment.astimezone(UTC).isoformat().replace("+00:00", "Z")
+    return moment if isinstance(moment, str) else str(msgspec.to_builtins(moment.astimezone(UTC)))
 
 
 def _converter(field: AnyField) -> Callable[[Any], Any]:

@@ -12,6 +12,7 @@ from reviews.models.governance import Challenge, Round, Ruling, Seat, Trial
 from reviews.models.guidance import Guidance
 from reviews.models.jobs import Job
 from reviews.models.lookups import Among
+from reviews.models.net_changes import NetChange
 from reviews.models.notifications import Notification
 from reviews.models.oauth import (
     OAuthAccessToken,
@@ -27,7 +28,7 @@ from reviews.models.proposals import Proposal, ProposalItem
 from reviews.models.pulls import Decision, Delta, Gate, Part, PullRequest, Push
 from reviews.models.repositories import CitationCheck, Repository, Watch
 from reviews.models.reviews import CurrentScore, Draft, Evidence, ProbeDoubt, Reason, Redaction, Review, Score
-from reviews.models.rollups import DayTally, LevelTally, Tally
+from reviews.models.rollups import DayTally, FilterTally, LevelTally, Tally
 from reviews.models.standings import Coverage, Move, Position, Severity, Standing, Verified
 from reviews.models.subjects import Subject, Tag
 from reviews.models.tasks import Link, Recipe, Run, Task
@@ -61,6 +62,7 @@ __all__ = [
     "Event",
     "Evidence",
     "FeedHead",
+    "FilterTally",
     "FollowUp",
     "Gate",
     "Grant",
@@ -73,6 +75,7 @@ __all__ = [
     "MailFrequency",
     "Membership",
     "Move",
+    "NetChange",
     "Notice",
     "Notification",
     "OAuthAccessToken",

@@ -1,5 +1,7 @@
 """Totals over the standings, updated in the same transaction, so that counts and dashboards scan no rows."""
 
+from typing import ClassVar
+
 from django.db import models
 
 from reviews.lib import limits
@@ -8,10 +10,17 @@ from reviews.models.standings import Severity
 from scoring.models import RubricVersion
 
 
-class Tally(models.Model):
-    """The backlog's subject counts for one project, rubric, owner, team, criticality and severity."""
+class Place(models.Model):
+    """What the backlog's counts are kept by: project, rubric, owner, team, criticality and severity."""
 
-    KEY = ("project_id", "rubric_key", "owner_key", "team_key", "criticality", "severity")
+    KEY: ClassVar[tuple[str, ...]] = (
+        "project_id",
+        "rubric_key",
+        "owner_key",
+        "team_key",
+        "criticality",
+        "severity",
+    )
     NO_OWNER = NO_TEAM = 0
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
@@ -21,6 +30,13 @@ class Tally(models.Model):
     team_key = models.BigIntegerField(default=NO_TEAM)
     criticality = models.CharField(max_length=8, choices=Criticality, default=Criticality.NORMAL)
     severity = models.PositiveSmallIntegerField(choices=Severity)
+
+    class Meta:
+        abstract = True
+
+
+class Tally(Place):
+    """The backlog's subject counts in one place."""
 
     subjects = models.IntegerField()
     overdue = models.IntegerField()
@@ -36,6 +52,34 @@ class Tally(models.Model):
             models.UniqueConstraint(
                 fields=["project", "rubric_key", "owner_key", "team_key", "criticality", "severity"],
                 name="one_tally_per_place",
+            )
+        ]
+        indexes = [models.Index(fields=["severity", "project"], name="tallies_by_severity")]
+
+
+class FilterTally(Place):
+    """The number of subjects in one place that have one tag, or are weak in one dimension."""
+
+    KEY = ("filter", *Place.KEY)
+
+    filter = models.CharField(max_length=2 * limits.SLUG)
+    """As the backlog's URL has it, such as `tag=docs` or `weak=write-path`."""
+
+    subjects = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=[
+                    "filter",
+                    "project",
+                    "rubric_key",
+                    "owner_key",
+                    "team_key",
+                    "criticality",
+                    "severity",
+                ],
+                name="one_tally_per_filter",
             )
         ]
 

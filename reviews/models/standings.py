@@ -24,6 +24,8 @@ _CRITICALITY_SHIFT = 57
 _SEVERITY_SHIFT = 59
 RANK_BY_SHARE = F("rank").bitand((1 << _CRITICALITY_SHIFT) - 1)
 """The part of a rank that orders the subjects of one severity by their scores alone."""
+SEVERITY_IN_RANK = F("rank").bitrightshift(_SEVERITY_SHIFT)
+ID_IN_RANK = F("rank").bitand((1 << _SHARE_SHIFT) - 1)
 
 
 class Severity(models.IntegerChoices):
@@ -173,6 +175,7 @@ class Standing(models.Model):
             models.Index(fields=["open_since", "rank"], name="backlog_by_age"),
             models.Index(fields=["due_at", "rank"], name="backlog_by_due_date"),
             models.Index(fields=["-changed_at", "rank"], name="backlog_by_last_change"),
+            models.Index(fields=["rank"], condition=Q(overdue=True), name="backlog_overdue"),
             models.Index(fields=["valid_until"], name="standings_that_time_changes"),
         ]
 

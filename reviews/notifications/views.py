@@ -5,7 +5,6 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 
 from reviews.accounts.operations.mailed_links import ask_to_confirm_address
-from reviews.core.inbox import Inbox
 from reviews.core.schema.docs import ApiDocs
 from reviews.core.serializers import Document
 from reviews.core.viewer import Viewer
@@ -43,9 +42,6 @@ class NotificationList(ListResource, WritableResource):
 
     def write(self, **chosen: Any) -> dict[str, int]:
         return {"unread": mark_read(viewer=self.viewer, **chosen)}
-
-    def after_commit(self, written: Any) -> None:
-        Inbox(self.viewer).forget_count()
 
 
 class OwnMailSettings(WritableResource):

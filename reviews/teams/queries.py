@@ -81,11 +81,10 @@ def can_sign_on(name: str) -> bool:
     return sso is not None and "@" in name and name.rpartition("@")[2] in sso.domains
 
 
-def due_soonest(viewer: Viewer, team: Team) -> QuerySet[Any]:
+def due_soonest(viewer: Viewer, team: Team, count: int) -> list[Any]:
     """Return the team's rows of the backlog that have a deadline, earliest first."""
-    return backlog_rows(Selection(viewer, team_key=team.pk), Q(due_at__isnull=False)).order_by(
-        "due_at", "rank"
-    )
+    selection = Selection(viewer, team_key=team.pk)
+    return backlog_rows(selection, Q(due_at__isnull=False), count=count, order=("due_at", "rank"))
 
 
 def roles_of(viewer: Viewer, team: Team) -> QuerySet[TeamRole]:

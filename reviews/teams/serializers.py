@@ -67,7 +67,7 @@ class DetailedTeam(TeamDocument):
         return list(map(TeamProject().to_representation, roles_of(self.context["viewer"], summary.team)))
 
     def get_due(self, summary: TeamSummary) -> list[Document]:
-        rows = due_soonest(self.context["viewer"], summary.team)[:_DUE_SHOWN]
+        rows = due_soonest(self.context["viewer"], summary.team, _DUE_SHOWN)
         return list(map(BacklogRow(context=self.context).to_representation, rows))
 
 

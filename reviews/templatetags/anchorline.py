@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import cache, lru_cache
 from typing import Any
@@ -16,6 +16,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import capfirst
 from django.utils.timesince import timesince
 
+from reviews.core.forms import shortened
 from reviews.disputes.queries.calibration import own_brier_score, rejections_in
 from reviews.lib.findings.titles import signal_title
 from reviews.templatetags import charts, query_strings
@@ -50,6 +51,7 @@ register.simple_tag(own_brier_score)
 register.filter("level", spell_level)
 register.filter("as_json", json.dumps)
 register.filter(signal_title)
+register.filter(shortened)
 register.simple_tag(icon)
 register.simple_tag(numbered_lines)
 register.simple_tag(diff_lines)
@@ -64,6 +66,17 @@ def navigation(context: template.Context) -> Navigation:
 def query_mark(url: str) -> str:
     """Return what joins one more parameter to a URL."""
     return "&" if "?" in url else "?"
+
+
+@register.simple_tag
+def option_tags(options: Iterable[Sequence[Any]], chosen: str) -> SafeString:
+    """Render the options of a select, from each one's value and label. A loop in a template is far slower."""
+    return SafeString("".join(_option(value, label, value == chosen) for value, label, *_ in options))
+
+
+@lru_cache(maxsize=4096)
+def _option(value: str, label: str, is_chosen: bool) -> SafeString:
+    return format_html('<option value="{}"{}>{}</option>', value, " selected" * is_chosen, label)
 
 
 @register.filter
@@ -86,8 +99,14 @@ def strip(row: Mapping[str, Any]) -> SafeString:
     if row["task"]:
         codes = row["result"]["known_blockers"] if "result" in row else row["task"]["known_blockers"]
         return format_html('<span class="friction" title="{0}">{0}</span>', ", ".join(map(words, codes)))
-    dimensions = load_rubric(f"{row['rubric']}@{row['rubric_version']}").dimensions
-    cells = [_cell(dimension, row["levels"], row["contested"]) for dimension in dimensions]
+    rubric = f"{row['rubric']}@{row['rubric_version']}"
+    return _strip(rubric, tuple(row["levels"].items()), tuple(row["contested"]))
+
+
+@lru_cache(maxsize=1024)
+def _strip(rubric: str, levels: tuple[tuple[str, int | None], ...], contested: tuple[str, ...]) -> SafeString:
+    dimensions = load_rubric(rubric).dimensions
+    cells = [_cell(dimension, dict(levels), contested) for dimension in dimensions]
     labels = _short_titles(tuple(each.title for each in dimensions))
     return format_html(
         '<span class="strip" role="img" aria-label="{}">{}</span>',
@@ -96,7 +115,6 @@ def strip(row: Mapping[str, Any]) -> SafeString:
     )
 
 
-@lru_cache(maxsize=64)
 def _short_titles(titles: tuple[str, ...]) -> tuple[str, ...]:
     """Cut titles to their first words, if there are too many to fit and those words differ."""
     firsts = tuple(title.split()[0] for title in titles)
@@ -111,7 +129,7 @@ def _strip_cell(cell: tuple[str, str, str], label: str) -> SafeString:
 @register.simple_tag
 def total(row: Mapping[str, Any]) -> SafeString:
     if row["levels"] or (row["task"] and row["task"]["aes"] is not None):
-        return format_html('{}<span class="muted">/{}</span>', row["total"], row["max"])
+        return SafeString(f'{row["total"]:d}<span class="muted">/{row["max"]:d}</span>')
     return SafeString()
 
 

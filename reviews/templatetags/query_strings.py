@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
-from django.urls import reverse
+from reviews.core.links import path_to
 
 
 def as_query(filters: Mapping[str, Any]) -> str:
@@ -28,7 +28,7 @@ def scope_query(filters: Mapping[str, Any], *names: str) -> str:
 
 
 def backlog_link(filters: Mapping[str, Any] | None, **changes: Any) -> str:
-    return reverse("backlog") + query(filters or {}, **changes)
+    return path_to("backlog") + query(filters or {}, **changes)
 
 
 def including(options: Sequence[tuple[str, str]], value: str) -> Sequence[tuple[str, str]]:

@@ -6,30 +6,48 @@ from typing import Any
 
 from reviews.backlog.operations.derivation import Derivation
 from reviews.core.operations.bulk_insert import insert
-from reviews.models import DayTally, LevelTally, Severity, Standing, Tally
+from reviews.models import DayTally, FilterTally, LevelTally, Severity, Standing, Tally
+from scoring.models import load_rubric
+from scoring.remedies import weak_levels
 
-Table = type[Tally] | type[LevelTally] | type[DayTally]
+Table = type[Tally] | type[FilterTally] | type[LevelTally] | type[DayTally]
 Changes = defaultdict[tuple[Any, ...], Counter[str]]
 
 
 def update_tallies(derivations: Iterable[Derivation]) -> None:
     severities: Changes = defaultdict(Counter)
+    filters: Changes = defaultdict(Counter)
     levels: Changes = defaultdict(Counter)
     days: Changes = defaultdict(Counter)
     for derived in derivations:
         for standing, sign in ((derived.facts.standing, -1), (derived.standing, 1)):
             if standing:
                 _count_severity(severities, standing, sign)
+                for name in tallied_filters(standing):
+                    filters[name, *place_of(standing)]["subjects"] += sign
                 _count_levels(levels, standing, sign)
         _count_days(days, derived)
     _add(Tally, severities)
+    _add(FilterTally, filters)
     _add(LevelTally, levels)
     _add(DayTally, days)
 
 
-def _count_severity(changes: Changes, row: Standing, sign: int) -> None:
+def place_of(row: Standing) -> tuple[int, str, int, int, str, int]:
+    """Return the values of `Tally.KEY`."""
     owner, team = row.owner_id or Tally.NO_OWNER, row.team_id or Tally.NO_TEAM
-    change = changes[row.project_id, row.rubric_key, owner, team, str(row.criticality), int(row.severity)]
+    return row.project_id, row.rubric_key, owner, team, str(row.criticality), int(row.severity)
+
+
+def tallied_filters(row: Standing) -> list[str]:
+    """List the values of `FilterTally.filter` under which a standing counts."""
+    dimensions = load_rubric(row.rubric_version_id).by_key
+    weak = (key for key, level in row.levels.items() if level in weak_levels(dimensions[key]))
+    return [*(f"tag={name}" for name in row.tags), *(f"weak={key}" for key in weak)]
+
+
+def _count_severity(changes: Changes, row: Standing, sign: int) -> None:
+    change = changes[place_of(row)]
     change["subjects"] += sign
     change[str(row.coverage)] += sign
     change["verified_scores"] += sign * row.verified_scores

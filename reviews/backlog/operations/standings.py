@@ -10,6 +10,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from reviews.agent_runs.operations.links import update_disagreements
+from reviews.backlog.net_changes import by_subject, rows_to_store
 from reviews.backlog.notices import notify_of_standings
 from reviews.backlog.operations.derivation import Derivation, Facts
 from reviews.backlog.operations.rollups import update_tallies
@@ -24,6 +25,7 @@ from reviews.models import (
     CurrentScore,
     FollowUp,
     Move,
+    NetChange,
     Pause,
     PullRequest,
     Review,
@@ -87,6 +89,7 @@ def _recompute_batch(subject_ids: list[int]) -> int:
     now = timezone.now()
     derivations = [Derivation(facts, now) for facts in _load_facts(claimed)]
     _store_standings(derivations)
+    _store_net_changes(claimed)
     _store_waivers(derivations)
     _store_follow_ups(derivations)
     update_disagreements([subject.pk for subject in claimed], now)
@@ -142,6 +145,13 @@ def _store_standings(derivations: list[Derivation]) -> None:
     rows = [row_of(each.standing) for each in derivations if each.standing]
     insert(Standing, rows, replacing=["subject_id"])
     insert(Move, [row_of(move) for each in derivations for move in each.history.new_moves])
+
+
+def _store_net_changes(subjects: list[Subject]) -> None:
+    NetChange.objects.filter(subject__in=subjects).delete()
+    active = {subject.pk: subject for subject in subjects if not subject.archived_at}
+    histories = by_subject(Move.objects.filter(subject__in=active))
+    insert(NetChange, [row for pk, moves in histories for row in rows_to_store(active[pk], moves)])
 
 
 def _store_waivers(derivations: list[Derivation]) -> None:

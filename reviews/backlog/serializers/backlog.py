@@ -14,12 +14,14 @@ from reviews.core.fields import (
     TypedJSONField,
     TypedMethodField,
 )
-from reviews.core.serializers import Document, OutputSerializer
+from reviews.core.serializers import Document, OutputSerializer, RowSerializer
 from reviews.models import Coverage, Criticality, Severity
 from reviews.models.base import make_ref
 from reviews.projects.serializers.subjects import TaskName
 from scoring.buckets import Bucket
 from scoring.models import load_rubric
+
+_LABELS = {each.value: str(each.label) for each in Severity}
 
 
 class DeadlineDocument(OutputSerializer):
@@ -40,7 +42,7 @@ class TaskStanding(TaskName):
     known_blockers: list[str]
 
 
-class BacklogRow(DeadlineDocument):
+class BacklogRow(RowSerializer, DeadlineDocument):
     ref = SerializerMethodField()
     href = LinkField("subject", "project__slug", "subject__slug")
     project = CharField(source="project__slug")
@@ -87,7 +89,7 @@ class BacklogRow(DeadlineDocument):
         return load_rubric(row.rubric_version).version
 
     def get_listed_under(self, row: Any) -> str:
-        return str(Severity(row.severity).label)
+        return _LABELS[row.severity]
 
     def get_partly_reviewed(self, row: Any) -> bool:
         return bool(row.coverage == Coverage.PARTLY_REVIEWED)

@@ -5,6 +5,7 @@ from django.db.models import Q
 from reviews.backlog.queries import dimensions_of, listed_under
 from reviews.core.fields import BooleanField, ChoiceField, ParsedField, SingleLineField
 from reviews.core.filters import PageFilters
+from reviews.core.queries import text_search
 from reviews.lib import limits
 from reviews.lib.errors import FieldError, Invalid, one_of
 from reviews.models import Coverage, FollowUp, Severity, Standing, Verified
@@ -92,7 +93,7 @@ class RowFilters(ScopeFilters):
         return listed_under(Severity[label.upper()])
 
     def filter_q(self, text: str) -> Q:
-        return Q(search_text__contains=bare_term(text).casefold())
+        return text_search.STANDINGS.contains(bare_term(text))
 
     def filter_weak(self, key: str) -> Q:
         weak = [

@@ -12,12 +12,11 @@ from reviews.backlog.serializers.backlog import BacklogCounts, BacklogRow
 from reviews.backlog.serializers.filters import SORTS, BacklogFilters
 from reviews.core.forms import Form
 from reviews.core.links import origin
-from reviews.core.pagination import rows_after
 from reviews.core.renderers import Csv, is_htmx
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ExportableResource, ListResource, as_download
-from reviews.models import Coverage, Project, Scope, Verified
-from reviews.projects.queries.projects import reviewable_projects
+from reviews.models import Coverage, Scope, Standing, Verified
+from reviews.projects.queries.projects import project_names
 from reviews.projects.serializers.fields import Triage
 from reviews.projects.views.base import CrossProjectResource
 from reviews.rubrics.queries.versions import all_rubrics
@@ -56,8 +55,12 @@ class Backlog(CrossProjectResource, ListResource, ExportableResource):
         related_writes=["edit_subjects"],
     )
 
-    def read(self) -> QuerySet[Any]:
-        return queries.backlog_rows(self.selection)
+    def read(self) -> QuerySet[Standing]:
+        return queries.standings(self.selection)
+
+    def get_first_rows(self, count: int) -> list[Any]:
+        page = {"count": count, "order": self.get_ordering(), "cursor": self.filter_values.get("cursor")}
+        return queries.backlog_rows(self.selection, *self.conditions.values(), **page)
 
     def get_ordering(self) -> Sequence[str]:
         return _ORDERINGS[self.filter_values.get("sort", "severity")]
@@ -68,10 +71,8 @@ class Backlog(CrossProjectResource, ListResource, ExportableResource):
         # Count every bucket, even when only one is listed.
         conditions = {name: each for name, each in self.conditions.items() if name != "bucket"}
         values = {name: self.filter_values[name] for name in conditions}
-        if measure := queries.measure_for(self.selection, values):
-            counts = queries.Counts(sums[measure], [])
-        else:
-            counts = queries.count_up_to_limit(self.selection, *conditions.values())
+        tallied = queries.tallied_counts(self.selection, values, sums)
+        counts = tallied or queries.count_up_to_limit(self.selection, *conditions.values())
         return {
             "counts": counts.by_severity,
             "counts_cut_off": counts.cut_off,
@@ -80,30 +81,28 @@ class Backlog(CrossProjectResource, ListResource, ExportableResource):
         }
 
     def export(self) -> StreamingHttpResponse:
-        """Stream every row as CSV, from one snapshot that is read in chunks."""
-        rows: Any = rows_after(self.get_rows(), self.get_ordering(), None)
+        rows = queries.all_backlog_rows(self.selection, *self.conditions.values(), order=self.get_ordering())
         serializer = self.serializer_class(context=self.get_serializer_context())
-        documents = map(serializer.to_representation, rows.iterator(500))
+        documents = map(serializer.to_representation, rows)
         dimensions = list(queries.dimensions_of(self.viewer, self.selection.rubric_key))
         lines = backlog_as_csv(documents, dimensions, origin(self.request))
         response = StreamingHttpResponse(lines, content_type="text/csv; charset=utf-8")
         return as_download(response, f"backlog-{timezone.now():%Y-%m-%d}.csv")
 
     def get_example_body(self, operation: str, body: Document) -> Document | None:
-        rows, own = self.document.get("results", ()), {each.slug for each in self._reviewable}
+        rows, own = self.document.get("results", ()), self._reviewable
         row = min(rows, key=lambda each: each["project"] not in own, default=None)
         return row and {**body, "subjects": [f"{row['project']}/{row['subject']}"]}
 
     @cached_property
-    def _reviewable(self) -> list[Project]:
-        return reviewable_projects(self.viewer)
+    def _reviewable(self) -> set[str]:
+        return {each.slug for each in project_names(self.viewer, Scope.REVIEW)}
 
     def get_context_data(self) -> dict[str, Any]:
-        reviewable = self._reviewable
         context = {
             **super().get_context_data(),
             "shows_quality_gate": True,
-            "reviewable": [each.slug for each in reviewable],
+            "reviewable": self._reviewable,
             "coverages": Coverage.choices,
             "totals_apply": self.filter_values.keys() <= _TALLIED_FILTERS,
             "narrowed": self.filter_values.keys() - {"project", "limit", "sort"},
@@ -120,9 +119,7 @@ class Backlog(CrossProjectResource, ListResource, ExportableResource):
             "waived": [("true", "Waived"), ("false", "Not waived")],
             "sort": SORTS[1:],
         }
-        triage = Triage(
-            context={"viewer": self.viewer, "projects": reviewable, "teams": context["options"]["team"]}
-        )
+        triage = Triage(context={"viewer": self.viewer, "teams": context["options"]["team"]})
         context["triage"] = Form(triage, self.submitted_data or {})
-        context["may_waive"] = any(self.viewer.can(Scope.MANAGE, each) for each in reviewable)
+        context["may_waive"] = bool(project_names(self.viewer, Scope.MANAGE))
         return context

@@ -3,13 +3,13 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from reviews.backlog.serializers import queue as serializers
 from reviews.backlog.serializers.bulk import BulkLimits
 from reviews.core.links import path_to, with_query
+from reviews.core.pagination import numbers_in
 from reviews.core.serializers import Document
 from reviews.core.views import ApiDocs, ListResource, Resource, WritableResource
 from reviews.lib import limits
@@ -40,8 +40,10 @@ class ReviewQueue(CrossProjectResource, ListResource):
             self.viewer, timezone.now(), self.selection.project, Scope.PROPOSE, self.selection.in_team()
         )
 
-    def read(self) -> QuerySet[Subject]:
-        return self.queue.waiting(self.filter_values.get("reason", ""))
+    def get_first_rows(self, count: int) -> list[Subject]:
+        place, pk = numbers_in(self.filter_values.get("cursor"), self.ordering)
+        reason = self.filter_values.get("reason", "")
+        return self.queue.first(count, *self.conditions.values(), reason=reason, after=(place, pk))
 
     def get_extra_keys(self) -> serializers.QueueCounts:
         return {"counts": self.queue.counts(), "runs_to_trust": self.queue.runs_to_trust()}

@@ -1,11 +1,16 @@
-from typing import TypeVar
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
+from django.core.exceptions import EmptyResultSet
+from django.db import connection
 from django.db.models import Model, QuerySet
 
 from reviews.lib.errors import NotFound
 from reviews.models import Subject
 
 Row = TypeVar("Row", bound=Model)
+
+FEW = 500
 
 
 def get_one(rows: QuerySet[Row], missing: str) -> Row:
@@ -18,3 +23,27 @@ def get_one(rows: QuerySet[Row], missing: str) -> Row:
 def lock_in_order(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
     """Lock subjects in id order, so that two writes to overlapping subjects cannot deadlock."""
     return subjects.select_for_update(of=["self"], no_key=True).order_by("id")
+
+
+def count_each(querysets: Iterable[QuerySet[Any]]) -> list[int]:
+    """Count the rows of several querysets in one query."""
+    counts, parameters = [], list[Any]()
+    for rows in querysets:
+        try:
+            sql, own = rows.query.sql_with_params()
+        except EmptyResultSet:
+            sql, own = "SELECT 1 WHERE 0 = 1", ()
+        counts.append(f"(SELECT count(*) FROM ({sql}) AS counted)")  # noqa: S608 (the ORM's own SQL)
+        parameters += own
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {', '.join(counts)}", parameters)
+        return list(cursor.fetchone())
+
+
+def few_ids(ids: QuerySet[Any, int]) -> frozenset[int] | None:
+    """Return the ids if there are few enough to look each one up.
+
+    Otherwise the matches are so common that walking a list in its own order soon fills a page.
+    """
+    first = list(ids.order_by()[: FEW + 1])
+    return frozenset(first) if len(first) <= FEW else None

@@ -91,8 +91,8 @@ def heat_maps(selection: Selection, sums: list[LevelSum], rows: int) -> list[Hea
             Column(each, [subjects[key, each.key, each.top, anchor.level] for anchor in each.anchors])
             for each in newest.dimensions
         ]
-        worst = backlog_rows(selection, Q(rubric_key=key))
-        maps.append(HeatMap(newest, sorted(versions), columns, list(worst[:rows])))
+        worst = backlog_rows(selection, Q(rubric_key=key), count=rows)
+        maps.append(HeatMap(newest, sorted(versions), columns, worst))
     return maps
 
 

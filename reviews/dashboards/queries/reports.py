@@ -4,23 +4,22 @@ from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
-from itertools import groupby
+from datetime import date, datetime
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet, Sum
 
+from reviews.backlog.net_changes import AFTER, by_subject, net_changes, position_of
 from reviews.backlog.queries import standings
 from reviews.lib import limits
-from reviews.models import Cover, Move, Pause, Position, Severity, Subject, Team
+from reviews.models import Cover, Move, NetChange, Pause, Position, Severity, Subject, Team
+from reviews.models.standings import ID_IN_RANK
 from reviews.projects.queries.projects import visible_projects
 from reviews.projects.queries.selection import Selection
 from scoring.deadlines import Clocks, Period, after_entering
 
-SECTIONS = ("fixed", "regressed", "newly_reviewed", "overdue")
-_AFTER = ("severity", "total", "max", "complete")
-_BEFORE = tuple(f"{name}_before" for name in _AFTER)
+_KINDS = (NetChange.Kind.FIXED, NetChange.Kind.REGRESSED, NetChange.Kind.NEWLY_REVIEWED)
 
 
 @dataclass
@@ -43,25 +42,28 @@ class Line:
 class Section:
     """One section of the report. It counts all of its subjects, and keeps only the worst."""
 
-    count: int = 0
     lines: list[Line] = field(default_factory=list)
     by_team: Counter[int | None] = field(default_factory=Counter)
 
+    @property
+    def count(self) -> int:
+        return self.by_team.total()
+
     def add(self, line: Line) -> None:
-        self.count += 1
         self.by_team[line.team_id] += 1
         insort(self.lines, line, key=attrgetter("rank"))
         del self.lines[limits.REPORT_ROWS :]
 
 
 def report(selection: Selection, period: Period, now: datetime) -> dict[str, Section]:
-    sections = {name: Section() for name in SECTIONS}
-    within = selection.moves.filter(at__gte=period.since, at__lt=period.until)
-    for subject_id, moves in _by_subject(within, *_BEFORE, *_AFTER, "at", "reason"):
-        for name, line in _net_changes(subject_id, moves):
-            sections[name].add(line)
-    for line in _overdue_now(selection) if now < period.until else _overdue_then(selection, period.until):
-        sections["overdue"].add(line)
+    moves = selection.moves.filter(at__gte=period.since, at__lt=period.until)
+    if now < period.until:
+        sections = {
+            **_changes_until_today(selection, moves, period.since.date()),
+            "overdue": _overdue_now(selection),
+        }
+    else:
+        sections = {**_changes_in(moves), "overdue": _overdue_then(selection, period.until)}
 
     lines = [line for section in sections.values() for line in section.lines]
     ids = {line.subject_id for line in lines}
@@ -84,65 +86,63 @@ def counts_by_team(sections: dict[str, Section]) -> list[dict[str, Any]]:
     ]
 
 
-def _net_changes(subject_id: int, moves: list[Any]) -> Iterator[tuple[str, Line]]:
-    """Compare a subject's first and last position. If first completed in the period, start from there."""
-    first, last = moves[0], moves[-1]
-    start = _position(first, _BEFORE)
-    if not start.complete and (finished := next((move for move in moves if move.complete), None)):
-        yield (
-            "newly_reviewed",
-            Line(
-                subject_id,
-                last.team,
-                last.criticality,
-                _position(finished),
-                start,
-                finished.at,
-                finished.reason,
-            ),
+def _changes_in(moves: QuerySet[Move]) -> dict[str, Section]:
+    sections = {kind.value: Section() for kind in _KINDS}
+    for subject_id, own in _with_teams(moves):
+        for change in net_changes(own):
+            move = change.move
+            line = Line(
+                subject_id, move.team, move.criticality, change.after, change.before, move.at, move.reason
+            )
+            sections[change.kind].add(line)
+    return sections
+
+
+def _changes_until_today(selection: Selection, moves: QuerySet[Move], first_day: date) -> dict[str, Section]:
+    """Read only the moves of each section's worst subjects, and count the rest from their stored changes."""
+    stored = selection.net_changes.filter(first_day__lte=first_day, last_day__gte=first_day)
+    ids = stored.order_by("rank").values_list(ID_IN_RANK, flat=True)
+    worst = frozenset(pk for kind in _KINDS for pk in ids.filter(kind=kind)[: limits.REPORT_ROWS])
+    sections = _changes_in(moves.filter(subject__among=worst))
+    for kind, section in sections.items():
+        section.by_team = Counter(
+            dict(stored.filter(kind=kind).values_list("team_key").annotate(count=Count("*")))
         )
-        start = _position(finished)
-    line = Line(subject_id, last.team, last.criticality, _position(last), start, last.at, last.reason)
-    if line.after.is_regression_from(start):
-        yield "regressed", line
-    elif line.after.complete and start.has_worse_bucket_than(line.after):
-        yield "fixed", line
+    return sections
 
 
-def _by_subject(moves: QuerySet[Move], *columns: str) -> Iterator[tuple[int, list[Any]]]:
-    ordered = moves.annotate(team=F("subject__team"), criticality=F("subject__criticality")).order_by(
-        "subject", "id"
-    )
-    rows = ordered.values_list("subject", "team", "criticality", *columns, named=True)
-    return ((subject_id, list(own)) for subject_id, own in groupby(rows.iterator(), attrgetter("subject")))
+def _with_teams(moves: QuerySet[Move], *columns: str) -> Iterator[tuple[int, list[Any]]]:
+    moves = moves.annotate(team=F("subject__team"), criticality=F("subject__criticality"))
+    return by_subject(moves, "team", "criticality", *columns)
 
 
-def _position(row: Any, columns: tuple[str, ...] = _AFTER) -> Position:
-    severity, total, maximum, complete = attrgetter(*columns)(row)
-    return Position(Severity(severity), total, maximum, complete)
+def _overdue_now(selection: Selection) -> Section:
+    overdue = standings(selection, Q(overdue=True))
+    worst = overdue.values_list("subject", "team", "criticality", "due_at", *AFTER, named=True)
+    lines = [
+        Line(row.subject, row.team, row.criticality, position_of(row), due_at=row.due_at)
+        for row in worst[: limits.REPORT_ROWS]
+    ]
+    if selection.tag:
+        counts = overdue.order_by().values_list("team").annotate(Count("pk"))
+    else:
+        counts = selection.tallies.filter(overdue__gt=0).values_list("team_key").annotate(Sum("overdue"))
+    return Section(lines, Counter(dict(counts)))
 
 
-def _overdue_now(selection: Selection) -> Iterator[Line]:
-    rows = standings(selection, Q(overdue=True)).values_list(
-        "subject", "team", "criticality", "due_at", *_AFTER, named=True
-    )
-    for row in rows.iterator():
-        yield Line(row.subject, row.team, row.criticality, _position(row), due_at=row.due_at)
-
-
-def _overdue_then(selection: Selection, end: datetime) -> Iterator[Line]:
-    """Yield the subjects that were overdue at `end`, by the backlog's clocks and today's settings."""
-    projects = visible_projects(selection.viewer).in_bulk()
+def _overdue_then(selection: Selection, end: datetime) -> Section:
+    """Find the subjects that were overdue at `end`, by the backlog's clocks and today's settings."""
+    section, projects = Section(), visible_projects(selection.viewer).in_bulk()
     stops = _stops(Q(subject__in=selection.moves.values("subject"), since__lt=end))
-    earlier = selection.moves.filter(at__lt=end).annotate(entered=~Q(severity=F("severity_before")))
-    for subject_id, moves in _by_subject(earlier, *_AFTER, "at", "entered", "project"):
+    for subject_id, moves in _with_teams(selection.moves.filter(at__lt=end), "project"):
         last = moves[-1]
         clocks: Clocks = {}
-        for move in (each for each in moves if each.entered):
+        for move in (each for each in moves if each.severity != each.severity_before):
             clocks = after_entering(clocks, Severity(move.severity).bucket, move.at)
         due = projects[last.project].due_at(clocks, stops[subject_id], last.criticality, end - end.resolution)
         if due and due < end:
-            yield Line(subject_id, last.team, last.criticality, _position(last), due_at=due)
+            section.add(Line(subject_id, last.team, last.criticality, position_of(last), due_at=due))
+    return section
 
 
 def _stops(condition: Q) -> dict[int, list[Period]]:

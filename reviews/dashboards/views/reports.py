@@ -53,7 +53,7 @@ class Report(CrossProjectResource, ExportableResource):
     read_docs = ApiDocs(
         "get_report",
         "you need what was fixed, got worse or ran late between two days",
-        not_for="polling, since it reads every change in its period",
+        not_for="what is bad now, which `list_backlog` tells",
     )
 
     def read(self) -> dict[str, Any]:
@@ -69,7 +69,7 @@ class Report(CrossProjectResource, ExportableResource):
             "from": first,
             "to": last,
             "by_team": counts_by_team(sections),
-            "baselines": progress_since_baselines(self.selection, end_of(last)),
+            "baselines": progress_since_baselines(self.selection, end_of(last), now),
         }
 
     def get_document(self) -> Document:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
 from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
 
+from reviews.core.queries.compiling import compiled_once
 from reviews.core.viewer import Viewer
 from reviews.models import Project, Round, Scope, Seat, Trial
 from scoring.agreement import Unit, brier_score, disputed_anchors, exact_agreement, ordinal_alpha
@@ -142,9 +144,8 @@ def _agreement(rubric: Rubric, rounds: list[list[Levels]]) -> RubricAgreement:
 
 def rejections_in(viewer: Viewer, project: Project | None) -> Rejections:
     """Count the decided deltas and challenges in a project or, with None, in all visible projects."""
-    visible = Trial.objects.filter(viewer.visible("project__"))
-    trials = (visible.filter(project=project) if project else visible).values_list("outcome")
-    cases = Counter[str](dict(trials.annotate(Count("case", distinct=True))))
+    own = Q(project=project.pk) if project else Q()
+    cases = Counter[str](dict(_cases_by_outcome(viewer.visible("project__") & own)))
     return Rejections(
         deltas=cases[Outcome.APPROVED] + cases[Outcome.AMENDED] + cases[Outcome.REJECTED],
         rejected_deltas=cases[Outcome.REJECTED],
@@ -153,9 +154,14 @@ def rejections_in(viewer: Viewer, project: Project | None) -> Rejections:
     )
 
 
+@compiled_once
+def _cases_by_outcome(condition: Q) -> QuerySet[Any]:
+    return Trial.objects.filter(condition).values_list("outcome").annotate(Count("case", distinct=True))
+
+
 def record_of(viewer: Viewer) -> TrackRecord:
     """Return the viewer's own track record, over the projects that they can see."""
-    trials = _own_trials(viewer)
+    trials = Trial.objects.filter(_own_trials(viewer))
     judged, counts = trials.exclude(survived=None), _count_judged_scores(viewer)
     newest_first = judged.select_related("subject__project").order_by("-decided_at", "case", "id")
     latest = list(newest_first[:_TRIALS_SHOWN])
@@ -174,14 +180,19 @@ def own_brier_score(viewer: Viewer) -> float | None:
     return None if score is None else float(score)
 
 
-def _own_trials(viewer: Viewer) -> QuerySet[Trial]:
-    return Trial.objects.filter(viewer.visible("project__"), author=viewer.signed_in)
+def _own_trials(viewer: Viewer) -> Q:
+    return viewer.visible("project__") & Q(author=viewer.signed_in.pk)
 
 
 def _count_judged_scores(viewer: Viewer) -> Counter[tuple[str, bool]]:
-    judged = _own_trials(viewer).exclude(survived=None)
-    sums = judged.values_list("confidence", "survived").annotate(Count("pk"))
-    return Counter({(confidence, bool(survived)): count for confidence, survived, count in sums})
+    sums = _judged_by_confidence(_own_trials(viewer))
+    return Counter({(confidence, survived): count for confidence, survived, count in sums})
+
+
+@compiled_once
+def _judged_by_confidence(condition: Q) -> QuerySet[Any]:
+    judged = Trial.objects.filter(condition).exclude(survived=None)
+    return judged.values_list("confidence", "survived").annotate(Count("pk"))
 
 
 def _cases(latest: list[Trial], counts: Counter[tuple[str, bool]]) -> list[Case]:

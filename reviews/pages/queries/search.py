@@ -1,11 +1,12 @@
 """Search subjects, their current evidence and their follow-ups."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from reviews.core.queries.lookup import few_ids
+from reviews.core.queries.text_search import COMMENTS, EVIDENCE, FOLLOW_UPS, SUBJECTS, contains_word
 from reviews.models import Comment, CurrentScore, Evidence, FollowUp, Project, Subject
 from reviews.projects.queries.projects import visible_projects
 from reviews.projects.queries.selection import Selection
@@ -16,20 +17,20 @@ Search = Callable[[Selection, Sequence[str]], QuerySet[Any]]
 
 def search_projects(selection: Selection, words: Sequence[str]) -> QuerySet[Project]:
     """Find the projects that any of the words names, since the others may name one of its pages."""
-    named = Q(*(_contains(word, "name") for word in words), _connector=Q.OR)
+    named = Q(*(contains_word(word, "name") for word in words), _connector=Q.OR)
     return visible_projects(selection.viewer).filter(named) if words else Project.objects.none()
 
 
 def search_subjects(selection: Selection, words: Sequence[str]) -> QuerySet[Subject]:
     subjects = Subject.objects.filter(selection.in_projects, archived_at=None).select_related("project")
-    return subjects.filter(*(_contains(word, "title", "slug", "url") for word in words))
+    return subjects.filter(SUBJECTS.contains(*words))
 
 
 def search_evidence(selection: Selection, words: Sequence[str]) -> QuerySet[Evidence]:
     """Search the evidence of current official scores, never that of a draft, proposal or blind review."""
     current = CurrentScore.objects.filter(score=OuterRef("score"), subject__archived_at=None)
     evidence = Evidence.objects.filter(selection.in_projects, Exists(current), redaction=None)
-    found = evidence.filter(*(_contains(word, "location", "note") for word in words))
+    found = evidence.filter(EVIDENCE.contains(*words))
     return found.select_related("project", "score__review__subject__adoption")
 
 
@@ -44,8 +45,10 @@ def search_follow_ups(selection: Selection, words: Sequence[str]) -> QuerySet[Fo
     def matching(word: str) -> Q:
         found = ((key, level) for key, level, text in anchors if word.casefold() in text)
         steps = (Q(author=None, dimension=key, target=level) for key, level in found)
-        commented = Exists(Comment.objects.filter(_contains(word, "text"), follow_up=OuterRef("pk")))
-        return Q(_contains(word, "own_text", "tracker_url"), commented, *steps, _connector=Q.OR)
+        comments = Comment.objects.filter(COMMENTS.contains(word), follow_up__isnull=False)
+        ids = comments.values_list("follow_up", flat=True)
+        commented = Q(pk__in=ids) if (few := few_ids(ids)) is None else Q(pk__among=few)
+        return Q(FOLLOW_UPS.contains(word), commented, *steps, _connector=Q.OR)
 
     follow_ups = FollowUp.objects.filter(selection.in_projects, subject__archived_at=None)
     return follow_ups.filter(*map(matching, words)).select_related("project", "subject__adoption")
@@ -56,14 +59,3 @@ SEARCHES: dict[str, Search] = {
     "evidence": search_evidence,
     "follow_up": search_follow_ups,
 }
-
-
-def _contains(word: str, *fields: str) -> Q:
-    # SQLite, and PostgreSQL in the C locale, ignore case only in ASCII. So other letters need a regex.
-    lookup, value = ("icontains", word) if word.isascii() else ("regex", "".join(map(_in_any_case, word)))
-    return Q(*((f"{field}__{lookup}", value) for field in fields), _connector=Q.OR)
-
-
-def _in_any_case(letter: str) -> str:
-    forms = sorted({each for each in (letter, letter.lower(), letter.upper()) if len(each) == 1})
-    return f"[{''.join(forms)}]" if len(forms) > 1 else re.escape(letter)

@@ -47,14 +47,14 @@ class Home(Resource):
             "challenges": [] if self.viewer.is_anonymous else challenges_to_rule(self.viewer)[:_ROWS],
             "drafts": [] if self.viewer.is_anonymous else open_drafts(self.viewer)[:_ROWS],
             "pulls": [] if self.viewer.is_anonymous else pulls_to_decide(self.viewer)[:_ROWS],
-            "waiting": Queue(self.viewer, timezone.now()).waiting()[:_ROWS],
+            "waiting": Queue(self.viewer, timezone.now()).first(_ROWS),
             "links": {name: path_to(name) for name in _LINKS},
         }
 
     def get_document(self) -> Document:
         if not self.wants_html:
             return super().get_document()
-        # The page shows the inbox in place of these lists, and the queue is slow to sort.
+        # The page shows the inbox in place of these lists.
         require_something_visible(self.viewer)
         return {}
 

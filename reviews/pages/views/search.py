@@ -1,7 +1,7 @@
 from typing import Any
 
 from reviews.core.links import path_to
-from reviews.core.pagination import last_seen
+from reviews.core.pagination import numbers_in
 from reviews.core.views import ApiDocs, ListResource
 from reviews.models import Evidence, FollowUp, Project, Subject
 from reviews.pages.queries.destinations import Destination, find_destinations
@@ -49,7 +49,7 @@ class Search(CrossProjectResource, ListResource):
 
     def get_first_rows(self, count: int) -> list[Hit]:
         selection, words, hits = self.selection, split_terms(self.filter_values.get("q", "")), list[Hit]()
-        seen = last_seen(self.filter_values.get("cursor"), "place")
+        [seen] = numbers_in(self.filter_values.get("cursor"), self.ordering)
         for end, (type_, search) in enumerate(SEARCHES.items(), 1):
             last_place = end * _IDS_PER_TYPE
             is_wanted = self.filter_values.get("type", type_) == type_

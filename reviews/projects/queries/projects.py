@@ -1,5 +1,8 @@
-from django.db.models import QuerySet, Sum
+from typing import Any
 
+from django.db.models import Q, QuerySet, Sum
+
+from reviews.core.queries.compiling import compiled_once
 from reviews.core.viewer import Viewer
 from reviews.models import Adoption, Membership, Project, Scope, Severity, Tally
 from scoring.rubric import Rubric
@@ -7,6 +10,16 @@ from scoring.rubric import Rubric
 
 def visible_projects(viewer: Viewer) -> QuerySet[Project]:
     return Project.objects.filter(viewer.visible()).order_by("slug")
+
+
+def project_names(viewer: Viewer, scope: Scope | None = None) -> list[Any]:
+    """Return the id, slug and name of each visible project, or of each where the viewer has a scope."""
+    return _names(viewer.allowed(scope) if scope else viewer.visible())
+
+
+@compiled_once
+def _names(condition: Q) -> QuerySet[Any]:
+    return Project.objects.filter(condition).order_by("slug").values_list("id", "slug", "name")
 
 
 def reviewable_projects(viewer: Viewer, scope: Scope = Scope.REVIEW) -> list[Project]:

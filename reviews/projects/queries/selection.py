@@ -2,18 +2,24 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from reviews.core.queries.compiling import compiled_once
+from reviews.core.queries.lookup import few_ids
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import FieldError, Invalid, NotFound, one_of
-from reviews.models import Move, Project, Subject, Tag, Tally
+from reviews.models import Move, NetChange, Project, Subject, Tag, Tally
 from reviews.projects.queries.owners import ME, NOBODY, known_owners
-from reviews.projects.queries.projects import find_project, require_something_visible, visible_projects
+from reviews.projects.queries.projects import (
+    find_project,
+    project_names,
+    require_something_visible,
+    visible_projects,
+)
 from reviews.projects.queries.teams import team_named
 from reviews.rubrics.queries.versions import newest_rubrics
-
-_PROJECT_IDS = Project.objects.values_list("id", flat=True)
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Selection:
         """Return a filter for rows that have a `project`."""
         if self.project:
             return Q(project=self.project)
-        return Q(project__among=frozenset(_PROJECT_IDS.filter(self.viewer.visible())))
+        return Q(project__among=frozenset(each.id for each in project_names(self.viewer)))
 
     def owned(self, path: str = "owner") -> Q:
         return Q() if self.owner_key is None else Q(**{path: self.owner_key or None})
@@ -47,15 +53,31 @@ class Selection:
     def tagged(self, path: str = "subject") -> Q:
         if not self.tag:
             return Q()
-        tags = Tag.objects.filter(self.in_projects, name=self.tag)
-        subjects = Subject.tags.through.objects.filter(tag__in=tags).values("subject")
-        return Q(**{f"{path}__in": subjects})
+        if self._few_tagged is not None:
+            return Q(**{f"{path}__among": self._few_tagged})
+        return Q(Exists(self._taggings.filter(subject=OuterRef(path))))
+
+    @cached_property
+    def _taggings(self) -> QuerySet[Any]:
+        tags = Tag.objects.filter(self.in_projects, name=self.tag).values_list("id", flat=True)
+        return Subject.tags.through.objects.filter(tag__among=frozenset(tags))
+
+    @cached_property
+    def _few_tagged(self) -> frozenset[int] | None:
+        return few_ids(self._taggings.values_list("subject", flat=True))
 
     @property
     def moves(self) -> QuerySet[Move]:
         """Return the moves of the selected subjects that are not archived."""
         moves = Move.objects.filter(self.in_projects, self.owned("subject__owner"), self.tagged())
         return moves.filter(self.in_team("subject__"), subject__archived_at=None)
+
+    @property
+    def net_changes(self) -> QuerySet[NetChange]:
+        critical = Q(subject__criticality=self.criticality) if self.criticality else Q()
+        return NetChange.objects.filter(
+            self.team_tallies, self.owned("subject__owner"), self.tagged(), critical
+        )
 
     @property
     def tallies(self) -> QuerySet[Tally]:
@@ -106,9 +128,14 @@ def select(
 
 
 def tags_in_use(viewer: Viewer, project: Project | None = None) -> list[str]:
-    tags = _visible_tags(viewer).filter(Exists(Subject.tags.through.objects.filter(tag=OuterRef("pk"))))
-    tags = tags.filter(project=project) if project else tags
-    return list(tags.order_by("name").values_list("name", flat=True).distinct())
+    own = Q(project=project.pk) if project else Q()
+    return [name for (name,) in _tags_in_use(viewer.visible("project__") & own)]
+
+
+@compiled_once
+def _tags_in_use(condition: Q) -> QuerySet[Any]:
+    tags = Tag.objects.filter(condition, Exists(Subject.tags.through.objects.filter(tag=OuterRef("pk"))))
+    return tags.order_by("name").values_list("name").distinct()
 
 
 def _visible_tags(viewer: Viewer) -> QuerySet[Tag]:
@@ -126,10 +153,10 @@ def _project(viewer: Viewer, slug: str) -> Project:
 def _owner_key(viewer: Viewer, name: str) -> int:
     if name == NOBODY:
         return Tally.NO_OWNER
-    if owner := known_owners(viewer).filter(username=name).first():
-        return owner.pk
-    names = known_owners(viewer).values_list("username", flat=True)
-    raise Invalid(FieldError("/owner", one_of([ME, NOBODY, *names])))
+    ids = {each.username: each.id for each in known_owners(viewer)}
+    if name not in ids:
+        raise Invalid(FieldError("/owner", one_of([ME, NOBODY, *ids])))
+    return ids[name]
 
 
 def team_key(viewer: Viewer, slug: str) -> int | None:

@@ -9,8 +9,7 @@ from reviews.core.forms import shortened
 from reviews.core.serializers import InputSerializer
 from reviews.lib import limits
 from reviews.models import Criticality
-from reviews.projects.queries.owners import ME, NOBODY, possible_owners
-from reviews.projects.queries.projects import reviewable_projects
+from reviews.projects.queries.owners import ME, NOBODY, possible_assignees, possible_owners
 from reviews.projects.queries.teams import visible_teams
 
 
@@ -50,7 +49,7 @@ class Owner(ChoiceField):
 
     def _owners(self) -> list[tuple[str, str]]:
         """List the possible owners and the current one, so that saving a form does not unassign them."""
-        possible = possible_owners(self.context["viewer"], [self.context["project"]])
+        possible = possible_owners(self.context["viewer"], self.context["project"])
         return [(each.username, each.display_name) for each in (*possible, self.context.get("owner")) if each]
 
     def to_internal_value(self, data: Any) -> Any:
@@ -73,8 +72,7 @@ class Assignee(ParsedField):
 
     @property
     def choices(self) -> dict[str, str]:
-        viewer = self.context["viewer"]
-        people = possible_owners(viewer, self.context.get("projects") or reviewable_projects(viewer))
+        people = possible_assignees(self.context["viewer"])
         names = {each.username: shortened(each.display_name) for each in people}
         return {"": "Assign to…", NOBODY: "Nobody", **names}
 

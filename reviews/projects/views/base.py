@@ -10,7 +10,7 @@ from reviews.core.viewer import Viewer
 from reviews.core.views import Resource
 from reviews.models import Criticality, Project, Subject
 from reviews.projects.queries.owners import ME, NOBODY, known_owners
-from reviews.projects.queries.projects import find_project, visible_projects
+from reviews.projects.queries.projects import find_project, project_names
 from reviews.projects.queries.selection import Selection, select, tags_in_use
 from reviews.projects.queries.subjects import find_subject
 from reviews.projects.queries.teams import visible_teams
@@ -98,8 +98,7 @@ class CrossProjectResource(Resource):
         return self.selection.project
 
     def project_options(self) -> Options:
-        names = visible_projects(self.viewer).values_list("slug", "name")
-        return [(slug, shortened(name)) for slug, name in names]
+        return [(each.slug, shortened(each.name)) for each in project_names(self.viewer)]
 
     def scope_options(self) -> dict[str, Options]:
         owners = [(each.username, shortened(each.display_name)) for each in known_owners(self.viewer)]

@@ -12,6 +12,7 @@ from reviews import models
 from reviews.core.operations.changes import lock
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import log
+from reviews.core.operations.text_indexes import forget_removed_text
 from reviews.core.viewer import Viewer
 from reviews.evidence.blanking import hide_blanked, without_blanked
 from reviews.evidence.operations.flags import match_flags
@@ -70,6 +71,7 @@ def redact_evidence(*, viewer: Viewer, evidence: Evidence, secret: str = "", rea
     if secret:
         scrub_project(project, secret)
         subject.refresh_from_db(fields=["slug"])
+    transaction.on_commit(forget_removed_text, robust=True)
     log(viewer, "evidence.blanked", redaction.ref, subject, after={"evidence": ids, "reason": reason})
     return Redacted(redaction, len(ids))
 

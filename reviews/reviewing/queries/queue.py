@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from typing import Any
+from functools import partial
 
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 
+from reviews.core.queries.lookup import count_each
 from reviews.core.viewer import Viewer
 from reviews.models import CurrentScore, Link, Project, Proposal, Review, Run, Scope, Subject
 from reviews.models.tasks import WAITS_FOR_TRUST
@@ -21,6 +22,11 @@ REASONS = {
     "never_reviewed": "Never reviewed",
 }
 """Why a subject is in the queue, in the order that the queue lists them."""
+_ROWS = (
+    Subject.objects.select_related("project", "adoption", "owner", "team")
+    .prefetch_related("current_scores")
+    .annotate(disagreement=Exists(Link.objects.filter(subject=OuterRef("pk")).exclude(disagrees_since=None)))
+)
 
 
 class Queue:
@@ -39,13 +45,28 @@ class Queue:
         )
         self._conditions = _conditions(viewer, self._projects, now)
 
-    def waiting(self, reason: str = "") -> QuerySet[Subject]:
-        """Return the queued subjects, each with `place`: the index of the first reason that applies."""
-        condition = self._conditions[reason] if reason else Q(place__isnull=False)
-        rows: QuerySet[Subject] = self._with_place().filter(condition)
-        rows = rows.select_related("project", "adoption", "owner", "team").prefetch_related("current_scores")
-        disagreeing = Link.objects.filter(subject=OuterRef("pk")).exclude(disagrees_since=None)
-        return rows.annotate(disagreement=Exists(disagreeing)).order_by("place", "id")
+    def first(
+        self, count: int, *conditions: Q, reason: str = "", after: tuple[int, int] = (0, 0)
+    ) -> list[Subject]:
+        """Return the first queued subjects, or those that come after a place and an id.
+
+        Each has `place`: the index of the first reason that applies. Each place is read from its own index.
+        """
+        places: dict[int, int] = {}
+        last_place, last_id = after
+        for place, (name, subjects) in enumerate(self.by_first_reason()):
+            if place >= last_place:
+                subjects = subjects.filter(*conditions, self._conditions[reason] if reason else Q())
+                ids = subjects.filter(pk__gt=last_id if place == last_place else 0).values_list(
+                    "id", flat=True
+                )
+                places |= dict.fromkeys(ids.order_by("id")[: count - len(places)], place)
+            if len(places) == count or name == reason:
+                break
+        found = _ROWS.in_bulk(places)
+        for pk, place in places.items():
+            vars(found[pk])["place"] = place
+        return [found[pk] for pk in places]
 
     def not_proposed(self) -> Q:
         """Return a filter for the subjects for which the viewer has not just proposed.
@@ -68,8 +89,8 @@ class Queue:
 
     def counts(self) -> dict[str, int]:
         """Count subjects by reason. A subject counts under every reason that applies."""
-        counts = {name: Count("pk", filter=condition) for name, condition in self._conditions.items()}
-        return {name: count or 0 for name, count in self._subjects.aggregate(**counts).items()}
+        counts = count_each(self._subjects.filter(each).values("pk") for each in self._conditions.values())
+        return dict(zip(self._conditions, counts, strict=True))
 
     def runs_to_trust(self) -> dict[str, int]:
         """Count the unverified runs of each project, by slug."""
@@ -77,19 +98,15 @@ class Queue:
         return dict(waiting.values_list("project__slug").annotate(Count("pk")).order_by("project__slug"))
 
     def place_of(self, subject: Subject) -> int | None:
-        place: int | None = self._with_place().filter(pk=subject.pk).values_list("place", flat=True).first()
+        cases = (When(each, then=number) for number, each in enumerate(self._conditions.values()))
+        place: int | None = self._subjects.filter(pk=subject.pk).values_list(Case(*cases), flat=True).first()
         return place
 
     def after(self, subject: Subject, place: int | None, reason: str = "") -> Subject | None:
         """Return the subject that follows this one's place in the queue, wrapping around at the end."""
-        others = self.waiting(reason).exclude(pk=subject.pk)
-        if place is None:
-            return others.first()
-        return others.filter(Q(place__gt=place) | Q(place=place, pk__gt=subject.pk)).first() or others.first()
-
-    def _with_place(self) -> QuerySet[Any]:
-        cases = (When(each, then=number) for number, each in enumerate(self._conditions.values()))
-        return self._subjects.annotate(place=Case(*cases))
+        first = partial(self.first, 1, ~Q(pk=subject.pk), reason=reason)
+        following = [] if place is None else first(after=(place, subject.pk))
+        return next(iter(following or first()), None)
 
 
 def _older_than_interval(column: str, projects: list[Project], now: datetime) -> Q:

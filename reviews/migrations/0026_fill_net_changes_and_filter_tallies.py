@@ -1,0 +1,44 @@
+"""Derive the two new tables from the standings and moves that are stored, as a recompute would."""
+
+from collections import Counter
+from typing import Any
+
+from django.db import migrations
+
+from reviews.backlog.net_changes import by_subject, rows_to_store
+from reviews.backlog.operations.rollups import place_of, tallied_filters
+from reviews.core.operations.bulk_insert import insert
+
+KEY = ("filter", "project_id", "rubric_key", "owner_key", "team_key", "criticality", "severity")
+BATCH = 500
+
+
+def fill_net_changes(apps: Any, _: Any) -> None:
+    subjects = apps.get_model("reviews", "Subject").objects.filter(archived_at=None)
+    moves = apps.get_model("reviews", "Move").objects
+    ids = list(subjects.order_by("id").values_list("id", flat=True))
+    for start in range(0, len(ids), BATCH):
+        batch = subjects.prefetch_related("project").in_bulk(ids[start : start + BATCH])
+        histories = by_subject(moves.filter(subject__in=batch))
+        rows = [row for pk, own in histories for row in rows_to_store(batch[pk], own)]
+        insert(apps.get_model("reviews", "NetChange"), rows)
+
+
+def fill_filter_tallies(apps: Any, _: Any) -> None:
+    standings = apps.get_model("reviews", "Standing").objects.iterator()
+    counts = Counter((name, *place_of(row)) for row in standings for name in tallied_filters(row))
+    rows = [{**dict(zip(KEY, key, strict=True)), "subjects": count} for key, count in counts.items()]
+    insert(apps.get_model("reviews", "FilterTally"), rows)
+
+
+def empty_both(apps: Any, _: Any) -> None:
+    for name in ("NetChange", "FilterTally"):
+        apps.get_model("reviews", name).objects.all().delete()
+
+
+class Migration(migrations.Migration):
+    dependencies = [("reviews", "0025_net_changes_and_filter_tallies")]
+    operations = [
+        migrations.RunPython(fill_net_changes, empty_both),
+        migrations.RunPython(fill_filter_tallies, migrations.RunPython.noop),
+    ]
