@@ -22,6 +22,7 @@ from reviews.models import Account, Role, Team, Token
 from reviews.projects.operations.projects import add_member, create_project
 from reviews.teams.operations.roles import set_team_role
 from reviews.teams.operations.teams import create_team, edit_team
+from reviews.templatetags import anchorline
 from scoring.models import load_rubric
 from tests.bodies import PAGE, ROUTE, page_scores
 
@@ -35,6 +36,7 @@ OPERATOR = Viewer(is_operator=True)
 def reset_process_state():
     # An earlier test may have published another rubric under the same id.
     load_rubric.cache_clear()
+    anchorline._strip.cache_clear()
     # Loaded now, or query counts would depend on the order of the tests.
     for key in ("agent-first-page", "agent-ready-docs", "agent-surface", "agent-experience"):
         load_rubric(f"{key}@1")

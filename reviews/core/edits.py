@@ -27,7 +27,10 @@ class Edit:
             name: value
             for name, value in submitted.values.items()
             # An unknown key is kept, for validation to refuse.
-            if name not in values or values[name] != initial.get(name)
+            if name not in values
+            or values[name] != initial.get(name)
+            # A snapshot has no secret, so one that was typed is always a change.
+            or (value and submitted[name].widget == "password")
         }
         return cls(changes, {name: initial[name] for name in changes if name in initial})
 

@@ -83,7 +83,8 @@ class Viewer:
         """Return a filter for rows of the projects where the viewer's role and token have this scope."""
         if self.token and not self.token.grants(scope):
             return Q(**{f"{project_path}id__among": frozenset()})
-        strong_enough = frozenset(pk for pk, role in self.roles.items() if role.grants(scope))
+        granting = [role for role in Role if role.grants(scope)]
+        strong_enough = frozenset(pk for pk, role in self.roles.items() if role in granting)
         by_role = Q() if self.is_admin else Q(**{f"{project_path}id__among": strong_enough})
         return self.member_of(project_path) & by_role
 

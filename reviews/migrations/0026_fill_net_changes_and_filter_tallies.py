@@ -1,4 +1,7 @@
-"""Derive the two new tables from the standings and moves that are stored, as a recompute would."""
+"""Derive the two new tables from the standings and moves that are stored, as a recompute would.
+
+It lends the recompute's functions the models of this point in history, so they may read only plain fields.
+"""
 
 from collections import Counter
 from typing import Any

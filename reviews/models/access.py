@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from datetime import datetime
+from functools import cached_property
 from typing import ClassVar, Self
 
 from django.db import models
@@ -36,7 +37,7 @@ class Role(models.TextChoices):
     def needed_for(cls, scope: str) -> "Role":
         return {Scope.READ: cls.VIEWER, Scope.MANAGE: cls.MANAGER}.get(Scope(scope), cls.REVIEWER)
 
-    @property
+    @cached_property
     def strength(self) -> int:
         return list(Role).index(self)
 

@@ -96,12 +96,13 @@ class TrackerChanges(InputSerializer):
     )
 
     def get_fields(self) -> dict[str, Any]:
-        def connections() -> dict[str, str]:
+        def connections() -> list[tuple[str, str]]:
             viewer, project = self.context["viewer"], self.context["project"]
             granted = granted_connections(viewer, project) if viewer.can(Scope.MANAGE, project) else ()
-            return {"": "Each subject’s own repository"} | {
-                each.slug: f"{each.slug} ({each.url})" for each in granted
-            }
+            return [
+                ("", "Each subject’s own repository"),
+                *((each.slug, f"{each.slug} ({each.url})") for each in granted),
+            ]
 
         connection = fields.ChoiceField(
             connections,

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import requests
 
+from tests.databases import ROOT
 from tests.live import Portal
 
 ROUNDS = 101
@@ -27,6 +29,27 @@ def seeded_portal(name, *seed_command, **env):
         print(f"Seeding {name}", file=sys.stderr)
         subprocess.run([sys.executable, "-m", *seed_command], env=portal.env | {"REDIS_URL": ""}, check=True)
         yield with_a_session(portal)
+
+
+@contextmanager
+def seeded_on_sqlite(size):
+    """Serve a copy of the seeded PostgreSQL database. The copy is kept in `.data/bench` for the next run."""
+    folder = ROOT / ".data/bench" / str(size)
+    folder.mkdir(parents=True, exist_ok=True)
+    with Portal(folder, empty=True, DATABASE_URL="", REDIS_URL="") as copy:
+        if not (folder / "restored").exists():
+            shutil.rmtree(folder / "data", ignore_errors=True)
+            with seeded_portal(size, "tests.benchmarks.seed", str(size)) as portal:
+                file, started = str(portal.folder / "all.backup"), time.perf_counter()
+                written, between = portal.json("backup", file, seconds=3600), time.perf_counter()
+                copy.json("restore", file, seconds=3600)
+            print_header("Subjects", "Rows", "Backup, MB", "Backup, seconds", "Restore into SQLite, seconds")
+            seconds = (between - started, time.perf_counter() - between)
+            print_row(
+                *(f"{each:,.0f}" for each in (size, written["rows"], written["bytes"] / 2**20, *seconds))
+            )
+            (folder / "restored").touch()
+        yield with_a_session(copy)
 
 
 def with_a_session(portal, *token_arguments):

@@ -10,14 +10,7 @@ from itertools import count
 from pathlib import Path
 from time import time
 
-from tests.benchmarks.harness import (
-    peak_megabytes,
-    print_header,
-    print_row,
-    seeded_portal,
-    times_of,
-    with_a_session,
-)
+from tests.benchmarks.harness import peak_megabytes, print_header, print_row, seeded_portal, times_of
 from tests.bodies import PAGE, ROUTE, score
 from tests.live import Portal, eventually
 
@@ -132,22 +125,8 @@ def recomputing(portals):
         yield "A web worker's memory"
 
 
-def moved_to_sqlite(portals, stack):
-    print_header("Subjects", "Rows", "Backup, MB", "Backup, seconds", "Restore into SQLite, seconds")
-    for size, portal in zip(SIZES, portals, strict=True):
-        file, copy = (
-            str(portal.folder / "all.backup"),
-            Portal(portal.folder / "sqlite", empty=True, DATABASE_URL="", REDIS_URL=""),
-        )
-        started, written = time(), portal.json("backup", file, seconds=3600)
-        between, _ = time(), copy.json("restore", file, seconds=3600)
-        figures = (size, written["rows"], written["bytes"] / 2**20, between - started, time() - between)
-        print_row(*(f"{each:,.0f}" for each in figures))
-        yield with_a_session(stack.enter_context(copy))
-
-
 def main(*parts):
-    """The parts are `requests`, `recomputing` and `sqlite`. With none named, all."""
+    """The parts are `requests` and `recomputing`. With none named, both."""
     missed, queues = [], os.environ["REDIS_URL"].rpartition("/")[0]
     with ExitStack() as stack:
         portals = [
@@ -160,12 +139,6 @@ def main(*parts):
             missed += table(portals, stack)
         if "recomputing" in parts or not parts:
             missed += recomputing(portals)
-        if "sqlite" in parts or not parts:
-            missed += (
-                f"{each} on SQLite"
-                for each in table(list(moved_to_sqlite(portals, stack)), stack)
-                if "Backlog" in each
-            )
     return f"Missed: {'; '.join(missed)}." if missed else 0
 
 

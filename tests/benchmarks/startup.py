@@ -1,4 +1,4 @@
-"""How long client commands take with a login, from their start to their exit."""
+"""How long the server takes to start, and client commands from their start to their exit."""
 
 import resource
 import statistics
@@ -13,6 +13,7 @@ from tests.live import Portal
 from tests.portal.daily.running import COMMAND, store_login
 
 GOAL_MS, ROUNDS = 300, 21
+FIRST_START_GOAL, STARTS = 2, 5
 RUNS = {
     "Python, importing only `requests`": [sys.executable, "-c", "import requests"],
     **{
@@ -27,7 +28,24 @@ def cpu_seconds():
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def main():
+def server():
+    """Time `anchorline serve` until it answers: on an empty folder, and then again."""
+    first, later = [], []
+    for _ in range(STARTS):
+        with tempfile.TemporaryDirectory() as folder:
+            for taken in (first, later):
+                with Portal(folder, empty=True, DATABASE_URL="", REDIS_URL="") as portal:
+                    started = time.perf_counter()
+                    portal.serve()
+                    taken.append(time.perf_counter() - started)
+    first, later = map(statistics.median, (first, later))
+    print_header("Seconds on an empty folder", "Seconds later", "Ratio")
+    print_row(f"{first:.1f}", f"{later:.1f}", f"{first / later:.2f}")
+    if first / later > FIRST_START_GOAL:
+        yield "The first start"
+
+
+def commands():
     times, cpu = {name: [] for name in RUNS}, {name: [] for name in RUNS}
     with tempfile.TemporaryDirectory() as folder, Portal(folder, REDIS_URL="") as portal:
         token = portal.serve("--demo").api().token
@@ -45,7 +63,13 @@ def main():
             name,
             *(f"{each:.0f}" for each in (statistics.median(taken), min(taken), statistics.median(cpu[name]))),
         )
-    return 0 if max(map(statistics.median, times.values())) < GOAL_MS else f"The goal is {GOAL_MS} ms."
+        if statistics.median(taken) >= GOAL_MS:
+            yield name
+
+
+def main():
+    missed = [*server(), *commands()]
+    return f"Missed: {'; '.join(missed)}." if missed else 0
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from scoring.shipped import TASK_RUBRIC
 SCOPE_CHOICES = [
     (Scope.READ.value, "read: see what the account sees"),
     (Scope.PROPOSE.value, "propose: propose scores, for a person to decide on"),
-    (Scope.REVIEW.value, "review: add subjects and score them"),
+    (Scope.REVIEW.value, "review: add subjects, score them, and decide on proposed scores"),
     (Scope.DELTA.value, "delta: post a pull request's changes"),
     (Scope.REPORT.value, "report: post the outcomes of agents' runs"),
     (Scope.MANAGE.value, "manage: everything that the account may do"),

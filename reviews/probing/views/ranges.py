@@ -13,7 +13,7 @@ class RangeList(ListCreateResource):
     template_name = "probing/ranges.html"
     serializer_class = RangeDocument
     input_serializer_class = RangeInput
-    success_message = "Probes may now fetch from {network}."
+    success_message = "The portal may now reach {network}."
     read_docs = ApiDocs(
         "list_allowed_ranges",
         "a site admin wants the private addresses that probes may fetch from",

@@ -134,3 +134,18 @@ def test_only_ones_own_review_answers_an_assignment_and_skipping_moves_on(world,
     assert (
         world.reviewer.submit(f"{mine}draft/", fields)["Location"] == "/projects/acme/subjects/flagged/draft/"
     )
+
+
+@pytest.mark.parametrize("query", ["", "reason=never_reviewed&"])
+def test_its_pages_cross_from_one_reason_to_the_next(world, one_of_each, query):
+    world.subject("Never, and mine", owner="mana")
+    everything, seen, address = (
+        world.manager.read(f"/queue/?{query}")["results"],
+        [],
+        f"/queue/?{query}limit=1",
+    )
+    while address:
+        page = world.manager.read(address)
+        seen, address = seen + page["results"], page["next"]
+    assert seen == everything
+    assert len({row["reason"] for row in seen}) > 1

@@ -10,7 +10,7 @@ from django.utils import timezone
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from reviews.models import DayTally, LevelTally, Standing, Tally
+from reviews.models import DayTally, FilterTally, LevelTally, Standing, Tally
 from tests.bodies import page_scores
 from tests.world import Clock
 
@@ -50,6 +50,11 @@ def assert_tallies_are_true():
             nonzero(Tally.objects.values_list("project", "owner_key", "severity").annotate(Sum(name)))
             == counted
         )
+    filters = Counter((f"tag={tag}", row.severity) for row in standings for tag in row.tags)
+    filters += Counter(
+        (f"weak={key}", row.severity) for row in standings for key, level in row.levels.items() if level < 2
+    )
+    assert nonzero(FilterTally.objects.values_list("filter", "severity").annotate(Sum("subjects"))) == filters
     levels = Counter(each for row in standings for each in row.levels.items())
     assert nonzero(LevelTally.objects.values_list("dimension", "level").annotate(Sum("subjects"))) == levels
     lifts = Counter((key,) for row in standings for key, lifts in row.fixes.items() if lifts)

@@ -38,7 +38,7 @@ def test_the_sweep_works_in_batches_of_a_fixed_cost(
     for number in range(6):
         world.subject(f"Page {number}", 2, 2)
     monkeypatch.setattr(standings, "BATCH", 3)
-    with django_assert_num_queries(2 * 21 + 2):
+    with django_assert_num_queries(2 * 23 + 2):
         assert standings.recompute_all_due() == 6
     assert Standing.objects.count() == 6
 

@@ -194,3 +194,18 @@ def test_a_github_app(world, forge):
         head = forge.push(SHOP, 1, files)
         deliver(world, forge)
         assert (forge.status(head), len(forge.comments)) == ("failure", 1)
+
+
+def test_its_form_replaces_the_token_only_when_one_is_typed(world, forge):
+    connect(world, forge, token="wrong")
+    for typed in (forge.token, ""):
+        form = form_values(world.admin.open(CONNECTION), "main form:has([name=token])")
+        assert world.admin.submit(CONNECTION, form | {"token": typed}).status_code == 303
+        assert world.admin.write(f"{CONNECTION}test/")["error"] is None
+
+
+def test_the_trackers_form_names_each_choice(world, forge):
+    connect(world, forge)
+    choices = text(world.manager.open("/projects/acme/tracker/"), "select[name=connection]")
+    assert "Each subject’s own repository" in choices
+    assert forge.origin in choices
