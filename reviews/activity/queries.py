@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, DateField, Q, QuerySet, Sum
+from django.db.models.functions import Cast
 
 from reviews.core.event_types import Audience, public_read_types, types_seen_by
 from reviews.core.queries.roles import has_role
@@ -58,7 +59,8 @@ def may_see_details(viewer: Viewer, event: Event | ReadEvent) -> bool:
 
 def count_by_day(writes: QuerySet[Event], reads: QuerySet[ReadEvent], since: datetime) -> list[Day]:
     """Count reads and writes by day, newest first. Days with neither are left out."""
-    day, recent = "occurred_at__date", Q(occurred_at__gte=since)
+    # Not `__date`, for which SQLite would call Python on each row.
+    day, recent = Cast("occurred_at", DateField()), Q(occurred_at__gte=since)
     written = Counter[date](dict(writes.filter(recent).values_list(day).annotate(Count("pk"))))
     read = Counter[date](dict(reads.filter(recent).values_list(day).annotate(Sum("count"))))
     return [Day(each, read[each], written[each]) for each in sorted(written | read, reverse=True)]

@@ -49,7 +49,7 @@ class FastJSONRenderer(JSONRenderer):
         try:
             content = b"" if data is None else msgspec.json.encode(data)
         except TypeError:
-            return super().render(data, accepted_media_type, renderer_context)
+            return bytes(super().render(data, accepted_media_type, renderer_context))
         # These two end a line in older JavaScript.
         return content.replace("\u2028".encode(), rb"\u2028").replace("\u2029".encode(), rb"\u2029")
 

@@ -13,7 +13,7 @@ from scoring.steps import route_to_next_bucket
 def stored_follow_ups(selection: Selection) -> QuerySet[FollowUp]:
     """Return the saved follow-ups: steps up from 0, and any that someone added, edited or commented on."""
     stored = FollowUp.objects.filter(
-        selection.in_projects, selection.tagged(), selection.in_team("subject__")
+        selection.mostly_in_projects, selection.tagged(), selection.in_team("subject__")
     )
     if selection.owner_key is not None:
         # A follow-up with no owner belongs to its subject's owner.

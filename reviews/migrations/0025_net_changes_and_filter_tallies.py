@@ -6,6 +6,37 @@ class Migration(migrations.Migration):
     dependencies = [("reviews", "0024_oauth"), ("scoring", "0002_governance")]
 
     operations = [
+        migrations.RemoveIndex(model_name="event", name="events_to_place"),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(condition=models.Q(("position", None)), fields=["id"], name="events_to_place"),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                condition=models.Q(("owner", None)),
+                fields=["team", "owner", "rank"],
+                name="backlog_of_team_alone",
+            ),
+        ),
+        migrations.RemoveIndex(model_name="subject", name="subjects_to_finish"),
+        migrations.RemoveIndex(model_name="subject", name="subjects_by_last_review"),
+        migrations.AddIndex(
+            model_name="subject",
+            index=models.Index(
+                condition=models.Q(("archived_at", None), ("fully_scored", False)),
+                fields=["project", "id", "version", "owner"],
+                name="subjects_to_finish",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="subject",
+            index=models.Index(
+                condition=models.Q(("archived_at", None), ("fully_scored", True)),
+                fields=["project", "reviewed_at", "id", "owner"],
+                name="subjects_by_last_review",
+            ),
+        ),
         migrations.CreateModel(
             name="FilterTally",
             fields=[

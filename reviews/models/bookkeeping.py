@@ -38,7 +38,7 @@ class Event(AppendOnly):
         indexes = [
             models.Index(fields=["project", "id"], name="events_in_order"),
             models.Index(fields=["project", "position"], condition=_IN_FEED, name="events_in_projects_feed"),
-            models.Index(fields=["id"], condition=~_IN_FEED, name="events_to_place"),
+            models.Index(fields=["id"], condition=models.Q(position=None), name="events_to_place"),
         ]
 
 

@@ -17,3 +17,14 @@ class Among(Lookup):  # type: ignore[type-arg]
             raise EmptyResultSet
         column, parameters = self.process_lhs(compiler, connection)
         return f"{column} IN ({', '.join(str(int(each)) for each in self.rhs)})", parameters
+
+
+@ForeignKey.register_lookup
+class MostlyAmong(Among):
+    """The same, for a list that most rows are in. SQLite has no statistics that would tell it so."""
+
+    lookup_name = "mostly_among"
+
+    def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        condition, parameters = self.as_sql(compiler, connection)
+        return f"likely({condition})", parameters

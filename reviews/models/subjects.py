@@ -78,9 +78,14 @@ class Subject(Record):
         indexes = [
             models.Index(fields=["project", "id"], name="subjects_in_order"),
             models.Index(fields=["id"], condition=STANDING_IS_DUE, name="subjects_to_recompute"),
-            models.Index(fields=["project", "id"], condition=_UNFINISHED, name="subjects_to_finish"),
+            # These two have the columns that the queue reads, so that it counts without the table.
             models.Index(
-                fields=["project", "reviewed_at"], condition=_FINISHED, name="subjects_by_last_review"
+                fields=["project", "id", "version", "owner"], condition=_UNFINISHED, name="subjects_to_finish"
+            ),
+            models.Index(
+                fields=["project", "reviewed_at", "id", "owner"],
+                condition=_FINISHED,
+                name="subjects_by_last_review",
             ),
         ]
 

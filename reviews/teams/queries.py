@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
+from django.utils import timezone
 
 from reviews.backlog.queries import backlog_rows
 from reviews.core.queries.lookup import get_one
@@ -38,9 +39,7 @@ def find_team(viewer: Viewer, slug: str) -> Team:
 
 
 def summarize(selection: Selection, teams: list[Team]) -> list[TeamSummary]:
-    upcoming = Standing.objects.filter(selection.in_projects, team=OuterRef("pk"), overdue=False).exclude(
-        due_at=None
-    )
+    upcoming = Standing.objects.filter(selection.in_projects, team=OuterRef("pk"), due_at__gt=timezone.now())
     next_due = Subquery(upcoming.order_by("due_at").values("due_at")[:1])
     dates = dict(Team.objects.filter(pk__in=[each.pk for each in teams]).values_list("pk", next_due))
     people = _people_by_team(selection.viewer, teams)

@@ -34,8 +34,16 @@ COPIED = {
     "reviews_followup": MOVED,
 }
 COUNTS = {
-    "reviews_tally": "subjects overdue waived current outdated partly_reviewed never_reviewed verified_scores",
-    "reviews_filtertally": "subjects",
+    "reviews_tally": (
+        "subjects",
+        "overdue",
+        "waived",
+        "current",
+        "outdated",
+        "partly_reviewed",
+        "never_reviewed",
+    ),
+    "reviews_filtertally": ("subjects",),
 }
 
 
@@ -48,7 +56,7 @@ def multiply(database):
         database.execute(f"INSERT INTO {table} ({', '.join(names)}) SELECT {values} FROM {shifts}, {table}")
     for table, columns in COUNTS.items():
         database.execute(
-            f"UPDATE {table} SET {', '.join(f'{each} = {each} * {COPIES + 1}' for each in columns.split())}"
+            f"UPDATE {table} SET {', '.join(f'{each} = {each} * {COPIES + 1}' for each in columns)}"
         )
     database.execute(f"VACUUM ANALYZE {', '.join((*COPIED, *COUNTS))}")
 

@@ -147,7 +147,7 @@ def _store_standings(derivations: list[Derivation]) -> None:
     insert(Move, [row_of(move) for each in derivations for move in each.history.new_moves])
 
 
-def _store_net_changes(subjects: list[Subject]) -> None:
+def _store_net_changes(subjects: Iterable[Subject]) -> None:
     NetChange.objects.filter(subject__in=subjects).delete()
     active = {subject.pk: subject for subject in subjects if not subject.archived_at}
     histories = by_subject(Move.objects.filter(subject__in=active))

@@ -59,8 +59,10 @@ class Backlog(CrossProjectResource, ListResource, ExportableResource):
         return queries.standings(self.selection)
 
     def get_first_rows(self, count: int) -> list[Any]:
-        page = {"count": count, "order": self.get_ordering(), "cursor": self.filter_values.get("cursor")}
-        return queries.backlog_rows(self.selection, *self.conditions.values(), **page)
+        order, cursor = self.get_ordering(), self.filter_values.get("cursor")
+        return queries.backlog_rows(
+            self.selection, *self.conditions.values(), count=count, order=order, cursor=cursor
+        )
 
     def get_ordering(self) -> Sequence[str]:
         return _ORDERINGS[self.filter_values.get("sort", "severity")]

@@ -30,7 +30,7 @@ def compiled_once(build: Callable[Arguments, QuerySet[Any, Any]]) -> Callable[Ar
     @wraps(build)
     def fetch(*args: Arguments.args, **kwargs: Arguments.kwargs) -> list[Any]:
         try:
-            return statement(*args, **kwargs).fetch()
+            return statement(*args, **kwargs).fetch()  # type: ignore[arg-type]
         except EmptyResultSet:
             return []
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from reviews.backlog.queries import backlog_rows
 from reviews.follow_ups.fixes.queries import LevelSum
-from reviews.models import Account, DayTally, Move, Project, Severity, Tally, Team
+from reviews.models import Account, DayTally, Move, Project, Severity, Standing, Tally, Team
 from reviews.projects.queries.selection import Selection
 from scoring.engine import divide_half_up
 from scoring.rubric import Dimension, Rubric
@@ -98,7 +98,10 @@ def heat_maps(selection: Selection, sums: list[LevelSum], rows: int) -> list[Hea
 
 def regressions(selection: Selection) -> QuerySet[Move]:
     """Return the moves to a worse bucket or a lower share of the maximum, for subjects still listed."""
-    listed = selection.moves.filter(is_regression=True, subject__standing__isnull=False)
+    # Not a join, with which SQLite would start from the standings and sort every move.
+    listed = selection.moves.filter(
+        Exists(Standing.objects.filter(pk=OuterRef("subject"))), is_regression=True
+    )
     moves = listed.select_related("subject__project", "subject__standing", "subject__owner", "subject__team")
     return moves.order_by("-at", "-id")
 

@@ -2,7 +2,7 @@
 
 from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from operator import attrgetter
@@ -13,13 +13,25 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 from reviews.backlog.net_changes import AFTER, by_subject, net_changes, position_of
 from reviews.backlog.queries import standings
 from reviews.lib import limits
-from reviews.models import Cover, Move, NetChange, Pause, Position, Severity, Subject, Team
+from reviews.models import Cover, Move, NetChange, Pause, Position, Severity, Standing, Subject, Team
 from reviews.models.standings import ID_IN_RANK
 from reviews.projects.queries.projects import visible_projects
 from reviews.projects.queries.selection import Selection
 from scoring.deadlines import Clocks, Period, after_entering
 
 _KINDS = (NetChange.Kind.FIXED, NetChange.Kind.REGRESSED, NetChange.Kind.NEWLY_REVIEWED)
+# Hundreds of lines share a few projects, owners and teams.
+_SUBJECTS = (
+    Subject.objects.prefetch_related("project", "owner", "team")
+    .select_related("standing")
+    .defer(
+        *(
+            f"standing__{each.name}"
+            for each in Standing._meta.fields
+            if each.name not in ("subject", "contested")
+        )
+    )
+)
 
 
 @dataclass
@@ -67,7 +79,7 @@ def report(selection: Selection, period: Period, now: datetime) -> dict[str, Sec
 
     lines = [line for section in sections.values() for line in section.lines]
     ids = {line.subject_id for line in lines}
-    subjects = Subject.objects.select_related("project", "owner", "team", "standing").in_bulk(ids)
+    subjects = _SUBJECTS.in_bulk(ids)
     for line in lines:
         line.subject = subjects[line.subject_id]
     return sections
@@ -123,6 +135,7 @@ def _overdue_now(selection: Selection) -> Section:
         Line(row.subject, row.team, row.criticality, position_of(row), due_at=row.due_at)
         for row in worst[: limits.REPORT_ROWS]
     ]
+    counts: Iterable[tuple[int | None, int]]
     if selection.tag:
         counts = overdue.order_by().values_list("team").annotate(Count("pk"))
     else:

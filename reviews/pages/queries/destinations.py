@@ -59,10 +59,10 @@ def _matches(destination: Destination, words: Sequence[str]) -> bool:
 def _subjects(everywhere: Selection, nearby: Selection, words: Sequence[str]) -> Iterator[Destination]:
     # The shortest titles first, so that typing a whole title always finds its subject.
     order = (Length("title"), "id")
-    found = list(search_subjects(nearby, words).order_by(*order)[:_EACH])
+    found = list(search_subjects(nearby, words).select_related("project").order_by(*order)[:_EACH])
     if nearby.project and len(found) < _EACH:
         others = search_subjects(everywhere, words).exclude(project=nearby.project)
-        found += others.order_by(*order)[: _EACH - len(found)]
+        found += others.select_related("project").order_by(*order)[: _EACH - len(found)]
     for each in found:
         href = path_to("subject", each.project.slug, each.slug)
         yield Destination("subject", each.title, each.project.name, href, each.url)

@@ -22,16 +22,14 @@ def search_projects(selection: Selection, words: Sequence[str]) -> QuerySet[Proj
 
 
 def search_subjects(selection: Selection, words: Sequence[str]) -> QuerySet[Subject]:
-    subjects = Subject.objects.filter(selection.in_projects, archived_at=None).select_related("project")
-    return subjects.filter(SUBJECTS.contains(*words))
+    return Subject.objects.filter(selection.mostly_in_projects, SUBJECTS.contains(*words), archived_at=None)
 
 
 def search_evidence(selection: Selection, words: Sequence[str]) -> QuerySet[Evidence]:
     """Search the evidence of current official scores, never that of a draft, proposal or blind review."""
     current = CurrentScore.objects.filter(score=OuterRef("score"), subject__archived_at=None)
-    evidence = Evidence.objects.filter(selection.in_projects, Exists(current), redaction=None)
-    found = evidence.filter(EVIDENCE.contains(*words))
-    return found.select_related("project", "score__review__subject__adoption")
+    evidence = Evidence.objects.filter(selection.mostly_in_projects, Exists(current), redaction=None)
+    return evidence.filter(EVIDENCE.contains(*words))
 
 
 def search_follow_ups(selection: Selection, words: Sequence[str]) -> QuerySet[FollowUp]:
@@ -50,8 +48,8 @@ def search_follow_ups(selection: Selection, words: Sequence[str]) -> QuerySet[Fo
         commented = Q(pk__in=ids) if (few := few_ids(ids)) is None else Q(pk__among=few)
         return Q(FOLLOW_UPS.contains(word), commented, *steps, _connector=Q.OR)
 
-    follow_ups = FollowUp.objects.filter(selection.in_projects, subject__archived_at=None)
-    return follow_ups.filter(*map(matching, words)).select_related("project", "subject__adoption")
+    follow_ups = FollowUp.objects.filter(selection.mostly_in_projects, subject__archived_at=None)
+    return follow_ups.filter(*map(matching, words))
 
 
 SEARCHES: dict[str, Search] = {
@@ -59,3 +57,10 @@ SEARCHES: dict[str, Search] = {
     "evidence": search_evidence,
     "follow_up": search_follow_ups,
 }
+_RELATED = {Subject: (), Evidence: ("score__review__subject__adoption",), FollowUp: ("subject__adoption",)}
+
+
+def newest(matches: QuerySet[Any], count: int) -> QuerySet[Any]:
+    """Load the newest matches. Their ids come first, since with joins SQLite would sort every match."""
+    rows: QuerySet[Any] = matches.model.objects.filter(pk__in=matches.order_by("-id").values("pk")[:count])
+    return rows.select_related("project", *_RELATED[matches.model]).order_by("-id")

@@ -5,7 +5,7 @@ from reviews.core.pagination import numbers_in
 from reviews.core.views import ApiDocs, ListResource
 from reviews.models import Evidence, FollowUp, Project, Subject
 from reviews.pages.queries.destinations import Destination, find_destinations
-from reviews.pages.queries.search import SEARCHES
+from reviews.pages.queries.search import SEARCHES, newest
 from reviews.pages.serializers.search import (
     RESULT_TYPES,
     Destinations,
@@ -54,8 +54,8 @@ class Search(CrossProjectResource, ListResource):
             last_place = end * _IDS_PER_TYPE
             is_wanted = self.filter_values.get("type", type_) == type_
             if words and is_wanted and len(hits) < count and seen < last_place:
-                rows = search(selection, words).filter(pk__lt=last_place - seen).order_by("-id")
-                hits += (_hit(last_place - row.pk, type_, row) for row in rows[: count - len(hits)])
+                rows = search(selection, words).filter(pk__lt=last_place - seen)
+                hits += (_hit(last_place - row.pk, type_, row) for row in newest(rows, count - len(hits)))
         return hits
 
     def get_context_data(self) -> dict[str, Any]:

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Q, QuerySet, Value
-from django.db.models.functions import Coalesce, NullIf
+from django.db.models import Q, QuerySet
 
 from reviews.core.queries.compiling import compiled_once
 from reviews.core.queries.roles import has_role
@@ -57,8 +56,7 @@ def _active_members(projects: Q, own_id: int | None) -> QuerySet[Account]:
 
 
 def _names(accounts: QuerySet[Account]) -> QuerySet[Any]:
-    named = accounts.annotate(display_name=Coalesce(NullIf("name", Value("")), "username"))
-    return named.order_by("username").values_list("id", "username", "display_name")
+    return accounts.order_by("username").values_list("id", "username", "name")
 
 
 def _own_id(viewer: Viewer) -> int | None:

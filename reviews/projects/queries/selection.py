@@ -21,6 +21,8 @@ from reviews.projects.queries.projects import (
 from reviews.projects.queries.teams import team_named
 from reviews.rubrics.queries.versions import newest_rubrics
 
+_MANY_PROJECTS = 8
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -38,9 +40,17 @@ class Selection:
     @cached_property
     def in_projects(self) -> Q:
         """Return a filter for rows that have a `project`."""
-        if self.project:
-            return Q(project=self.project)
-        return Q(project__among=frozenset(each.id for each in project_names(self.viewer)))
+        return Q(project=self.project) if self.project else Q(project__among=self._visible_ids)
+
+    @property
+    def mostly_in_projects(self) -> Q:
+        """Return the same filter, for a query that has a better index than that of each of many projects."""
+        is_narrow = self.project or len(self._visible_ids) < _MANY_PROJECTS
+        return self.in_projects if is_narrow else Q(project__mostly_among=self._visible_ids)
+
+    @cached_property
+    def _visible_ids(self) -> frozenset[int]:
+        return frozenset(each.id for each in project_names(self.viewer))
 
     def owned(self, path: str = "owner") -> Q:
         return Q() if self.owner_key is None else Q(**{path: self.owner_key or None})
@@ -69,7 +79,7 @@ class Selection:
     @property
     def moves(self) -> QuerySet[Move]:
         """Return the moves of the selected subjects that are not archived."""
-        moves = Move.objects.filter(self.in_projects, self.owned("subject__owner"), self.tagged())
+        moves = Move.objects.filter(self.mostly_in_projects, self.owned("subject__owner"), self.tagged())
         return moves.filter(self.in_team("subject__"), subject__archived_at=None)
 
     @property
@@ -153,7 +163,7 @@ def _project(viewer: Viewer, slug: str) -> Project:
 def _owner_key(viewer: Viewer, name: str) -> int:
     if name == NOBODY:
         return Tally.NO_OWNER
-    ids = {each.username: each.id for each in known_owners(viewer)}
+    ids: dict[str, int] = {each.username: each.id for each in known_owners(viewer)}
     if name not in ids:
         raise Invalid(FieldError("/owner", one_of([ME, NOBODY, *ids])))
     return ids[name]

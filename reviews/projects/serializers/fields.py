@@ -73,7 +73,7 @@ class Assignee(ParsedField):
     @property
     def choices(self) -> dict[str, str]:
         people = possible_assignees(self.context["viewer"])
-        names = {each.username: shortened(each.display_name) for each in people}
+        names = {each.username: shortened(each.name or each.username) for each in people}
         return {"": "Assign to…", NOBODY: "Nobody", **names}
 
 

@@ -101,7 +101,9 @@ class CrossProjectResource(Resource):
         return [(each.slug, shortened(each.name)) for each in project_names(self.viewer)]
 
     def scope_options(self) -> dict[str, Options]:
-        owners = [(each.username, shortened(each.display_name)) for each in known_owners(self.viewer)]
+        owners = [
+            (each.username, shortened(each.name or each.username)) for each in known_owners(self.viewer)
+        ]
         return {
             "project": self.project_options(),
             "owner": [*([(ME, "Mine")] if self.viewer.account else []), (NOBODY, "Unassigned"), *owners],

@@ -40,9 +40,7 @@ class Queue:
     ) -> None:
         self._viewer, self._now = viewer, now
         self._projects = [each for each in reviewable_projects(viewer, scope) if project in (None, each)]
-        self._subjects = Subject.objects.filter(
-            only or Q(), project__in=self._projects, archived_at=None, task=None
-        )
+        self._subjects = Subject.objects.filter(only or Q(), _in(self._projects), archived_at=None, task=None)
         self._conditions = _conditions(viewer, self._projects, now)
 
     def first(
@@ -57,9 +55,8 @@ class Queue:
         for place, (name, subjects) in enumerate(self.by_first_reason()):
             if place >= last_place:
                 subjects = subjects.filter(*conditions, self._conditions[reason] if reason else Q())
-                ids = subjects.filter(pk__gt=last_id if place == last_place else 0).values_list(
-                    "id", flat=True
-                )
+                later = subjects.filter(pk__gt=last_id) if last_id and place == last_place else subjects
+                ids = later.values_list("id", flat=True)
                 places |= dict.fromkeys(ids.order_by("id")[: count - len(places)], place)
             if len(places) == count or name == reason:
                 break
@@ -94,7 +91,7 @@ class Queue:
 
     def runs_to_trust(self) -> dict[str, int]:
         """Count the unverified runs of each project, by slug."""
-        waiting = Run.objects.filter(WAITS_FOR_TRUST, project__in=self._projects)
+        waiting = Run.objects.filter(WAITS_FOR_TRUST, _in(self._projects))
         return dict(waiting.values_list("project__slug").annotate(Count("pk")).order_by("project__slug"))
 
     def place_of(self, subject: Subject) -> int | None:
@@ -109,13 +106,17 @@ class Queue:
         return next(iter(following or first()), None)
 
 
+def _in(projects: list[Project]) -> Q:
+    return Q(project__among=frozenset(each.pk for each in projects))
+
+
 def _older_than_interval(column: str, projects: list[Project], now: datetime) -> Q:
     by_interval: dict[timedelta, list[Project]] = defaultdict(list)
     for project in projects:
         by_interval[project.review_interval].append(project)
     too_old = Q(pk=0)
     for interval, alike in by_interval.items():
-        too_old |= Q(project__in=alike, **{f"{column}__lte": now - interval})
+        too_old |= Q(_in(alike), **{f"{column}__lte": now - interval})
     # This bound and `fully_scored=False` below change no result, but let an index find the rows.
     return too_old & Q(**{f"{column}__lte": now - min(by_interval, default=timedelta())})
 
