@@ -15,9 +15,12 @@ def sources(viewer: Viewer) -> Iterator[Source]:
     ).select_related("subject__project", "subject__team")
     yield Source("fix", Urgency.DEADLINE, pressing.filter(owner=viewer.signed_in), _describe, key="rank")
     # Once a person owns it, the rest of the team need not hear of it.
-    teams = viewer.signed_in.team_memberships.values("team")
     yield Source(
-        "team_fix", Urgency.DEADLINE, pressing.filter(team__in=teams, owner=None), _describe, key="rank"
+        "team_fix",
+        Urgency.DEADLINE,
+        pressing.filter(team__among=viewer.team_ids, owner=None),
+        _describe,
+        key="rank",
     )
 
 

@@ -61,6 +61,10 @@ class Viewer:
             rows = [(project_id, Role(role)) for project_id, role in cursor.fetchall()]
         return dict(sorted(rows, key=lambda row: row[1].strength))
 
+    @cached_property
+    def team_ids(self) -> frozenset[int]:
+        return frozenset(self.signed_in.team_memberships.values_list("team", flat=True))
+
     @property
     def _token_project_id(self) -> int | None:
         return self.token.project_id if self.token else None

@@ -12,8 +12,7 @@ def sources(viewer: Viewer) -> Iterator[Source]:
     ).select_related("subject__project", "subject__adoption", "subject__team")
     yield Source("follow_up", Urgency.ASSIGNED, rows.filter(owner=viewer.signed_in), _describe)
     # Once a person owns it, the rest of the team need not hear of it.
-    teams = viewer.signed_in.team_memberships.values("team")
-    of_teams = rows.filter(assigned_at__isnull=False, owner=None, subject__team__in=teams)
+    of_teams = rows.filter(assigned_at__isnull=False, owner=None, subject__team__among=viewer.team_ids)
     yield Source("team_follow_up", Urgency.ASSIGNED, of_teams, _describe)
 
 

@@ -11,14 +11,6 @@ class Migration(migrations.Migration):
             model_name="event",
             index=models.Index(condition=models.Q(("position", None)), fields=["id"], name="events_to_place"),
         ),
-        migrations.AddIndex(
-            model_name="standing",
-            index=models.Index(
-                condition=models.Q(("owner", None)),
-                fields=["team", "owner", "rank"],
-                name="backlog_of_team_alone",
-            ),
-        ),
         migrations.RemoveIndex(model_name="subject", name="subjects_to_finish"),
         migrations.RemoveIndex(model_name="subject", name="subjects_by_last_review"),
         migrations.AddIndex(

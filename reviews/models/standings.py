@@ -176,9 +176,6 @@ class Standing(models.Model):
             models.Index(fields=["due_at", "rank"], name="backlog_by_due_date"),
             models.Index(fields=["-changed_at", "rank"], name="backlog_by_last_change"),
             models.Index(fields=["rank"], condition=Q(overdue=True), name="backlog_overdue"),
-            models.Index(
-                fields=["team", "owner", "rank"], condition=Q(owner=None), name="backlog_of_team_alone"
-            ),
             models.Index(fields=["valid_until"], name="standings_that_time_changes"),
         ]
 
