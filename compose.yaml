@@ -16,7 +16,7 @@ x-anchorline: &anchorline
 services:
   web:
     <<: *anchorline
-    command: [serve, --host, 0.0.0.0, --workers, "2"]
+    command: [serve, --host, 0.0.0.0]
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/readyz')"]

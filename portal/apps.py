@@ -12,17 +12,19 @@ class PortalConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("portal.celery")
-        connection_created.connect(_disable_jit)
+        connection_created.connect(_set_up_postgresql)
         post_migrate.connect(_create_text_indexes, sender=apps.get_app_config("reviews"))
 
 
-def _disable_jit(connection: BaseDatabaseWrapper, **_: Any) -> None:
-    """Turn off PostgreSQL's JIT, which on large tables spends seconds compiling sub-second queries.
-
-    This is a statement because connection poolers refuse startup options.
-    """
-    if connection.vendor == "postgresql":
-        connection.connection.execute("SET jit = off")
+def _set_up_postgresql(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    if connection.vendor != "postgresql":
+        return
+    # On large tables the JIT spends seconds compiling sub-second queries. Poolers refuse it as a startup option.
+    session = connection.connection
+    process, _jit = session.execute("SELECT pg_backend_pid(), set_config('jit', 'off', false)").fetchone()
+    # A pooler makes up the process id that it announces, and may send a cursor's next fetch to another session.
+    if process != session.info.backend_pid:
+        connection.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = True
 
 
 def _create_text_indexes(**_: Any) -> None:
