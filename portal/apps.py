@@ -19,10 +19,10 @@ class PortalConfig(AppConfig):
 def _set_up_postgresql(connection: BaseDatabaseWrapper, **_: Any) -> None:
     if connection.vendor != "postgresql":
         return
-    # On large tables the JIT spends seconds compiling sub-second queries. Poolers refuse it as a startup option.
+    # On large tables the JIT spends seconds on sub-second queries. Poolers refuse startup options.
     session = connection.connection
     process, _jit = session.execute("SELECT pg_backend_pid(), set_config('jit', 'off', false)").fetchone()
-    # A pooler makes up the process id that it announces, and may send a cursor's next fetch to another session.
+    # A pooler announces a made-up process id, and may send a cursor's next fetch to another session.
     if process != session.info.backend_pid:
         connection.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = True
 
