@@ -61,6 +61,7 @@ _RELATED = {Subject: (), Evidence: ("score__review__subject__adoption",), Follow
 
 
 def newest(matches: QuerySet[Any], count: int) -> QuerySet[Any]:
-    """Load the newest matches. Their ids come first, since with joins SQLite would sort every match."""
-    rows: QuerySet[Any] = matches.model.objects.filter(pk__in=matches.order_by("-id").values("pk")[:count])
+    """Load the newest matches. Their ids come first, since with the joins a database may sort every match."""
+    ids = frozenset(matches.order_by("-id").values_list("pk", flat=True)[:count])
+    rows: QuerySet[Any] = matches.model.objects.filter(pk__among=ids)
     return rows.select_related("project", *_RELATED[matches.model]).order_by("-id")

@@ -40,7 +40,7 @@ class Queue:
     ) -> None:
         self._viewer, self._now = viewer, now
         self._projects = [each for each in reviewable_projects(viewer, scope) if project in (None, each)]
-        self._subjects = Subject.objects.filter(only or Q(), _in(self._projects), archived_at=None, task=None)
+        self._subjects = Subject.objects.filter(only or Q(), _in(self._projects), archived_at=None)
         self._conditions = _conditions(viewer, self._projects, now)
 
     def first(
@@ -82,7 +82,11 @@ class Queue:
         remaining = self._subjects
         for reason, condition in self._conditions.items():
             yield reason, remaining.filter(condition)
-            remaining = remaining.exclude(condition)
+            # The viewer's own come first, whatever their reason. The last three reasons exclude one another.
+            if reason == "assigned":
+                remaining = remaining.exclude(owner=_own_id(self._viewer))
+            elif reason == "another_look":
+                remaining = remaining.exclude(condition)
 
     def counts(self) -> dict[str, int]:
         """Count subjects by reason. A subject counts under every reason that applies."""
@@ -104,6 +108,10 @@ class Queue:
         first = partial(self.first, 1, ~Q(pk=subject.pk), reason=reason)
         following = [] if place is None else first(after=(place, subject.pk))
         return next(iter(following or first()), None)
+
+
+def _own_id(viewer: Viewer) -> int:
+    return viewer.account.pk if viewer.account else 0
 
 
 def _in(projects: list[Project]) -> Q:
@@ -131,10 +139,10 @@ def _conditions(viewer: Viewer, projects: list[Project], now: datetime) -> dict[
         "another_look": Q(pk__in=flagged.values("subject").union(contradicted.values("subject"))),
         "outdated": Q(fully_scored=True) & too_old,
         "partly_reviewed": Q(fully_scored=False, version__gt=0),
-        "never_reviewed": Q(fully_scored=False, version=0),
+        "never_reviewed": Q(fully_scored=False, version=0, task=None),
     }
     # An assignment stays queued until the owner reviews it, and comes back only for one of the other reasons.
-    me = viewer.account.pk if viewer.account else 0
+    me = _own_id(viewer)
     reviewed_since_assigned = Review.objects.filter(
         Q(author=me) | Q(accepted_by=me),
         subject=OuterRef("pk"),
@@ -144,4 +152,4 @@ def _conditions(viewer: Viewer, projects: list[Project], now: datetime) -> dict[
     pending = ~Q(Exists(reviewed_since_assigned))
     for condition in others.values():
         pending |= condition
-    return {"assigned": Q(owner=me) & pending, **others}
+    return {"assigned": Q(owner=me, task=None) & pending, **others}
