@@ -1,21 +1,25 @@
-"""Run the WSGI application under Granian's asynchronous interface, RSGI.
+"""Run the WSGI application under an ASGI server, so that no slow client holds a thread.
 
-A request gets a thread only once its whole body is in, so a slow client holds none. The ASGI adapters
-for WSGI either read the body in the thread, or read it with no limit.
+A request gets a thread once its whole body is in, and a streamed response waits on disk for its reader.
+The usual adapters do one of these in the thread, or read a body with no limit.
 """
 
 import asyncio
+import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from tempfile import SpooledTemporaryFile
+from contextlib import closing
+from tempfile import SpooledTemporaryFile, TemporaryFile
 from typing import IO, Any
+from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from granian.rsgi import HTTPProtocol, ProtocolClosed, Scope  # type: ignore[attr-defined]
-
 from reviews.lib import limits
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
 
 THREADS = 8
 """For reads, and again for writes. Each keeps a database connection."""
@@ -27,84 +31,116 @@ class Gateway:
         # Apart, so that writes which wait for a lock leave reads and health checks their threads.
         self._readers, self._writers = ThreadPoolExecutor(THREADS), ThreadPoolExecutor(THREADS)
 
-    async def __call__(self, scope: Scope, client: HTTPProtocol) -> None:
-        loop = asyncio.get_running_loop()
-        threads = self._readers if scope.method in ("GET", "HEAD") else self._writers
-        with SpooledTemporaryFile(limits.BODY_BYTES) as body, suppress(ProtocolClosed):
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        with SpooledTemporaryFile(limits.BODY_BYTES) as body, closing(_Reply(send)) as reply:
             environ = _environ(scope, body)
             try:
-                await _receive_body(client, environ)
+                if not await _receive_body(receive, environ):
+                    return
             except TimeoutError:
                 text = f"The request's body did not arrive within {limits.BODY_SECONDS} seconds.\n"
-                client.response_str(408, [("Content-Type", "text/plain"), ("Connection", "close")], text)
-            else:
-                await loop.run_in_executor(threads, self._respond, environ, client, loop)
+                reply.start("408", [("Content-Type", "text/plain"), ("Connection", "close")])
+                await reply.end(text.encode())
+                return
+            threads = self._readers if scope["method"] in ("GET", "HEAD") else self._writers
+            work = asyncio.wrap_future(threads.submit(self._respond, environ, reply))
+            await reply.send_chunks_until(work)
+            # If the work failed, this raises. The server then cuts the response off, so it does not look whole.
+            await reply.end(work.result())
 
-    def _respond(
-        self, environ: WSGIEnvironment, client: HTTPProtocol, loop: asyncio.AbstractEventLoop
-    ) -> None:
-        head: list[Any] = []
-
-        def start_response(status: str, headers: list[tuple[str, str]], *_: Any) -> Any:
-            head[:] = int(status[:3]), headers
-
-        response: Any = self._application(environ, start_response)
+    def _respond(self, environ: WSGIEnvironment, reply: "_Reply") -> bytes:
+        """Return the response's body, or stream it."""
+        response: Any = self._application(environ, reply.start)
         # Django has to close a response in the thread that made it, which has its database connection.
         with closing(response):
-            if response.streaming:
-                _stream(response, client.response_stream(*head), loop)
-            else:
-                client.response_bytes(head[0], head[1], response.content)
+            if not response.streaming or response.has_header("Content-Length"):
+                return b"".join(response)
+            for chunk in response:
+                reply.add_chunk(chunk)
+            return b""
 
 
-def _environ(scope: Scope, body: IO[bytes]) -> WSGIEnvironment:
-    server, _, port = scope.server.rpartition(":")
+class _Reply:
+    """A response that a thread makes and the event loop sends, each at its own pace."""
+
+    def __init__(self, send: Send) -> None:
+        self._send, self._loop = send, asyncio.get_running_loop()
+        self._head: Message | None = None
+        self._chunks: IO[bytes] | None = None
+        self._sizes = asyncio.Queue[int | None]()
+
+    def start(self, status: str, headers: list[tuple[str, str]], *_: Any) -> Any:
+        encoded = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
+        self._head = {"type": "http.response.start", "status": int(status[:3]), "headers": encoded}
+
+    def add_chunk(self, chunk: bytes) -> None:
+        self._chunks = self._chunks or TemporaryFile()  # noqa: SIM115 (see `close`)
+        self._chunks.write(chunk)
+        self._chunks.flush()
+        self._loop.call_soon_threadsafe(self._sizes.put_nowait, len(chunk))
+
+    async def send_chunks_until(self, work: asyncio.Future[bytes]) -> None:
+        work.add_done_callback(lambda _: self._sizes.put_nowait(None))
+        sent = 0
+        while (size := await self._sizes.get()) is not None and self._chunks:
+            await self._send_body(os.pread(self._chunks.fileno(), size, sent), more=True)
+            sent += size
+
+    async def end(self, body: bytes) -> None:
+        await self._send_body(body, more=False)
+
+    def close(self) -> None:
+        if self._chunks:
+            self._chunks.close()
+
+    async def _send_body(self, body: bytes, *, more: bool) -> None:
+        if head := self._head:
+            self._head = None
+            await self._send(head)
+        await self._send({"type": "http.response.body", "body": body, "more_body": more})
+
+
+def _environ(scope: Message, body: IO[bytes]) -> WSGIEnvironment:
     environ = {
-        "REQUEST_METHOD": scope.method,
+        "REQUEST_METHOD": scope["method"],
         # WSGI passes bytes as Latin-1.
-        "PATH_INFO": scope.path.encode().decode("latin-1"),
-        "QUERY_STRING": scope.query_string.encode().decode("latin-1"),
-        "REMOTE_ADDR": scope.client.rpartition(":")[0].strip("[]"),
-        "SERVER_NAME": server,
-        "SERVER_PORT": port,
-        "SERVER_PROTOCOL": f"HTTP/{scope.http_version}",
-        "wsgi.url_scheme": scope.scheme,
+        "PATH_INFO": unquote_to_bytes(scope["raw_path"]).decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "REMOTE_ADDR": scope["client"][0],
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
+        "wsgi.url_scheme": scope["scheme"],
         "wsgi.input": body,
         "wsgi.errors": sys.stderr,
     }
-    headers = scope.headers.items()
-    if "host" not in scope.headers and scope.authority:
-        headers.append(("host", scope.authority))  # HTTP/2 sends it apart.
-    for name, value in headers:
+    for name, raw_value in scope["headers"]:
         # X_Forwarded_For would pass for the X-Forwarded-For that a proxy sets.
-        if "_" not in name:
-            key = name.upper().replace("-", "_")
+        if b"_" not in name:
+            key, value = name.decode().upper().replace("-", "_"), raw_value.decode("latin-1")
             key = key if key in ("CONTENT_LENGTH", "CONTENT_TYPE") else f"HTTP_{key}"
-            separator = "; " if name == "cookie" else ","
+            separator = "; " if key == "HTTP_COOKIE" else ","
             environ[key] = f"{environ[key]}{separator}{value}" if key in environ else value
     return environ
 
 
-async def _receive_body(client: HTTPProtocol, environ: WSGIEnvironment) -> None:
-    """Store the body, and set its length. One that is too large is left unread, for the view to refuse."""
+async def _receive_body(receive: Receive, environ: WSGIEnvironment) -> bool:
+    """Store the body and set its length, or return False if the client left before its end.
+
+    One that is too large is left unread, for the view to refuse.
+    """
     is_chunked, length = environ.pop("HTTP_TRANSFER_ENCODING", None), int(environ.get("CONTENT_LENGTH", 0))
     if not (is_chunked or 0 < length <= limits.IMPORT_BODY_BYTES):
-        return
-    body = environ["wsgi.input"]
+        return True
+    body, has_more = environ["wsgi.input"], True
     async with asyncio.timeout(limits.BODY_SECONDS):
-        async for chunk in client:
-            body.write(chunk)
-            if body.tell() > limits.IMPORT_BODY_BYTES:
-                break
-    if not is_chunked and body.tell() < length:
-        raise ProtocolClosed
-    environ["CONTENT_LENGTH"] = str(body.tell())
+        while has_more and body.tell() <= limits.IMPORT_BODY_BYTES:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                return False
+            body.write(message["body"])
+            has_more = message["more_body"]
+    received = body.tell()
+    environ["CONTENT_LENGTH"] = str(received)
     body.seek(0)
-
-
-def _stream(chunks: Iterable[bytes], transport: Any, loop: asyncio.AbstractEventLoop) -> None:
-    async def send(chunk: bytes) -> None:
-        await transport.send_bytes(chunk)
-
-    for chunk in chunks:
-        asyncio.run_coroutine_threadsafe(send(chunk), loop).result()
+    return bool(received >= length)

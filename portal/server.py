@@ -31,7 +31,7 @@ def serve(host: str, port: int, workers: int) -> None:
         "portal.wsgi:application",
         address=host,
         port=port,
-        interface=Interfaces.RSGI,
+        interface=Interfaces.ASGINL,
         workers=workers,
         websockets=False,
         respawn_failed_workers=True,
@@ -62,11 +62,13 @@ def _start_tasks() -> None:
     from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, SWEEP, WAKE_EVENTS
     from reviews.core.operations.jobs import stopping
 
-    tasks = (SWEEP, *(RUN_JOBS[kind] for kind, count in JOBS_AT_ONCE.items() for _ in range(count)))
+    # The sweep wakes the jobs that are due, so their threads need no timer and no connection while idle.
+    jobs = [(RUN_JOBS[kind], None) for kind, count in JOBS_AT_ONCE.items() for _ in range(count)]
     threads = [
-        threading.Thread(target=_run_until, args=(stopping, WAKE_EVENTS[task], *task), daemon=True)
-        for task in tasks
+        threading.Thread(target=_run_until, args=(stopping, WAKE_EVENTS[task], task, interval), daemon=True)
+        for task, interval in ((SWEEP, settings.SWEEP_SECONDS), *jobs)
     ]
+    WAKE_EVENTS[SWEEP].set()
 
     def stop() -> None:
         for event in (stopping, *WAKE_EVENTS.values()):
@@ -96,14 +98,19 @@ def _store_reads_until_stopped() -> None:
             connections.close_all()
 
 
-def _run_until(stopping: threading.Event, wanted: threading.Event, task: str, *arguments: str) -> None:
+def _run_until(
+    stopping: threading.Event, wanted: threading.Event, task: tuple[str, ...], interval: int | None
+) -> None:
+    """Run a task whenever it is wanted, and at an interval if it has one."""
+    name, *arguments = task
     while not stopping.is_set():
+        wanted.wait(interval)
+        if stopping.is_set():
+            return
         wanted.clear()
         try:
-            current_app.signature(task).delay(*arguments)
+            current_app.signature(name).delay(*arguments)
         except Exception:
-            logger.exception("%s failed, and will run again.", task)
+            logger.exception("%s failed, and will run again.", name)
         finally:
             connections.close_all()
-        if not stopping.is_set():
-            wanted.wait(settings.SWEEP_SECONDS)

@@ -41,7 +41,10 @@ class PageRenderer(BaseRenderer):
 
 
 class FastJSONRenderer(JSONRenderer):
-    """Render the same JSON as DRF in a fraction of the time. What msgspec does not know is left to DRF."""
+    """Render JSON in a fraction of DRF's time. A type that msgspec does not know is left to DRF.
+
+    The two differ on decimals, durations, bytes and NaN, which no document has.
+    """
 
     def render(
         self, data: Any, accepted_media_type: str | None = None, renderer_context: Any = None

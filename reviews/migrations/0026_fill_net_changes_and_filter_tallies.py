@@ -1,6 +1,6 @@
 """Derive the two new tables from the standings and moves that are stored, as a recompute would.
 
-It lends the recompute's functions the models of this point in history, so they may read only plain fields.
+It lends `net_changes` the models of this point in history, so that module may read only their plain fields.
 """
 
 from collections import Counter
@@ -9,7 +9,6 @@ from typing import Any
 from django.db import migrations
 
 from reviews.backlog.net_changes import by_subject, rows_to_store
-from reviews.backlog.operations.rollups import place_of, tallied_filters
 from reviews.core.operations.bulk_insert import insert
 
 KEY = ("filter", "project_id", "rubric_key", "owner_key", "team_key", "criticality", "severity")
@@ -28,8 +27,25 @@ def fill_net_changes(apps: Any, _: Any) -> None:
 
 
 def fill_filter_tallies(apps: Any, _: Any) -> None:
-    standings = apps.get_model("reviews", "Standing").objects.iterator()
-    counts = Counter((name, *place_of(row)) for row in standings for name in tallied_filters(row))
+    tops = {
+        (version.pk, each["key"]): len(each["anchors"]) - 1
+        for version in apps.get_model("scoring", "RubricVersion").objects.all()
+        for each in version.definition["dimensions"]
+    }
+    counts = Counter[tuple[Any, ...]]()
+    for row in apps.get_model("reviews", "Standing").objects.iterator():
+        key = (
+            row.project_id,
+            row.rubric_key,
+            row.owner_id or 0,
+            row.team_id or 0,
+            row.criticality,
+            row.severity,
+        )
+        counts.update((f"tag={name}", *key) for name in row.tags)
+        for name, level in row.levels.items():
+            if level is not None and 2 * level < tops[row.rubric_version_id, name]:
+                counts[f"weak={name}", *key] += 1
     rows = [{**dict(zip(KEY, key, strict=True)), "subjects": count} for key, count in counts.items()]
     insert(apps.get_model("reviews", "FilterTally"), rows)
 

@@ -10,7 +10,7 @@ from reviews.models.standings import Severity
 from scoring.models import RubricVersion
 
 
-class Place(models.Model):
+class TallyKey(models.Model):
     """What the backlog's counts are kept by: project, rubric, owner, team, criticality and severity."""
 
     KEY: ClassVar[tuple[str, ...]] = (
@@ -35,8 +35,8 @@ class Place(models.Model):
         abstract = True
 
 
-class Tally(Place):
-    """The backlog's subject counts in one place."""
+class Tally(TallyKey):
+    """The backlog's subject counts under one key."""
 
     subjects = models.IntegerField()
     overdue = models.IntegerField()
@@ -57,10 +57,10 @@ class Tally(Place):
         indexes = [models.Index(fields=["severity", "project"], name="tallies_by_severity")]
 
 
-class FilterTally(Place):
-    """The number of subjects in one place that have one tag, or are weak in one dimension."""
+class FilterTally(TallyKey):
+    """The number of subjects under one key that have one tag, or are weak in one dimension."""
 
-    KEY = ("filter", *Place.KEY)
+    KEY = ("filter", *TallyKey.KEY)
 
     filter = models.CharField(max_length=2 * limits.SLUG)
     """As the backlog's URL has it, such as `tag=docs` or `weak=write-path`."""

@@ -74,7 +74,7 @@ def option_tags(options: Iterable[Sequence[Any]], chosen: str) -> SafeString:
     return SafeString("".join(_option(value, label, value == chosen) for value, label, *_ in options))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def _option(value: str, label: str, is_chosen: bool) -> SafeString:
     return format_html('<option value="{}"{}>{}</option>', value, " selected" * is_chosen, label)
 

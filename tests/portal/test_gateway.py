@@ -4,13 +4,16 @@ import asyncio
 import json
 import socket
 import sqlite3
+import threading
 from contextlib import ExitStack, closing
 from http.client import HTTPResponse
-from types import SimpleNamespace
+from unittest.mock import AsyncMock
 from urllib.parse import urlsplit
 
 import pytest
 import requests
+from django.db import OperationalError
+from django.http import StreamingHttpResponse
 
 from portal.gateway import THREADS, Gateway
 from reviews.lib import limits
@@ -92,22 +95,46 @@ def test_a_header_with_underscores_does_not_pass_for_another(portal):
     assert finish(start(portal, "GET /healthz", "HX_Request: true")) == (200, {"status": "ok"})
 
 
+def call(application, *headers, send):
+    scope = {"method": "POST", "raw_path": b"/", "query_string": b"", "scheme": "http", "http_version": "1.1"}
+    scope |= {"server": ("127.0.0.1", 1), "client": ("127.0.0.1", 2), "headers": headers}
+    asyncio.run(Gateway(application)(scope, receive=asyncio.Future, send=send))
+
+
+def streaming(chunks):
+    def application(environ, start_response):
+        start_response("200 OK", [])
+        return StreamingHttpResponse(chunks)
+
+    return application
+
+
 def test_a_body_that_never_comes_is_given_up_on(monkeypatch):
-    class Silent:
-        def __aiter__(self):
-            return self
-
-        def __anext__(self):
-            return asyncio.Future()
-
-        def response_str(self, status, headers, text):
-            self.status = status
-
     monkeypatch.setattr(limits, "BODY_SECONDS", 0)
-    address, client = "127.0.0.1:1", Silent()
-    scope = SimpleNamespace(
-        **{"method": "POST", "path": "/", "query_string": "", "scheme": "http", "http_version": "1.1"},
-        **{"server": address, "client": address, "headers": {"host": address, "content-length": "9"}},
-    )
-    asyncio.run(Gateway(application=None)(scope, client))
-    assert client.status == 408
+    call(None, (b"content-length", b"9"), send=(send := AsyncMock()))
+    assert send.call_args_list[0].args[0]["status"] == 408
+
+
+def test_an_export_that_fails_halfway_is_never_ended():
+    def rows():
+        yield b"first"
+        raise OperationalError
+
+    with pytest.raises(OperationalError):
+        call(streaming(rows()), send=(send := AsyncMock()))
+    assert send.call_args.args[0] == {"type": "http.response.body", "body": b"first", "more_body": True}
+
+
+def test_an_export_is_finished_while_its_reader_waits():
+    finished, bodies = threading.Event(), []
+
+    def rows():
+        yield from (b"one", b"", b"two")
+        finished.set()
+
+    async def send(message):
+        assert await asyncio.to_thread(finished.wait, 30)
+        bodies.append(message.get("body", b""))
+
+    call(streaming(rows()), send=send)
+    assert b"".join(bodies) == b"onetwo"

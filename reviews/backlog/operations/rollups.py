@@ -24,7 +24,7 @@ def update_tallies(derivations: Iterable[Derivation]) -> None:
             if standing:
                 _count_severity(severities, standing, sign)
                 for name in tallied_filters(standing):
-                    filters[name, *place_of(standing)]["subjects"] += sign
+                    filters[name, *key_of(standing)]["subjects"] += sign
                 _count_levels(levels, standing, sign)
         _count_days(days, derived)
     _add(Tally, severities)
@@ -33,7 +33,7 @@ def update_tallies(derivations: Iterable[Derivation]) -> None:
     _add(DayTally, days)
 
 
-def place_of(row: Standing) -> tuple[int, str, int, int, str, int]:
+def key_of(row: Standing) -> tuple[int, str, int, int, str, int]:
     """Return the values of `Tally.KEY`."""
     owner, team = row.owner_id or Tally.NO_OWNER, row.team_id or Tally.NO_TEAM
     return row.project_id, row.rubric_key, owner, team, str(row.criticality), int(row.severity)
@@ -47,7 +47,7 @@ def tallied_filters(row: Standing) -> list[str]:
 
 
 def _count_severity(changes: Changes, row: Standing, sign: int) -> None:
-    change = changes[place_of(row)]
+    change = changes[key_of(row)]
     change["subjects"] += sign
     change[str(row.coverage)] += sign
     change["verified_scores"] += sign * row.verified_scores

@@ -40,7 +40,8 @@ from reviews.trackers.queries import MAY_BE_TRACKED
 
 logger = logging.getLogger(__name__)
 
-BATCH = 500
+# Small enough that a write on SQLite waits about a tenth of a second for one.
+BATCH = 100
 
 
 def recompute(subject_ids: list[int]) -> int:

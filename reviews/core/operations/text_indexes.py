@@ -80,14 +80,12 @@ def _sqlite_parts(index: TextIndex) -> dict[str, str]:
     name, key, fields = index.name, str(index.model._meta.pk.column), ", ".join(index.fields)
     old, new = (", ".join(f"{row}.{field}" for field in index.fields) for row in ("old", "new"))
     return {
-        **{
-            "name": name,
-            "table": index.model._meta.db_table,
-            "key": key,
-            "fields": fields,
-            "old": old,
-            "new": new,
-        },
+        "name": name,
+        "table": index.model._meta.db_table,
+        "key": key,
+        "fields": fields,
+        "old": old,
+        "new": new,
         "add": f"INSERT INTO {name} (rowid, {fields}) VALUES (new.{key}, {new})",  # noqa: S608
         "remove": f"INSERT INTO {name} ({name}, rowid, {fields}) VALUES ('delete', old.{key}, {old})",  # noqa: S608
     }

@@ -1,7 +1,7 @@
 """The filters that lists and reports share, checked against what the viewer can see."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -22,6 +22,7 @@ from reviews.projects.queries.teams import team_named
 from reviews.rubrics.queries.versions import newest_rubrics
 
 _MANY_PROJECTS = 8
+_TAGGINGS = Subject.tags.through.objects
 
 
 @dataclass(frozen=True)
@@ -65,16 +66,15 @@ class Selection:
             return Q()
         if self._few_tagged is not None:
             return Q(**{f"{path}__among": self._few_tagged})
-        return Q(Exists(self._taggings.filter(subject=OuterRef(path))))
+        return _has_tag(self._tag_ids, path)
 
     @cached_property
-    def _taggings(self) -> QuerySet[Any]:
-        tags = Tag.objects.filter(self.in_projects, name=self.tag).values_list("id", flat=True)
-        return Subject.tags.through.objects.filter(tag__among=frozenset(tags))
+    def _tag_ids(self) -> frozenset[int]:
+        return frozenset(Tag.objects.filter(self.in_projects, name=self.tag).values_list("id", flat=True))
 
     @cached_property
     def _few_tagged(self) -> frozenset[int] | None:
-        return few_ids(self._taggings.values_list("subject", flat=True))
+        return few_ids(_TAGGINGS.filter(tag__among=self._tag_ids).values_list("subject", flat=True))
 
     @property
     def moves(self) -> QuerySet[Move]:
@@ -107,6 +107,12 @@ class Selection:
     def team_tallies(self) -> Q:
         """Return a filter for the tallies that are kept only by project and team."""
         return self.in_projects & (Q() if self.team_key is None else Q(team_key=self.team_key))
+
+
+@lru_cache(maxsize=64)
+def _has_tag(tag_ids: frozenset[int], path: str) -> Q:
+    # Cached, since `compiled_once` knows a subquery only by its identity.
+    return Q(Exists(_TAGGINGS.filter(tag__among=tag_ids, subject=OuterRef(path))))
 
 
 def select(
@@ -144,7 +150,7 @@ def tags_in_use(viewer: Viewer, project: Project | None = None) -> list[str]:
 
 @compiled_once
 def _tags_in_use(condition: Q) -> QuerySet[Any]:
-    tags = Tag.objects.filter(condition, Exists(Subject.tags.through.objects.filter(tag=OuterRef("pk"))))
+    tags = Tag.objects.filter(condition, Exists(_TAGGINGS.filter(tag=OuterRef("pk"))))
     return tags.order_by("name").values_list("name").distinct()
 
 

@@ -14,12 +14,14 @@ from urllib.parse import quote, quote_plus
 from django.apps import apps
 from django.db.models import CharField, Field, JSONField, Model, Q, QuerySet, SlugField, TextField
 
+from reviews.core.operations.bulk_insert import insert, row_of
 from reviews.core.operations.enqueueing import outdate_all
 from reviews.core.operations.slugs import first_free, slug_stem
 from reviews.lib.url_parsing import InvalidURL, check_url
 from reviews.models import (
     Account,
     CitationCheck,
+    FilterTally,
     Job,
     OAuthAccessToken,
     OAuthCode,
@@ -127,6 +129,7 @@ def scrub_project(project: Project, secret: str) -> None:
             _scrub_column(
                 project, model, field, Replacements(secret.casefold(), {}) if is_folded else replacements
             )
+    _scrub_tag_tallies(project, replacements)
     _scrub_uploads(project, secret)
     _update_address_keys(project, urls)
     outdate_all(project.subjects.filter(archived_at=None))
@@ -163,6 +166,8 @@ def _paths_to_project(model: type[Model]) -> list[str]:
 
 
 def _text_fields(model: type[Model]) -> Iterator["Field[Any, Any]"]:
+    if model is FilterTally:
+        return
     skipped = {*_HASHES, *_CODES, *_NAMES.get(model, ()), *_CREDENTIALS.get(model, ())}
     for field in model._meta.fields:
         is_text = isinstance(field, CharField | TextField | JSONField) and not isinstance(field, SlugField)
@@ -215,6 +220,15 @@ def _names_with_secret(rows: QuerySet[Any], column: str, secret: str) -> list[tu
         derived = rows.filter(Q(title__icontains=secret) | Q(url__icontains=secret), slug__contains=start)
         found = dict.fromkeys(derived.values_list("slug", flat=True), f"{start}.*") | found
     return sorted(found.items())
+
+
+def _scrub_tag_tallies(project: Project, replacements: Replacements) -> None:
+    """Count each tag under the name that its standings now have, where another tag may be counted too."""
+    for tally in FilterTally.objects.filter(project=project, filter__startswith="tag="):
+        scrubbed = "tag=" + replacements.in_json(tally.filter.removeprefix("tag="))
+        if scrubbed != tally.filter:
+            insert(FilterTally, [{**row_of(tally), "filter": scrubbed}], adding_to=FilterTally.KEY)
+            tally.delete()
 
 
 def _scrub_uploads(project: Project, secret: str) -> None:

@@ -76,6 +76,7 @@ def test_a_lost_index_is_built_again_with_what_it_missed(world):
 def test_blanking_leaves_no_trigram_of_the_secret(world):
     def holds_a_trigram():
         if connection.vendor != "sqlite":
+            # Only its vacuum removes them there, with the old row.
             return Evidence.objects.filter(EVIDENCE.contains("~qz")).exists()
         blocks = connection.cursor().execute(f"SELECT block FROM {EVIDENCE.name}_data").fetchall()
         return any(b"~qz" in block for (block,) in blocks)
