@@ -78,7 +78,7 @@ def database(folder: Path) -> dict[str, Any]:
                 "DATABASE_URL cannot be read. Check its port, and percent-encode its password."
             ) from None
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "portal.sqlite",
         "NAME": folder / "anchorline.sqlite3",
         "OPTIONS": {
             # Take the write lock at BEGIN. A transaction that upgrades to it fails at once if it is taken.

@@ -23,7 +23,7 @@ from reviews.probing.operations.quotes import check_quotes, repeat_due_quotes
 from reviews.probing.operations.repositories import probe_repository
 from reviews.probing.operations.sites import read_site
 from reviews.repositories.operations import start_due_fetches
-from reviews.scorecards.operations import run_import
+from reviews.scorecards.operations.imports import run_import
 from reviews.teams.owners.operations import read_owners
 from reviews.trackers.operations.running import ask_due_trackers, run_tracker_job
 from reviews.waivers.notices import warn_of_ending_waivers

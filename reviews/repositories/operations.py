@@ -16,10 +16,11 @@ from django.utils import timezone
 
 from reviews.core.encryption import encrypt
 from reviews.core.operations import jobs
+from reviews.core.operations.bulk_insert import create_all, update_all
 from reviews.core.operations.changes import change, lock
 from reviews.core.operations.events import event, log, log_all
 from reviews.core.operations.slugs import first_free, slug_stem
-from reviews.core.queries.lookup import lock_in_order
+from reviews.core.queries.lookup import lock_all
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.lib.errors import Conflict, FieldError, Invalid, already_exists, one_of
@@ -79,7 +80,7 @@ def connect_repositories(
     started = jobs.start_many(Job.Kind.FETCH, project, [each.connection_id for each in created])
     for repository, job in zip(created, started, strict=True):
         repository.job, repository.asked_at = job, timezone.now()
-    Repository.objects.bulk_create(created)
+    create_all(created)
     log_all(
         [
             event(
@@ -218,25 +219,33 @@ def disconnect_repository(*, viewer: Viewer, repository: Repository) -> None:
 
 def lock_repositories(ids: Iterable[int | None]) -> dict[int, Repository]:
     """Lock repositories, in order. A write locks its subjects first."""
-    rows = Repository.objects.filter(pk__in=set(filter(None, ids)))
+    rows = Repository.objects.filter(pk__among=set(filter(None, ids)))
     return {each.pk: each for each in rows.select_for_update(no_key=True).order_by("id")}
 
 
 def lock_for_evidence(project: Project) -> None:
     """Lock all that a write of evidence or a fetch could need in a locked project."""
-    list(lock_in_order(project.subjects.all()).values_list("id"))
+    lock_all(project.subjects.all())
     lock_repositories(project.repositories.values_list("id", flat=True))
 
 
 def start_fetch(repository: Repository) -> None:
-    """Have a fetch of a locked repository begin after now. A job that is running goes round again."""
-    if not repository.is_connected:
-        return
-    if not Job.objects.filter(pk=repository.job_id or 0, state=Job.State.WAITING).exists():
-        # With no author, so that it goes on if whoever asked for it leaves.
-        [repository.job] = jobs.start_many(Job.Kind.FETCH, repository.project, [repository.connection_id])
-    repository.asked_at = timezone.now()
-    repository.save(update_fields=["job", "asked_at"])
+    start_fetches(repository.project, [repository])
+
+
+def start_fetches(project: Project, repositories: Iterable[Repository]) -> None:
+    """Have a fetch of each locked repository begin after now. A job that is running goes round again."""
+    connected, now = [each for each in repositories if each.is_connected], timezone.now()
+    theirs = Job.objects.filter(pk__among=[each.job_id for each in connected if each.job_id])
+    waiting = set(theirs.filter(state=Job.State.WAITING).values_list("pk", flat=True))
+    idle = [each for each in connected if each.job_id not in waiting]
+    # With no author, so that it goes on if whoever asked for it leaves.
+    started = jobs.start_many(Job.Kind.FETCH, project, [each.connection_id for each in idle])
+    for repository, job in zip(idle, started, strict=True):
+        repository.job = job
+    for repository in connected:
+        repository.asked_at = now
+    update_all(connected, ["job_id", "asked_at"])
 
 
 @transaction.atomic

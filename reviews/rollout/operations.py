@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 
-from reviews.core.queries.lookup import lock_in_order
+from reviews.core.queries.lookup import lock_all
 from reviews.core.viewer import Viewer
 from reviews.evidence.operations.attaching import set_repositories
 from reviews.models import Probe, Project, Repository, Role, Scope, Subject, Team, TeamRole
@@ -53,7 +53,7 @@ def _lock(viewer: Viewer, source: Source) -> None:
     of_teams = Q(pk__in=TeamRole.objects.filter(team__in=teams).values("project"))
     lock_projects(Project.objects.filter(in_file | of_teams))
     here = Q(project__in=Project.objects.filter(in_file))
-    list(lock_in_order(Subject.objects.filter(here)).values_list("id"))
+    lock_all(Subject.objects.filter(here))
     repositories.lock_repositories(Repository.objects.filter(here).values_list("id", flat=True))
 
 

@@ -36,7 +36,7 @@ def waive_subjects(
         waiver = project.waivers.create(granted_by=viewer.account, reason=reason, expires_on=expires_on)
         _add_covers(waiver, [subject.pk for subject in subjects], now)
         terms = _terms(waiver)
-        log_all([event(viewer, "waiver.granted", waiver.ref, each, after=terms) for each in subjects])
+        log_all([event(viewer, "waiver.granted", waiver.ref, each, after=terms, at=now) for each in subjects])
         waivers.append(waiver)
     outdate_standings(subject for subjects in by_project.values() for subject in subjects)
     return waivers

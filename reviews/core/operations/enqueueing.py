@@ -52,7 +52,7 @@ def outdate_standings(subjects: Iterable[Subject]) -> None:
     """Mark standings for recomputing. The subjects must be locked or new."""
     subject_ids = [subject.pk for subject in subjects]
     if subject_ids:
-        Subject.objects.filter(pk__in=subject_ids).update(**_next_revision())
+        Subject.objects.filter(pk__among=subject_ids).update(**_next_revision())
         _enqueue_recompute(subject_ids)
 
 

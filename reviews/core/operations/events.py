@@ -1,6 +1,7 @@
 """The log of writes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from django.utils import timezone
@@ -24,6 +25,7 @@ def event(
     known_as: str = "",
     before: State = None,
     after: State = None,
+    at: datetime | None = None,
 ) -> Row:
     """Build an unsaved event, for `log_all`."""
     if type_ not in event_types():
@@ -38,12 +40,27 @@ def event(
         "before": before,
         "after": after,
         "trace_id": viewer.trace_id,
-        "occurred_at": timezone.now(),
+        "occurred_at": at or timezone.now(),
     }
 
 
 def log_all(events: Sequence[Row]) -> None:
     insert(Event, events)
+
+
+def log_changes(
+    viewer: Viewer, type_: str, name: str, changes: Mapping[Subject, tuple[Hashable, Hashable]]
+) -> None:
+    """Log one value's change, from old to new, for each of many subjects."""
+    # What rows share is converted for the database only once.
+    states = {value: {name: value} for pair in changes.values() for value in pair}
+    now = timezone.now()
+    log_all(
+        [
+            event(viewer, type_, subject.ref, subject, before=states[old], after=states[new], at=now)
+            for subject, (old, new) in changes.items()
+        ]
+    )
 
 
 def log(

@@ -14,6 +14,7 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
+from reviews.core.operations.bulk_insert import create_all
 from reviews.core.operations.enqueueing import JOBS_AT_ONCE, RUN_JOBS, enqueue
 from reviews.core.viewer import Viewer
 from reviews.lib.errors import NotPermitted, PortalError
@@ -74,9 +75,8 @@ def start(viewer: Viewer, kind: str, project: Project, payload: dict[str, Any], 
 
 def start_many(kind: str, project: Project, connection_ids: Iterable[int | None]) -> list[Job]:
     """Start a job for each item, with no author and no payload."""
-    started = Job.objects.bulk_create(
-        Job(kind=kind, project=project, connection_id=each, payload={}) for each in connection_ids
-    )
+    started = [Job(kind=kind, project=project, connection_id=each, payload={}) for each in connection_ids]
+    create_all(started)
     for _ in started[: JOBS_AT_ONCE[kind]]:
         enqueue(RUN_JOBS[kind])
     return started

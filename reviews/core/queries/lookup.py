@@ -1,5 +1,6 @@
 from typing import TypeVar
 
+from django.db import connection
 from django.db.models import Model, QuerySet
 
 from reviews.lib.errors import NotFound
@@ -18,3 +19,9 @@ def get_one(rows: QuerySet[Row], missing: str) -> Row:
 def lock_in_order(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
     """Lock subjects in id order, so that two writes to overlapping subjects cannot deadlock."""
     return subjects.select_for_update(of=["self"], no_key=True).order_by("id")
+
+
+def lock_all(subjects: QuerySet[Subject]) -> None:
+    """Lock subjects that the caller need not load. On SQLite, its transaction has locked everything."""
+    if connection.features.has_select_for_update:
+        list(lock_in_order(subjects).values_list("id"))

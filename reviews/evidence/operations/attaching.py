@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from reviews.core.operations.bulk_insert import update_all
 from reviews.core.operations.changes import lock
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import event, log_all
@@ -95,7 +96,7 @@ def _move(viewer: Viewer, moves: Sequence[_Move]) -> None:
         events.append(
             event(viewer, "subject.edited", subject.ref, subject, before=before, after=_setting(subject))
         )
-    Subject.objects.bulk_update(subjects, ["repository", "root"])
+    update_all(subjects, ["repository_id", "root"])
     log_all(events)
     check_stored_evidence(subjects)
     # What the server saw was of other code. An upload stays until the server has probed.
@@ -131,7 +132,7 @@ def check_stored_evidence(subjects: Sequence[Subject]) -> None:
     former = {each.citation_check_id for each in pieces if each.citation_check_id}
     for piece, cited in zip(pieces, all_cited, strict=True):
         piece.citation_check = cited.check
-    Evidence.objects.bulk_update(pieces, ["citation_check"], batch_size=500)
+    update_all(pieces, ["citation_check_id"])
     CitationCheck.objects.filter(pk__in=former, evidence=None).delete()
     match_flags(subjects)
     outdate_standings(subjects)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
@@ -11,6 +11,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from reviews.core.operations import jobs
+from reviews.core.operations.bulk_insert import create_all
 from reviews.core.viewer import Viewer
 from reviews.evidence.blanking import hide_blanked
 from reviews.evidence.engine.checking import check_at
@@ -22,8 +23,8 @@ from reviews.lib.citations import Citation, Kind, read_permalink
 from reviews.lib.entries import Entry
 from reviews.lib.errors import FieldError, Refuted
 from reviews.lib.git import Git, GitError
-from reviews.models import CitationCheck, Job, Repository, Subject
-from reviews.repositories.operations import lock_repositories, start_fetch
+from reviews.models import CitationCheck, Job, Project, Repository, Subject
+from reviews.repositories.operations import lock_repositories, start_fetches
 
 _SERVER = Viewer(is_operator=True)
 
@@ -68,21 +69,29 @@ class Cited:
     check: CitationCheck | None = None
 
 
-def attach_checks(all_cited: Sequence[Cited]) -> None:
+def prepare_checks(all_cited: Iterable[Cited]) -> None:
+    """Do the part of `attach_checks` that needs no lock: build the checks of what will not be pinned."""
+    for cited in all_cited:
+        if cited.is_history:
+            cited.check = _draft(cited)
+
+
+def attach_checks(all_cited: Sequence[Cited], *, check_now: bool = True) -> None:
     """Find or make each citation's check. The subjects must be locked."""
     # The lock keeps a fetch from moving the head until these checks are there for it to follow.
     repositories = lock_repositories(each.subject.repository_id for each in all_cited)
-    groups: dict[tuple[int, int], list[Cited]] = defaultdict(list)
+    by_project: dict[int, list[tuple[Cited, CitationCheck]]] = defaultdict(list)
     for cited in all_cited:
         repository = repositories.get(cited.subject.repository_id or 0)
         if repository and not cited.is_history:
             cited.citation = _pin(cited.citation, repository, cited.subject.root)
-        if repository and cited.citation.names_files:
-            groups[cited.subject.project_id, repository.pk].append(cited)
-        elif cited.citation.kind == Kind.URL and cited.citation.quote:
-            groups[cited.subject.project_id, 0].append(cited)
-    for (_, repository_id), group in groups.items():
-        _attach(group, repositories.get(repository_id))
+        if draft := cited.check or _draft(cited):
+            by_project[draft.project_id].append((cited, draft))
+    for group in by_project.values():
+        project, drafts = group[0][0].subject.project, [draft for _, draft in group]
+        checks = _find_or_make(project, drafts, repositories, check_now)
+        for cited, draft in group:
+            cited.check = checks[draft.key]
 
 
 def _pin(cited: Citation, repository: Repository, root: str) -> Citation:
@@ -97,35 +106,40 @@ def _pin(cited: Citation, repository: Repository, root: str) -> Citation:
     return cited
 
 
-def _attach(group: list[Cited], repository: Repository | None) -> None:
-    project, now = group[0].subject.project, timezone.now()
-    drafts = [_draft(cited, repository) for cited in group]
-    stored = CitationCheck.objects.filter(project=project)
+def _find_or_make(
+    project: Project, drafts: list[CitationCheck], repositories: Mapping[int, Repository], check_now: bool
+) -> dict[str, CitationCheck]:
+    """Return the stored check for each draft's key, and ask for the jobs that any of them wait for."""
+    now, stored = timezone.now(), CitationCheck.objects.filter(project=project)
     checks = {each.key: each for each in stored.filter(key__in={each.key for each in drafts})}
     new = {each.key: each for each in drafts if each.key not in checks}
     official = {each.key for each in drafts if not each.is_proposed}
     # A pull request's lines may have been merged since the last fetch.
-    merged = [each.pk for key, each in checks.items() if each.is_proposed and key in official]
-    stored.filter(pk__in=merged).update(is_proposed=False)
-    again = [*merged, *(each.pk for each in checks.values() if _may_hold_now(each))]
-    stored.filter(pk__in=again).update(due_since=now)
+    merged = [each for key, each in checks.items() if each.is_proposed and key in official]
+    stored.filter(pk__among=[each.pk for each in merged]).update(is_proposed=False)
+    again = [*merged, *filter(_may_hold_now, checks.values())]
+    stored.filter(pk__among=[each.pk for each in again]).update(due_since=now)
+
+    by_repository: dict[int, list[CitationCheck]] = defaultdict(list)
     for key, check in new.items():
         check.is_proposed, check.due_since = key not in official, now
-        check.detail = NOT_YET.detail if repository else "Its page is about to be fetched."
-    if repository and new:
-        _examine_new(repository, list(new.values()))
+        by_repository[check.repository_id or 0].append(check)
     # A page's check is under no lock, so two writers may make the same one.
     CitationCheck.objects.bulk_create(
-        new.values(), update_conflicts=True, unique_fields=["project", "key"], update_fields=["due_since"]
+        by_repository.pop(0, []),
+        update_conflicts=True,
+        unique_fields=["project", "key"],
+        update_fields=["due_since"],
     )
-    checks |= new
-    for cited, draft in zip(group, drafts, strict=True):
-        cited.check = checks[draft.key]
-    if again or any(each.due_since for each in new.values()):
-        if repository:
-            start_fetch(repository)
-        else:
-            jobs.start(Viewer(), Job.Kind.QUOTES, project, {})
+    for pk, group in by_repository.items() if check_now else ():
+        _examine_new(repositories[pk], group)
+    create_all([each for each in new.values() if each.repository_id])
+
+    awaited = {each.repository_id for each in (*again, *(each for each in new.values() if each.due_since))}
+    start_fetches(project, [each for pk, each in repositories.items() if pk in awaited])
+    if None in awaited:
+        jobs.start(Viewer(), Job.Kind.QUOTES, project, {})
+    return checks | new
 
 
 def _may_hold_now(check: CitationCheck) -> bool:
@@ -133,14 +147,20 @@ def _may_hold_now(check: CitationCheck) -> bool:
     return check.state == State.REFUTED if check.repository_id else check.state != State.VERIFIED
 
 
-def _draft(cited: Cited, repository: Repository | None) -> CitationCheck:
-    citation, root = replace(cited.citation, note=""), cited.subject.root if repository else ""
+def _draft(cited: Cited) -> CitationCheck | None:
+    """Build a citation's unsaved check. Return None if it is not of a kind that can be checked."""
+    citation = replace(cited.citation, note="")
+    repository_id = cited.subject.repository_id if citation.names_files else None
+    if not (repository_id or (citation.kind == Kind.URL and citation.quote)):
+        return None
+    root = cited.subject.root if repository_id else ""
     # With no commit, the same words mean other lines at another time.
-    moment = cited.at.isoformat() if repository and not citation.commit else None
-    identity = json.dumps([repository and repository.pk, root, *astuple(citation), moment])
+    moment = cited.at.isoformat() if repository_id and not citation.commit else None
+    identity = json.dumps([repository_id, root, *astuple(citation), moment])
     return CitationCheck(
         project_id=cited.subject.project_id,
-        repository=repository,
+        repository_id=repository_id,
+        detail=NOT_YET.detail if repository_id else "Its page is about to be fetched.",
         key=hashlib.sha256(identity.encode()).hexdigest(),
         kind=citation.kind,
         cited=citation.location,

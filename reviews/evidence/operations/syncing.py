@@ -11,6 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from reviews.core.operations import jobs
+from reviews.core.operations.bulk_insert import update_all
 from reviews.core.viewer import Viewer
 from reviews.evidence.blanking import hide_blanked
 from reviews.evidence.operations.examining import examine
@@ -166,12 +167,11 @@ class Sync:
         # A writer may have asked for one again, or a manager blanked it, while it was examined.
         due_now = dict(CitationCheck.objects.filter(pk__in=due).values_list("pk", "due_since"))
         redacted = redacted_fingerprints(Viewer(is_operator=True), self.repository.project)
-        for check in checks:
-            if (check.pk, due[check.pk]) not in due_now.items():
-                continue
+        unchanged = [each for each in checks if (each.pk, due[each.pk]) in due_now.items()]
+        for check in unchanged:
             if check.due_since is None:
                 # It stays due until the head moves. After a crash, the next diff might not name its file.
                 check.due_since = self.started
                 self.followed.append(check.pk)
             hide_blanked(check, redacted)
-            check.save(update_fields=CitationCheck.RESULT_FIELDS)
+        update_all(unchanged, CitationCheck.RESULT_FIELDS)

@@ -43,6 +43,8 @@ class Notice:
     people: Collection[int | None] = ()
     teams: Collection[int | None] = ()
     to_managers: bool = False
+    count: int = 1
+    """How many notices it stands for, of which it is the first."""
 
     @classmethod
     def about(
@@ -73,7 +75,7 @@ def notify(notices: Iterable[Notice]) -> None:
         for account in audience.of(notice):
             key = (account, notice.key, notice.project.pk)
             first.setdefault(key, notice)
-            counts[key] += 1
+            counts[key] += notice.count
     if not counts:
         return
     # A large action comes in several calls, which add to one row.

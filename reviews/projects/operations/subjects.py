@@ -1,10 +1,12 @@
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
+from reviews.core.operations.bulk_insert import PreparedRows, mark_saved, row_of, update_all
 from reviews.core.operations.changes import lock
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import event, log_all
@@ -13,7 +15,8 @@ from reviews.core.viewer import Viewer
 from reviews.lib import limits, url_parsing
 from reviews.lib.errors import already_exists
 from reviews.lib.findings.signals import Source
-from reviews.models import Project, Scope, Subject
+from reviews.models import Adoption, Event, Project, Scope, Subject
+from reviews.models.base import make_ref
 from reviews.projects.operations.projects import get_or_create_adoption
 from reviews.projects.operations.triage import triage
 
@@ -24,6 +27,19 @@ class NewSubject:
     url: str = ""
     slug: str = ""
     paths: list[str] = field(default_factory=list)
+
+    @cached_property
+    def address_key(self) -> str:
+        return Subject.key_for(self.url)
+
+    @cached_property
+    def stem(self) -> str:
+        """Return its slug, or what one is derived from."""
+        if self.slug:
+            return self.slug
+        title, from_url = _title(self), slug_stem(self.url and url_parsing.title_for(self.url), "")
+        # A site's own spelling of a page's name is better than a transliteration.
+        return from_url if from_url and is_in_other_script(title) else slug_stem(title, from_url or "subject")
 
 
 @dataclass(frozen=True)
@@ -67,45 +83,71 @@ def add_subjects(*, viewer: Viewer, project: Project, rubric: str, subjects: Seq
     return insert_subjects(viewer, project, rubric, subjects)
 
 
-def insert_subjects(
-    viewer: Viewer,
-    project: Project,
-    rubric: str,
-    subjects: Sequence[NewSubject],
-    reserved: Container[str] = (),
-) -> Added:
-    """Create the subjects whose URLs are new, deriving no `reserved` slug. The caller checks permission."""
+def insert_subjects(viewer: Viewer, project: Project, rubric: str, subjects: Sequence[NewSubject]) -> Added:
+    """Create the subjects whose URLs are new. The caller checks permission."""
     # Without the lock, two writers could both find a slug or URL free and both insert it.
     lock(project)
     adoption = get_or_create_adoption(viewer=viewer, project=project, key=rubric)
-    keys = [Subject.key_for(new.url) for new in subjects]
+    keys = [new.address_key for new in subjects if new.url]
     existing = list(adoption.subjects.filter(address_key__in=keys).exclude(address_key="").order_by("id"))
     known = {subject.address_key for subject in existing}
-    slugs = _taken_slugs(project, subjects, reserved)
 
-    created, duplicates, seen = [], [], set[str]()
-    for new, key in zip(subjects, keys, strict=True):
-        if key and key in seen:
+    wanted, duplicates, seen = [], [], set[str]()
+    for new in subjects:
+        if new.url and new.address_key in seen:
             duplicates.append(new)
-            continue
-        seen.add(key)
-        if key in known:
-            continue
-        if new.slug in slugs:
-            raise already_exists("/slug", f"{project.name} already has a subject with the slug “{new.slug}”.")
-        slug = new.slug or first_free(_stem(new), slugs, reserved)
-        details = {"title": _title(new), "url": new.url, "paths": new.paths}
-        created.append(Subject(project=project, adoption=adoption, slug=slug, address_key=key, **details))
-        slugs.add(slug)
+        elif new.address_key not in known:
+            wanted.append(new)
+        seen.add(new.address_key)
+    return Added(PreparedSubjects(viewer, project, adoption, wanted).insert(adoption), existing, duplicates)
 
-    Subject.objects.bulk_create(created)
-    events = [
-        event(viewer, "subject.created", each.ref, each, after={"title": each.title, "url": each.url})
-        for each in created
-    ]
-    log_all(events)
-    outdate_standings(created)
-    return Added(created, existing, duplicates)
+
+class PreparedSubjects:
+    """New subjects with their rows built, which needs no lock and no saved adoption.
+
+    It derives no `reserved` slug. Before `insert`, lock the project, and check that their slugs and URLs
+    are still free.
+    """
+
+    def __init__(
+        self,
+        viewer: Viewer,
+        project: Project,
+        adoption: Adoption,
+        subjects: Sequence[NewSubject],
+        reserved: Container[str] = (),
+    ) -> None:
+        self.subjects: list[Subject] = []
+        slugs = _taken_slugs(project, subjects, reserved)
+        for new in subjects:
+            if new.slug in slugs:
+                detail = f"{project.name} already has a subject with the slug “{new.slug}”."
+                raise already_exists("/slug", detail)
+            slug = new.slug or first_free(new.stem, slugs, reserved)
+            details = {
+                "title": _title(new),
+                "url": new.url,
+                "address_key": new.address_key,
+                "paths": new.paths,
+            }
+            self.subjects.append(Subject(project=project, adoption=adoption, slug=slug, **details))
+            slugs.add(slug)
+        self._rows = PreparedRows(Subject, list(map(row_of, self.subjects)))
+        events = [
+            event(viewer, "subject.created", "", project, after={"title": each.title, "url": each.url})
+            for each in self.subjects
+        ]
+        self._events = PreparedRows(Event, events)
+
+    def insert(self, adoption: Adoption) -> list[Subject]:
+        ids = self._rows.insert(adoption_id=[adoption.pk] * len(self.subjects))
+        mark_saved(self.subjects, ids)
+        for subject in self.subjects:
+            subject.adoption = adoption
+        # At the version that they start with, even if reviews have been prepared for them since.
+        self._events.insert(ref=[make_ref("subject", pk, 0) for pk in ids], subject_id=ids)
+        outdate_standings(self.subjects)
+        return self.subjects
 
 
 @transaction.atomic
@@ -160,7 +202,7 @@ def change_subjects(viewer: Viewer, type_: str, values: Mapping[Subject, Mapping
             changed.append(subject)
             names.update(after)
     if changed:
-        Subject.objects.bulk_update(changed, sorted(names), batch_size=500)
+        update_all(changed, sorted(names))
         log_all(events)
         outdate_standings(changed)
 
@@ -188,17 +230,9 @@ def _title(new: NewSubject) -> str:
     return new.title or url_parsing.title_for(new.url)[: limits.TITLE]
 
 
-def _stem(new: NewSubject) -> str:
-    if new.slug:
-        return new.slug
-    title, from_url = _title(new), slug_stem(new.url and url_parsing.title_for(new.url), "")
-    # A site's own spelling of a page's name is better than a transliteration.
-    return from_url if from_url and is_in_other_script(title) else slug_stem(title, from_url or "subject")
-
-
 def _taken_slugs(project: Project, subjects: Sequence[NewSubject], reserved: Container[str]) -> set[str]:
     """Return the existing slugs that the new subjects' slugs could collide with."""
-    stems = [_stem(new) for new in subjects]
+    stems = [new.stem for new in subjects]
     slugs = project.subjects.values_list("slug", flat=True)
     # Usually nothing collides, which one indexed query shows without loading every slug.
     is_free = not any(stem in reserved for stem, new in zip(stems, subjects, strict=True) if not new.slug)

@@ -1,15 +1,16 @@
 """Set the owner, team, criticality and tags of subjects."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import F, Q, prefetch_related_objects
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from reviews.core.operations.bulk_insert import insert
 from reviews.core.operations.enqueueing import outdate_standings
-from reviews.core.operations.events import event, log_all
+from reviews.core.operations.events import log_changes
 from reviews.core.queries.lookup import lock_in_order
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
@@ -60,13 +61,14 @@ def triage(
     changed: set[Subject] = set()
     before = {each: (each.owner_id, each.team_id) for subjects in locked.values() for each in subjects}
     for project, subjects in locked.items():
-        if owner is not None and any(_username(subject.owner) != owner for subject in subjects):
+        if owner is not None and _any_owner_but(owner, subjects):
             changed.update(_assign(viewer, subjects, find_owner(viewer, project, owner)))
         if team is not None:
             changed.update(give_to_team(viewer, subjects, team_named(viewer, team)))
         if criticality:
             changed.update(_set_criticality(viewer, project, subjects, Criticality(criticality)))
-        changed.update(_retag(viewer, project, subjects, set(add_tags), set(remove_tags)))
+        if add_tags or remove_tags:
+            changed.update(_retag(viewer, project, subjects, set(add_tags), set(remove_tags)))
     outdate_standings(changed)
     notify_assigned(viewer, {each: before[each] for each in changed})
     return Triaged(sum(map(len, locked.values())), sorted(each.ref for each in changed))
@@ -77,7 +79,7 @@ def unassign_all(*, viewer: Viewer, project: Project, owner: Account) -> None:
     # Lock their follow-ups' subjects too, or a recompute could change those rows in another order.
     followed_up = FollowUp.objects.filter(project=project, owner=owner).values("subject")
     subjects = project.subjects.filter(Q(owner=owner) | Q(pk__in=followed_up))
-    locked = lock_in_order(subjects).prefetch_related("owner")
+    locked = lock_in_order(subjects)
     outdate_standings(_assign(viewer, [each for each in locked if each.owner_id == owner.pk], None))
     FollowUp.objects.filter(project=project, owner=owner).update(owner=None, version=F("version") + 1)
 
@@ -85,22 +87,10 @@ def unassign_all(*, viewer: Viewer, project: Project, owner: Account) -> None:
 def give_to_team(viewer: Viewer, subjects: list[Subject], team: Team | None) -> list[Subject]:
     """Set the team of locked subjects, and return those that changed. The caller checks permission."""
     changed = [subject for subject in subjects if subject.team_id != (team and team.pk)]
-    prefetch_related_objects(changed, "team")
-    after = {"team": team and team.slug}
-    log_all(
-        [
-            event(
-                viewer,
-                "subject.assigned",
-                each.ref,
-                each,
-                before={"team": each.team and each.team.slug},
-                after=after,
-            )
-            for each in changed
-        ]
-    )
-    Subject.objects.filter(pk__in=[each.pk for each in changed]).update(team=team)
+    slugs = dict(Team.objects.filter(pk__in={each.team_id for each in changed}).values_list("id", "slug"))
+    changes = {each: (slugs.get(each.team_id or 0), team and team.slug) for each in changed}
+    log_changes(viewer, "subject.assigned", "team", changes)
+    _rows_of(changed).update(team=team)
     for subject in changed:
         subject.team = team
     return changed
@@ -116,41 +106,32 @@ def _set_criticality(
             "A lower criticality puts off a deadline, so only a manager may set it.",
             suggestion="Ask a manager of the project.",
         )
-    after = {"criticality": criticality}
-    log_all(
-        [
-            event(
-                viewer,
-                "subject.edited",
-                each.ref,
-                each,
-                before={"criticality": each.criticality},
-                after=after,
-            )
-            for each in changed
-        ]
+    log_changes(
+        viewer, "subject.edited", "criticality", {each: (each.criticality, criticality) for each in changed}
     )
-    Subject.objects.filter(pk__in=[each.pk for each in changed]).update(**after)
+    _rows_of(changed).update(criticality=criticality)
     return changed
 
 
 def _assign(viewer: Viewer, subjects: list[Subject], owner: Account | None) -> list[Subject]:
-    changed = [subject for subject in subjects if subject.owner != owner]
-    events = []
+    changed = [subject for subject in subjects if subject.owner_id != (owner and owner.pk)]
+    names = _usernames(changed)
+    changes = {each: (names.get(each.owner_id or 0), owner and owner.username) for each in changed}
+    log_changes(viewer, "subject.assigned", "owner", changes)
+    _rows_of(changed).update(owner=owner, assigned_at=owner and timezone.now())
     for subject in changed:
-        before, after = {"owner": _username(subject.owner)}, {"owner": _username(owner)}
-        events.append(event(viewer, "subject.assigned", subject.ref, subject, before=before, after=after))
         subject.owner = owner
-    log_all(events)
-    ids = [subject.pk for subject in changed]
-    Subject.objects.filter(pk__in=ids).update(owner=owner, assigned_at=owner and timezone.now())
     return changed
 
 
 def _retag(
     viewer: Viewer, project: Project, subjects: list[Subject], add: set[str], remove: set[str]
 ) -> list[Subject]:
-    before = {subject: {tag.name for tag in subject.tags.all()} for subject in subjects}
+    stored: dict[int, set[str]] = defaultdict(set)
+    tagged = Subject.tags.through.objects.filter(subject__among=[each.pk for each in subjects])
+    for pk, name in tagged.values_list("subject", "tag__name"):
+        stored[pk].add(name)
+    before = {subject: stored[subject.pk] for subject in subjects}
     after = {subject: (names - remove) | add for subject, names in before.items()}
     changed = [subject for subject in subjects if after[subject] != before[subject]]
     if crowded := next((each for each in changed if len(after[each]) > limits.TAGS_PER_SUBJECT), None):
@@ -161,11 +142,8 @@ def _retag(
         _untag(viewer, project, name, [each.pk for each in changed if name in before[each]])
     for name in sorted(add):
         _tag(viewer, project, name, [each.pk for each in changed if name not in before[each]])
-    events = []
-    for subject in changed:
-        old, new = {"tags": sorted(before[subject])}, {"tags": sorted(after[subject])}
-        events.append(event(viewer, "subject.tagged", subject.ref, subject, before=old, after=new))
-    log_all(events)
+    changes = {each: (tuple(sorted(before[each])), tuple(sorted(after[each]))) for each in changed}
+    log_changes(viewer, "subject.tagged", "tags", changes)
     return changed
 
 
@@ -175,15 +153,15 @@ def _tag(viewer: Viewer, project: Project, name: str, subject_ids: list[int]) ->
     tag, _ = project.tags.get_or_create(name=name)
     insert(Subject.tags.through, [{"subject_id": pk, "tag_id": tag.pk} for pk in subject_ids])
     for waiver in _waivers_on(viewer, project, tag):
-        cover_tagged(waiver, Subject.objects.filter(pk__in=subject_ids), timezone.now())
+        cover_tagged(waiver, Subject.objects.filter(pk__among=subject_ids), timezone.now())
 
 
 def _untag(viewer: Viewer, project: Project, name: str, subject_ids: list[int]) -> None:
     if not subject_ids:
         return
     tag = project.tags.get(name=name)
-    Subject.tags.through.objects.filter(tag=tag, subject__in=subject_ids).delete()
-    covers = Cover.objects.filter(waiver__in=_waivers_on(viewer, project, tag), subject__in=subject_ids)
+    Subject.tags.through.objects.filter(tag=tag, subject__among=subject_ids).delete()
+    covers = Cover.objects.filter(waiver__in=_waivers_on(viewer, project, tag), subject__among=subject_ids)
     end_covers(covers, Ending.UNTAGGED, timezone.now())
 
 
@@ -198,5 +176,15 @@ def _waivers_on(viewer: Viewer, project: Project, tag: Tag) -> list[Waiver]:
     return waivers
 
 
-def _username(owner: Account | None) -> str | None:
-    return owner.username if owner else None
+def _any_owner_but(username: str, subjects: list[Subject]) -> bool:
+    names = _usernames(subjects)
+    return any(names.get(each.owner_id or 0) != username for each in subjects)
+
+
+def _usernames(subjects: list[Subject]) -> dict[int, str]:
+    owners = Account.objects.filter(pk__in={each.owner_id for each in subjects})
+    return dict(owners.values_list("id", "username"))
+
+
+def _rows_of(subjects: list[Subject]) -> QuerySet[Subject]:
+    return Subject.objects.filter(pk__among=[each.pk for each in subjects])

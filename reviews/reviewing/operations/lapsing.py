@@ -25,7 +25,7 @@ def lapse_challenges(viewer: Viewer, condition: Q) -> None:
 def lapse_suggestions(scored: Collection[tuple[int, str]], *, except_in: Collection[int]) -> None:
     """End what probes propose for these locked subjects' dimensions, since someone has just scored them."""
     proposals = Proposal.objects.filter(
-        subject__in={subject_id for subject_id, _ in scored}, from_probe=True, state=Proposal.State.OPEN
+        subject__among={subject_id for subject_id, _ in scored}, from_probe=True, state=Proposal.State.OPEN
     )
     now, items = timezone.now(), []
     changed = set()

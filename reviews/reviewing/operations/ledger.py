@@ -8,15 +8,15 @@ from operator import attrgetter
 
 from django.db.models import Case, OuterRef, Q, Subquery, When
 
-from reviews.core.operations.bulk_insert import Row, insert
+from reviews.core.operations.bulk_insert import PreparedRows, Row, mark_saved, row_of
 from reviews.core.operations.enqueueing import outdate_standings
-from reviews.core.operations.events import event, log_all
+from reviews.core.operations.events import event
 from reviews.core.viewer import Viewer
-from reviews.evidence.operations.citing import Cited, attach_checks
+from reviews.evidence.operations.citing import Cited, attach_checks, prepare_checks
 from reviews.evidence.operations.flags import match_flags
 from reviews.lib.citations import Citation, FileSpan, Kind, parse_file
 from reviews.lib.entries import Entry
-from reviews.models import Account, CurrentScore, Evidence, Proposal, Review, Score, Subject
+from reviews.models import Account, CurrentScore, Event, Evidence, Proposal, Review, Score, Subject
 from reviews.reviewing.operations.lapsing import lapse_challenges, lapse_suggestions
 from reviews.reviewing.queries.cautions import Cautions
 from scoring.rubric import Levels
@@ -59,63 +59,121 @@ def append_reviews(*, viewer: Viewer, submissions: Sequence[Submission]) -> list
 
     It takes the same few queries for one as for hundreds.
     """
-    if not submissions:
-        return []
-    official = {subject: _official_scores(subject) for subject in {each.subject for each in submissions}}
-    contested = [
-        subject.current[key]
-        for subject, scores in official.items()
-        for key in scores
-        if scores[key].contested
-    ]
-    reviews = [_apply(each, official[each.subject]) for each in submissions]
-    current = {
-        (review.subject, key): _current_row(review.subject, score_id, official[review.subject][key])
-        for review, key, score_id in _store(reviews, submissions)
-    }
-    insert(CurrentScore, list(current.values()), replacing=["subject_id", "dimension"])
-
-    newest = Review.objects.filter(subject=OuterRef("pk")).exclude(version=None).order_by("-version")
-    fully_scored = [each.pk for each, scores in official.items() if len(scores) == len(each.rubric.by_key)]
-    Subject.objects.filter(pk__in=[subject.pk for subject in official]).update(
-        version=Subquery(newest.values("version")[:1]),
-        # An imported card can be older than the reviews before it.
-        reviewed_at=Subquery(newest.order_by("-observed_at").values("observed_at")[:1]),
-        fully_scored=Case(When(pk__in=fully_scored, then=True), default=False),
-    )
-    log_all([_event_for(viewer, review) for review in reviews])
-    _lapse(viewer, [each for each in contested if not official[each.subject][each.dimension].contested])
-    lapse_suggestions(
-        {(each.subject.pk, entry.dimension) for each in submissions for entry in each.entries},
-        except_in=[each.from_proposal.pk for each in submissions if each.from_proposal],
-    )
-    if checked := {each.subject for each in submissions if _has_checks(each)}:
-        match_flags(checked)
-    outdate_standings(official)
-    return reviews
+    return PreparedReviews(viewer, submissions).append() if submissions else []
 
 
 def append_proposals(submissions: Sequence[Submission]) -> list[Review]:
     """Store checked submissions as reviews that are not official, and so change no score."""
     reviews = [_build_review(each, each.subject.levels, version=None) for each in submissions]
-    _store(reviews, submissions)
+    _History(reviews, submissions).store()
     return reviews
 
 
-def _store(reviews: list[Review], submissions: Sequence[Submission]) -> list[tuple[Review, str, int]]:
-    """Insert reviews with their scores and evidence. Return each score's review, dimension and id."""
-    Review.objects.bulk_create(reviews)
-    scored = [
-        (review, entry)
-        for review, submission in zip(reviews, submissions, strict=True)
-        for entry in _in_rubric_order(submission)
-    ]
-    ids = insert(Score, [_score_row(review, entry) for review, entry in scored])
-    stored = [(review, entry, score_id) for (review, entry), score_id in zip(scored, ids, strict=True)]
-    evidence = [(pk, _cited(review, cited)) for review, entry, pk in stored for cited in entry.evidence]
-    attach_checks([cited for _, cited in evidence])
-    insert(Evidence, [_evidence_row(pk, cited) for pk, cited in evidence])
-    return [(review, entry.dimension, score_id) for review, entry, score_id in stored]
+class PreparedReviews:
+    """`append_reviews` in two steps, for a write that is too large to be worked out under its locks.
+
+    Preparing needs no lock, and takes subjects that are not saved yet. Before `append`, save those, lock the
+    others, and check that their `revision` is still the same.
+    """
+
+    def __init__(self, viewer: Viewer, submissions: Sequence[Submission]) -> None:
+        self._viewer, self._submissions = viewer, submissions
+        # By identity, since a subject that is not saved cannot be hashed.
+        subjects = {id(each.subject): each.subject for each in submissions}
+        official = {key: _official_scores(subject) for key, subject in subjects.items()}
+        contested = [
+            (subjects[key].current[dimension], scores)
+            for key, scores in official.items()
+            for dimension in scores
+            if scores[dimension].contested
+        ]
+        reviews = [_apply(each, official[id(each.subject)]) for each in submissions]
+        self._history = _History(reviews, submissions)
+        self._events = PreparedRows(Event, [_event_for(viewer, review) for review in reviews])
+        self._subjects = list(subjects.values())
+        self._fully_scored = [
+            each for key, each in subjects.items() if len(official[key]) == len(each.rubric.by_key)
+        ]
+        self._uncontested = [each for each, scores in contested if not scores[each.dimension].contested]
+        self._checked = [each.subject for each in submissions if _has_checks(each)]
+
+        last = {
+            (id(review.subject), entry.dimension): (place, review.subject)
+            for place, (review, entry) in enumerate(self._history.scores)
+        }
+        self._current_rows = PreparedRows(
+            CurrentScore, [_current_row(official[key][name]) for key, name in last]
+        )
+        self._current = list(last.values())
+        """For each of those rows, the place of its score in the history, and its subject."""
+
+    def append(self, *, check_now: bool = True) -> list[Review]:
+        """Insert the rows. Without `check_now`, a job checks their citations."""
+        reviews, score_ids = self._history.reviews, self._history.store(check_now=check_now)
+        self._current_rows.upsert(
+            ["subject_id", "dimension"],
+            subject_id=[subject.id for _, subject in self._current],
+            score_id=[score_ids[place] for place, _ in self._current],
+        )
+        newest = Review.objects.filter(subject=OuterRef("pk")).exclude(version=None).order_by("-version")
+        fully_scored = [each.pk for each in self._fully_scored]
+        Subject.objects.filter(pk__among=[each.pk for each in self._subjects]).update(
+            version=Subquery(newest.values("version")[:1]),
+            # An imported card can be older than the reviews before it.
+            reviewed_at=Subquery(newest.order_by("-observed_at").values("observed_at")[:1]),
+            fully_scored=Case(When(pk__among=fully_scored, then=True), default=False),
+        )
+        self._events.insert(
+            ref=[each.ref for each in reviews], subject_id=[each.subject_id for each in reviews]
+        )
+        _lapse(self._viewer, self._uncontested)
+        lapse_suggestions(
+            {(each.subject.id, entry.dimension) for each in self._submissions for entry in each.entries},
+            except_in=[each.from_proposal.pk for each in self._submissions if each.from_proposal],
+        )
+        if self._checked:
+            match_flags(set(self._checked))
+        outdate_standings(self._subjects)
+        return reviews
+
+
+class _History:
+    """The rows of reviews, scores and evidence, lacking only the ids that join them."""
+
+    def __init__(self, reviews: list[Review], submissions: Sequence[Submission]) -> None:
+        self.reviews = reviews
+        self.scores = [
+            (review, entry)
+            for review, submission in zip(reviews, submissions, strict=True)
+            for entry in _in_rubric_order(submission)
+        ]
+        self._cited = [_cited(review, each) for review, entry in self.scores for each in entry.evidence]
+        self._to_check = [each for each in self._cited if each.subject.repository_id or each.citation.quote]
+        prepare_checks(self._to_check)
+        self._review_rows = PreparedRows(Review, list(map(row_of, reviews)))
+        self._score_rows = PreparedRows(Score, [_score_row(entry) for _, entry in self.scores])
+        self._evidence_rows = _evidence_rows(self._cited)
+
+    def store(self, *, check_now: bool = True) -> list[int]:
+        """Insert the rows, and return the ids of the scores."""
+        for review in self.reviews:
+            if review.subject_id is None:
+                # Its subject has been saved since, and assigning it again copies the id.
+                review.subject = review.subject
+        mark_saved(
+            self.reviews, self._review_rows.insert(subject_id=[each.subject_id for each in self.reviews])
+        )
+        ids = self._score_rows.insert(review_id=[review.id for review, _ in self.scores])
+        given = [each.citation for each in self._to_check]
+        attach_checks(self._to_check, check_now=check_now)
+        if given != [each.citation for each in self._to_check]:
+            # Some have been pinned to a commit, which is known only under the repository's lock.
+            self._evidence_rows = _evidence_rows(self._cited)
+        self._evidence_rows.insert(
+            score_id=[pk for pk, (_, entry) in zip(ids, self.scores, strict=True) for _ in entry.evidence],
+            citation_check_id=[each.check and each.check.pk for each in self._cited],
+        )
+        return ids
 
 
 def _has_checks(submission: Submission) -> bool:
@@ -209,9 +267,8 @@ def _in_rubric_order(submission: Submission) -> list[Entry]:
     return sorted(submission.entries, key=lambda entry: order.index(entry.dimension))
 
 
-def _score_row(review: Review, entry: Entry) -> Row:
+def _score_row(entry: Entry) -> Row:
     return {
-        "review_id": review.pk,
         "dimension": entry.dimension,
         "level": entry.level,
         "not_applicable": entry.not_applicable or "",
@@ -224,22 +281,18 @@ def _cited(review: Review, citation: Citation) -> Cited:
     return Cited(review.subject, citation, review.observed_at, is_history, review.is_unapplied_delta)
 
 
-def _evidence_row(score_id: int, cited: Cited) -> Row:
-    citation = cited.citation
-    span = parse_file(citation.location) if citation.kind == Kind.FILE else FileSpan("")
-    ids = {
-        "score_id": score_id,
-        "project_id": cited.subject.project_id,
-        "citation_check_id": cited.check and cited.check.pk,
-    }
-    return {**ids, **vars(citation), **vars(span)}
+def _evidence_rows(all_cited: Sequence[Cited]) -> PreparedRows:
+    rows = []
+    for cited in all_cited:
+        citation = cited.citation
+        span = parse_file(citation.location) if citation.kind == Kind.FILE else FileSpan("")
+        rows.append({"project_id": cited.subject.project_id, **vars(citation), **vars(span)})
+    return PreparedRows(Evidence, rows)
 
 
-def _current_row(subject: Subject, score_id: int, official: _OfficialScore) -> Row:
+def _current_row(official: _OfficialScore) -> Row:
     return {
-        "subject_id": subject.pk,
         "dimension": official.entry.dimension,
-        "score_id": score_id,
         "level": official.entry.level,
         "changed_at_version": official.changed_at_version,
         "another_look": official.another_look,
@@ -250,6 +303,7 @@ def _current_row(subject: Subject, score_id: int, official: _OfficialScore) -> R
 
 
 def _event_for(viewer: Viewer, review: Review) -> Row:
+    """Build a review's event, whose ref is filled in once the review has an id."""
     before = {"levels": review.levels_before, "bucket": review.result_before.bucket}
     after = {"levels": review.levels_after, "bucket": review.result.bucket, "version": review.version}
-    return event(viewer, "review.recorded", review.ref, review.subject, before=before, after=after)
+    return event(viewer, "review.recorded", "", review.subject, before=before, after=after)

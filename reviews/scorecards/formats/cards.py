@@ -74,6 +74,10 @@ class Card:
     def summary(self) -> str:
         return "\n".join([f"From {self.origin(self.line)}.", *self.discrepancies, *self.notes])
 
+    def copy(self) -> "Card":
+        """Return a copy whose further warnings and errors are its own."""
+        return replace(self, warnings=[*self.warnings], errors=[*self.errors])
+
     def add_error(self, line: int, cause: object) -> None:
         self.errors.append(f"Line {line}: {cause}")
 

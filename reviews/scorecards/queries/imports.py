@@ -1,7 +1,7 @@
 """Plan what an import would do to a project."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import Enum
@@ -14,12 +14,14 @@ from reviews.evidence.blanking import is_blanked
 from reviews.evidence.queries import redacted_fingerprints
 from reviews.lib import limits
 from reviews.lib.entries import Entry
+from reviews.lib.errors import Invalid
 from reviews.models import Job, Project, Review, Subject
 from reviews.projects.queries.jobs import jobs_of
 from reviews.projects.queries.projects import adopted_rubrics
-from reviews.projects.queries.subjects import locked_for_scoring, subjects_of, with_scores
+from reviews.projects.queries.subjects import subjects_of, with_scores
 from reviews.rubrics.queries.versions import newest_rubrics
 from reviews.scorecards.formats.cards import Card
+from reviews.scorecards.formats.reading import raise_card_errors
 from reviews.scorecards.queries.matching import Ambiguous, Target, Targets
 from scoring.engine import Unscorable, calculate
 from scoring.rubric import Rubric
@@ -39,7 +41,9 @@ class Action(Enum):
 
 @dataclass
 class Step:
+    given: Card
     card: Card
+    """A copy of it, with what the plan has to say."""
     target: Target | None = None
     action: Action = Action.REFUSED
     entries: list[Entry] = field(default_factory=list)
@@ -73,7 +77,7 @@ def rubrics_for(viewer: Viewer, project: Project) -> list[Rubric]:
 class Plan:
     def __init__(self, viewer: Viewer, project: Project, cards: Sequence[Card], now: datetime) -> None:
         self._viewer, self._project, self._now = viewer, project, now
-        self.steps = [Step(card) for card in cards]
+        self.steps = [Step(card, card.copy()) for card in cards]
         self._by_target: dict[Target, list[Step]] = defaultdict(list)
         targets = Targets(viewer, project, (card.rubric.key for card in cards))
         redacted = redacted_fingerprints(viewer, project)
@@ -86,19 +90,33 @@ class Plan:
             if step.target:
                 self._by_target[step.target].append(step)
 
-    def decide(self, *, lock: bool = False) -> Iterator[dict[Target, Subject | None]]:
-        """Decide each step's action, a chunk of subjects at a time, in the order that writes lock them."""
-        targets = sorted(self._by_target, key=lambda each: (each.id is None, each.id))
-        for start in range(0, len(targets), CHUNK):
-            chunk = targets[start : start + CHUNK]
-            ids = [each.id for each in chunk if each.id]
-            rows = subjects_of(self._viewer, self._project).filter(pk__in=ids)
-            subjects = {each.pk: each for each in (locked_for_scoring(rows) if lock else with_scores(rows))}
-            imported = Review.objects.filter(subject__in=list(subjects), cause=Review.Cause.IMPORT)
-            seen = set(imported.values_list("subject", "card_digest"))
-            for target in chunk:
-                self._decide(target, subjects.get(target.id or 0), seen)
-            yield {target: subjects.get(target.id or 0) for target in chunk}
+    @property
+    def targets(self) -> list[Target]:
+        return list(self._by_target)
+
+    @property
+    def chunks(self) -> list[list[Target]]:
+        """Split the subjects, so that few scores are in memory at once. New subjects are kept apart."""
+        groups = [each for each in self.targets if each.id], [each for each in self.targets if not each.id]
+        return [group[start : start + CHUNK] for group in groups for start in range(0, len(group), CHUNK)]
+
+    def decide(self, chunk: Sequence[Target]) -> dict[Target, Subject]:
+        """Decide the actions of a chunk's steps, afresh each time. Return its subjects that exist."""
+        rows = subjects_of(self._viewer, self._project).filter(pk__in=[each.id for each in chunk if each.id])
+        subjects = {each.pk: each for each in with_scores(rows)}
+        imported = Review.objects.filter(subject__in=list(subjects), cause=Review.Cause.IMPORT)
+        seen = set(imported.values_list("subject", "card_digest"))
+        for target in chunk:
+            self._decide(target, subjects.get(target.id or 0), seen)
+        return {target: subjects[target.id] for target in chunk if target.id}
+
+    def raise_errors(self) -> None:
+        """Raise the cards' errors, with the `preview`."""
+        try:
+            raise_card_errors(step.card for step in self.steps)
+        except Invalid as error:
+            error.extra["preview"] = self.summary
+            raise
 
     def steps_for(self, target: Target) -> list[Step]:
         """Return a subject's steps, oldest first."""
@@ -129,7 +147,8 @@ class Plan:
         }
         steps = self.steps_for(target)
         for number, step in enumerate(steps):
-            card = step.card
+            card = step.card = step.given.copy()
+            step.entries = []
             if subject and subject.archived_at:
                 card.warn(card.line, "Its subject is archived.")
                 step.action = Action.OUTDATED

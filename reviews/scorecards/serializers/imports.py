@@ -23,7 +23,7 @@ from reviews.lib.url_parsing import complete_url
 from reviews.models import Job
 from reviews.projects.serializers.jobs import JobDocument
 from reviews.scorecards.formats.cells import DateOrder
-from reviews.scorecards.operations import PASTED, Upload
+from reviews.scorecards.operations.imports import PASTED, Upload
 
 
 class ImportSummary(JobDocument):

@@ -12,7 +12,7 @@ from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.lib import limits
 from reviews.models import Job, Scope
 from reviews.projects.views.base import ProjectResource
-from reviews.scorecards.operations import check_upload, start_import
+from reviews.scorecards.operations.imports import check_upload, start_import
 from reviews.scorecards.queries.imports import imports_of
 from reviews.scorecards.serializers.imports import ImportDocument, ImportInput, ImportSummary
 

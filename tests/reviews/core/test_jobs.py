@@ -9,7 +9,7 @@ from reviews import tasks
 from reviews.core.operations import jobs
 from reviews.core.viewer import Viewer
 from reviews.models import Account, Job, Subject
-from reviews.scorecards import operations as importing
+from reviews.scorecards.operations import imports as importing
 from tests.reviews.scorecards.test_imports import IMPORTS, sheet, work
 
 

@@ -11,7 +11,7 @@ from reviews import tasks
 from reviews.lib import limits
 from reviews.lib.citations import Kind
 from reviews.models import Job, Review, Score
-from reviews.scorecards import operations as importing
+from reviews.reviewing.operations.ledger import PreparedReviews
 from reviews.scorecards.formats.reading import read_scorecards
 from reviews.scorecards.queries import imports as planning
 from scoring.shipped import shipped_rubric
@@ -142,11 +142,9 @@ def test_one_fault_refuses_the_whole_file(world, content, said):
 
 def test_nothing_is_stored_if_the_last_chunk_fails_or_the_right_is_gone(world, monkeypatch):
     monkeypatch.setattr(planning, "CHUNK", 2)
-    content, append = sheet(*(f"/{number},,Write Path,1," for number in range(3))), importing.append_reviews
+    content, append = sheet(*(f"/{number},,Write Path,1," for number in range(3))), PreparedReviews.append
     monkeypatch.setattr(
-        importing,
-        "append_reviews",
-        lambda **given: append(**given) if len(given["submissions"]) == 2 else 1 / 0,
+        PreparedReviews, "append", lambda *given, **more: len(append(*given, **more)) == 2 or 1 / 0
     )
     assert (bring_in(world, content)["state"], world.manager.read("/projects/acme/subjects/")["results"]) == (
         "failed",
