@@ -23,7 +23,7 @@ class _Cursor(base.SQLiteCursorWrapper):
         # Django's regular expression takes an eighth of the time of a bulk insert.
         if param_names is None and "%%" not in query:
             return query.replace("%s", "?")
-        return super().convert_query(query, param_names=param_names)
+        return super().convert_query(query, param_names=param_names)  # type: ignore[misc, no-any-return]
 
 
 class DatabaseWrapper(base.DatabaseWrapper):

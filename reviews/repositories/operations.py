@@ -68,14 +68,15 @@ def connect_repositories(
     )
     connected, created = [], []
     for new in repositories:
-        connection, same = _connection_for(new, granted), by_address.get(repository_key(new.url))
+        address = repository_key(new.url)
+        connection, same = _connection_for(new, granted), by_address.get(address)
         if same and _takes_over(same, new):
             repository = _connect_again(same, new, connection)
         elif same and (not new.name or (connection and same.connection)):
             raise already_exists("/url", f"It is here already, as “{same.name}”.")
         else:
             created.append(repository := _new_repository(project, new, known, connection))
-        known[repository.name] = by_address[repository_key(new.url)] = repository
+        known[repository.name] = by_address[address] = repository
         connected.append(repository)
     started = jobs.start_many(Job.Kind.FETCH, project, [each.connection_id for each in created])
     for repository, job in zip(created, started, strict=True):

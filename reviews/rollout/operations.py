@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
@@ -21,7 +20,7 @@ from reviews.projects.operations.subjects import (
     change_subjects,
     edit_subject,
 )
-from reviews.projects.operations.triage import triage
+from reviews.projects.operations.triage import Values, triage_locked
 from reviews.repositories import operations as repositories
 from reviews.rollout.plans import Action, Plan, ProjectPlan, Step
 from reviews.rollout.queries.planning import plan_setup
@@ -129,7 +128,7 @@ def _apply_subjects(viewer: Viewer, source: Source, project: Project, steps: Seq
     places = {row: step.new_values("repository", "root") for row, step in changing.items()}
     if wanted := {row: (new.get("repository"), new.get("root")) for row, new in places.items() if new}:
         set_repositories(viewer, project, wanted)
-    _triage(viewer, changing)
+    _triage(viewer, project, changing)
     for row in moved:
         if row.pk in probed:
             take_back_unfounded(viewer=viewer, subject=row)
@@ -151,13 +150,12 @@ def _create_subjects(
     return created
 
 
-def _triage(viewer: Viewer, changing: Mapping[Subject, Step[Subject]]) -> None:
-    alike: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
+def _triage(viewer: Viewer, project: Project, changing: Mapping[Subject, Step[Subject]]) -> None:
+    alike: dict[Values, list[Subject]] = defaultdict(list)
     for row, step in changing.items():
-        for pair in step.new_values("team", "criticality").items():
-            alike[pair,].append(row.pk)
+        for name, value in step.new_values("team", "criticality").items():
+            alike[Values(**{name: value})].append(row)
         if tags := step.changes.get("tags"):
             had, wanted = frozenset(tags.before or ()), frozenset(tags.after)
-            alike[("add_tags", wanted - had), ("remove_tags", had - wanted)].append(row.pk)
-    for values, subject_ids in alike.items():
-        triage(viewer=viewer, subject_ids=subject_ids, **dict(values))
+            alike[Values(add_tags=wanted - had, remove_tags=had - wanted)].append(row)
+    triage_locked(viewer, [(project, subjects, values) for values, subjects in alike.items()])

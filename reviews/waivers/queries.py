@@ -63,7 +63,8 @@ def waived_in(viewer: Viewer, subject: Subject, now: datetime) -> set[str]:
 
 def waived_by_subject(viewer: Viewer, subjects: Sequence[Subject], now: datetime) -> dict[int, set[str]]:
     """Do what `waived_in` does for many subjects, in one query."""
-    covers = Cover.objects.filter(viewer.visible("subject__project__"), subject__in=subjects, until__gt=now)
+    ids = [each.pk for each in subjects]
+    covers = Cover.objects.filter(viewer.visible("subject__project__"), subject__among=ids, until__gt=now)
     running = defaultdict(list)
     for cover in covers.select_related("waiver"):
         running[cover.subject_id].append(cover)

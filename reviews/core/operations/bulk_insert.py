@@ -1,11 +1,12 @@
 """Raw bulk inserts and updates, which cost a fraction of the ORM's time for each row."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import DateField, Field, JSONField, Model
+from django.db.models import DateField, DateTimeField, Field, JSONField, Model
 
 Row = Mapping[str, Any]
 Columns = Mapping[str, Sequence[Any]]
@@ -60,19 +61,30 @@ class PreparedRows:
         for number, name in enumerate(self._columns, 1):
             value = f"new.column{number}"
             if self._connection.features.requires_casted_case_in_updates:
-                value = f"CAST({value} AS {self._fields[name].cast_db_type(self._connection)})"
+                # Without its length, since a cast would cut a longer text short and not refuse it.
+                type_ = str(self._fields[name].db_type(self._connection)).partition("(")[0]
+                value = f"CAST({value} AS {type_})"
             pairs.append(f"{self._quote(name)} = {value}")
         head = f"UPDATE {self._table} SET {', '.join(pairs[1:])} FROM ("  # noqa: S608 (names are ours)
         list(self._execute(head, self._columns, f") AS new WHERE {self._table}.{pairs[0]}"))
 
     def _adapt(self, name: str, values: Sequence[Any]) -> Sequence[Any]:
-        field = self._fields[name]
-        if not isinstance(field, JSONField | DateField):
+        field, ops = self._fields[name], self._connection.ops
+        adapt: Callable[[Any], Any]
+        if isinstance(field, JSONField):
+            adapt = partial(ops.adapt_json_value, encoder=field.encoder)
+        elif isinstance(field, DateField):
+            adapt = (
+                ops.adapt_datetimefield_value
+                if isinstance(field, DateTimeField)
+                else ops.adapt_datefield_value
+            )
+        else:
             return values
         # Rows often share one value, which is then adapted once.
-        distinct = {id(each): each for each in values}
-        adapted = {key: field.get_db_prep_save(each, self._connection) for key, each in distinct.items()}
-        return [adapted[id(each)] for each in values]
+        distinct = {id(each): each for each in values if each is not None}
+        adapted = {key: adapt(each) for key, each in distinct.items()}
+        return list(map(adapted.get, map(id, values)))
 
     def _insert(self, late: Columns, tail: str) -> Iterator[Any]:
         if self._columns:

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from reviews.core.event_types import event_types
-from reviews.core.operations.bulk_insert import Row, insert
+from reviews.core.operations.bulk_insert import PreparedRows, Row, insert
 from reviews.core.viewer import Viewer
 from reviews.models import Event, Project, Subject
 
@@ -46,6 +46,16 @@ def event(
 
 def log_all(events: Sequence[Row]) -> None:
     insert(Event, events)
+
+
+class PreparedEvents:
+    """Events of records that are not saved yet. They count as having occurred when they are logged."""
+
+    def __init__(self, events: Sequence[Row]) -> None:
+        self._rows = PreparedRows(Event, events)
+
+    def log(self, refs: Sequence[str], subject_ids: Sequence[int]) -> None:
+        self._rows.insert(ref=refs, subject_id=subject_ids, occurred_at=[timezone.now()] * len(refs))
 
 
 def log_changes(

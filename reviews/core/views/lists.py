@@ -1,7 +1,7 @@
 """Resources that list rows, a page at a time."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -15,6 +15,12 @@ from reviews.core.views.resource import Resource
 from reviews.core.views.writing import WritableResource
 from reviews.lib import limits
 
+Serialize = Callable[[Any], Document]
+Page = tuple[list[Document], Any]
+"""A page's documents and, if more follow, its last row."""
+
+_LARGE_ROWS_AT_ONCE = 10
+
 
 class ListResource(Resource):
     """Filter and page the queryset or short list that `read` returns. `serializer_class` is for one row."""
@@ -22,7 +28,7 @@ class ListResource(Resource):
     filter_class: ClassVar[type[FilterSet]] = PageFilters
     ordering: ClassVar[Order] = ("-id",)
     has_large_rows: ClassVar[bool] = False
-    """End a page early once it is large. Measuring takes time, which lists of small rows can spare."""
+    """Load a few rows at a time, and end a page once it is large. Lists of small rows spare that time."""
 
     def read(self) -> Rows:
         raise NotImplementedError
@@ -63,16 +69,30 @@ class ListResource(Resource):
 
     def get_document(self) -> Document:
         extra, limit = self.get_extra_keys(), self.filter_values["limit"]
+        serialize = self.serializer_class(context=self.get_serializer_context()).to_representation
+        results, last = (self._get_large_page if self.has_large_rows else self._get_page)(serialize, limit)
+        return {"results": results, "next": None if last is None else self.get_next_url(last), **extra}
+
+    def _get_page(self, serialize: Serialize, limit: int) -> Page:
         rows = self.get_first_rows(limit + 1)
-        serializer = self.serializer_class(context=self.get_serializer_context())
-        documents = map(serializer.to_representation, self.prepare_rows(rows[:limit]))
-        results = list(_until_full(documents) if self.has_large_rows else documents)
-        shown = len(results) if self.has_large_rows else limit
-        return {
-            "results": results,
-            "next": self.get_next_url(rows[shown - 1]) if len(rows) > shown else None,
-            **extra,
-        }
+        results = list(map(serialize, self.prepare_rows(rows[:limit])))
+        return results, rows[limit - 1] if len(rows) > limit else None
+
+    def _get_large_page(self, serialize: Serialize, limit: int) -> Page:
+        results: list[Document] = []
+        size = 0
+        all_rows, cursor = self.get_rows(), self.filter_values.get("cursor")
+        while True:
+            count = min(_LARGE_ROWS_AT_ONCE, limit - len(results))
+            rows = list(rows_after(all_rows, self.get_ordering(), cursor)[: count + 1])
+            for row, prepared in zip(rows, self.prepare_rows(rows[:count]), strict=False):
+                results.append(serialize(prepared))
+                size += len(json.dumps(results[-1], default=str))
+                if len(results) == limit or size >= limits.PAGE_BYTES:
+                    return results, None if row is rows[-1] else row
+            if len(rows) <= count:
+                return results, None
+            cursor = self.get_cursor(rows[count - 1])
 
     def get_context_data(self) -> dict[str, Any]:
         # Not from the request, since an invalid form shows this page at the URL that it posted to.
@@ -91,12 +111,3 @@ class ListCreateResource(ListResource, WritableResource):
     """A list that a POST adds to."""
 
     creates = True
-
-
-def _until_full(documents: Iterable[Document]) -> Iterator[Document]:
-    size = 0
-    for document in documents:
-        yield document
-        size += len(json.dumps(document, default=str))
-        if size >= limits.PAGE_BYTES:
-            return

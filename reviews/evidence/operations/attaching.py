@@ -80,7 +80,8 @@ def _move_all(viewer: Viewer, moves: Sequence[_Move]) -> None:
     # In one go, to keep the order of locks. Nobody can then cite a check that is about to be deleted.
     locked = lock_repositories([*targets, *(each.subject.repository_id for each in moves)])
     for start in range(0, len(moves), _BATCH):
-        _move(viewer, moves[start : start + _BATCH])
+        # For more subjects than that, the next fetch checks the citations.
+        _move(viewer, moves[start : start + _BATCH], check_now=len(moves) <= _BATCH)
     for pk in sorted(targets):
         start_readings(locked[pk], locked[pk].head)
     if watched := [pk for pk, each in locked.items() if each.connection_id]:
@@ -88,7 +89,7 @@ def _move_all(viewer: Viewer, moves: Sequence[_Move]) -> None:
         transaction.on_commit(partial(ask_forge, watched))
 
 
-def _move(viewer: Viewer, moves: Sequence[_Move]) -> None:
+def _move(viewer: Viewer, moves: Sequence[_Move], *, check_now: bool) -> None:
     subjects, events = [each.subject for each in moves], []
     for subject, repository, root in moves:
         before = _setting(subject)
@@ -98,7 +99,7 @@ def _move(viewer: Viewer, moves: Sequence[_Move]) -> None:
         )
     update_all(subjects, ["repository_id", "root"])
     log_all(events)
-    check_stored_evidence(subjects)
+    check_stored_evidence(subjects, check_now=check_now)
     # What the server saw was of other code. An upload stays until the server has probed.
     of_code = Probe.objects.filter(subject__in=subjects, source=Source.REPO)
     of_code.filter(by_server=True).delete()
@@ -109,7 +110,7 @@ def _setting(subject: Subject) -> dict[str, str | None]:
     return {"repository": subject.repository.name if subject.repository else None, "root": subject.root}
 
 
-def check_stored_evidence(subjects: Sequence[Subject]) -> None:
+def check_stored_evidence(subjects: Sequence[Subject], *, check_now: bool = True) -> None:
     """Check all that locked subjects have ever cited against their repositories as they are set now."""
     by_id = {each.pk: each for each in subjects}
     stored = Evidence.objects.filter(
@@ -128,7 +129,7 @@ def check_stored_evidence(subjects: Sequence[Subject]) -> None:
         for piece in pieces
         for review in [piece.score.review]
     ]
-    attach_checks(all_cited)
+    attach_checks(all_cited, check_now=check_now)
     former = {each.citation_check_id for each in pieces if each.citation_check_id}
     for piece, cited in zip(pieces, all_cited, strict=True):
         piece.citation_check = cited.check

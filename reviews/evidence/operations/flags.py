@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from reviews.core.links import path_to
+from reviews.core.operations.bulk_insert import update_all
 from reviews.core.operations.enqueueing import outdate_standings
 from reviews.core.operations.events import event, log_all
 from reviews.core.queries.lookup import lock_in_order
@@ -39,7 +40,7 @@ def flag_scores(
             flagged.append(current)
             after = {"dimension": dimension, "another_look": current.another_look, **cause}
             events.append(event(viewer, "score.flagged", subject.ref, subject, after=after))
-    CurrentScore.objects.bulk_update(flagged, ["another_look", "flagged_by"])
+    update_all(flagged, ["another_look", "flagged_by"])
     log_all(events)
     return flagged
 
@@ -62,7 +63,7 @@ def match_flags(subjects: Collection[Subject], viewer: Viewer | None = None) -> 
             subject, type_ = by_id[current.subject_id], "score.flagged" if reason else "score.unflagged"
             after = {"dimension": current.dimension, **({"another_look": reason} if reason else {}), **cause}
             events.append(event(viewer or Viewer(), type_, subject.ref, subject, after=after))
-    CurrentScore.objects.bulk_update(changed, ["another_look", "flagged_by"])
+    update_all(changed, ["another_look", "flagged_by"])
     log_all(events)
     _notify_of_gone({by_id[each.subject_id] for each in changed if (each.pk, State.GONE) in states}, viewer)
     return [each for each in changed if each.another_look]

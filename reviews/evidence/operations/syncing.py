@@ -140,9 +140,7 @@ class Sync:
             self.seen.update(batch)
 
     def mark_followed(self) -> None:
-        for start in range(0, len(self.followed), _VALUES_PER_QUERY):
-            ids = self.followed[start : start + _VALUES_PER_QUERY]
-            CitationCheck.objects.filter(pk__in=ids, due_since=self.started).update(due_since=None)
+        CitationCheck.objects.filter(pk__among=self.followed, due_since=self.started).update(due_since=None)
 
     def _touched(self) -> Iterator[Q]:
         if self.changed is None:

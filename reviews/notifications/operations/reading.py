@@ -3,6 +3,7 @@ from datetime import datetime
 
 from django.db.models import Q
 
+from reviews.core.operations.housekeeping import delete_in_batches
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.models import Notification
@@ -18,4 +19,4 @@ def mark_read(*, viewer: Viewer, ids: Sequence[int] | None = None, up_to: int | 
 
 
 def delete_old_notifications(*, now: datetime) -> None:
-    Notification.objects.filter(created_at__lte=now - limits.NOTIFICATION_LIFETIME).delete()
+    delete_in_batches(Notification.objects.filter(created_at__lte=now - limits.NOTIFICATION_LIFETIME))

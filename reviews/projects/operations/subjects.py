@@ -9,13 +9,13 @@ from django.utils import timezone
 from reviews.core.operations.bulk_insert import PreparedRows, mark_saved, row_of, update_all
 from reviews.core.operations.changes import lock
 from reviews.core.operations.enqueueing import outdate_standings
-from reviews.core.operations.events import event, log_all
+from reviews.core.operations.events import PreparedEvents, event, log_all
 from reviews.core.operations.slugs import first_free, is_in_other_script, slug_stem
 from reviews.core.viewer import Viewer
 from reviews.lib import limits, url_parsing
 from reviews.lib.errors import already_exists
 from reviews.lib.findings.signals import Source
-from reviews.models import Adoption, Event, Project, Scope, Subject
+from reviews.models import Adoption, Project, Scope, Subject
 from reviews.models.base import make_ref
 from reviews.projects.operations.projects import get_or_create_adoption
 from reviews.projects.operations.triage import triage
@@ -137,7 +137,7 @@ class PreparedSubjects:
             event(viewer, "subject.created", "", project, after={"title": each.title, "url": each.url})
             for each in self.subjects
         ]
-        self._events = PreparedRows(Event, events)
+        self._events = PreparedEvents(events)
 
     def insert(self, adoption: Adoption) -> list[Subject]:
         ids = self._rows.insert(adoption_id=[adoption.pk] * len(self.subjects))
@@ -145,7 +145,7 @@ class PreparedSubjects:
         for subject in self.subjects:
             subject.adoption = adoption
         # At the version that they start with, even if reviews have been prepared for them since.
-        self._events.insert(ref=[make_ref("subject", pk, 0) for pk in ids], subject_id=ids)
+        self._events.log([make_ref("subject", pk, 0) for pk in ids], ids)
         outdate_standings(self.subjects)
         return self.subjects
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -35,6 +36,14 @@ from reviews.projects.queries.teams import team_named
 from reviews.waivers.operations import cover_tagged, end_covers
 
 
+class Values(NamedTuple):
+    owner: str | None = None
+    team: str | None = None
+    criticality: str | None = None
+    add_tags: Collection[str] = ()
+    remove_tags: Collection[str] = ()
+
+
 @dataclass(frozen=True)
 class Triaged:
     subjects: int
@@ -58,9 +67,19 @@ def triage(
 ) -> Triaged:
     """Change all of the subjects, or none. None leaves a value unchanged, and empty text clears it."""
     locked = lock_across_projects(viewer, Scope.REVIEW, subject_ids)
+    values = Values(owner, team, criticality, add_tags, remove_tags)
+    changed = triage_locked(viewer, [(project, subjects, values) for project, subjects in locked.items()])
+    return Triaged(sum(map(len, locked.values())), sorted(each.ref for each in changed))
+
+
+def triage_locked(viewer: Viewer, groups: Sequence[tuple[Project, list[Subject], Values]]) -> set[Subject]:
+    """Give each group of locked subjects its values, and return those that changed.
+
+    The caller checks the permission to review.
+    """
     changed: set[Subject] = set()
-    before = {each: (each.owner_id, each.team_id) for subjects in locked.values() for each in subjects}
-    for project, subjects in locked.items():
+    before = {each: (each.owner_id, each.team_id) for _, subjects, _ in groups for each in subjects}
+    for project, subjects, (owner, team, criticality, add_tags, remove_tags) in groups:
         if owner is not None and _any_owner_but(owner, subjects):
             changed.update(_assign(viewer, subjects, find_owner(viewer, project, owner)))
         if team is not None:
@@ -71,7 +90,7 @@ def triage(
             changed.update(_retag(viewer, project, subjects, set(add_tags), set(remove_tags)))
     outdate_standings(changed)
     notify_assigned(viewer, {each: before[each] for each in changed})
-    return Triaged(sum(map(len, locked.values())), sorted(each.ref for each in changed))
+    return changed
 
 
 def unassign_all(*, viewer: Viewer, project: Project, owner: Account) -> None:

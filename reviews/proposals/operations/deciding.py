@@ -8,7 +8,7 @@ from operator import attrgetter
 from django.db import transaction
 from django.utils import timezone
 
-from reviews.core.operations.bulk_insert import Row
+from reviews.core.operations.bulk_insert import Row, update_all
 from reviews.core.operations.events import event, log_all
 from reviews.core.viewer import Viewer
 from reviews.disputes.operations.outcomes import proposal_trials, save_trials
@@ -174,6 +174,7 @@ def _record(viewer: Viewer, choices: Sequence[Choice], reason: str) -> None:
         proposal = choice.proposal
         for item in (each for each in proposal.items.all() if each.dimension in choice.outcomes):
             item.outcome = choice.outcomes[item.dimension]
+            item.decision_reason, item.decided_by, item.decided_at = reason, viewer.signed_in, now
             decided.append(item)
         proposal.end_if_decided(now)
         proposal.version += 1
@@ -181,10 +182,6 @@ def _record(viewer: Viewer, choices: Sequence[Choice], reason: str) -> None:
         events.append(event(viewer, "proposal.decided", proposal.ref, proposal.subject, after=after))
         if not proposal.is_open:
             send_decided_message(proposal, viewer.signed_in)
-    # `bulk_update` is slow for hundreds of rows, so what they share is set apart.
-    ProposalItem.objects.filter(pk__in=[each.pk for each in decided]).update(
-        decision_reason=reason, decided_by=viewer.signed_in, decided_at=now
-    )
-    ProposalItem.objects.bulk_update(decided, ["outcome"])
-    Proposal.objects.bulk_update([each.proposal for each in choices], ["state", "ended_at", "version"])
+    update_all(decided, ["outcome", "decision_reason", "decided_by_id", "decided_at"])
+    update_all([each.proposal for each in choices], ["state", "ended_at", "version"])
     log_all(events)

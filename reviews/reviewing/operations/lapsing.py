@@ -3,6 +3,7 @@ from collections.abc import Collection
 from django.db.models import F, Q
 from django.utils import timezone
 
+from reviews.core.operations.bulk_insert import update_all
 from reviews.core.operations.events import event, log_all
 from reviews.core.viewer import Viewer
 from reviews.models import Challenge, Proposal, ProposalItem
@@ -38,5 +39,5 @@ def lapse_suggestions(scored: Collection[tuple[int, str]], *, except_in: Collect
     for proposal in changed:
         proposal.end_if_decided(now)
         proposal.version += 1
-    ProposalItem.objects.bulk_update(items, ["outcome", "decided_at"])
-    Proposal.objects.bulk_update(changed, ["state", "ended_at", "version"])
+    update_all(items, ["outcome", "decided_at"])
+    update_all(list(changed), ["state", "ended_at", "version"])

@@ -7,16 +7,17 @@ from datetime import datetime
 from operator import attrgetter
 
 from django.db.models import Case, OuterRef, Q, Subquery, When
+from django.utils import timezone
 
 from reviews.core.operations.bulk_insert import PreparedRows, Row, mark_saved, row_of
 from reviews.core.operations.enqueueing import outdate_standings
-from reviews.core.operations.events import event
+from reviews.core.operations.events import PreparedEvents, event
 from reviews.core.viewer import Viewer
 from reviews.evidence.operations.citing import Cited, attach_checks, prepare_checks
 from reviews.evidence.operations.flags import match_flags
 from reviews.lib.citations import Citation, FileSpan, Kind, parse_file
 from reviews.lib.entries import Entry
-from reviews.models import Account, CurrentScore, Event, Evidence, Proposal, Review, Score, Subject
+from reviews.models import Account, CurrentScore, Evidence, Proposal, Review, Score, Subject
 from reviews.reviewing.operations.lapsing import lapse_challenges, lapse_suggestions
 from reviews.reviewing.queries.cautions import Cautions
 from scoring.rubric import Levels
@@ -89,7 +90,7 @@ class PreparedReviews:
         ]
         reviews = [_apply(each, official[id(each.subject)]) for each in submissions]
         self._history = _History(reviews, submissions)
-        self._events = PreparedRows(Event, [_event_for(viewer, review) for review in reviews])
+        self._events = PreparedEvents([_event_for(viewer, review) for review in reviews])
         self._subjects = list(subjects.values())
         self._fully_scored = [
             each for key, each in subjects.items() if len(official[key]) == len(each.rubric.by_key)
@@ -123,9 +124,7 @@ class PreparedReviews:
             reviewed_at=Subquery(newest.order_by("-observed_at").values("observed_at")[:1]),
             fully_scored=Case(When(pk__among=fully_scored, then=True), default=False),
         )
-        self._events.insert(
-            ref=[each.ref for each in reviews], subject_id=[each.subject_id for each in reviews]
-        )
+        self._events.log([each.ref for each in reviews], [each.subject_id for each in reviews])
         _lapse(self._viewer, self._uncontested)
         lapse_suggestions(
             {(each.subject.id, entry.dimension) for each in self._submissions for entry in each.entries},
@@ -156,12 +155,16 @@ class _History:
 
     def store(self, *, check_now: bool = True) -> list[int]:
         """Insert the rows, and return the ids of the scores."""
+        now = timezone.now()
         for review in self.reviews:
+            review.recorded_at = now
             if review.subject_id is None:
                 # Its subject has been saved since, and assigning it again copies the id.
                 review.subject = review.subject
+        subject_ids = [each.subject_id for each in self.reviews]
         mark_saved(
-            self.reviews, self._review_rows.insert(subject_id=[each.subject_id for each in self.reviews])
+            self.reviews,
+            self._review_rows.insert(subject_id=subject_ids, recorded_at=[now] * len(subject_ids)),
         )
         ids = self._score_rows.insert(review_id=[review.id for review, _ in self.scores])
         given = [each.citation for each in self._to_check]

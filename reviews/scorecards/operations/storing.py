@@ -96,7 +96,7 @@ class PreparedImport:
             self._project,
             Adoption(project=self._project, rubric_key=rubric.key, rubric_version_id=rubric.id),
             [NewSubject(each.title, each.url, each.slug) for each in targets],
-            reserved={each.slug for each in (*self.plan.targets, *self._new.values())},
+            reserved={each.slug for each in self.plan.targets} | {each.slug for each in self._new.values()},
         )
         self._new.update(zip(targets, prepared.subjects, strict=True))
         return prepared
