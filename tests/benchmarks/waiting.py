@@ -1,6 +1,6 @@
 """How long a big job holds up others on SQLite, from its request to the end of the recompute that follows.
 
-Meanwhile eight people each post a review a second in another project, and a supervisor asks for /healthz.
+Meanwhile eight people each post a review every two seconds in another project, and /healthz is polled.
 An argument replaces the 5,000 subjects, and scales the other jobs alike.
 """
 
@@ -10,9 +10,8 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from tests.benchmarks.harness import print_header, print_row
@@ -64,7 +63,11 @@ def big_jobs(api, folder, size):
     yield f"Import {size:,} cards over those", partial(bring_in, api, later)
     edits = {**everything, "owner": "@me", "criticality": "high", "add_tags": ["big"]}
     yield f"Set owner, criticality and a tag of {size:,}", partial(api.write, "/backlog/edit/", edits)
-    terms = {**everything, "reason": "Being rebuilt", "expires_on": str(date.today() + timedelta(days=9))}
+    terms = {
+        **everything,
+        "reason": "Being rebuilt",
+        "expires_on": str(datetime.now(UTC).date() + timedelta(days=9)),
+    }
     yield f"Waive {size:,}", partial(api.write, "/backlog/waive/", terms)
 
     paths = [f"/docs/{number}" for number in range(size // 5)]
@@ -93,12 +96,11 @@ def waits_during(job, api, subjects):
     def repeat(request, pause, delay=0):
         seconds = []
         done.wait(delay)
-        for number in count():
+        while not (seconds and done.wait(pause)):
             started = time.perf_counter()
-            request(number)
+            request(len(seconds))
             seconds.append(time.perf_counter() - started)
-            if done.wait(pause):
-                return seconds
+        return seconds
 
     def review(subject, number):
         api.write(f"{subject}reviews/", {"scores": [score(level=number % 5)]})
@@ -106,7 +108,8 @@ def waits_during(job, api, subjects):
     with ThreadPoolExecutor(WRITERS + 1) as pool:
         health = pool.submit(repeat, lambda _: api.read("/healthz"), 0.1)
         writers = [
-            pool.submit(repeat, partial(review, each), 1, at / WRITERS) for at, each in enumerate(subjects)
+            pool.submit(repeat, partial(review, each), 2, 2 * at / WRITERS)
+            for at, each in enumerate(subjects)
         ]
         try:
             job()
@@ -127,6 +130,8 @@ def main(size=SUBJECTS):
             api.write(f"{other}subjects/", {"title": f"Page {number}", "rubric": PAGE})["href"]
             for number in range(WRITERS)
         ]
+        for each in subjects:
+            api.write(f"{each}reviews/", {"scores": [score()]})
         print_header("Job", "Review, median", "Review, longest", "/healthz, median", "/healthz, longest")
         longest = 0
         for name, job in big_jobs(api, Path(folder), int(size)):

@@ -203,7 +203,7 @@ def test_reads(world, rows):
         assert {path: counts(path.format(**ids)) for path in READS} == expected
 
 
-WRITES = {"add": 35, "score many": 41, "review": 50, "edit many": 43, "confirm": 38, "waive": 36, "run": 33}
+WRITES = {"add": 35, "score many": 41, "review": 50, "edit many": 43, "confirm": 38, "waive": 34, "run": 33}
 
 
 @pytest.mark.parametrize("rows", [1, 3])

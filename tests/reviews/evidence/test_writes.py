@@ -3,6 +3,7 @@
 import pytest
 
 from reviews.models import CitationCheck, Evidence, Job
+from reviews.scorecards.operations import storing
 from tests.bodies import PAGE_DIMENSIONS
 from tests.repositories import Repo
 from tests.reviews.evidence.conftest import PAY, REPOSITORY, citing
@@ -202,3 +203,12 @@ def test_changing_the_root_or_the_repository_checks_again(shop, world):
     assert list(pointers(world.manager.post(shop.subject, {"repository": "other"}))) == ["/repository"]
     assert list(pointers(world.manager.post(shop.subject, {"root": "../up"}))) == ["/root"]
     assert world.manager.read(REPOSITORY)["subjects"] == 1
+
+
+def test_a_large_import_leaves_its_citations_to_the_next_fetch(shop, world, monkeypatch):
+    monkeypatch.setattr(storing, "_CARDS_CHECKED_AT_ONCE", 1)
+    cards = sheet("Shop,,Write Path,2,src/pay.py:1-2", "Other,,Write Path,2,src/pay.py:1-2")
+    assert bring_in(world, cards)["state"] == "done"
+    assert shop.states == ["unchecked"]
+    shop.work()
+    assert shop.states == ["verified"]

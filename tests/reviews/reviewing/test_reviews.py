@@ -1,5 +1,6 @@
 import pytest
 
+from reviews.core.views import lists
 from reviews.lib import limits
 from reviews.models import Event, Evidence, Review, Score
 from scoring.publishing import publish
@@ -279,3 +280,25 @@ def test_a_page_of_large_reviews_ends_early_and_next_has_the_rest(world, monkeyp
         address = page["next"]
         pages.append([each["version"] for each in page["results"]])
     assert pages == [[5, 4], [3, 2], [1]]
+
+
+@pytest.mark.parametrize(
+    ("limit", "expected"), [(3, [[5, 4, 3], [2, 1]]), (4, [[5, 4, 3, 2], [1]]), (5, [[5, 4, 3, 2, 1]])]
+)
+def test_the_history_is_loaded_a_few_reviews_at_a_time(world, monkeypatch, limit, expected):
+    subject = world.subject("Pricing", 0)
+    for level in (1, 2, 3, 4):
+        world.review(subject, level)
+    monkeypatch.setattr(lists, "_LARGE_ROWS_AT_ONCE", 2)
+    address, pages = f"{subject}reviews/?limit={limit}", []
+    while address:
+        page = world.viewer.read(address)
+        address = page["next"]
+        pages.append([each["version"] for each in page["results"]])
+    assert pages == expected
+
+    loaded, from_db = set(), Review.from_db
+    monkeypatch.setattr(Review, "from_db", lambda *row: loaded.add((made := from_db(*row)).version) or made)
+    monkeypatch.setattr(limits, "PAGE_BYTES", 1)
+    assert len(world.viewer.read(f"{subject}reviews/?limit={limit}")["results"]) == 1
+    assert loaded == {5, 4, 3}
