@@ -1,7 +1,9 @@
 """Every request here goes to a site of the test's own, on loopback."""
 
+import time
 from collections import ChainMap, Counter
 from ipaddress import ip_network
+from threading import Event
 
 import pytest
 
@@ -99,3 +101,17 @@ def test_a_page_that_breaks_the_probe_fails_alone(monkeypatch):
     with Site([]) as site:
         broken, sound = (probe_all(site, PATHS[:2])[path] for path in PATHS[:2])
     assert ("could not be read" in broken.detail, sound) == (True, {})
+
+
+def test_no_probe_starts_while_the_caller_stores(monkeypatch):
+    started, may_end = [], Event()
+    monkeypatch.setattr(batches, "_REPORT_SECONDS", 0.01)
+    monkeypatch.setattr(batches, "probe_page", lambda url, *_, **__: (started.append(url), may_end.wait()))
+    reports = probe_pages({path: f"https://site.invalid{path}" for path in PATHS}, loopback())
+    while len(started) < AT_ONCE:
+        next(reports)
+    may_end.set()
+    # Time enough for all the others, if they could start.
+    time.sleep(0.1)
+    assert len(started) == AT_ONCE
+    assert sum(map(len, reports)) == len(PATHS)

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+from threading import Event
 from typing import TypeVar
 
 from reviews.lib.errors import PortalError, Unreachable
@@ -22,10 +23,15 @@ _REPORT_SECONDS = 0.5
 
 
 def probe_pages(urls: Mapping[Key, str], client: Client) -> Iterator[dict[Key, Signals | PortalError]]:
-    """Yield the newly finished probes, if any, twice a second. A host that keeps failing is skipped."""
+    """Yield the newly finished probes, if any, twice a second. A host that keeps failing is skipped.
+
+    No probe starts while the caller stores them, since probes would take the CPU from its transaction.
+    """
     failures: Counter[Origin] = Counter()
+    may_start = Event()
 
     def probe(url: str) -> Signals | PortalError:
+        may_start.wait()
         origin = origin_of(url)
         if failures[origin] >= _FAILURES_IN_A_ROW:
             return Unreachable(f"{url} was not tried, since {_FAILURES_IN_A_ROW} pages in a row had failed.")
@@ -46,6 +52,10 @@ def probe_pages(urls: Mapping[Key, str], client: Client) -> Iterator[dict[Key, S
     try:
         keys = {pool.submit(probe, url): key for key, url in urls.items()}
         while keys:
-            yield {keys.pop(future): future.result() for future in wait(keys, _REPORT_SECONDS).done}
+            may_start.set()
+            done = wait(keys, _REPORT_SECONDS).done
+            may_start.clear()
+            yield {keys.pop(future): future.result() for future in done}
     finally:
+        may_start.set()
         pool.shutdown(cancel_futures=True)
