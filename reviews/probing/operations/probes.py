@@ -28,7 +28,6 @@ from reviews.projects.queries.subjects import find_subject_ids, lock_subjects
 from reviews.reviewing.operations.checks import NOT_REVIEWED
 
 _FAILURES_LISTED = 100
-_STORED_AT_ONCE = 10
 _KINDS = (Job.Kind.PROBE, Job.Kind.BATCH)
 _IS_WAITING = Q(job__state=Job.State.WAITING)
 
@@ -134,10 +133,7 @@ def run_batch(job: Job) -> jobs.Outcome:
     jobs.advance(job, done=job.total - len(left))
     with guarded_client() as client:
         for seen in probe_pages(left, client):
-            pages = list(seen.items())
-            # A few to a transaction. With none, one is still due, to keep the job's claim.
-            for start in range(0, len(pages) or 1, _STORED_AT_ONCE):
-                _record(job, dict(pages[start : start + _STORED_AT_ONCE]))
+            _record(job, seen)
             if jobs.should_yield(job, started):
                 return jobs.UNFINISHED
     return jobs.DONE

@@ -1,16 +1,14 @@
 """Every request here goes to a site of the test's own, on loopback."""
 
-import time
 from collections import ChainMap, Counter
 from ipaddress import ip_network
-from threading import Event
 
 import pytest
 
 from reviews.lib import limits
 from reviews.lib.errors import NotFound, Unreachable
 from reviews.probing.engine.page import batches
-from reviews.probing.engine.page.batches import AT_ONCE, probe_pages
+from reviews.probing.engine.page.batches import AHEAD, AT_ONCE, probe_pages
 from reviews.probing.engine.page.client import Client
 from reviews.probing.engine.page.fetching import Fetcher
 from reviews.probing.engine.page.listing import list_pages
@@ -103,15 +101,10 @@ def test_a_page_that_breaks_the_probe_fails_alone(monkeypatch):
     assert ("could not be read" in broken.detail, sound) == (True, {})
 
 
-def test_no_probe_starts_while_the_caller_stores(monkeypatch):
-    started, may_end = [], Event()
-    monkeypatch.setattr(batches, "_REPORT_SECONDS", 0.01)
-    monkeypatch.setattr(batches, "probe_page", lambda url, *_, **__: (started.append(url), may_end.wait()))
+def test_probes_run_only_so_far_ahead_of_what_is_stored(monkeypatch):
+    started = []
+    monkeypatch.setattr(batches, "probe_page", lambda url, *_, **__: started.append(url))
+    monkeypatch.setattr(batches, "_REPORT_SECONDS", 60)
     reports = probe_pages({path: f"https://site.invalid{path}" for path in PATHS}, loopback())
-    while len(started) < AT_ONCE:
-        next(reports)
-    may_end.set()
-    # Time enough for all the others, if they could start.
-    time.sleep(0.1)
-    assert len(started) == AT_ONCE
-    assert sum(map(len, reports)) == len(PATHS)
+    assert len(next(reports)) == len(started) == AHEAD < len(PATHS)
+    assert len(next(reports)) == len(PATHS) - AHEAD

@@ -7,7 +7,6 @@ import pytest
 
 from reviews import tasks
 from reviews.lib import limits
-from reviews.lib.errors import NotFound
 from reviews.models import Evidence, Probe
 from reviews.probing.operations import probes
 from tests.bodies import SURFACE, score
@@ -389,15 +388,3 @@ def test_adding_a_site_asks_its_kind_and_scores_documentation_as_such(world, sit
     work()
     findings = world.viewer.read(f"/projects/acme/subjects/{subject['slug']}/findings/")
     assert levels(findings)["findability"] == 1
-
-
-def test_pages_that_finish_together_are_stored_a_few_at_a_time(world, site, monkeypatch):
-    for number in range(2):
-        world.subject(f"Page {number}", url=f"{site.origin}/{number}")
-    sizes, record = [], probes._record
-    monkeypatch.setattr(probes, "_STORED_AT_ONCE", 2)
-    monkeypatch.setattr(probes, "probe_pages", lambda urls, _: [{}, dict.fromkeys(urls, NotFound("Gone."))])
-    monkeypatch.setattr(probes, "_record", lambda job, seen: (sizes.append(len(seen)), record(job, seen)))
-    batch = world.reviewer.write("/projects/acme/probes/")["href"]
-    work()
-    assert (sizes, world.viewer.read(batch)["failed"]) == ([0, 2, 1], 3)

@@ -3,8 +3,8 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
-from threading import Event
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from itertools import islice
 from typing import TypeVar
 
 from reviews.lib.errors import PortalError, Unreachable
@@ -18,20 +18,17 @@ Key = TypeVar("Key")
 
 AT_ONCE = 6
 """As many as a browser sends to one host. Each page makes its requests in turn."""
+AHEAD = 4 * AT_ONCE
+"""Pages begun and not yet stored. It keeps a transaction small, and stops the probes while one waits."""
 _FAILURES_IN_A_ROW = 12
 _REPORT_SECONDS = 0.5
 
 
 def probe_pages(urls: Mapping[Key, str], client: Client) -> Iterator[dict[Key, Signals | PortalError]]:
-    """Yield the newly finished probes, if any, twice a second. A host that keeps failing is skipped.
-
-    No probe starts while the caller stores them, since probes would take the CPU from its transaction.
-    """
+    """Yield the finished probes, if any, at least twice a second. A host that keeps failing is skipped."""
     failures: Counter[Origin] = Counter()
-    may_start = Event()
 
     def probe(url: str) -> Signals | PortalError:
-        may_start.wait()
         origin = origin_of(url)
         if failures[origin] >= _FAILURES_IN_A_ROW:
             return Unreachable(f"{url} was not tried, since {_FAILURES_IN_A_ROW} pages in a row had failed.")
@@ -48,14 +45,10 @@ def probe_pages(urls: Mapping[Key, str], client: Client) -> Iterator[dict[Key, S
         failures[origin] = 0
         return signals
 
-    pool = ThreadPoolExecutor(AT_ONCE)
+    pool, left = ThreadPoolExecutor(AT_ONCE), iter(urls.items())
+    keys: dict[Future[Signals | PortalError], Key] = {}
     try:
-        keys = {pool.submit(probe, url): key for key, url in urls.items()}
-        while keys:
-            may_start.set()
-            done = wait(keys, _REPORT_SECONDS).done
-            may_start.clear()
-            yield {keys.pop(future): future.result() for future in done}
+        while keys := keys | {pool.submit(probe, url): key for key, url in islice(left, AHEAD - len(keys))}:
+            yield {keys.pop(future): future.result() for future in wait(keys, _REPORT_SECONDS).done}
     finally:
-        may_start.set()
         pool.shutdown(cancel_futures=True)
