@@ -45,7 +45,7 @@ class Gateway:
             threads = self._readers if scope["method"] in ("GET", "HEAD") else self._writers
             work = asyncio.wrap_future(threads.submit(self._respond, environ, reply))
             await reply.send_chunks_until(work)
-            # If the work failed, this raises. The server then cuts the response off, so it does not look whole.
+            # If the work failed, this raises, and the server cuts the response off so that nobody trusts it.
             await reply.end(work.result())
 
     def _respond(self, environ: WSGIEnvironment, reply: "_Reply") -> bytes:

@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
 
-from reviews.core.queries.lookup import lock_in_order
+from reviews.core.queries.lookup import lock_all
 from reviews.core.viewer import Viewer
 from reviews.evidence.operations.attaching import set_repositories
 from reviews.models import Probe, Project, Repository, Role, Scope, Subject, Team, TeamRole
@@ -21,7 +20,7 @@ from reviews.projects.operations.subjects import (
     change_subjects,
     edit_subject,
 )
-from reviews.projects.operations.triage import triage
+from reviews.projects.operations.triage import Values, triage_locked
 from reviews.repositories import operations as repositories
 from reviews.rollout.plans import Action, Plan, ProjectPlan, Step
 from reviews.rollout.queries.planning import plan_setup
@@ -53,7 +52,7 @@ def _lock(viewer: Viewer, source: Source) -> None:
     of_teams = Q(pk__in=TeamRole.objects.filter(team__in=teams).values("project"))
     lock_projects(Project.objects.filter(in_file | of_teams))
     here = Q(project__in=Project.objects.filter(in_file))
-    list(lock_in_order(Subject.objects.filter(here)).values_list("id"))
+    lock_all(Subject.objects.filter(here))
     repositories.lock_repositories(Repository.objects.filter(here).values_list("id", flat=True))
 
 
@@ -129,7 +128,7 @@ def _apply_subjects(viewer: Viewer, source: Source, project: Project, steps: Seq
     places = {row: step.new_values("repository", "root") for row, step in changing.items()}
     if wanted := {row: (new.get("repository"), new.get("root")) for row, new in places.items() if new}:
         set_repositories(viewer, project, wanted)
-    _triage(viewer, changing)
+    _triage(viewer, project, changing)
     for row in moved:
         if row.pk in probed:
             take_back_unfounded(viewer=viewer, subject=row)
@@ -151,13 +150,12 @@ def _create_subjects(
     return created
 
 
-def _triage(viewer: Viewer, changing: Mapping[Subject, Step[Subject]]) -> None:
-    alike: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
+def _triage(viewer: Viewer, project: Project, changing: Mapping[Subject, Step[Subject]]) -> None:
+    alike: dict[Values, list[Subject]] = defaultdict(list)
     for row, step in changing.items():
-        for pair in step.new_values("team", "criticality").items():
-            alike[pair,].append(row.pk)
+        for name, value in step.new_values("team", "criticality").items():
+            alike[Values(**{name: value})].append(row)
         if tags := step.changes.get("tags"):
             had, wanted = frozenset(tags.before or ()), frozenset(tags.after)
-            alike[("add_tags", wanted - had), ("remove_tags", had - wanted)].append(row.pk)
-    for values, subject_ids in alike.items():
-        triage(viewer=viewer, subject_ids=subject_ids, **dict(values))
+            alike[Values(add_tags=wanted - had, remove_tags=had - wanted)].append(row)
+    triage_locked(viewer, [(project, subjects, values) for values, subjects in alike.items()])

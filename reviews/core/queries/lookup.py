@@ -25,6 +25,12 @@ def lock_in_order(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
     return subjects.select_for_update(of=["self"], no_key=True).order_by("id")
 
 
+def lock_all(subjects: QuerySet[Subject]) -> None:
+    """Lock subjects that the caller need not load. On SQLite, its transaction has locked everything."""
+    if connection.features.has_select_for_update:
+        list(lock_in_order(subjects).values_list("id"))
+
+
 def count_each(querysets: Iterable[QuerySet[Any]]) -> list[int]:
     """Count the rows of several querysets in one query."""
     counts, parameters = [], list[Any]()

@@ -3,6 +3,7 @@ from collections.abc import Collection
 from django.db.models import F, Q
 from django.utils import timezone
 
+from reviews.core.operations.bulk_insert import update_all
 from reviews.core.operations.events import event, log_all
 from reviews.core.viewer import Viewer
 from reviews.models import Challenge, Proposal, ProposalItem
@@ -25,7 +26,7 @@ def lapse_challenges(viewer: Viewer, condition: Q) -> None:
 def lapse_suggestions(scored: Collection[tuple[int, str]], *, except_in: Collection[int]) -> None:
     """End what probes propose for these locked subjects' dimensions, since someone has just scored them."""
     proposals = Proposal.objects.filter(
-        subject__in={subject_id for subject_id, _ in scored}, from_probe=True, state=Proposal.State.OPEN
+        subject__among={subject_id for subject_id, _ in scored}, from_probe=True, state=Proposal.State.OPEN
     )
     now, items = timezone.now(), []
     changed = set()
@@ -38,5 +39,5 @@ def lapse_suggestions(scored: Collection[tuple[int, str]], *, except_in: Collect
     for proposal in changed:
         proposal.end_if_decided(now)
         proposal.version += 1
-    ProposalItem.objects.bulk_update(items, ["outcome", "decided_at"])
-    Proposal.objects.bulk_update(changed, ["state", "ended_at", "version"])
+    update_all(items, ["outcome", "decided_at"])
+    update_all(list(changed), ["state", "ended_at", "version"])

@@ -8,7 +8,7 @@ import pytest
 from reviews.lib import limits
 from reviews.lib.errors import NotFound, Unreachable
 from reviews.probing.engine.page import batches
-from reviews.probing.engine.page.batches import AT_ONCE, probe_pages
+from reviews.probing.engine.page.batches import AHEAD, AT_ONCE, probe_pages
 from reviews.probing.engine.page.client import Client
 from reviews.probing.engine.page.fetching import Fetcher
 from reviews.probing.engine.page.listing import list_pages
@@ -99,3 +99,12 @@ def test_a_page_that_breaks_the_probe_fails_alone(monkeypatch):
     with Site([]) as site:
         broken, sound = (probe_all(site, PATHS[:2])[path] for path in PATHS[:2])
     assert ("could not be read" in broken.detail, sound) == (True, {})
+
+
+def test_probes_run_only_so_far_ahead_of_what_is_stored(monkeypatch):
+    started = []
+    monkeypatch.setattr(batches, "probe_page", lambda url, *_, **__: started.append(url))
+    monkeypatch.setattr(batches, "_REPORT_SECONDS", 60)
+    reports = probe_pages({path: f"https://site.invalid{path}" for path in PATHS}, loopback())
+    assert len(next(reports)) == len(started) == AHEAD < len(PATHS)
+    assert len(next(reports)) == len(PATHS) - AHEAD
