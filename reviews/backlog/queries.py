@@ -89,7 +89,7 @@ def sums_by_severity(selection: Selection) -> dict[str, dict[str, int]]:
 @compiled_once
 def _sums(condition: Q) -> QuerySet[Any]:
     # Naming every severity lets SQLite group by the index, where it would sort.
-    tallies = Tally.objects.filter(condition, severity__in=Severity.values)
+    tallies = Tally.objects.filter(condition, severity__in=Severity.values, subjects__gt=0)
     return tallies.values_list("severity").annotate(*map(Sum, MEASURES))
 
 

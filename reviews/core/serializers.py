@@ -1,7 +1,7 @@
 """The base classes of input and output serializers."""
 
 from collections.abc import Callable, Container, Iterator, Mapping
-from copy import copy, deepcopy
+from copy import deepcopy
 from datetime import UTC, datetime
 from difflib import get_close_matches
 from functools import cached_property
@@ -33,9 +33,16 @@ SHOWN_ONCE = "A secret, given only this once. Null in a repeat or a dry run."
 def copy_fields(declared: Mapping[str, AnyField]) -> dict[str, AnyField]:
     """Copy a serializer's fields. DRF would rebuild each, but only nested ones have state to keep apart."""
     return {
-        name: deepcopy(field) if isinstance(field, serializers.BaseSerializer) else copy(field)
+        name: deepcopy(field) if isinstance(field, serializers.BaseSerializer) else _copy(field)
         for name, field in declared.items()
     }
+
+
+def _copy(field: AnyField) -> AnyField:
+    # As `copy.copy` does, in a quarter of its time.
+    new = object.__new__(type(field))
+    vars(new).update(vars(field))
+    return new
 
 
 class OutputSerializer(serializers.Serializer[Any]):

@@ -58,8 +58,9 @@ class Viewer:
             return {}
         with connection.cursor() as cursor:
             cursor.execute(_ROLES, [self.account.pk] * 2)
-            rows = [(project_id, Role(role)) for project_id, role in cursor.fetchall()]
-        return dict(sorted(rows, key=lambda row: row[1].strength))
+            rows = cursor.fetchall()
+        # Weakest first, so that the strongest stays.
+        return {project_id: role for role in Role for project_id, held in rows if held == role}
 
     @cached_property
     def team_ids(self) -> frozenset[int]:

@@ -20,7 +20,7 @@ def compiled_once(build: Callable[Arguments, QuerySet[Any, Any]]) -> Callable[Ar
     """Turn a function that returns a `values_list()` into one that returns its rows, as named tuples.
 
     The SQL is kept for the same arguments, so it must depend on nothing else. The rows are read each time.
-    A column may be text, a whole number, a boolean, a time or JSON.
+    A column may be text, a whole number, a boolean, a day, a time or JSON.
     """
 
     @lru_cache(_STATEMENTS_KEPT)
@@ -35,6 +35,14 @@ def compiled_once(build: Callable[Arguments, QuerySet[Any, Any]]) -> Callable[Ar
             return []
 
     return fetch
+
+
+def _read_times_in_c(cursor: Any) -> None:
+    """Use psycopg's own loader. Django's is a Python subclass, and takes a seventh of the backlog's time."""
+    from psycopg import adapters, pq
+
+    timestamptz = adapters.types["timestamptz"].oid
+    cursor.adapters.register_loader(timestamptz, adapters.get_loader(timestamptz, pq.Format.TEXT))
 
 
 def _in_utc(moment: datetime) -> datetime:
@@ -60,6 +68,8 @@ class _Statement:
 
     def fetch(self) -> list[Any]:
         with connection.cursor() as cursor:
+            if connection.vendor == "postgresql":
+                _read_times_in_c(cursor)
             cursor.execute(self._sql, self._parameters)
             rows = cursor.fetchall()
         columns = (

@@ -1,17 +1,21 @@
 """Find the token that a request presents."""
 
 from datetime import datetime
+from typing import Any
 
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import QuerySet
+
+from reviews.core.queries.compiling import compiled_once
 from reviews.lib.errors import SignInNeeded
-from reviews.models import OAuthAccessToken, Token
+from reviews.models import Account, OAuthAccessToken, Token
 
-_WITH_ACCOUNTS = Token.objects.select_related("account")
+_OF_TOKEN, _OF_ACCOUNT = ([each.attname for each in model._meta.fields] for model in (Token, Account))
 _WITH_GRANTS = OAuthAccessToken.objects.select_related("grant__account")
 
 
 def token_with_secret(secret: str, now: datetime) -> Token:
-    # Not `first()`, which would add an ORDER BY to every request.
-    token = next(iter(_WITH_ACCOUNTS.filter(digest=Token.digest_of(secret))), None)
+    token = next(map(_with_account, _rows_with_digest(Token.digest_of(secret))), None)
     if token is None or token.ended_at is not None or not token.account.is_active:
         raise _bad_token("This token is unknown or was revoked.")
     if token.expires_at <= now:
@@ -31,6 +35,19 @@ def grant_with_access_token(secret: str, now: datetime) -> tuple[Token, list[str
     # For this request only: a client may have asked for fewer scopes than its grant has.
     access.grant.scopes = access.scope.split()
     return access.grant, access.resource
+
+
+@compiled_once
+def _rows_with_digest(digest: str) -> QuerySet[Any]:
+    return Token.objects.filter(digest=digest).values_list(
+        *_OF_TOKEN, *(f"account__{each}" for each in _OF_ACCOUNT)
+    )
+
+
+def _with_account(row: tuple[Any, ...]) -> Token:
+    token = Token.from_db(DEFAULT_DB_ALIAS, _OF_TOKEN, row[: len(_OF_TOKEN)])
+    token.account = Account.from_db(DEFAULT_DB_ALIAS, _OF_ACCOUNT, row[len(_OF_TOKEN) :])
+    return token
 
 
 def _bad_token(detail: str) -> SignInNeeded:
