@@ -8,7 +8,7 @@ import asyncio
 import os
 import sys
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from tempfile import SpooledTemporaryFile, TemporaryFile
 from typing import IO, Any
@@ -43,10 +43,7 @@ class Gateway:
                 await reply.end(text.encode())
                 return
             threads = self._readers if scope["method"] in ("GET", "HEAD") else self._writers
-            work = asyncio.wrap_future(threads.submit(self._respond, environ, reply))
-            await reply.send_chunks_until(work)
-            # If the work failed, this raises, and the server cuts the response off so that nobody trusts it.
-            await reply.end(work.result())
+            await reply.send_from(threads.submit(self._respond, environ, reply))
 
     def _respond(self, environ: WSGIEnvironment, reply: "_Reply") -> bytes:
         """Return the response's body, or stream it."""
@@ -79,12 +76,14 @@ class _Reply:
         self._chunks.flush()
         self._loop.call_soon_threadsafe(self._sizes.put_nowait, len(chunk))
 
-    async def send_chunks_until(self, work: asyncio.Future[bytes]) -> None:
-        work.add_done_callback(lambda _: self._sizes.put_nowait(None))
+    async def send_from(self, work: Future[bytes]) -> None:
+        work.add_done_callback(lambda _: self._loop.call_soon_threadsafe(self._sizes.put_nowait, None))
         sent = 0
         while (size := await self._sizes.get()) is not None and self._chunks:
             await self._send_body(os.pread(self._chunks.fileno(), size, sent), more=True)
             sent += size
+        # If the work failed, this raises, and the server cuts the response off so that nobody trusts it.
+        await self.end(work.result())
 
     async def end(self, body: bytes) -> None:
         await self._send_body(body, more=False)

@@ -13,6 +13,7 @@ from reviews.core.queries.lookup import count_each
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.models import Coverage, FilterTally, Link, Severity, Standing, Subject, Tally
+from reviews.models.standings import SEVERITY_IN_RANK
 from reviews.models.subjects import STANDING_IS_DUE
 from reviews.projects.queries.selection import Selection
 from reviews.rubrics.queries.versions import all_rubrics
@@ -69,7 +70,13 @@ def _page(condition: Q, order: Order, cursor: str | None, count: int) -> Any:
 
 def _selected(selection: Selection) -> Q:
     of_rubric = Q(rubric_key=selection.rubric_key) if selection.rubric_key else Q()
-    return selection.in_projects & selection.owned() & selection.in_team() & selection.tagged() & of_rubric
+    return (
+        selection.mostly_in_projects
+        & selection.owned()
+        & selection.in_team()
+        & selection.tagged()
+        & of_rubric
+    )
 
 
 def listed_under(severity: Severity) -> Q:
@@ -110,7 +117,7 @@ def tallied_counts(
 
 
 def count_up_to_limit(selection: Selection, *conditions: Q) -> Counts:
-    severities = standings(selection, *conditions).order_by().values_list("severity", flat=True)
+    severities = standings(selection, *conditions).order_by().values_list(SEVERITY_IN_RANK, flat=True)
     # One pass is enough unless there are very many rows. Then each severity is counted apart.
     most = len(Severity) * limits.COUNTED
     counted = Counter(severities[:most])
@@ -133,8 +140,9 @@ def count_recomputing(selection: Selection, now: datetime) -> int:
         cursor.execute(_ANYTHING_DUE, [connection.ops.adapt_datetimefield_value(now)])
         if not cursor.fetchone()[0]:
             return 0
-    written = Subject.objects.filter(selection.in_projects, STANDING_IS_DUE).values("pk")
-    expired = Standing.objects.filter(selection.in_projects, valid_until__lte=now).values("pk")
+    in_projects = Q(project__mostly_among=selection.project_ids)
+    written = Subject.objects.filter(in_projects, STANDING_IS_DUE).values("pk")
+    expired = Standing.objects.filter(in_projects, valid_until__lte=now).values("pk")
     return written.union(expired).count()
 
 

@@ -6,6 +6,10 @@ class Migration(migrations.Migration):
     dependencies = [("reviews", "0024_oauth"), ("scoring", "0002_governance")]
 
     operations = [
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(fields=["rank", "project"], name="backlog_projects_by_rank"),
+        ),
         migrations.RemoveIndex(model_name="event", name="events_to_place"),
         migrations.AddIndex(
             model_name="event",

@@ -21,10 +21,11 @@ class Among(Lookup):  # type: ignore[type-arg]
 
 @ForeignKey.register_lookup
 class MostlyAmong(Among):
-    """The same, for a list that most rows are in. SQLite has no statistics that would tell it so."""
+    """The same, for a query that has a better index than this column's. SQLite has no statistics to tell."""
 
     lookup_name = "mostly_among"
 
     def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         condition, parameters = self.as_sql(compiler, connection)
-        return f"likely({condition})", parameters
+        # A unary plus changes no value, and keeps SQLite from using an index for the column.
+        return f"+{condition}", parameters

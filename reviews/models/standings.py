@@ -176,6 +176,8 @@ class Standing(models.Model):
             models.Index(fields=["due_at", "rank"], name="backlog_by_due_date"),
             models.Index(fields=["-changed_at", "rank"], name="backlog_by_last_change"),
             models.Index(fields=["rank"], condition=Q(overdue=True), name="backlog_overdue"),
+            # For counting the matches of a text search.
+            models.Index(fields=["rank", "project"], name="backlog_projects_by_rank"),
             models.Index(fields=["valid_until"], name="standings_that_time_changes"),
         ]
 

@@ -16,12 +16,12 @@ _PAGES_PER_MERGE = 500
 _SQLITE = (
     "DROP TABLE IF EXISTS {name}",
     """CREATE VIRTUAL TABLE {name} USING fts5(
-        {fields}, content={table}, content_rowid={key}, tokenize=trigram, detail=none, columnsize=0
+        {fields}, content={table}, content_rowid={key}, columnsize=0, {options}
     )""",
     "INSERT INTO {name} ({name}) VALUES ('rebuild')",
     "CREATE TRIGGER {name}_insert AFTER INSERT ON {table} BEGIN {add}; END",
     "CREATE TRIGGER {name}_delete AFTER DELETE ON {table} BEGIN {remove}; END",
-    """CREATE TRIGGER {name}_update AFTER UPDATE OF {fields} ON {table} WHEN ({old}) != ({new})
+    """CREATE TRIGGER {name}_update AFTER UPDATE OF {columns} ON {table} WHEN ({old}) != ({new})
     BEGIN {remove}; {add}; END""",
 )
 _POSTGRESQL = (
@@ -77,25 +77,25 @@ def _run(statements: Iterable[str], parts: dict[str, str]) -> None:
 
 
 def _sqlite_parts(index: TextIndex) -> dict[str, str]:
-    name, key, fields = index.name, str(index.model._meta.pk.column), ", ".join(index.fields)
-    old, new = (", ".join(f"{row}.{field}" for field in index.fields) for row in ("old", "new"))
+    name, fields, columns = index.name, ", ".join(index.fields), (index.key, *index.fields)
+    old, new = (", ".join(f"{row}.{each}" for each in columns) for row in ("old", "new"))
     return {
         "name": name,
         "table": index.model._meta.db_table,
-        "key": key,
+        "key": index.key,
         "fields": fields,
+        "options": index.fts5_options,
+        "columns": ", ".join(columns),
         "old": old,
         "new": new,
-        "add": f"INSERT INTO {name} (rowid, {fields}) VALUES (new.{key}, {new})",  # noqa: S608
-        "remove": f"INSERT INTO {name} ({name}, rowid, {fields}) VALUES ('delete', old.{key}, {old})",  # noqa: S608
+        "add": f"INSERT INTO {name} (rowid, {fields}) VALUES ({new})",  # noqa: S608
+        "remove": f"INSERT INTO {name} ({name}, rowid, {fields}) VALUES ('delete', {old})",  # noqa: S608
     }
 
 
 def _postgresql_parts(index: TextIndex) -> dict[str, str]:
-    # As Django writes `contains` and `icontains`, or the planner would not see that the index fits.
-    columns = (each if index.is_folded else f"UPPER({each}::text)" for each in index.fields)
     return {
         "name": index.name,
         "table": index.model._meta.db_table,
-        "columns": ", ".join(f"{each} gin_trgm_ops" for each in columns),
+        "columns": ", ".join(f"{index.indexed_as.format(each)} gin_trgm_ops" for each in index.fields),
     }

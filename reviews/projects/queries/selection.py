@@ -39,19 +39,21 @@ class Selection:
     criticality: str = ""
 
     @cached_property
+    def project_ids(self) -> frozenset[int]:
+        return frozenset(
+            [self.project.pk] if self.project else (each.id for each in project_names(self.viewer))
+        )
+
+    @property
     def in_projects(self) -> Q:
         """Return a filter for rows that have a `project`."""
-        return Q(project=self.project) if self.project else Q(project__among=self._visible_ids)
+        return Q(project__among=self.project_ids)
 
     @property
     def mostly_in_projects(self) -> Q:
         """Return the same filter, for a query that has a better index than that of each of many projects."""
-        is_narrow = self.project or len(self._visible_ids) < _MANY_PROJECTS
-        return self.in_projects if is_narrow else Q(project__mostly_among=self._visible_ids)
-
-    @cached_property
-    def _visible_ids(self) -> frozenset[int]:
-        return frozenset(each.id for each in project_names(self.viewer))
+        is_narrow = len(self.project_ids) < _MANY_PROJECTS
+        return self.in_projects if is_narrow else Q(project__mostly_among=self.project_ids)
 
     def owned(self, path: str = "owner") -> Q:
         return Q() if self.owner_key is None else Q(**{path: self.owner_key or None})

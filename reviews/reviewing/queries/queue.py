@@ -139,7 +139,7 @@ def _conditions(viewer: Viewer, projects: list[Project], now: datetime) -> dict[
         "another_look": Q(pk__in=flagged.values("subject").union(contradicted.values("subject"))),
         "outdated": Q(fully_scored=True) & too_old,
         "partly_reviewed": Q(fully_scored=False, version__gt=0),
-        "never_reviewed": Q(fully_scored=False, version=0, task=None),
+        "never_reviewed": Q(fully_scored=False, version=0),
     }
     # An assignment stays queued until the owner reviews it, and comes back only for one of the other reasons.
     me = _own_id(viewer)
@@ -152,4 +152,6 @@ def _conditions(viewer: Viewer, projects: list[Project], now: datetime) -> dict[
     pending = ~Q(Exists(reviewed_since_assigned))
     for condition in others.values():
         pending |= condition
+    # Nobody reviews a task. Having no scores, it could wait only for these two reasons.
+    others["never_reviewed"] &= Q(task=None)
     return {"assigned": Q(owner=me, task=None) & pending, **others}

@@ -45,15 +45,19 @@ def test_a_new_title_is_found_and_a_common_word_too(world, monkeypatch):
     world.manager.write(world.subject("Pricing", slug="one"), {"title": "Harbour one"})
     assert (titles("pricing"), titles("harbour", "one")) == ([], ["Harbour one"])
     assert (world.titles("q=pricing"), world.titles("q=bour one")) == ([], ["Harbour one"])
+    world.review("/projects/acme/subjects/one/", 0, 0, 0, 0, 0)
+    assert world.titles("q=harbour") == ["Harbour one", "Harbour two"]
     monkeypatch.setattr(text_search, "_MOST_CANDIDATES", 1)
-    assert len(titles("harbour")) == 2
+    assert len(titles("harbour")) == len(world.titles("q=harbour")) == 2
 
 
 @pytest.mark.parametrize("word", ["nowhere", "nöwhere"])
 @pytest.mark.parametrize("index", INDEXES, ids=lambda each: each.name)
 def test_a_word_that_is_nowhere_reads_no_row(db, django_assert_num_queries, index, word):
     rows = index.model._base_manager.filter(index.contains(word))
-    if connection.vendor == "sqlite":
+    if connection.vendor == "sqlite" and index is STANDINGS:
+        assert index.name in rows.explain()
+    elif connection.vendor == "sqlite":
         with django_assert_num_queries(0):
             assert list(rows) == []
     else:
