@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from reviews.core.pagination import Order, rows_after
 from reviews.core.queries.compiling import compiled_once
-from reviews.core.queries.lookup import count_each
+from reviews.core.queries.counting import count_each, count_values
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.models import Coverage, FilterTally, Link, Severity, Standing, Subject, Tally
@@ -120,7 +120,7 @@ def count_up_to_limit(selection: Selection, *conditions: Q) -> Counts:
     severities = standings(selection, *conditions).order_by().values_list(SEVERITY_IN_RANK, flat=True)
     # One pass is enough unless there are very many rows. Then each severity is counted apart.
     most = len(Severity) * limits.COUNTED
-    counted = Counter(severities[:most])
+    counted = count_values(severities[:most])
     if counted.total() == most:
         apart = (severities.filter(listed_under(each))[: limits.COUNTED + 1] for each in Severity)
         counted = Counter(dict(zip(Severity, count_each(apart), strict=True)))

@@ -14,7 +14,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from rest_framework.utils.urls import replace_query_param
 
 from reviews.apps import feature_modules
-from reviews.core.queries.lookup import count_each
+from reviews.core.queries.counting import count_each
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
 from reviews.models import Project, Subject

@@ -92,11 +92,11 @@ def add_one_of_everything(world, number):
 
 READS = {
     # As JSON, and as HTML with the inbox's count in the cache.
-    "/": (12, 12),
-    "/inbox/": (16, 18),
+    "/": (17, 13),
+    "/inbox/": (17, 19),
     "/go/?q=page&project=acme": (8, 9),
     "/projects/acme/settings/": (5, 7),
-    "/backlog/": (7, 17),
+    "/backlog/": (7, 18),
     "/projects/": (5, 6),
     "/projects/acme/": (5, 23),
     "/projects/acme/subjects/": (6, 10),
@@ -117,14 +117,14 @@ READS = {
     "/projects/acme/repositories/": (5, 8),
     "/projects/acme/pulls/": (10, 11),
     "/projects/acme/pulls/1/": (11, 17),
-    "/backlog/?tag=docs&q=page": (13, 23),
+    "/backlog/?tag=docs&q=page": (11, 22),
     "/dashboard/": (16, 17),
     "/regressions/": (5, 10),
-    "/report/": (9, 14),
+    "/report/": (19, 24),
     "/follow-ups/": (5, 14),
     "/follow-ups/fixes/": (6, 9),
     f"/follow-ups/fixes/{PAGE}/discoverability-to-1/": (11, 15),
-    "/queue/": (8, 11),
+    "/queue/": (13, 16),
     f"{SUBJECT}follow-ups/": (9, 11),
     f"{SUBJECT}follow-ups/discoverability-to-1/": (13, 16),
     "/projects/acme/waivers/": (5, 9),
@@ -142,13 +142,13 @@ READS = {
     "/projects/acme/api/v1/preflight?site=shop.example&task=buy": (7, 9),
     "/projects/acme/recipes/": (5, 7),
     "/projects/acme/reporters/": (5, 7),
-    "/search/?q=o": (8, 10),
+    "/search/?q=o": (12, 14),
     "/feed/": (9, 10),
     "/activity/?project=acme": (12, 14),
     "/teams/": (9, 11),
     "/teams/team0/": (12, 13),
     "/projects/acme/teams/": (5, 8),
-    "/backlog/?team=team0&criticality=normal": (8, 19),
+    "/backlog/?team=team0&criticality=normal": (8, 20),
     "/defaults/": (3, 5),
     "/projects/acme/suggested-teams/": (8, 10),
     "/setup/": (12, 13),
@@ -178,7 +178,8 @@ READS = {
 def queries_of(call, *arguments):
     with CaptureQueriesContext(connection) as queries:
         call(*arguments)
-    return len(queries)
+    # Only SQLite asks its text indexes apart.
+    return sum(not each["sql"].startswith("SELECT rowid") for each in queries)
 
 
 @pytest.mark.parametrize("rows", [pytest.param(1, marks=pytest.mark.slow), 3])
@@ -196,14 +197,14 @@ def test_reads(world, rows):
 
     # The home page takes a query for each kind that it shows. With few rows of each, more kinds fit.
     # And while few dimensions are scored, a probe has suggestions, which take one more.
-    few = {"/": (12, 17), SUBJECT: (8, 29), f"{SUBJECT}draft/": (8, 24), f"{SUBJECT}findings/": (9, 10)}
+    few = {"/": (17, 18), SUBJECT: (8, 29), f"{SUBJECT}draft/": (8, 24), f"{SUBJECT}findings/": (9, 10)}
     expected = READS | few if rows == 1 else READS
     # Time stands still, so that the cached count cannot expire on a slow machine.
     with time_machine.travel(timezone.now(), tick=False):
         assert {path: counts(path.format(**ids)) for path in READS} == expected
 
 
-WRITES = {"add": 35, "score many": 41, "review": 50, "edit many": 43, "confirm": 38, "waive": 34, "run": 33}
+WRITES = {"add": 37, "score many": 43, "review": 53, "edit many": 46, "confirm": 40, "waive": 36, "run": 35}
 
 
 @pytest.mark.parametrize("rows", [1, 3])

@@ -1,7 +1,5 @@
-from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Model, QuerySet
 
@@ -29,21 +27,6 @@ def lock_all(subjects: QuerySet[Subject]) -> None:
     """Lock subjects that the caller need not load. On SQLite, its transaction has locked everything."""
     if connection.features.has_select_for_update:
         list(lock_in_order(subjects).values_list("id"))
-
-
-def count_each(querysets: Iterable[QuerySet[Any]]) -> list[int]:
-    """Count the rows of several querysets in one query."""
-    counts, parameters = [], list[Any]()
-    for rows in querysets:
-        try:
-            sql, own = rows.query.sql_with_params()
-        except EmptyResultSet:
-            sql, own = "SELECT 1 WHERE 0 = 1", ()
-        counts.append(f"(SELECT count(*) FROM ({sql}) AS counted)")  # noqa: S608 (the ORM's own SQL)
-        parameters += own
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {', '.join(counts)}", parameters)
-        return list(cursor.fetchone())
 
 
 def few_ids(ids: QuerySet[Any, int]) -> frozenset[int] | None:

@@ -75,8 +75,10 @@ class BacklogIndex(TextIndex):
 
     def _contains(self, word: str) -> Q:
         if connection.vendor == "sqlite" and len(word) >= 3:
+            # To tell a common word, a third of its trigrams will do, in any order.
+            rough = " AND ".join(_quoted(word[start : start + 3]) for start in range(0, len(word) - 2, 3))
             with connection.cursor() as cursor:
-                cursor.execute(f"{self._select} LIMIT 1 OFFSET %s", [_quoted(word), _MOST_CANDIDATES])
+                cursor.execute(f"{self._select} LIMIT 1 OFFSET %s", [rough, _MOST_CANDIDATES])
                 if cursor.fetchone() is None:
                     return Q(rank__in=RawSQL(self._select, [_quoted(word)]))  # noqa: S611 (a parameter)
         return _in_any(self.fields, "contains", word)

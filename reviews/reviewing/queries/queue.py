@@ -8,7 +8,7 @@ from functools import partial
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 
-from reviews.core.queries.lookup import count_each
+from reviews.core.queries.counting import count_each
 from reviews.core.viewer import Viewer
 from reviews.models import CurrentScore, Link, Project, Proposal, Review, Run, Scope, Subject
 from reviews.models.tasks import WAITS_FOR_TRUST
