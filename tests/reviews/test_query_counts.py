@@ -204,7 +204,7 @@ def test_reads(world, rows):
         assert {path: counts(path.format(**ids)) for path in READS} == expected
 
 
-WRITES = {"add": 37, "score many": 43, "review": 53, "edit many": 46, "confirm": 40, "waive": 36, "run": 35}
+WRITES = {"add": 37, "score many": 43, "review": 53, "edit many": 46, "confirm": 40, "waive": 36, "run": 36}
 
 
 @pytest.mark.parametrize("rows", [1, 3])

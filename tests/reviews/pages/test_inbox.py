@@ -159,6 +159,7 @@ INDEXES = {
     "recipe": "recipes_to_approve",
     "pull": "parts_to_decide",
     "fix": "backlog_by_owner",
+    "team_fix": "backlog_by_(team|owner)",
     "follow_up": r"followup_owner_id\w+",
     "outdated": r"subjects_by_last_review \(project_id=\? AND reviewed_at<",
     "partly_reviewed": "subjects_to_finish",
@@ -171,6 +172,7 @@ INDEXES = {
 def test_an_index_finds_each_kind(world):
     if connection.vendor != "sqlite":
         return  # PostgreSQL would scan tables as small as these.
+    world.team("web", "mana", world.admin.account.username)
     for caller in (world.manager, world.admin):
         for kind, source in Inbox(Viewer(caller.account)).sources.items():
             plan = source.rows.order_by().values("pk").explain()

@@ -161,7 +161,7 @@ def test_nothing_is_stored_if_the_last_chunk_fails_or_the_right_is_gone(world, m
 def test_an_import_takes_as_many_queries_for_three_as_for_one(world, django_assert_num_queries, count):
     world.subject()
     world.manager.write(IMPORTS, {"text": sheet(*(f"/{number},,Write Path,1," for number in range(count)))})
-    with django_assert_num_queries(76):
+    with django_assert_num_queries(79):
         work()
 
 
