@@ -1,5 +1,6 @@
 """The backlog as a client sees it, with a new connection for each request; and many readers at once."""
 
+import statistics
 import subprocess
 import sys
 import time
@@ -17,7 +18,7 @@ from tests.live import eventually, free_port
 
 SIZE, ROUNDS = 10_000, 301
 JSON_GOAL, HTML_GOAL = 6, 15
-READERS, READING_SECONDS, READERS_GOAL = 8, 10, 1.5
+READERS, READING_SECONDS, TURNS, READERS_GOAL = 8, 2, 9, 1.5
 # Its fastest form: with no count, no facets and no suggestions of facets.
 DATASETTE_ROWS = (
     "/anchorline/reviews_standing.json?_size=50&_sort=rank&_shape=objects&_nocount=1&_nofacet=1&_nosuggest=1"
@@ -95,7 +96,8 @@ def many_readers(portal, headers):
                 sum(pool.map(read_until, [time.perf_counter() + READING_SECONDS] * readers)) / READING_SECONDS
             )
 
-    alone, together = pages_a_second(1), pages_a_second(READERS)
+    turns = [(pages_a_second(1), pages_a_second(READERS)) for _ in range(TURNS)]
+    alone, together = map(statistics.median, zip(*turns, strict=True))
     print_header("Workers", "Pages a second for one reader", f"For {READERS} together", "Ratio")
     print_row(str(len(portal.worker_ids)), f"{alone:.0f}", f"{together:.0f}", f"{together / alone:.2f}")
     if together / alone < READERS_GOAL:

@@ -1,6 +1,7 @@
 """Portals of a given size, and timing requests to several of them in turn."""
 
 import os
+import random
 import re
 import shutil
 import statistics
@@ -66,10 +67,13 @@ def median_times(calls, rounds=ROUNDS):
 
 
 def times_of(calls, rounds=ROUNDS):
-    """In milliseconds. The calls take turns, so that a busy moment slows them all alike."""
-    times = [[] for _ in calls]
+    """In milliseconds. The calls take turns, so that a busy moment slows them all alike.
+
+    Their order is shuffled, since one that follows a heavy call finds the processor's caches cold.
+    """
+    times, order = [[] for _ in calls], random.Random(1)
     for _ in range(rounds):
-        for call, taken in zip(calls, times, strict=True):
+        for call, taken in order.sample(list(zip(calls, times, strict=True)), len(times)):
             started = time.perf_counter()
             response = call()
             taken.append(1000 * (time.perf_counter() - started))

@@ -31,6 +31,7 @@ _SUBJECT_DETAIL = (
     .annotate(was_ever_waived=Exists(Cover.objects.filter(subject=OuterRef("pk"))))
     .prefetch_related(Prefetch("current_scores", _CURRENT_SCORES))
 )
+_SUBJECT_ALONE = Subject.objects.select_related("adoption").prefetch_related("current_scores")
 
 
 def subjects_of(viewer: Viewer, project: Project) -> QuerySet[Subject]:
@@ -63,9 +64,9 @@ def locked_for_scoring(subjects: QuerySet[Subject]) -> QuerySet[Subject]:
     return lock_in_order(subjects.prefetch_related("adoption"))
 
 
-def find_subject(viewer: Viewer, project: Project, slug: str) -> Subject:
+def find_subject(viewer: Viewer, project: Project, slug: str, *, in_detail: bool = True) -> Subject:
     viewer.require(Scope.READ, project)
-    for subject in _SUBJECT_DETAIL.filter(project=project, slug=slug):
+    for subject in (_SUBJECT_DETAIL if in_detail else _SUBJECT_ALONE).filter(project=project, slug=slug):
         subject.project = project
         return subject
     raise _unknown_subject(project, slug)

@@ -1,5 +1,6 @@
 """List and post one subject's deltas."""
 
+from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
@@ -7,7 +8,8 @@ from django.db.models import QuerySet
 from reviews.core.schema.examples import EXAMPLE_SCORE
 from reviews.core.views import ApiDocs, ListCreateResource
 from reviews.lib.errors import PortalError
-from reviews.models import Delta, Scope
+from reviews.models import Delta, Scope, Subject
+from reviews.projects.queries.subjects import find_subject
 from reviews.projects.views.base import SubjectResource
 from reviews.pulls.operations.deltas import ProposedDelta, post_deltas
 from reviews.pulls.queries.pulls import applied_shifts, deltas_of, gate_of, parts_by_pull
@@ -33,6 +35,13 @@ class DeltaList(SubjectResource, ListCreateResource):
         not_for="what has shipped already, which `create_review` records",
         example={"pull_request": 7, "commit": "9fceb02", "scores": [EXAMPLE_SCORE]},
     )
+
+    @cached_property
+    def subject(self) -> Subject:
+        # A post loads the scores' evidence itself, under its lock.
+        return find_subject(
+            self.viewer, self.project, self.kwargs["subject"], in_detail=self.request.method != "POST"
+        )
 
     def read(self) -> QuerySet[Delta]:
         return deltas_of(self.viewer, self.subject)
