@@ -112,6 +112,8 @@ def _converter(field: AnyField) -> Callable[[Any], Any]:
         BooleanField: bool,
         DateTimeField: _in_utc,
     }
+    if isinstance(field, serializers.SerializerMethodField):
+        return getattr(field.parent, field.method_name)  # type: ignore[no-any-return]
     return plain.get(type(field), field.to_representation)
 
 

@@ -1,17 +1,18 @@
 """Compile a query once for many requests. On everyday pages the ORM takes longer than the database."""
 
 from collections import namedtuple
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache, wraps
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, TypeVar
 
 import msgspec
 from django.core.exceptions import EmptyResultSet
-from django.db import connection
-from django.db.models import QuerySet
+from django.db import DEFAULT_DB_ALIAS, connection
+from django.db.models import Model, QuerySet
 
 Arguments = ParamSpec("Arguments")
+Instance = TypeVar("Instance", bound=Model)
 
 _STATEMENTS_KEPT = 64
 
@@ -35,6 +36,15 @@ def compiled_once(build: Callable[Arguments, QuerySet[Any, Any]]) -> Callable[Ar
             return []
 
     return fetch
+
+
+def columns_of(model: type[Model], prefix: str = "") -> list[str]:
+    return [prefix + each.attname for each in model._meta.fields]
+
+
+def from_row(model: type[Instance], values: Sequence[Any]) -> Instance:
+    """Build an instance from the values of `columns_of` its model."""
+    return model.from_db(DEFAULT_DB_ALIAS, columns_of(model), values)
 
 
 def _read_times_in_c(cursor: Any) -> None:

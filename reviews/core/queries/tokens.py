@@ -3,14 +3,12 @@
 from datetime import datetime
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS
 from django.db.models import QuerySet
 
-from reviews.core.queries.compiling import compiled_once
+from reviews.core.queries.compiling import columns_of, compiled_once, from_row
 from reviews.lib.errors import SignInNeeded
 from reviews.models import Account, OAuthAccessToken, Token
 
-_OF_TOKEN, _OF_ACCOUNT = ([each.attname for each in model._meta.fields] for model in (Token, Account))
 _WITH_GRANTS = OAuthAccessToken.objects.select_related("grant__account")
 
 
@@ -40,13 +38,14 @@ def grant_with_access_token(secret: str, now: datetime) -> tuple[Token, list[str
 @compiled_once
 def _rows_with_digest(digest: str) -> QuerySet[Any]:
     return Token.objects.filter(digest=digest).values_list(
-        *_OF_TOKEN, *(f"account__{each}" for each in _OF_ACCOUNT)
+        *columns_of(Token), *columns_of(Account, "account__")
     )
 
 
 def _with_account(row: tuple[Any, ...]) -> Token:
-    token = Token.from_db(DEFAULT_DB_ALIAS, _OF_TOKEN, row[: len(_OF_TOKEN)])
-    token.account = Account.from_db(DEFAULT_DB_ALIAS, _OF_ACCOUNT, row[len(_OF_TOKEN) :])
+    width = len(Token._meta.fields)
+    token = from_row(Token, row[:width])
+    token.account = from_row(Account, row[width:])
     return token
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet, Sum
 
-from reviews.core.queries.compiling import compiled_once
+from reviews.core.queries.compiling import columns_of, compiled_once, from_row
 from reviews.core.viewer import Viewer
 from reviews.models import Adoption, Membership, Project, Scope, Severity, Tally
 from scoring.rubric import Rubric
@@ -33,10 +33,14 @@ def require_something_visible(viewer: Viewer) -> None:
 
 
 def find_project(viewer: Viewer, slug: str) -> Project:
-    try:
-        return Project.objects.get(viewer.visible(), slug=slug)
-    except Project.DoesNotExist:
-        raise viewer.not_found(f"You can see no project called “{slug}”.") from None
+    for row in _project(viewer.visible(), slug):
+        return from_row(Project, row)
+    raise viewer.not_found(f"You can see no project called “{slug}”.")
+
+
+@compiled_once
+def _project(visible: Q, slug: str) -> QuerySet[Any]:
+    return Project.objects.filter(visible, slug=slug).values_list(*columns_of(Project))
 
 
 def adopted_rubrics(viewer: Viewer, project: Project) -> dict[str, Rubric]:

@@ -25,11 +25,12 @@ _CURRENT_SCORES = (
 _STANDING_USED = ("subject", "tags", "open_since", "due_at", "overdue", "waived_until", "waived_dimensions")
 # Built once, since nearly every request asks for one subject.
 _SUBJECT_DETAIL = (
-    Subject.objects.select_related("adoption", "task", "owner", "standing", "repository", "team", "issue")
+    Subject.objects.select_related("adoption", "task", "owner", "standing", "team", "issue")
     .defer("issue__written", "issue__labels", "issue__levels")
     .defer(*(f"standing__{each.name}" for each in Standing._meta.fields if each.name not in _STANDING_USED))
     .annotate(was_ever_waived=Exists(Cover.objects.filter(subject=OuterRef("pk"))))
-    .prefetch_related(Prefetch("current_scores", _CURRENT_SCORES))
+    # One more join would double the time that PostgreSQL takes to plan this.
+    .prefetch_related("repository", Prefetch("current_scores", _CURRENT_SCORES))
 )
 _SUBJECT_ALONE = Subject.objects.select_related("adoption").prefetch_related("current_scores")
 

@@ -1,8 +1,9 @@
 """Each faster way of reading or writing gives just what Django and DRF would."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
+from django.contrib.sessions.backends.db import SessionStore as DjangosSessionStore
 from django.db.models import Q
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy
@@ -13,6 +14,7 @@ from reviews.backlog.queries import all_backlog_rows, backlog_rows
 from reviews.backlog.serializers.backlog import BacklogRow
 from reviews.core.queries.compiling import compiled_once
 from reviews.core.renderers import FastJSONRenderer
+from reviews.core.sessions import SessionStore
 from reviews.core.viewer import Viewer
 from reviews.models import Role, Severity, Subject
 from reviews.projects.queries.selection import select
@@ -63,3 +65,12 @@ def test_a_query_is_compiled_once_and_read_each_time(world):
 )
 def test_json(value):
     assert FastJSONRenderer().render(value) == JSONRenderer().render(value)
+
+
+def test_a_session_that_django_stored_works_until_it_expires(db, clock):
+    stored = DjangosSessionStore()
+    stored["name"] = "mana"
+    stored.save()
+    assert SessionStore(stored.session_key)["name"] == "mana"
+    clock.traveller.shift(timedelta(days=15))
+    assert SessionStore(stored.session_key).get("name") is None
