@@ -12,9 +12,8 @@ from reviews.core.queries.compiling import compiled_once
 from reviews.core.queries.counting import count_each, count_values
 from reviews.core.viewer import Viewer
 from reviews.lib import limits
-from reviews.models import Coverage, FilterTally, Link, Severity, Standing, Subject, Tally
+from reviews.models import Coverage, FilterTally, Link, Severity, Standing, Tally
 from reviews.models.standings import SEVERITY_IN_RANK
-from reviews.models.subjects import STANDING_IS_DUE
 from reviews.projects.queries.selection import Selection
 from reviews.rubrics.queries.versions import all_rubrics
 from scoring.rubric import Dimension
@@ -35,6 +34,12 @@ _ROWS = Standing.objects.annotate(disagreement=_DISAGREES).values_list(*_COLUMNS
 _ANYTHING_DUE = """
     SELECT (SELECT min(id) FROM reviews_subject WHERE computed_revision < revision) IS NOT NULL
         OR (SELECT min(valid_until) FROM reviews_standing) <= %s
+"""
+_DUE_BY_PROJECT = """
+    SELECT project_id, count(*) FROM (
+        SELECT id, project_id FROM reviews_subject WHERE computed_revision < revision
+        UNION SELECT subject_id, project_id FROM reviews_standing WHERE valid_until <= %s
+    ) AS due GROUP BY project_id
 """
 
 
@@ -135,15 +140,16 @@ def count_recomputing(selection: Selection, now: datetime) -> int:
 
     Call it before reading the rows. Otherwise a worker could finish in between, and stale rows look current.
     """
-    # Usually nothing is due in any project, which two index lookups show.
+    moment = connection.ops.adapt_datetimefield_value(now)
     with connection.cursor() as cursor:
-        cursor.execute(_ANYTHING_DUE, [connection.ops.adapt_datetimefield_value(now)])
-        if not cursor.fetchone()[0]:
-            return 0
-    in_projects = Q(project__mostly_among=selection.project_ids)
-    written = Subject.objects.filter(in_projects, STANDING_IS_DUE).values("pk")
-    expired = Standing.objects.filter(in_projects, valid_until__lte=now).values("pk")
-    return written.union(expired).count()
+        # Usually nothing is due in any project, which two index lookups show.
+        cursor.execute(_ANYTHING_DUE, [moment])
+        if cursor.fetchone()[0]:
+            cursor.execute(_DUE_BY_PROJECT, [moment])
+            return sum(
+                count for project_id, count in cursor.fetchall() if project_id in selection.project_ids
+            )
+    return 0
 
 
 def dimensions_of(viewer: Viewer, rubric_key: str = "") -> dict[str, Dimension]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from copy import deepcopy
 from datetime import UTC, datetime
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any, ClassVar
 
@@ -74,27 +74,32 @@ class OutputSerializer(serializers.Serializer[Any]):
 
 
 class RowSerializer(OutputSerializer):
-    """A serializer for named tuples from the database, most of whose values are fit for JSON as they are."""
+    """A serializer for named tuples from the database, most of whose values are fit for JSON as they are.
+
+    Its fields are built once, and get no context.
+    """
 
     def to_representation(self, instance: Any) -> Document:
-        names, get_all, converters = self._row_steps
+        names, get_all, converters = self._row_steps()
         document = dict(zip(names, get_all(instance), strict=True))
         for name, convert, takes_row in converters:
             if (value := instance if takes_row else document[name]) is not None:
                 document[name] = convert(value)
         return document
 
-    @cached_property
-    def _row_steps(self) -> tuple[list[str], Callable[[Any], Any], list[tuple[str, Any, bool]]]:
+    @classmethod
+    @cache
+    def _row_steps(cls) -> tuple[list[str], Callable[[Any], Any], list[tuple[str, Any, bool]]]:
+        fields = cls().fields
         as_stored = (serializers.CharField, IntegerField, BooleanField, ListField, TypedJSONField)
         # A field that takes the whole row gets any attribute at first, which keeps the keys in order.
-        sources = (str(field.source).replace("*", "_fields") for field in self.fields.values())
+        sources = (str(field.source).replace("*", "_fields") for field in fields.values())
         converters = [
             (name, _converter(field), field.source == "*")
-            for name, field in self.fields.items()
+            for name, field in fields.items()
             if type(field) not in as_stored
         ]
-        return list(self.fields), attrgetter(*sources), converters
+        return list(fields), attrgetter(*sources), converters
 
 
 def _getter(field: AnyField) -> Callable[[Any], Any]:

@@ -102,7 +102,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddIndex(
-            model_name="tally", index=models.Index(fields=["severity", "project"], name="tallies_by_severity")
+            model_name="tally",
+            index=models.Index(
+                condition=models.Q(("subjects__gt", 0)),
+                fields=[
+                    "severity",
+                    "project",
+                    "subjects",
+                    "overdue",
+                    "waived",
+                    "current",
+                    "outdated",
+                    "partly_reviewed",
+                    "never_reviewed",
+                    "verified_scores",
+                ],
+                name="tallies_by_severity",
+            ),
         ),
         migrations.AddIndex(
             model_name="standing",

@@ -54,7 +54,25 @@ class Tally(TallyKey):
                 name="one_tally_per_place",
             )
         ]
-        indexes = [models.Index(fields=["severity", "project"], name="tallies_by_severity")]
+        indexes = [
+            # With every count, so that the backlog sums them from the index alone.
+            models.Index(
+                fields=[
+                    "severity",
+                    "project",
+                    "subjects",
+                    "overdue",
+                    "waived",
+                    "current",
+                    "outdated",
+                    "partly_reviewed",
+                    "never_reviewed",
+                    "verified_scores",
+                ],
+                condition=models.Q(subjects__gt=0),
+                name="tallies_by_severity",
+            )
+        ]
 
 
 class FilterTally(TallyKey):

@@ -78,8 +78,9 @@ def one_client(portal, signed_in):
         print_row(name, f"{taken:.1f}", f"{ratio:.1f}", str(goals.get(name, "")))
         if ratio > goals.get(name, ratio):
             yield name
-        if name.startswith("Backlog, JSON") and taken >= times["Datasette, JSON"]:
-            yield f"{name}, against Datasette"
+    # Programs, which are who asks for JSON, send a token.
+    if times["Backlog, JSON, with a token"] >= times["Datasette, JSON"]:
+        yield "The lead over Datasette"
 
 
 def many_readers(portal, headers):
