@@ -110,7 +110,7 @@ def test_sqlite_runs_out_of_room(tmp_path):
     """A limit on file size stands in for the disk: the kernel refuses the write either way."""
     with (
         Portal(tmp_path, DATABASE_URL="", REDIS_URL="", **SWEEPING) as portal,
-        Traffic(portal.serve().api()) as traffic,
+        Traffic(portal.serve("--workers", "1").api()) as traffic,
     ):
         [worker] = portal.worker_ids
         resource.prlimit(worker, resource.RLIMIT_FSIZE, (1024, resource.RLIM_INFINITY))

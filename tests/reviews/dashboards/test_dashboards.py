@@ -102,9 +102,9 @@ def test_a_dashboard_reads_no_history(world, month):
     with CaptureQueriesContext(connection) as queries:
         page = world.manager.open("/dashboard/")
     assert html(page).css(".heat tbody td")
-    history = r'"reviews_(review|score|currentscore|event)"'
+    history = r"\breviews_(review|score|currentscore|event)\b"
     [last_event] = [each["sql"] for each in queries if re.search(history, each["sql"])]
-    assert re.search('FROM "reviews_event" ORDER BY .* DESC LIMIT 1$', last_event)
+    assert "FROM reviews_event ORDER BY id DESC LIMIT 1" in last_event
 
 
 @pytest.mark.slow
