@@ -3,6 +3,7 @@ import re
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from reviews import tasks
 from reviews.backlog.queries import backlog_rows
@@ -29,7 +30,10 @@ def test_the_backlog_of_many_projects_is_read_in_the_order_of_an_index(world):
     tasks.sweep()
     if connection.vendor == "postgresql":
         connection.cursor().execute("ANALYZE reviews_standing, reviews_subject, reviews_project")
-    plan = backlog_rows(select(Viewer(world.manager.account)))[:10].explain()
+    with CaptureQueriesContext(connection) as queries:
+        assert len(backlog_rows(select(Viewer(world.manager.account)), count=10)) == 10
+    explain = f"{connection.ops.explain_prefix} {queries[-1]['sql']}"
+    plan = str(connection.cursor().execute(explain).fetchall())
     assert not re.search("TEMP B-TREE|Sort", plan), plan
 
 
