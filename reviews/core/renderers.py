@@ -106,7 +106,7 @@ def make_cacheable(
         response["Cache-Control"] = "no-store"
         return response
     response["Cache-Control"] = "no-cache" if viewer.is_anonymous else "private, no-cache"
-    reader = viewer.account.pk if viewer.account else 0
+    reader = viewer.account_id or 0
     digest = hashlib.sha256(b"%d:%b" % (reader, response.content)).hexdigest()
     response["ETag"] = etag = f'"{digest[:32]}"'
     return get_conditional_response(request._request, etag=etag, response=response) or response

@@ -39,6 +39,10 @@ class Viewer:
         return self.account
 
     @property
+    def account_id(self) -> int | None:
+        return self.account.pk if self.account else None
+
+    @property
     def is_person(self) -> bool:
         return self.account is not None and not self.account.is_bot
 

@@ -7,7 +7,6 @@ from typing import Any
 from reviews.backlog.operations.derivation import Derivation
 from reviews.core.operations.bulk_insert import insert
 from reviews.models import DayTally, FilterTally, LevelTally, Severity, Standing, Tally
-from scoring.models import load_rubric
 from scoring.remedies import weak_levels
 
 Table = type[Tally] | type[FilterTally] | type[LevelTally] | type[DayTally]
@@ -23,8 +22,7 @@ def update_tallies(derivations: Iterable[Derivation]) -> None:
         for standing, sign in ((derived.facts.standing, -1), (derived.standing, 1)):
             if standing:
                 _count_severity(severities, standing, sign)
-                for name in tallied_filters(standing):
-                    filters[name, *key_of(standing)]["subjects"] += sign
+                _count_filters(filters, standing, sign)
                 _count_levels(levels, standing, sign)
         _count_days(days, derived)
     _add(Tally, severities)
@@ -33,26 +31,28 @@ def update_tallies(derivations: Iterable[Derivation]) -> None:
     _add(DayTally, days)
 
 
-def key_of(row: Standing) -> tuple[int, str, int, int, str, int]:
+def _key_of(row: Standing) -> tuple[int, str, int, int, str, int]:
     """Return the values of `Tally.KEY`."""
     owner, team = row.owner_id or Tally.NO_OWNER, row.team_id or Tally.NO_TEAM
     return row.project_id, row.rubric_key, owner, team, str(row.criticality), int(row.severity)
 
 
-def tallied_filters(row: Standing) -> list[str]:
-    """List the values of `FilterTally.filter` under which a standing counts."""
-    dimensions = load_rubric(row.rubric_version_id).by_key
-    weak = (key for key, level in row.levels.items() if level in weak_levels(dimensions[key]))
-    return [*(f"tag={name}" for name in row.tags), *(f"weak={key}" for key in weak)]
-
-
 def _count_severity(changes: Changes, row: Standing, sign: int) -> None:
-    change = changes[key_of(row)]
+    change = changes[_key_of(row)]
     change["subjects"] += sign
     change[str(row.coverage)] += sign
     change["verified_scores"] += sign * row.verified_scores
     change["overdue"] += sign * row.overdue
     change["waived"] += sign * (row.waived_until is not None)
+
+
+def _count_filters(changes: Changes, row: Standing, sign: int) -> None:
+    key, dimensions = _key_of(row), row.rubric.by_key
+    for tag in row.tags:
+        changes[f"tag={tag}", *key]["subjects"] += sign
+    for dimension, level in row.levels.items():
+        if level in weak_levels(dimensions[dimension]):
+            changes[f"weak={dimension}", *key]["subjects"] += sign
 
 
 def _count_levels(changes: Changes, row: Standing, sign: int) -> None:

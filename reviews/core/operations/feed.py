@@ -28,7 +28,7 @@ waiting_reads: deque[tuple[Read, str, datetime]] = deque(maxlen=20_000)
 
 
 def log_read(*, viewer: Viewer, type_: str, ref: str, project_id: int | None, subject_id: int | None) -> None:
-    read = Read(type_, ref, project_id, subject_id, viewer.account.pk if viewer.account else None)
+    read = Read(type_, ref, project_id, subject_id, viewer.account_id)
     waiting_reads.append((read, viewer.trace_id, timezone.now()))
 
 

@@ -18,12 +18,12 @@ def possible_owners(viewer: Viewer, project: Project) -> QuerySet[Account]:
     """Return the project's active members, and the viewer, who may be a site admin with no membership."""
     if viewer.role_in(project) is None:
         return Account.objects.none()
-    return _active_members(Q(project=project), _own_id(viewer))
+    return _active_members(Q(project=project), viewer.account_id)
 
 
 def possible_assignees(viewer: Viewer) -> list[Any]:
     """Return the names of the possible owners in all projects where the viewer may review."""
-    return _assignees(viewer.allowed(Scope.REVIEW, "project__"), _own_id(viewer))
+    return _assignees(viewer.allowed(Scope.REVIEW, "project__"), viewer.account_id)
 
 
 def find_owner(viewer: Viewer, project: Project, name: str) -> Account | None:
@@ -37,7 +37,7 @@ def find_owner(viewer: Viewer, project: Project, name: str) -> Account | None:
 
 def known_owners(viewer: Viewer) -> list[Any]:
     """Return the names of the owners to filter by: fellow members, and past owners of visible subjects."""
-    return _known_owners(viewer.member_of("project__"), viewer.visible("project__"), _own_id(viewer))
+    return _known_owners(viewer.member_of("project__"), viewer.visible("project__"), viewer.account_id)
 
 
 @compiled_once
@@ -57,7 +57,3 @@ def _active_members(projects: Q, own_id: int | None) -> QuerySet[Account]:
 
 def _names(accounts: QuerySet[Account]) -> QuerySet[Any]:
     return accounts.order_by("username").values_list("id", "username", "name")
-
-
-def _own_id(viewer: Viewer) -> int | None:
-    return viewer.account.pk if viewer.account else None

@@ -84,7 +84,7 @@ class Queue:
             yield reason, remaining.filter(condition)
             # The viewer's own come first, whatever their reason. The last three reasons exclude one another.
             if reason == "assigned":
-                remaining = remaining.exclude(owner=_own_id(self._viewer))
+                remaining = remaining.exclude(owner=self._viewer.account_id or 0)
             elif reason == "another_look":
                 remaining = remaining.exclude(condition)
 
@@ -108,10 +108,6 @@ class Queue:
         first = partial(self.first, 1, ~Q(pk=subject.pk), reason=reason)
         following = [] if place is None else first(after=(place, subject.pk))
         return next(iter(following or first()), None)
-
-
-def _own_id(viewer: Viewer) -> int:
-    return viewer.account.pk if viewer.account else 0
 
 
 def _in(projects: list[Project]) -> Q:
@@ -142,7 +138,7 @@ def _conditions(viewer: Viewer, projects: list[Project], now: datetime) -> dict[
         "never_reviewed": Q(fully_scored=False, version=0),
     }
     # An assignment stays queued until the owner reviews it, and comes back only for one of the other reasons.
-    me = _own_id(viewer)
+    me = viewer.account_id or 0
     reviewed_since_assigned = Review.objects.filter(
         Q(author=me) | Q(accepted_by=me),
         subject=OuterRef("pk"),
